@@ -1,0 +1,12 @@
+// All of clgauge but the helpers in <clgauge/opencl.hpp>.
+#pragma once
+
+#include <clgauge/case.hpp>
+#include <clgauge/core.hpp>
+#include <clgauge/framework.hpp>
+#include <clgauge/instruments/opencl_calls.hpp>
+#include <clgauge/instruments/opencl_clock.hpp>
+#include <clgauge/instruments/opencl_memory_usage.hpp>
+#include <clgauge/measure.hpp>
+#include <clgauge/queues.hpp>
+#include <clgauge/region.hpp>

@@ -1,0 +1,9 @@
+// Everything in clgauge::core, which is header-only and knows no OpenCL.
+#pragma once
+
+#include <clgauge/dataset.hpp>
+#include <clgauge/instruments/cpu_clock.hpp>
+#include <clgauge/instruments/wall_clock.hpp>
+#include <clgauge/profiler.hpp>
+#include <clgauge/registry.hpp>
+#include <clgauge/statistics.hpp>

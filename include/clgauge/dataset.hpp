@@ -1,0 +1,148 @@
+// Tables of parameter values: a case runs once for each row.
+#pragma once
+
+#include <clgauge/value.hpp>
+
+#include <algorithm>
+#include <vector>
+
+namespace clgauge {
+
+/// Datasets are built while cases register, where nothing may throw. One that is wrong carries a `problem` instead,
+/// which the Framework reports before it runs anything.
+class Dataset {
+public:
+    using Row = std::vector<Value>;
+    static constexpr std::size_t row_limit = 100'000;
+
+    /// No parameters and one row, as for a case that runs once.
+    Dataset() : rows_(1) {}
+
+    Dataset(std::vector<std::string> names, std::vector<Row> rows) : names_(std::move(names)), rows_(std::move(rows)) {
+        for (const std::string& name : names_) {
+            if (name.empty() || std::count(names_.begin(), names_.end(), name) > 1) {
+                problem_ = "the parameter name '" + name + "' is empty or used twice";
+            }
+        }
+        for (const Row& row : rows_) {
+            if (row.size() != names_.size()) {
+                problem_ = "a row does not have one value for each parameter";
+            }
+        }
+        if (rows_.size() > row_limit) {
+            *this = too_large();
+        }
+    }
+
+    static Dataset invalid(std::string problem) {
+        Dataset dataset{{}, {}};
+        dataset.problem_ = std::move(problem);
+        return dataset;
+    }
+
+    static Dataset too_large() {
+        return invalid("the dataset has over " + std::to_string(row_limit) + " rows, which is the limit");
+    }
+
+    const std::vector<std::string>& names() const { return names_; }
+    const std::vector<Row>& rows() const { return rows_; }
+    std::size_t size() const { return rows_.size(); }
+
+    /// Empty when all is well.
+    const std::string& problem() const { return problem_; }
+
+private:
+    std::vector<std::string> names_;
+    std::vector<Row> rows_;
+    std::string problem_;
+};
+
+namespace detail {
+
+template <typename T>
+std::vector<T> joined(std::vector<T> front, const std::vector<T>& back) {
+    front.insert(front.end(), back.begin(), back.end());
+    return front;
+}
+
+inline const Dataset* invalid_one(const Dataset& a, const Dataset& b) {
+    return !a.problem().empty() ? &a : !b.problem().empty() ? &b : nullptr;
+}
+
+} // namespace detail
+
+inline Dataset values(std::string name, const std::vector<Value>& list) {
+    std::vector<Dataset::Row> rows;
+    rows.reserve(list.size());
+    for (const Value& value : list) {
+        rows.push_back({value});
+    }
+    return {{std::move(name)}, std::move(rows)};
+}
+
+template <typename T>
+Dataset values(std::string name, const std::vector<T>& list) {
+    return values(std::move(name), std::vector<Value>(list.begin(), list.end()));
+}
+
+/// `first`, `first + step` and so on, up to and including `last`.
+inline Dataset range(std::string name, std::int64_t first, std::int64_t last, std::int64_t step = 1) {
+    const long double steps = step == 0 ? -1 : (static_cast<long double>(last) - first) / step;
+    if (steps < 0) {
+        return Dataset::invalid("the range of '" + name + "' never gets from its first value to its last");
+    }
+    if (steps >= Dataset::row_limit) {
+        return Dataset::too_large();
+    }
+    std::vector<Value> list{first};
+    for (auto left = static_cast<std::size_t>(steps); left > 0; --left) {
+        list.emplace_back(first += step);
+    }
+    return values(std::move(name), list);
+}
+
+/// Each row of `a` with each row of `b`.
+inline Dataset product(const Dataset& a, const Dataset& b) {
+    if (const Dataset* invalid = detail::invalid_one(a, b)) {
+        return *invalid;
+    }
+    if (a.size() * b.size() > Dataset::row_limit) {
+        return Dataset::too_large();
+    }
+    std::vector<Dataset::Row> rows;
+    for (const Dataset::Row& left : a.rows()) {
+        for (const Dataset::Row& right : b.rows()) {
+            rows.push_back(detail::joined(left, right));
+        }
+    }
+    return {detail::joined(a.names(), b.names()), std::move(rows)};
+}
+
+/// Row i of `a` with row i of `b`.
+inline Dataset zip(const Dataset& a, const Dataset& b) {
+    if (const Dataset* invalid = detail::invalid_one(a, b)) {
+        return *invalid;
+    }
+    if (a.size() != b.size()) {
+        return Dataset::invalid("zip needs datasets of one size, and has " + std::to_string(a.size()) + " and " +
+                                std::to_string(b.size()) + " rows");
+    }
+    std::vector<Dataset::Row> rows;
+    for (std::size_t i = 0; i < a.size(); ++i) {
+        rows.push_back(detail::joined(a.rows()[i], b.rows()[i]));
+    }
+    return {detail::joined(a.names(), b.names()), std::move(rows)};
+}
+
+/// The rows of `a`, then those of `b`.
+inline Dataset concat(const Dataset& a, const Dataset& b) {
+    if (const Dataset* invalid = detail::invalid_one(a, b)) {
+        return *invalid;
+    }
+    if (a.names() != b.names()) {
+        return Dataset::invalid("concat needs datasets with the same parameters in the same order");
+    }
+    return {a.names(), detail::joined(a.rows(), b.rows())};
+}
+
+} // namespace clgauge

@@ -1,0 +1,37 @@
+// What the OpenCL instruments share: each turns a stretch of recorded activity into measurements.
+#pragma once
+
+#include <clgauge/instrument.hpp>
+
+#include <memory>
+
+namespace clgauge::detail {
+
+struct Activity;
+
+/// This process as it runs, or one that `clgauge run` has recorded.
+class ActivitySource {
+public:
+    virtual ~ActivitySource() = default;
+    virtual void begin() = 0;
+    virtual std::shared_ptr<const Activity> end() = 0;
+};
+
+class ActivityInstrument : public Instrument {
+public:
+    void start() override { source_->begin(); }
+    void stop() override { last_ = source_->end(); }
+    MeasurementsMap measurements() const override { return last_ ? read(*last_) : MeasurementsMap{}; }
+
+protected:
+    explicit ActivityInstrument(std::unique_ptr<ActivitySource> source) : source_(std::move(source)) {}
+
+    virtual MeasurementsMap read(const Activity& activity) const = 0;
+    const Activity& last() const { return *last_; }
+
+private:
+    std::unique_ptr<ActivitySource> source_;
+    std::shared_ptr<const Activity> last_;
+};
+
+} // namespace clgauge::detail

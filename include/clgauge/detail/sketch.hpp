@@ -1,0 +1,55 @@
+// A mergeable histogram whose quantiles are within 0.4% of the true ones.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <cstdlib>
+#include <map>
+
+namespace clgauge::detail {
+
+class Sketch {
+public:
+    static constexpr int step_bits = 7;
+    static constexpr int steps = 1 << step_bits; ///< buckets between one power of two and the next
+
+    /// The middle of each bucket, with its count.
+    using Buckets = std::map<double, std::uint64_t>;
+
+    void add(double value, std::uint64_t count = 1) { buckets_[middle_of_bucket(value)] += count; }
+
+    void merge(const Sketch& other) {
+        for (const auto& [middle, count] : other.buckets_) {
+            buckets_[middle] += count;
+        }
+    }
+
+    /// The sample of that rank, from 0.
+    double at(std::uint64_t rank) const {
+        double found = 0;
+        for (const auto& [middle, count] : buckets_) {
+            found = middle;
+            if (rank < count) {
+                break;
+            }
+            rank -= count;
+        }
+        return found;
+    }
+
+    const Buckets& buckets() const { return buckets_; }
+
+private:
+    static double middle_of_bucket(double value) {
+        if (value == 0) {
+            return 0;
+        }
+        int exponent = 0;
+        const double step = std::floor(std::frexp(std::fabs(value), &exponent) * 2 * steps);
+        return std::copysign(std::ldexp((step + 0.5) / (2 * steps), exponent), value);
+    }
+
+    Buckets buckets_;
+};
+
+} // namespace clgauge::detail

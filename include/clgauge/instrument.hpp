@@ -1,0 +1,41 @@
+// The interface of everything that measures.
+#pragma once
+
+#include <clgauge/measurements_map.hpp>
+
+namespace clgauge {
+
+enum class Placement {
+    outer,     ///< around the clocks
+    innermost, ///< next to the body, so that it sees no other instrument's work
+    own_pass,  ///< in calls of the body that no other instrument sees
+};
+
+class Instrument {
+public:
+    virtual ~Instrument() = default;
+
+    /// Goes before each key, so it holds no '/'.
+    virtual std::string id() const = 0;
+
+    virtual void test_start() {}
+    virtual void start() = 0;
+    virtual void stop() = 0;
+    virtual void test_stop() {}
+
+    /// Of the last start..stop.
+    virtual MeasurementsMap measurements() const = 0;
+
+    /// Of the whole case.
+    virtual MeasurementsMap test_measurements() const { return {}; }
+
+    virtual Placement placement() const { return Placement::outer; }
+
+    /// Asked after each run of its own pass.
+    virtual bool wants_more() { return false; }
+
+    /// True if `test_measurements` already holds every iteration, as it must when a later iteration can change a key.
+    virtual bool merges_iterations() const { return false; }
+};
+
+} // namespace clgauge

@@ -1,0 +1,58 @@
+// Time by any std::chrono-style clock.
+#pragma once
+
+#include <clgauge/instrument.hpp>
+
+#include <chrono>
+
+namespace clgauge {
+
+enum class Reading { duration, timestamps };
+
+/// `Clock` needs a `now()` that returns a `std::chrono::time_point`. It may be a member, so a clock may have state.
+template <typename Clock = std::chrono::steady_clock>
+class WallClock : public Instrument {
+public:
+    /// The key is `<id> time` unless one is given.
+    explicit WallClock(Clock clock = {}, std::string id = "Wall clock", Reading reading = Reading::duration,
+                       std::string key = {})
+        : clock_(std::move(clock)), id_(std::move(id)), key_(key.empty() ? id_ + " time" : std::move(key)),
+          reading_(reading) {}
+
+    std::string id() const override { return id_; }
+    Placement placement() const override { return Placement::innermost; }
+    void start() override { start_ = clock_.now(); }
+    void stop() override { stop_ = clock_.now(); }
+
+    MeasurementsMap measurements() const override {
+        MeasurementsMap map;
+        if (reading_ == Reading::timestamps) {
+            map.add("[start]" + key_, {nanoseconds(start_.time_since_epoch()), "ns", Measurement::Kind::stamp});
+            map.add("[end]" + key_, {nanoseconds(stop_.time_since_epoch()), "ns", Measurement::Kind::stamp});
+        } else if (stop_ < start_) {
+            map.unmeasured(key_, "the clock went backwards");
+        } else {
+            Measurement elapsed{nanoseconds(stop_ - start_), "ns"};
+            elapsed.details().subject = id_ == "Wall clock" ? Subject::wall_time : Subject::other;
+            map.add(key_, std::move(elapsed));
+        }
+        return map;
+    }
+
+private:
+    using TimePoint = decltype(std::declval<Clock&>().now());
+
+    // Through long double, which neither overflows on an odd period nor drops a fraction of a nanosecond.
+    static Number nanoseconds(typename TimePoint::duration duration) {
+        return std::chrono::duration<long double, std::nano>{duration}.count();
+    }
+
+    Clock clock_;
+    std::string id_;
+    std::string key_;
+    Reading reading_;
+    TimePoint start_{};
+    TimePoint stop_{};
+};
+
+} // namespace clgauge

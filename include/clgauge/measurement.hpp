@@ -1,0 +1,89 @@
+// Samples of one quantity, with their unit.
+#pragma once
+
+#include <clgauge/detail/samples.hpp>
+#include <clgauge/details.hpp>
+
+#include <utility>
+
+namespace clgauge {
+
+class Measurement {
+public:
+    enum class Kind {
+        total,      ///< what one iteration added up to
+        per_launch, ///< a sample a launch
+        level,      ///< a state, such as watts
+        stamp,      ///< a point in time, of which sums and means say nothing
+    };
+
+    /// Up to this many samples are kept in order. Past it, quantiles come from a sketch and are within 1%.
+    static constexpr std::uint64_t raw_limit = detail::Samples::raw_limit;
+
+    /// A sample that is NaN or infinite leaves the measurement empty, and a `MeasurementsMap` calls it unmeasured.
+    Measurement(Number sample, std::string unit, Kind kind = Kind::total) : unit_(std::move(unit)), kind_(kind) {
+        if (std::isfinite(sample.as<double>())) {
+            samples_.add(sample);
+        }
+    }
+
+    Measurement(detail::Samples samples, std::string unit, Kind kind)
+        : samples_(std::move(samples)), unit_(std::move(unit)), kind_(kind) {}
+
+    /// Appends the samples of a measurement of the same unit and kind.
+    void merge(const Measurement& other) {
+        if (other.unit_ != unit_ || other.kind_ != kind_) {
+            throw Error{"cannot merge samples of another unit or kind ('" + other.unit_ + "' into '" + unit_ +
+                        "'). Give each quantity a key of its own."};
+        }
+        samples_.merge(other.samples_);
+        const Details& more = other.details_;
+        add_to(details_.calls, more.calls);
+        add_to(details_.bytes, more.bytes);
+        if (more.margin) {
+            details_.margin = std::hypot(details_.margin.value_or(0), *more.margin);
+        }
+        details_.commands.reset();
+        details_.estimated = details_.estimated || more.estimated;
+        details_.partial = details_.partial || more.partial;
+    }
+
+    const std::string& unit() const { return unit_; }
+    Kind kind() const { return kind_; }
+    Details& details() { return details_; }
+    const Details& details() const { return details_; }
+
+    std::uint64_t count() const { return samples_.count; }
+    Number sum() const { return samples_.sum; }
+    Number min() const { return filled().min; }
+    Number max() const { return filled().max; }
+    Number median() const { return samples_.median(); }
+    Number quantile(double share) const { return samples_.quantile(share); }
+    double mean() const { return samples_.mean(); }
+    double stddev() const { return samples_.stddev(); }
+
+    /// Every sample in order, or none past `raw_limit`.
+    const std::vector<Number>& raw() const { return samples_.raw; }
+
+    /// For writers; not promised.
+    const detail::Samples& samples() const { return samples_; }
+
+private:
+    const detail::Samples& filled() const {
+        detail::require_samples(count(), 1);
+        return samples_;
+    }
+
+    static void add_to(std::optional<std::uint64_t>& total, std::optional<std::uint64_t> more) {
+        if (more) {
+            total = total.value_or(0) + *more;
+        }
+    }
+
+    detail::Samples samples_;
+    std::string unit_;
+    Kind kind_;
+    Details details_;
+};
+
+} // namespace clgauge

@@ -1,0 +1,102 @@
+// Measurements by key, beside what could not be measured and why.
+#pragma once
+
+#include <clgauge/detail/spelling.hpp>
+#include <clgauge/measurement.hpp>
+
+namespace clgauge {
+
+struct Unmeasured {
+    std::uint64_t count = 0;
+    std::string reason;
+};
+
+class MeasurementsMap {
+public:
+    using Entries = std::map<std::string, Measurement, std::less<>>;
+    using Gaps = std::map<std::string, Unmeasured, std::less<>>;
+
+    MeasurementsMap() = default;
+    MeasurementsMap(std::initializer_list<Entries::value_type> entries) {
+        for (const auto& [key, measurement] : entries) {
+            add(key, measurement);
+        }
+    }
+
+    /// Appends to what the key already holds.
+    void add(const std::string& key, Measurement measurement) {
+        if (measurement.count() == 0) {
+            unmeasured(key, "the value is not a finite number");
+        } else if (const auto found = entries_.find(key); found != entries_.end()) {
+            found->second.merge(measurement);
+        } else {
+            entries_.emplace(key, std::move(measurement));
+        }
+    }
+
+    /// Records that `count` samples of the key are missing.
+    void unmeasured(const std::string& key, const std::string& reason, std::uint64_t count = 1) {
+        Unmeasured& gap = gaps_[key];
+        gap.count += count;
+        if (gap.reason.size() < reason_limit && gap.reason.find(reason) == std::string::npos) {
+            gap.reason += (gap.reason.empty() ? "" : "; ") + reason;
+        }
+    }
+
+    void note(const std::string& text) {
+        if (notes_.size() < note_limit && std::find(notes_.begin(), notes_.end(), text) == notes_.end()) {
+            notes_.push_back(text);
+        }
+    }
+
+    void merge(const MeasurementsMap& other, const std::string& key_prefix = {}) {
+        for (const auto& [key, measurement] : other.entries_) {
+            add(key_prefix + key, measurement);
+        }
+        for (const auto& [key, gap] : other.gaps_) {
+            unmeasured(key_prefix + key, gap.reason, gap.count);
+        }
+        for (const std::string& text : other.notes_) {
+            note(text);
+        }
+    }
+
+    /// Null when the key has no sample.
+    const Measurement* find(std::string_view key) const {
+        const auto found = entries_.find(key);
+        return found == entries_.end() ? nullptr : &found->second;
+    }
+
+    /// Throws `Error` with the reason why the key is unmeasured, or with the nearest key.
+    const Measurement& at(std::string_view key) const {
+        if (const Measurement* found = find(key)) {
+            return *found;
+        }
+        if (const auto gap = gaps_.find(key); gap != gaps_.end()) {
+            throw Error{"'" + gap->first + "' is unmeasured: " + gap->second.reason};
+        }
+        std::vector<std::string> keys;
+        for (const auto& entry : entries_) {
+            keys.push_back(entry.first);
+        }
+        throw Error{"no measurement '" + std::string{key} + "'." + detail::did_you_mean(key, keys)};
+    }
+
+    Entries::const_iterator begin() const { return entries_.begin(); }
+    Entries::const_iterator end() const { return entries_.end(); }
+    std::size_t size() const { return entries_.size(); }
+    bool empty() const { return entries_.empty(); }
+    const Gaps& unmeasured() const { return gaps_; }
+    const std::vector<std::string>& notes() const { return notes_; }
+
+private:
+    // An instrument that says something new in each iteration must not grow the map without end.
+    static constexpr std::size_t note_limit = 100;
+    static constexpr std::size_t reason_limit = 1000;
+
+    Entries entries_;
+    Gaps gaps_;
+    std::vector<std::string> notes_;
+};
+
+} // namespace clgauge

@@ -1,0 +1,172 @@
+// Drives a set of instruments and gathers what they measure.
+#pragma once
+
+#include <clgauge/detail/function_ref.hpp>
+#include <clgauge/instrument.hpp>
+
+#include <exception>
+#include <functional>
+#include <memory>
+
+namespace clgauge {
+
+/// The wait for a `Profiler` whose code leaves no work running when it returns.
+inline void no_wait() {}
+
+class Profiler {
+public:
+    /// `wait` returns once asynchronous work has ended: `opencl::wait_for_queues`, `no_wait` or your own.
+    /// It is called before the instruments start and before they stop.
+    explicit Profiler(std::function<void()> wait) : wait_(std::move(wait)) {}
+
+    /// Refuses a repeated id.
+    void add(std::unique_ptr<Instrument> instrument) {
+        if (instrument == nullptr || !running_.empty()) {
+            throw Error{"Profiler::add needs an instrument, and cannot be called between start and stop"};
+        }
+        const std::string id = instrument->id();
+        if (id.empty() || id.find('/') != std::string::npos) {
+            throw Error{"the instrument id '" + id + "' is empty or holds a '/', which parts an id from its keys"};
+        }
+        for (const Slot& slot : slots_) {
+            if (slot.instrument->id() == id) {
+                throw Error{"two instruments have the id '" + id + "', so their keys would mix. Rename one."};
+            }
+        }
+        const int depth = depth_of(instrument->placement());
+        const auto inner = std::find_if(slots_.begin(), slots_.end(), [&](const Slot& s) { return s.depth > depth; });
+        slots_.insert(inner, Slot{std::move(instrument), depth, {}});
+    }
+
+    /// Begins a case, and forgets the last one.
+    void test_start() {
+        for (Slot& slot : slots_) {
+            slot.merged = {};
+            slot.instrument->test_start();
+        }
+    }
+
+    void test_stop() {
+        for (auto slot = slots_.rbegin(); slot != slots_.rend(); ++slot) {
+            slot->instrument->test_stop();
+        }
+    }
+
+    void start() { start(slots_.begin(), slots_.end()); }
+
+    /// Ends an iteration and merges its measurements in.
+    void stop() {
+        if (!started_) {
+            throw Error{"Profiler::stop was called without start"};
+        }
+        std::exception_ptr failure;
+        try {
+            wait_();
+        } catch (...) {
+            failure = std::current_exception();
+        }
+        const std::vector<Slot*> stopped = stop_running(failure);
+        if (failure) {
+            std::rethrow_exception(failure);
+        }
+        for (Slot* slot : stopped) {
+            if (!slot->instrument->merges_iterations()) {
+                slot->merged.merge(slot->instrument->measurements());
+            }
+        }
+    }
+
+    /// One iteration. If the body throws, the instruments stop and are not read.
+    void measure(detail::FunctionRef body) { measure(slots_.begin(), slots_.end(), body); }
+
+    /// `iterations` iterations, and then each own pass. No instrument sees `set_up`.
+    void repeat(std::uint64_t iterations, detail::FunctionRef set_up, detail::FunctionRef body) {
+        const auto shared = std::find_if(slots_.begin(), slots_.end(), [](const Slot& s) { return s.depth > 0; });
+        for (std::uint64_t i = 0; i < iterations; ++i) {
+            set_up();
+            measure(shared, slots_.end(), body);
+        }
+        for (auto own = slots_.begin(); own != shared; ++own) {
+            do {
+                set_up();
+                measure(own, own + 1, body);
+            } while (own->instrument->wants_more());
+        }
+    }
+
+    /// Of the case so far, each key behind its instrument's `<id>/`.
+    MeasurementsMap measurements() const {
+        MeasurementsMap all;
+        for (const Slot& slot : slots_) {
+            const std::string prefix = slot.instrument->id() + "/";
+            all.merge(slot.merged, prefix);
+            all.merge(slot.instrument->test_measurements(), prefix);
+        }
+        return all;
+    }
+
+private:
+    struct Slot {
+        std::unique_ptr<Instrument> instrument;
+        int depth = 0;
+        MeasurementsMap merged;
+    };
+    using Position = std::vector<Slot>::iterator;
+
+    static int depth_of(Placement placement) {
+        return placement == Placement::own_pass ? 0 : placement == Placement::outer ? 1 : 2;
+    }
+
+    void start(Position first, Position last) {
+        if (started_) {
+            throw Error{"Profiler::start was called twice without stop"};
+        }
+        running_.reserve(slots_.size());
+        wait_();
+        started_ = true;
+        try {
+            for (; first != last; ++first) {
+                first->instrument->start();
+                running_.push_back(&*first);
+            }
+        } catch (...) {
+            abandon();
+        }
+    }
+
+    void measure(Position first, Position last, detail::FunctionRef body) {
+        start(first, last);
+        try {
+            body();
+        } catch (...) {
+            abandon();
+        }
+        stop();
+    }
+
+    [[noreturn]] void abandon() {
+        std::exception_ptr failure = std::current_exception();
+        stop_running(failure);
+        std::rethrow_exception(failure);
+    }
+
+    /// Stops every instrument whatever any of them throws, and keeps the first failure.
+    std::vector<Slot*> stop_running(std::exception_ptr& failure) {
+        for (auto slot = running_.rbegin(); slot != running_.rend(); ++slot) {
+            try {
+                (*slot)->instrument->stop();
+            } catch (...) {
+                failure = failure ? failure : std::current_exception();
+            }
+        }
+        started_ = false;
+        return std::exchange(running_, {});
+    }
+
+    std::function<void()> wait_;
+    std::vector<Slot> slots_;
+    std::vector<Slot*> running_;
+    bool started_ = false;
+};
+
+} // namespace clgauge

@@ -1,0 +1,47 @@
+// Makes an instrument of your own valid in --instruments.
+#pragma once
+
+#include <clgauge/instrument.hpp>
+#include <clgauge/settings.hpp>
+
+#include <memory>
+
+namespace clgauge::detail {
+
+using InstrumentFactory = std::unique_ptr<Instrument> (*)(const Settings&);
+
+struct InstrumentEntry {
+    std::string name;
+    InstrumentFactory make = nullptr;
+    std::string description;
+    bool takes_time_unit = true;
+};
+
+inline std::vector<InstrumentEntry>& registered_instruments() {
+    static std::vector<InstrumentEntry> entries;
+    return entries;
+}
+
+template <typename T>
+std::unique_ptr<Instrument> make_instrument([[maybe_unused]] const Settings& settings) {
+    if constexpr (std::is_constructible_v<T, const Settings&>) {
+        return std::make_unique<T>(settings);
+    } else {
+        return std::make_unique<T>();
+    }
+}
+
+inline bool register_instrument(std::string name, InstrumentFactory make) {
+    registered_instruments().push_back({std::move(name), make, "registered by this program"});
+    return true;
+}
+
+} // namespace clgauge::detail
+
+#define CLGAUGE_DETAIL_JOIN_EXPANDED(a, b) a##b
+#define CLGAUGE_DETAIL_JOIN(a, b) CLGAUGE_DETAIL_JOIN_EXPANDED(a, b)
+#define CLGAUGE_DETAIL_UNIQUE [[maybe_unused]] static const auto CLGAUGE_DETAIL_JOIN(clgauge_registered_, __COUNTER__)
+
+/// CLGAUGE_INSTRUMENT("my_counter", MyCounter);
+#define CLGAUGE_INSTRUMENT(name, ...) \
+    CLGAUGE_DETAIL_UNIQUE = ::clgauge::detail::register_instrument(name, &::clgauge::detail::make_instrument<__VA_ARGS__>)

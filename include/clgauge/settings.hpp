@@ -1,0 +1,17 @@
+// The flags that say how to measure, as instruments see them.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace clgauge {
+
+struct Settings {
+    std::uint64_t iterations = 10;
+    std::uint64_t warmup = 2; ///< untimed calls, of which the first is the cold one
+    std::uint64_t seed = 0;
+    std::uint32_t sample = 1; ///< time about one launch in this many
+    std::string device;       ///< an index or a part of a name; empty for a GPU if there is one
+};
+
+} // namespace clgauge

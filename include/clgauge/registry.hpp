@@ -44,4 +44,5 @@ inline bool register_instrument(std::string name, InstrumentFactory make) {
 
 /// CLGAUGE_INSTRUMENT("my_counter", MyCounter);
 #define CLGAUGE_INSTRUMENT(name, ...) \
-    CLGAUGE_DETAIL_UNIQUE = ::clgauge::detail::register_instrument(name, &::clgauge::detail::make_instrument<__VA_ARGS__>)
+    CLGAUGE_DETAIL_UNIQUE = \
+        ::clgauge::detail::register_instrument(name, &::clgauge::detail::make_instrument<__VA_ARGS__>)

@@ -1,0 +1,15 @@
+# Finds each dependency, unless the enclosing project already has it.
+macro(clgauge_require target package debian_package)
+    if(NOT TARGET ${target})
+        find_package(${package} ${ARGN} QUIET)
+    endif()
+    if(NOT TARGET ${target})
+        message(FATAL_ERROR "clgauge needs ${package} ${ARGN}. On Debian or Ubuntu: apt install ${debian_package}")
+    endif()
+endmacro()
+
+clgauge_require(Threads::Threads Threads libc6-dev)
+clgauge_require(OpenCL::OpenCL OpenCL "ocl-icd-opencl-dev opencl-clhpp-headers")
+clgauge_require(fmt::fmt fmt libfmt-dev 8)
+clgauge_require(nlohmann_json::nlohmann_json nlohmann_json nlohmann-json3-dev 3.9)
+clgauge_require(CLI11::CLI11 CLI11 libcli11-dev 2.1)

@@ -1,0 +1,29 @@
+#include "opencl/activity.hpp"
+#include "opencl/live.hpp"
+
+#include <clgauge/instruments/opencl_memory_usage.hpp>
+
+namespace clgauge {
+
+OpenCLMemoryUsage::OpenCLMemoryUsage() : OpenCLMemoryUsage(detail::live_source(detail::wants::memory)) {}
+
+MeasurementsMap OpenCLMemoryUsage::read(const detail::Activity& activity) const {
+    const detail::ledger::Memory& memory = activity.memory;
+    const auto bytes = [&](Number count, Measurement::Kind kind) {
+        Measurement measurement{count, "B", kind};
+        measurement.details().partial = memory.unsized != 0;
+        return measurement;
+    };
+    Measurement peak = bytes(memory.peak, Measurement::Kind::level);
+    peak.details().estimated = activity.several_processes; // their peaks need not have come at once
+    MeasurementsMap map{{"allocations", {memory.allocations, "count"}},
+                        {"allocated", bytes(memory.allocated, Measurement::Kind::total)},
+                        {"peak", peak},
+                        {"leaked", bytes(std::max<std::int64_t>(memory.live, 0), Measurement::Kind::total)}};
+    if (memory.unsized != 0) {
+        map.unmeasured("allocated", "the driver did not give an image's size", memory.unsized);
+    }
+    return map;
+}
+
+} // namespace clgauge

@@ -1,0 +1,167 @@
+#include "cli/observer.hpp"
+
+#include "opencl/ledger_reader.hpp"
+#include "os/this_process.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+namespace clgauge::detail {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path private_folder() {
+    // Absolute, and short enough for a socket's address.
+    const std::string preferred = environment_variable("TMPDIR").value_or("");
+    const bool fits =
+        preferred.rfind('/', 0) == 0 && preferred.size() < 80 && preferred.find_first_of(" :") == std::string::npos;
+    for (const std::string& parent : {fits ? preferred : "/tmp", std::string{"/tmp"}, std::string{"/dev/shm"}}) {
+        if (std::string path = parent + "/clgauge-XXXXXX"; mkdtemp(path.data()) != nullptr) {
+            return path;
+        }
+    }
+    throw Error{
+        fmt::format("cannot make a temporary folder: {}. Set TMPDIR to one that can be written.", last_os_error())};
+}
+
+std::string before(const std::string& ours, const char* variable) {
+    const std::string theirs = environment_variable(variable).value_or("");
+    return theirs.empty() ? ours : ours + ":" + theirs;
+}
+
+} // namespace
+
+Observer::Observer() : preload_((fs::path{own_executable()}.parent_path() / CLGAUGE_PRELOAD_PATH).lexically_normal()) {
+    if (access(preload_.c_str(), R_OK) != 0) {
+        throw Error{fmt::format("cannot read {}: {}. It has to move together with this tool; install clgauge again.",
+                                preload_, last_os_error())};
+    }
+    folder_ = private_folder();
+    try {
+        if (preload_.find_first_of(" :") != std::string::npos) { // LD_PRELOAD has no way to quote them
+            fs::create_symlink(preload_, folder_ / "preload.so");
+            preload_ = folder_ / "preload.so";
+        }
+        const Descriptor file{
+            open((folder_.string() + ledger::orders_file).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600)};
+        if (!file || !write_all(file.number(), std::string(sizeof(ledger::Orders), '\0')) ||
+            !(orders_ = Mapping::of_file(file, Mapping::Access::write))) {
+            throw Error{fmt::format("cannot write in {}: {}. Set TMPDIR to another folder.", folder_.string(),
+                                    last_os_error())};
+        }
+        new (orders_.data()) ledger::Orders;
+        mailbox_.emplace(folder_.string() + ledger::mailbox_file);
+    } catch (...) {
+        fs::remove_all(folder_);
+        throw;
+    }
+}
+
+Observer::~Observer() {
+    orders().wants = 0; // for processes that outlive us
+    std::error_code ignored;
+    fs::remove_all(folder_, ignored);
+}
+
+std::map<std::string, std::string> Observer::environment() const {
+    // AddressSanitizer refuses to start behind a preloaded library unless it is told that this is meant.
+    return {{ledger::folder_variable, folder_},
+            {"LD_PRELOAD", before(preload_, "LD_PRELOAD")},
+            {"ASAN_OPTIONS", before("verify_asan_link_order=0", "ASAN_OPTIONS")}};
+}
+
+void Observer::started(int process, std::uint64_t when) {
+    program_ = process;
+    program_start_ = when;
+}
+
+std::vector<int> Observer::descriptors() const {
+    std::vector<int> descriptors{mailbox_->descriptor()};
+    for (const Watched& process : running_) {
+        descriptors.push_back(process.watch->descriptor());
+    }
+    return descriptors;
+}
+
+void Observer::admit(const Mailbox::Letter& letter) {
+    Watched process{{"program", letter.sender, steady_ns(), 0, false, nullptr, {}},
+                    Mapping::of_file(letter.file, Mapping::Access::read),
+                    std::nullopt};
+    if (process.block.size() < sizeof(ledger::Header)) {
+        process.recording.problem = "there was no room to record its OpenCL calls. Raise 'ulimit -v', '-f' or '-n'.";
+    } else {
+        try {
+            const LedgerOwner owner = read_owner(process.block);
+            process.recording.name = owner.name;
+            process.recording.start = owner.start;
+        } catch (const Error& error) {
+            process.recording.problem = error.what();
+        }
+    }
+    const auto same_id = [&](const Watched& other) { return other.recording.process == letter.sender; };
+    if (const auto replaced = std::find_if(running_.begin(), running_.end(), same_id); replaced != running_.end()) {
+        close(replaced, process.recording.start); // it has called exec
+    } else if (letter.sender == program_) {
+        process.recording.start = program_start_;
+    }
+    process.watch.emplace(letter.sender);
+    running_.push_back(std::move(process));
+}
+
+void Observer::read(Watched& process, std::uint64_t now) {
+    Recording& recording = process.recording;
+    recording.end = now;
+    if (!recording.problem.empty()) {
+        return;
+    }
+    try {
+        const auto clipped = [&](std::uint64_t time) { return std::clamp(time, orders().from, orders().until); };
+        Activity activity = read_ledger(process.block, clipped(now));
+        activity.whole_program = true;
+        // The time before the recorder was loaded.
+        const std::uint64_t wall = clipped(now) - std::min(clipped(now), clipped(recording.start));
+        activity.phases[index_of(Phase::rest)] += wall - std::min(wall, activity.wall());
+        recording.activity = std::make_shared<Activity>(std::move(activity));
+    } catch (const Error& error) {
+        recording.activity = nullptr;
+        recording.problem = error.what();
+    }
+}
+
+void Observer::close(std::list<Watched>::iterator process, std::uint64_t when) {
+    read(*process, when);
+    process->recording.has_ended = true;
+    ended_.push_back(std::move(process->recording));
+    running_.erase(process);
+}
+
+void Observer::update() {
+    while (const std::optional<Mailbox::Letter> letter = mailbox_->take()) {
+        admit(*letter);
+    }
+    std::vector<std::list<Watched>::iterator> gone;
+    for (auto process = running_.begin(); process != running_.end(); ++process) {
+        if (process->watch->has_ended()) {
+            gone.push_back(process);
+        }
+    }
+    const std::uint64_t now = steady_ns();
+    for (const auto process : gone) {
+        close(process, now);
+    }
+}
+
+std::vector<Recording> Observer::recordings() {
+    std::vector<Recording> all = ended_;
+    const std::uint64_t now = steady_ns();
+    for (Watched& process : running_) {
+        read(process, now);
+        all.push_back(process.recording);
+    }
+    std::stable_sort(all.begin(), all.end(), [](const Recording& a, const Recording& b) { return a.start < b.start; });
+    return all;
+}
+
+} // namespace clgauge::detail

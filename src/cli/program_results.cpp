@@ -1,0 +1,105 @@
+#include "cli/program_results.hpp"
+
+#include "framework/unique_names.hpp"
+
+#include <fmt/core.h>
+
+namespace clgauge::detail {
+namespace {
+
+Recording whole_program(const ProgramRun& run, const std::string& name) {
+    return {name,    run.process, std::max(run.start, run.from), std::min(run.now, run.until), run.ending.has_value(),
+            nullptr, {}};
+}
+
+Recording sum_of(const ProgramRun& run, const std::vector<Recording>& recordings) {
+    Recording sum = whole_program(run, "[all processes]");
+    const auto activity = std::make_shared<Activity>();
+    for (const Recording& recording : recordings) {
+        if (recording.activity == nullptr) {
+            sum.problem = fmt::format("nothing could be read of '{}'", recording.name);
+            return sum;
+        }
+        activity->add_process(*recording.activity);
+    }
+    sum.activity = activity;
+    return sum;
+}
+
+void add_ending(TestResult& result, const std::optional<Ending>& ending) {
+    if (ending && !ending->is_clean()) {
+        result.status = ending->signal != 0 ? Status::crashed : Status::failed;
+        result.errors.push_back("the program " + ending->describe());
+    }
+}
+
+std::string seconds(std::uint64_t ns) {
+    return fmt::format("{:.1f} s", static_cast<double>(ns) / 1e9);
+}
+
+} // namespace
+
+std::vector<TestResult> program_results(const ProgramRun& run, std::vector<Recording> recordings,
+                                        const std::vector<InstrumentChoice>& instruments) {
+    if (run.now <= run.from) {
+        TestResult result = replay(whole_program(run, run.name), {}, {});
+        result.status = Status::skipped;
+        result.iterations = 0;
+        result.measurements.note(fmt::format("nothing was measured: the program ended after {}, before --skip was over",
+                                             seconds(run.now - run.start)));
+        add_ending(result, run.ending);
+        return {result};
+    }
+    const auto is_outside = [&](const Recording& recording) {
+        return recording.end <= run.from || recording.start >= run.until;
+    };
+    recordings.erase(std::remove_if(recordings.begin(), recordings.end(), is_outside), recordings.end());
+    for (Recording& recording : recordings) {
+        recording.start = std::max(recording.start, run.from);
+        recording.end = std::min(recording.end, run.until);
+    }
+    const std::size_t processes = recordings.size();
+    if (processes > 1) {
+        recordings.insert(recordings.begin(), sum_of(run, recordings));
+    } else if (processes == 0) {
+        recordings.push_back(whole_program(run, run.name));
+        recordings.back().problem = "no OpenCL call was seen";
+    }
+
+    const bool is_whole = run.ending && run.from <= run.start && run.now <= run.until;
+    std::vector<TestResult> results;
+    UniqueNames names;
+    for (const Recording& recording : recordings) {
+        const bool is_program = recording.process == run.process;
+        const bool has_cpu_time = is_whole && is_program && results.empty();
+        TestResult result =
+            replay(recording, has_cpu_time ? std::optional{run.ending->cpu_time} : std::nullopt, instruments);
+        result.name = names.take(recording.name);
+        if (is_program || results.empty()) {
+            add_ending(result, run.ending);
+        }
+        if (run.ending && !recording.has_ended) {
+            result.measurements.note("this process was still running when the program ended");
+        }
+        results.push_back(std::move(result));
+    }
+    TestResult& first = results.front();
+    if (processes == 0 && wanted_by(instruments) != 0) {
+        first.measurements.note(
+            "no kernel was launched that clgauge could see. OpenCV runs on the CPU without a word unless it finds a "
+            "GPU; OPENCV_OPENCL_DEVICE=:CPU: lets it use a CPU device. Static and setuid programs cannot be seen "
+            "into.");
+    }
+    if (processes > 1) {
+        first.infos.push_back(
+            fmt::format("the sum over {} processes; the wall clock is the whole program's", processes));
+    }
+    if (!is_whole) {
+        first.infos.push_back(fmt::format("measured from {} to {} after the start",
+                                          seconds(std::max(run.from, run.start) - run.start),
+                                          seconds(std::min(run.now, run.until) - run.start)));
+    }
+    return results;
+}
+
+} // namespace clgauge::detail

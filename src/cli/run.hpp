@@ -1,0 +1,11 @@
+// `clgauge run`
+#pragma once
+
+#include "framework/options.hpp"
+
+namespace clgauge::detail {
+
+/// Returns the program's exit code, or dies by the signal that it died by. Throws `Error` before it starts.
+int run_program(const Options& options);
+
+} // namespace clgauge::detail

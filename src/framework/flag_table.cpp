@@ -1,0 +1,114 @@
+#include "framework/flag_table.hpp"
+
+#include "framework/flag_values.hpp"
+
+namespace clgauge::detail {
+namespace {
+
+constexpr auto cases = static_cast<unsigned>(Front::cases);
+constexpr auto tests = static_cast<unsigned>(Front::tests);
+constexpr auto run = static_cast<unsigned>(Front::run);
+constexpr auto devices = static_cast<unsigned>(Front::devices);
+constexpr unsigned measuring = cases | tests | run;
+constexpr std::uint64_t most_calls = 1'000'000'000;
+
+using Text = const std::string&;
+
+std::string filled(Text text) {
+    if (text.empty()) {
+        throw Error{"its value is empty"};
+    }
+    return text;
+}
+
+Nanoseconds positive_duration(Text text) {
+    const Nanoseconds duration = parse_duration(text);
+    if (duration < std::chrono::milliseconds{1}) {
+        throw Error{"'" + text + "' is under 1ms, which is the least"};
+    }
+    return duration;
+}
+
+// clang-format off
+std::vector<Flag> all_flags() {
+    return {
+        {"Choose", "--filter", "REGEX", "Run the cases whose names hold a match", cases,
+         [](Options& o, Text v) { o.choose.filter = v; }},
+        {"Choose", "--case", "NAME", "Run this case, or one row of it; may be repeated", cases,
+         [](Options& o, Text v) { o.choose.cases.push_back(v); }},
+        {"Choose", "--filter-id", "IDS", "Run these ids of --list-tests, such as 1,4,7,...,9", cases,
+         [](Options& o, Text v) { o.choose.ids = parse_ids(v); }},
+        {"Choose", "--mode", "MODE", "precommit (default), nightly or all", cases,
+         [](Options& o, Text v) {
+             o.choose.mode = static_cast<Mode>(parse_choice(v, {"precommit", "nightly", "all"}));
+         }},
+        {"Choose", "--set", "NAME=VALUES", "Replace a parameter's values, as in size=640,1280; may be repeated", cases,
+         [](Options& o, Text v) { o.choose.overrides.push_back(parse_override(v)); }},
+        {"Choose", "--device", "INDEX|NAME", "The device of clgauge::opencl (default: a GPU if there is one)",
+         cases | tests, [](Options& o, Text v) { o.settings.device = filled(v); }},
+        {"Choose", "--list-tests", nullptr, "List the chosen cases with their ids", cases,
+         [](Options& o, Text) { o.list_tests = true; }},
+        {"Choose", "--list-instruments", nullptr, "List the instruments", measuring,
+         [](Options& o, Text) { o.list_instruments = true; }},
+        {"Choose", "--list-devices", nullptr, "List the OpenCL devices", cases | tests,
+         [](Options& o, Text) { o.list_devices = true; }},
+
+        {"Measure", "--instruments", "NAMES", "What to measure with, or all, or none", measuring,
+         [](Options& o, Text v) { o.instruments = split_list(filled(v)); }},
+        {"Measure", "--each-test", nullptr, "Measure each test once, as it stands", tests,
+         [](Options& o, Text) { o.each_test = true; }},
+        {"Measure", "--iterations", "N", "Samples to take after the warm-up (default 10)", cases | tests,
+         [](Options& o, Text v) { o.settings.iterations = parse_count(v, 1, most_calls); }},
+        {"Measure", "--warmup", "N", "Untimed calls; the first is the cold call (default 2)", cases | tests,
+         [](Options& o, Text v) { o.settings.warmup = parse_count(v, 0, most_calls); }},
+        {"Measure", "--sample", "N", "Time about one launch in N; totals become estimates", measuring,
+         [](Options& o, Text v) { o.settings.sample = static_cast<std::uint32_t>(parse_count(v, 1, 1'000'000)); }},
+        {"Measure", "--seed", "N", "For test.seed() and --sample (default 0)", measuring,
+         [](Options& o, Text v) { o.settings.seed = parse_count(v, 0, UINT64_MAX); }},
+        {"Measure", "--delay", "TIME", "Rest between cases, to cool", cases | tests,
+         [](Options& o, Text v) { o.delay = parse_duration(v); }},
+        {"Measure", "--timeout", "TIME", "End a case that takes longer, such as 30 or 500ms", cases | tests,
+         [](Options& o, Text v) { o.timeout = positive_duration(v); }},
+        {"Measure", "--stop-on-error", nullptr, "Stop at the first failure", cases | tests,
+         [](Options& o, Text) { o.stop_on_error = true; }},
+        {"Measure", "--in-process", nullptr, "Start no worker process, for debuggers", cases | tests,
+         [](Options& o, Text) { o.in_process = true; }},
+        {"Measure", "--skip", "TIME", "Begin to measure this long after the start", run,
+         [](Options& o, Text v) { o.skip = parse_duration(v); }},
+        {"Measure", "--duration", "TIME", "Measure this long and report; the program goes on", run,
+         [](Options& o, Text v) { o.duration = positive_duration(v); }},
+        {"Measure", "--report-every", "TIME", "Also report what there is so far, this often", run,
+         [](Options& o, Text v) { o.report_every = positive_duration(v); }},
+
+        {"Write", "--log-format", "FORMAT", "pretty (default), json, csv or none", measuring | devices,
+         [](Options& o, Text v) {
+             o.write.log_format = static_cast<Format>(parse_choice(v, {"pretty", "json", "csv", "none"}));
+         }},
+        {"Write", "--log-level", "LEVEL", "error, warning, info (default) or debug, which shows every row", measuring,
+         [](Options& o, Text v) {
+             o.write.log_level = static_cast<LogLevel>(parse_choice(v, {"error", "warning", "info", "debug"}));
+         }},
+        {"Write", "--log-file", "FILE", "Send the log there", measuring,
+         [](Options& o, Text v) { o.write.log_file = filled(v); }},
+        {"Write", "--json-file", "FILE", "Also write JSON", measuring,
+         [](Options& o, Text v) { o.write.json_file = filled(v); }},
+        {"Write", "--csv-file", "FILE", "Also write CSV", measuring,
+         [](Options& o, Text v) { o.write.csv_file = filled(v); }},
+        {"Write", "--pretty-file", "FILE", "Also write the table", measuring,
+         [](Options& o, Text v) { o.write.pretty_file = filled(v); }},
+        {"Write", "--results-dir", "FOLDER", "Also write JSON there, under a name of this process's own", measuring,
+         [](Options& o, Text v) { o.write.results_dir = filled(v); }},
+    };
+}
+// clang-format on
+
+} // namespace
+
+std::vector<Flag> flags_of(Front front) {
+    std::vector<Flag> flags = all_flags();
+    const auto is_foreign = [&](const Flag& flag) { return (flag.fronts & static_cast<unsigned>(front)) == 0; };
+    flags.erase(std::remove_if(flags.begin(), flags.end(), is_foreign), flags.end());
+    return flags;
+}
+
+} // namespace clgauge::detail

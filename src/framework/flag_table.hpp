@@ -1,0 +1,22 @@
+// Every flag, once, with the programs that take it.
+#pragma once
+
+#include "framework/options.hpp"
+
+namespace clgauge::detail {
+
+/// The kinds of program that read flags.
+enum class Front : unsigned { cases = 1, tests = 2, run = 4, devices = 8 };
+
+struct Flag {
+    const char* group;
+    std::string name;  ///< with its dashes
+    const char* value; ///< what the help calls it; null for a switch
+    const char* help;
+    unsigned fronts;
+    void (*apply)(Options& options, const std::string& value);
+};
+
+std::vector<Flag> flags_of(Front front);
+
+} // namespace clgauge::detail

@@ -1,0 +1,28 @@
+// Reads the values of flags. Each function throws `Error` with what it expected.
+#pragma once
+
+#include "framework/options.hpp"
+
+namespace clgauge::detail {
+
+/// Trimmed, and without empty items.
+std::vector<std::string> split_list(std::string_view text);
+
+std::uint64_t parse_count(std::string_view text, std::uint64_t least, std::uint64_t most);
+
+/// Seconds, or a number with `ms`, `s`, `m` or `h`.
+Nanoseconds parse_duration(std::string_view text);
+
+/// `1,4,7,...,9`
+std::vector<IdRange> parse_ids(std::string_view text);
+
+/// `size=640,1280`
+Override parse_override(std::string_view text);
+
+/// As the same sort of thing as `like`.
+Value parse_value(const std::string& text, const Value& like);
+
+/// The index of the word, in any letter case.
+std::size_t parse_choice(std::string_view text, const std::vector<std::string>& words);
+
+} // namespace clgauge::detail

@@ -1,0 +1,14 @@
+// Reads a command line and the CLGAUGE_* variables.
+#pragma once
+
+#include "framework/flag_table.hpp"
+
+namespace clgauge::detail {
+
+/// `arguments` begin with the program's name. Throws `Error`.
+Options parse_flags(Front front, const std::vector<std::string>& arguments);
+
+/// Such as "unknown flag '--iteration'. Did you mean '--iterations'? See --help."
+std::string unknown_flag(Front front, const std::string& argument);
+
+} // namespace clgauge::detail

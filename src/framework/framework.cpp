@@ -1,0 +1,94 @@
+#include "framework/case_executor.hpp"
+#include "framework/flags.hpp"
+#include "framework/instrument_catalog.hpp"
+#include "framework/listings.hpp"
+#include "framework/run_case.hpp"
+#include "framework/worker.hpp"
+#include "os/signals.hpp"
+
+#include <clgauge/framework.hpp>
+
+#include <fmt/core.h>
+
+namespace clgauge {
+namespace detail {
+namespace {
+
+/// False if it stopped before the end.
+bool run_plan(const std::vector<PlannedCase>& plan, const Options& options, CaseExecutor& executor,
+              Reporter& reporter) {
+    bool has_run_one = false;
+    for (std::size_t index = 0; index < plan.size(); ++index) {
+        const PlannedCase& planned = plan[index];
+        if (options.stop_on_error && reporter.has_failures()) {
+            return false;
+        }
+        if (const std::optional<std::string>& reason = planned.definition->disabled) {
+            reporter.add(ended_result(planned, Status::disabled, *reason));
+            continue;
+        }
+        if (reporter.shows_progress()) {
+            show_progress(fmt::format("[{}/{}] {}", index + 1, plan.size(), planned.name));
+        }
+        if (std::exchange(has_run_one, true)) {
+            executor.rest(options.delay);
+        }
+        reporter.add(executor.run(index));
+    }
+    return true;
+}
+
+int run_cases(const std::vector<std::string>& arguments, unsigned call) {
+    const Options options = parse_flags(Front::cases, arguments);
+    if (print_listing(options)) {
+        return exit_code::ok;
+    }
+    choose_instruments(options.instruments);
+    const std::vector<PlannedCase> plan = plan_cases(registered_cases(), options.choose);
+    if (options.list_tests) {
+        print_tests(plan);
+        return exit_code::ok;
+    }
+    Reporter reporter{options.write, {arguments, options.settings.seed, parameter_names(plan)}};
+    std::unique_ptr<CaseExecutor> executor = options.in_process
+                                                 ? run_in_process(plan, options)
+                                                 : run_in_worker(plan, options, call, [&] { reporter.flush(); });
+    reporter.flush();
+    try {
+        const bool is_complete = run_plan(plan, options, *executor, reporter);
+        const bool ended_well = executor->finish();
+        reporter.finish(is_complete);
+        return reporter.failed_to_write()               ? exit_code::bad_usage
+               : reporter.has_failures() || !ended_well ? exit_code::failed
+                                                        : exit_code::ok;
+    } catch (const Interrupted&) {
+        reporter.finish(false);
+        throw;
+    }
+}
+
+} // namespace
+} // namespace detail
+
+int Framework::run(int argc, const char* const* argv) {
+    using namespace detail;
+    static unsigned calls = 0;
+    const unsigned call = calls++;
+    const std::vector<std::string> arguments(argv, argv + argc);
+    try {
+        if (const std::optional<WorkerRole> role = worker_role()) {
+            if (role->call == call) {
+                serve(*role, arguments);
+            }
+            return exit_code::ok; // the supervisor has been through this call, with another worker
+        }
+        return run_cases(arguments, call);
+    } catch (const Error& error) {
+        print_error(error.what());
+        return exit_code::bad_usage;
+    } catch (const Interrupted& interrupted) {
+        die_by(interrupted.signal);
+    }
+}
+
+} // namespace clgauge

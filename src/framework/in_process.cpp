@@ -1,0 +1,43 @@
+#include "framework/case_executor.hpp"
+#include "framework/run_case.hpp"
+
+#include <thread>
+
+namespace clgauge::detail {
+namespace {
+
+class InProcess : public CaseExecutor {
+public:
+    InProcess(const std::vector<PlannedCase>& plan, const Options& options) : plan_(plan), measurer_(options) {
+        if (options.write.log_level >= LogLevel::warning) {
+            std::for_each(measurer_.skipped().begin(), measurer_.skipped().end(), print_warning);
+            if (options.timeout) {
+                print_warning("--timeout needs a worker to end, so it does nothing with --in-process");
+            }
+        }
+        if (options.write.logs_data()) {
+            diverted_.emplace();
+        }
+    }
+
+    TestResult run(std::size_t index) override { return run_case(plan_[index], measurer_); }
+    void rest(Nanoseconds time) override { std::this_thread::sleep_for(time); }
+
+    bool finish() override {
+        diverted_.reset();
+        return true;
+    }
+
+private:
+    const std::vector<PlannedCase>& plan_;
+    Measurer measurer_;
+    std::optional<DivertedStdout> diverted_;
+};
+
+} // namespace
+
+std::unique_ptr<CaseExecutor> run_in_process(const std::vector<PlannedCase>& plan, const Options& options) {
+    return std::make_unique<InProcess>(plan, options);
+}
+
+} // namespace clgauge::detail

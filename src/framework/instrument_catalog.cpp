@@ -1,0 +1,108 @@
+#include "framework/instrument_catalog.hpp"
+
+#include <clgauge/clgauge.hpp>
+
+#include <fmt/core.h>
+#include <set>
+
+namespace clgauge::detail {
+namespace {
+
+std::unique_ptr<Instrument> make_cpu_clock(const Settings& /*settings*/) {
+    return std::make_unique<WallClock<CpuClock>>(CpuClock{}, "CPU clock", Reading::duration, "CPU time");
+}
+
+std::unique_ptr<Instrument> make_wall_clock_timestamps(const Settings& /*settings*/) {
+    return std::make_unique<WallClock<>>(std::chrono::steady_clock{}, "Wall clock timestamps", Reading::timestamps,
+                                         "Wall clock time");
+}
+
+std::unique_ptr<Instrument> make_opencl_timestamps(const Settings& settings) {
+    return std::make_unique<OpenCLClock>(settings, Reading::timestamps);
+}
+
+/// The last starts last and stops first, so the wall clock sees no other instrument's work.
+std::vector<InstrumentEntry> built_in_instruments() {
+    return {
+        {"opencl_memory_usage", make_instrument<OpenCLMemoryUsage>,
+         "buffers, images and SVM: allocations, peak and leaks", false},
+        {"opencl_timestamps", make_opencl_timestamps, "when each launch was queued, flushed, started and ended"},
+        {"opencl_timer", make_instrument<OpenCLClock>, "device time of kernels and transfers"},
+        {"opencl_calls", make_instrument<OpenCLCalls>, "host time in OpenCL functions, and what the wall time went on"},
+        {"cpu_clock", make_cpu_clock, "CPU time of all threads"},
+        {"wall_clock_timestamps", make_wall_clock_timestamps, "the steady clock at the start and the end"},
+        {"wall_clock", make_instrument<WallClock<>>,
+         "elapsed time, with the wait for the queues (also wall_clock_timer)"},
+    };
+}
+
+std::optional<InstrumentChoice> find(const std::vector<InstrumentEntry>& entries, const std::string& name) {
+    const auto is_called = [&](const InstrumentEntry& entry, const std::string& suffix) {
+        return name == lower_case(entry.name) + suffix ||
+               (entry.name == "wall_clock" && name == "wall_clock_timer" + suffix);
+    };
+    for (const InstrumentEntry& entry : entries) {
+        if (is_called(entry, "")) {
+            return InstrumentChoice{entry, {}};
+        }
+    }
+    for (const InstrumentEntry& entry : entries) {
+        for (std::size_t unit = 0; entry.takes_time_unit && unit < time_unit_names.size(); ++unit) {
+            if (is_called(entry, std::string{"_"} + time_unit_names[unit])) {
+                return InstrumentChoice{entry, static_cast<TimeUnit>(unit)};
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+std::vector<InstrumentEntry> all_instruments() {
+    std::vector<InstrumentEntry> entries = joined(registered_instruments(), built_in_instruments());
+    std::set<std::string> taken{"all", "none", "wall_clock_timer"};
+    for (const InstrumentEntry& entry : entries) {
+        if (entry.name.empty() || entry.name.find_first_of(", ") != std::string::npos ||
+            !taken.insert(lower_case(entry.name)).second) {
+            throw Error{fmt::format("the instrument name '{}' is taken, empty, or holds a comma or a space. Change it "
+                                    "in CLGAUGE_INSTRUMENT.",
+                                    entry.name)};
+        }
+    }
+    return entries;
+}
+
+std::vector<InstrumentChoice> choose_instruments(const std::vector<std::string>& names) {
+    const std::vector<InstrumentEntry> entries = all_instruments();
+    std::map<std::string, InstrumentChoice> named;
+    bool wants_all = false;
+    for (const std::string& typed : names) {
+        const std::string name = lower_case(typed);
+        if (const std::optional<InstrumentChoice> choice = find(entries, name)) {
+            if (named.emplace(choice->entry.name, *choice).first->second.unit != choice->unit) {
+                throw Error{fmt::format("--instruments names '{}' with two units. Keep one.", choice->entry.name)};
+            }
+        } else if (name != "all" && name != "none") {
+            std::vector<std::string> known;
+            known.reserve(entries.size() + 2);
+            for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
+                known.push_back(entry->name);
+            }
+            known.insert(known.end(), {"all", "none"});
+            throw Error{
+                fmt::format("unknown instrument '{}'.{} See --list-instruments.", typed, did_you_mean(typed, known))};
+        }
+        wants_all = wants_all || name == "all";
+    }
+    std::vector<InstrumentChoice> choices;
+    for (const InstrumentEntry& entry : entries) {
+        if (const auto choice = named.find(entry.name); choice != named.end()) {
+            choices.push_back(choice->second);
+        } else if (wants_all) {
+            choices.push_back({entry, {}, false});
+        }
+    }
+    return choices;
+}
+
+} // namespace clgauge::detail

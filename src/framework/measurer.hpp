@@ -1,0 +1,39 @@
+// The chosen instruments, and the routine of warm-up and iterations that every way in shares.
+#pragma once
+
+#include "framework/options.hpp"
+
+#include <clgauge/profiler.hpp>
+
+namespace clgauge::detail {
+
+class Measurer {
+public:
+    /// Throws `Error` for an instrument or a device that cannot be had.
+    explicit Measurer(const Options& options, std::function<void()> wait = {});
+
+    /// Why each instrument that `all` left out cannot work.
+    const std::vector<std::string>& skipped() const { return skipped_; }
+    const Settings& settings() const { return settings_; }
+
+    // Each fills in the result's measurements, and returns what the driver rejected meanwhile.
+    std::optional<std::string> repeat(TestResult& result, FunctionRef set_up, FunctionRef body);
+    std::optional<std::string> once(TestResult& result, FunctionRef body);
+
+    /// One iteration of code that cannot be handed over as a body.
+    void start();
+    void stop(TestResult& result);
+
+private:
+    void forget_earlier_commands() const;
+    void profile(FunctionRef iterations);
+    void read(TestResult& result, std::uint64_t iterations) const;
+
+    Settings settings_;
+    std::function<void()> wait_;
+    Profiler profiler_;
+    std::map<std::string, TimeUnit> time_units_;
+    std::vector<std::string> skipped_;
+};
+
+} // namespace clgauge::detail

@@ -1,0 +1,177 @@
+// Runs cases in a worker, so that a crash or a hang ends one case alone.
+#include "framework/case_executor.hpp"
+#include "framework/run_case.hpp"
+#include "framework/worker.hpp"
+#include "os/channel.hpp"
+#include "os/child_process.hpp"
+#include "os/signals.hpp"
+#include "os/this_process.hpp"
+#include "results/json.hpp"
+#include "results/text.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+namespace clgauge::detail {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Nanoseconds least_patience = 30s; // for a worker to start or to exit, which no case is to blame for
+
+bool starts_with(const std::string& line, std::string_view prefix) {
+    return line.rfind(prefix, 0) == 0;
+}
+
+class Supervisor : public CaseExecutor {
+public:
+    Supervisor(const std::vector<PlannedCase>& plan, const Options& options, unsigned call, std::function<void()> idle)
+        : plan_(plan), options_(options), call_(call) {
+        start_worker(options.write.log_level >= LogLevel::warning);
+        idle_ = std::move(idle);
+    }
+
+    TestResult run(std::size_t index) override {
+        const PlannedCase& planned = plan_[index];
+        try {
+            if (!worker_) {
+                start_worker(false);
+            }
+            channel_->send(protocol::order(index, planned));
+            const std::uint64_t deadline = options_.timeout ? steady_ns_after(*options_.timeout) : never;
+            std::optional<std::string> line = next_line(deadline);
+            const bool is_spent = line == protocol::spent;
+            line = is_spent ? next_line(never) : line;
+            if (!line) {
+                return lost(planned);
+            }
+            TestResult result = from_json_line(*line);
+            result.name = planned.name;
+            result.parameters = planned.parameters;
+            if (is_spent) {
+                dismiss_worker(1s);
+            }
+            return result;
+        } catch (const Error& error) {
+            worker_.reset();
+            return ended_result(planned, Status::crashed, error.what());
+        }
+    }
+
+    void rest(Nanoseconds time) override {
+        for (const std::uint64_t deadline = steady_ns_after(time); steady_ns() < deadline;) {
+            wait(-1, deadline);
+        }
+    }
+
+    bool finish() override {
+        if (!worker_) {
+            return true;
+        }
+        const std::optional<Ending> ending = dismiss_worker(std::max(options_.timeout.value_or(0s), least_patience));
+        if (!ending || !ending->is_clean()) {
+            print_error(
+                fmt::format("after the last case, the worker {}", ending ? ending->describe() : "did not exit"));
+        }
+        return ending && ending->is_clean();
+    }
+
+private:
+    void start_worker(bool warns) {
+        {
+            auto [ours, theirs] = Channel::make_pair();
+            const std::string role = fmt::format("{},{},{}", theirs.descriptor(), call_, getpid());
+            worker_.emplace(ChildProcess::Launch{own_executable(),
+                                                 own_command_line(),
+                                                 {{protocol::variable, role}},
+                                                 theirs.descriptor(),
+                                                 options_.write.logs_data()});
+            channel_ = std::move(ours);
+        }
+        const std::uint64_t deadline =
+            options_.timeout ? steady_ns_after(std::max(*options_.timeout, least_patience)) : never;
+        while (const std::optional<std::string> line = next_line(deadline)) {
+            if (*line == protocol::ready) {
+                return;
+            }
+            if (starts_with(*line, protocol::refused)) {
+                throw Error{line->substr(protocol::refused.size())};
+            }
+            if (warns && starts_with(*line, protocol::warning)) {
+                print_warning(line->substr(protocol::warning.size()));
+            }
+        }
+        const std::optional<Ending> ending = worker_->ending();
+        throw Error{fmt::format("the worker {} before it could run a case. Try --in-process.",
+                                ending ? ending->describe() : "hung")};
+    }
+
+    /// It exits by itself once its channel closes, which lets sanitizers and coverage write their reports.
+    std::optional<Ending> dismiss_worker(Nanoseconds patience) {
+        channel_.reset();
+        for (const std::uint64_t deadline = steady_ns_after(patience); !worker_->ending() && steady_ns() < deadline;) {
+            wait(-1, deadline);
+        }
+        const std::optional<Ending> ending = worker_->ending();
+        worker_.reset();
+        return ending;
+    }
+
+    void heed_signals() {
+        while (const std::optional<SignalCatcher::Caught> caught = signals_.take()) {
+            if (caught->signal != SIGCHLD) {
+                throw Interrupted{caught->signal};
+            }
+        }
+    }
+
+    void wait(int descriptor, std::uint64_t deadline) {
+        wait_until_readable({descriptor, signals_.descriptor()}, std::min(deadline, steady_ns_after(250ms)));
+        heed_signals();
+        idle_();
+    }
+
+    /// Empty at the deadline, or once the worker has ended.
+    std::optional<std::string> next_line(std::uint64_t deadline) {
+        for (;;) {
+            const bool has_ended = worker_->ending().has_value();
+            if (std::optional<std::string> line = channel_->take()) {
+                return line;
+            }
+            if (has_ended || steady_ns() >= deadline) {
+                heed_signals(); // Ctrl-C kills the worker too, and that is no crash
+                return std::nullopt;
+            }
+            wait(channel_->is_closed() ? -1 : channel_->descriptor(), deadline);
+        }
+    }
+
+    TestResult lost(const PlannedCase& planned) {
+        const std::optional<Ending> ending = worker_->ending();
+        worker_.reset();
+        if (ending) {
+            return ended_result(planned, Status::crashed,
+                                fmt::format("its process {}. To debug it, add --in-process.", ending->describe()));
+        }
+        return ended_result(planned, Status::timed_out,
+                            fmt::format("it was still running after the --timeout of {} s",
+                                        std::chrono::duration<double>{*options_.timeout}.count()));
+    }
+
+    const std::vector<PlannedCase>& plan_;
+    const Options& options_;
+    unsigned call_;
+    std::function<void()> idle_ = [] {};
+    SignalCatcher signals_{{SIGINT, SIGTERM, SIGHUP, SIGCHLD}};
+    std::optional<Channel> channel_;
+    std::optional<ChildProcess> worker_;
+};
+
+} // namespace
+
+std::unique_ptr<CaseExecutor> run_in_worker(const std::vector<PlannedCase>& plan, const Options& options, unsigned call,
+                                            std::function<void()> idle) {
+    return std::make_unique<Supervisor>(plan, options, call, std::move(idle));
+}
+
+} // namespace clgauge::detail

@@ -1,0 +1,264 @@
+// Measures inside another test framework's run.
+#include "framework/flags.hpp"
+#include "framework/instrument_catalog.hpp"
+#include "framework/listings.hpp"
+#include "framework/measurer.hpp"
+#include "framework/unique_names.hpp"
+#include "framework/watchdog.hpp"
+#include "opencl/live.hpp"
+
+#include <clgauge/detail/test_session.hpp>
+#include <clgauge/measure.hpp>
+#include <clgauge/queues.hpp>
+
+#include <unistd.h>
+
+namespace clgauge {
+namespace detail {
+namespace {
+
+/// The test may never set its user event, and then the wait would not end.
+void wait_unless_blocked() {
+    if (!has_open_user_events()) {
+        opencl::wait_for_queues();
+    }
+}
+
+/// Catch2's other reporters need stdout to themselves.
+bool names_a_reporter(const std::vector<std::string>& arguments) {
+    return std::any_of(arguments.begin(), arguments.end(),
+                       [](const std::string& word) { return word == "-r" || word.rfind("--reporter", 0) == 0; });
+}
+
+class Session {
+public:
+    Session(Options options, const std::vector<std::string>& command)
+        : options_(std::move(options)),
+          reporter_(options_.write,
+                    {command,
+                     options_.settings.seed,
+                     {},
+                     names_a_reporter(options_.rest) && !options_.write.logs_data() ? Stream::error : Stream::out,
+                     false}) {}
+
+    void start() {
+        if (measurer_) {
+            return;
+        }
+        measurer_.emplace(options_);
+        if (options_.each_test) {
+            each_test_.emplace(options_, wait_unless_blocked);
+        }
+        if (options_.write.log_level >= LogLevel::warning) {
+            std::for_each(measurer_->skipped().begin(), measurer_->skipped().end(), print_warning);
+        }
+        if (options_.write.logs_data()) {
+            diverted_.emplace();
+        }
+    }
+
+    void start_test(const std::string& name) {
+        if (std::exchange(has_run_a_test_, true)) {
+            std::this_thread::sleep_for(options_.delay);
+        }
+        path_ = {name};
+        deepest_ = name;
+        reporter_.expect(unfinished(Status::crashed, "the process ended during this test"));
+        if (options_.timeout) {
+            watchdog_.emplace(*options_.timeout, [this] { time_out(); });
+        }
+        forget_user_events();
+        if (each_test_) {
+            each_test_->start();
+        }
+    }
+
+    void start_section(const std::string& name) {
+        const std::lock_guard guard{mutex_};
+        path_.push_back(path_.back() + "/" + name);
+        deepest_ = path_.back();
+    }
+
+    void end_section() { path_.pop_back(); }
+
+    void end_test(TestOutcome outcome, const std::vector<std::string>& errors) {
+        TestResult whole;
+        if (each_test_) {
+            each_test_->stop(whole);
+            if (has_open_user_events()) {
+                whole.measurements.note("the test left a user event open, so its queues were not waited for");
+            }
+        }
+        watchdog_.reset();
+        if (each_test_) {
+            whole.name = names_.take(deepest_);
+            for (const TestResult& part : measured_) {
+                whole.devices = whole.devices.empty() ? part.devices : whole.devices;
+            }
+            measured_.insert(measured_.begin(), std::move(whole));
+        }
+        // A check that fails later makes these numbers as doubtful as one that failed before.
+        constexpr std::array statuses{Status::passed, Status::failed, Status::expected_failure, Status::skipped};
+        for (TestResult& result : measured_) {
+            result.status = result.errors.empty() ? statuses[static_cast<std::size_t>(outcome)] : result.status;
+            result.errors = result.errors.empty() ? errors : result.errors;
+            reporter_.add(result);
+        }
+        has_results_ = has_results_ || !measured_.empty();
+        was_cut_short_ = was_cut_short_ || (options_.stop_on_error && outcome == TestOutcome::failed);
+        measured_.clear();
+        path_.clear();
+    }
+
+    MeasurementsMap measure(const std::string& name, FunctionRef set_up, FunctionRef body) {
+        if (!measurer_ || path_.empty() || is_measuring_.exchange(true)) {
+            throw Error{"clgauge::measure works inside a test, one call at a time"};
+        }
+        TestResult result;
+        std::optional<std::string> rejections;
+        try {
+            rejections = measurer_->repeat(result, set_up, body);
+        } catch (...) {
+            is_measuring_ = false;
+            throw;
+        }
+        const std::lock_guard guard{mutex_};
+        is_measuring_ = false;
+        result.name = names_.take(path_.back() + "/" + name);
+        if (rejections) {
+            result.status = Status::failed;
+            result.errors = {*rejections};
+        }
+        measured_.push_back(result);
+        if (rejections) {
+            throw Error{*rejections};
+        }
+        return result.measurements;
+    }
+
+    int finish(int code) {
+        if (!measurer_) {
+            return code; // tests were only listed, as CTest does to discover them
+        }
+        diverted_.reset();
+        reporter_.finish(!was_cut_short_);
+        const WriteOptions& write = options_.write;
+        if (!has_results_ && has_run_a_test_ && write.log_level >= LogLevel::warning &&
+            !(write.json_file + write.csv_file).empty()) {
+            print_warning("nothing was measured. Pass --each-test, or call clgauge::measure in a test.");
+        }
+        return code != exit_code::ok         ? code
+               : reporter_.failed_to_write() ? exit_code::bad_usage
+               : reporter_.has_failures()    ? exit_code::failed
+                                             : exit_code::ok;
+    }
+
+private:
+    TestResult unfinished(Status status, const std::string& reason) {
+        TestResult result;
+        result.name = names_.next(deepest_);
+        result.status = status;
+        result.errors = {reason};
+        return result;
+    }
+
+    [[noreturn]] void time_out() {
+        mutex_.lock();
+        reporter_.add(
+            unfinished(Status::timed_out, "it was still running after the --timeout, which ends this process"));
+        diverted_.reset();
+        reporter_.finish(false);
+        _exit(exit_code::failed);
+    }
+
+    Options options_;
+    Reporter reporter_;
+    std::optional<Measurer> measurer_;
+    std::optional<Measurer> each_test_;
+    std::optional<DivertedStdout> diverted_;
+    std::mutex mutex_; ///< against the watchdog
+    UniqueNames names_;
+    std::vector<std::string> path_;
+    std::string deepest_;
+    std::vector<TestResult> measured_;
+    std::atomic<bool> is_measuring_{false};
+    bool has_run_a_test_ = false;
+    bool has_results_ = false;
+    bool was_cut_short_ = false;
+    std::optional<Watchdog> watchdog_;
+};
+
+Session* current = nullptr;
+
+} // namespace
+
+int TestSession::run(int argc, const char* const* argv, const std::function<int(Invocation)>& framework) {
+    const std::vector<std::string> command(argv, argv + argc);
+    try {
+        const Options options = parse_flags(Front::tests, command);
+        Invocation invocation{joined({command.front()}, options.rest), options.stop_on_error};
+        if (options.help) {
+            framework({{command.front(), "--help"}});
+        }
+        if (print_listing(options)) {
+            return exit_code::ok;
+        }
+        choose_instruments(options.instruments);
+        Session session{options, command};
+        current = &session;
+        const int code = framework(std::move(invocation));
+        current = nullptr;
+        return session.finish(code);
+    } catch (const Error& error) {
+        current = nullptr;
+        print_error(error.what());
+        return exit_code::bad_usage;
+    }
+}
+
+int TestSession::refuse(const std::string& argument) {
+    print_error(unknown_flag(Front::tests, argument));
+    return exit_code::bad_usage;
+}
+
+void TestSession::run_started() {
+    try {
+        current->start();
+    } catch (const Error& error) {
+        print_error(error.what());
+        std::exit(exit_code::bad_usage);
+    }
+}
+
+void TestSession::test_started(const std::string& name) {
+    current->start_test(name);
+}
+
+void TestSession::section_started(const std::string& name) {
+    current->start_section(name);
+}
+
+void TestSession::section_ended() {
+    current->end_section();
+}
+
+void TestSession::test_ended(TestOutcome outcome, const std::vector<std::string>& errors) {
+    current->end_test(outcome, errors);
+}
+
+} // namespace detail
+
+MeasurementsMap measure(const std::string& name, detail::FunctionRef body) {
+    return measure(
+        name, [] {}, body);
+}
+
+MeasurementsMap measure(const std::string& name, detail::FunctionRef set_up, detail::FunctionRef body) {
+    if (detail::current == nullptr) {
+        throw Error{"clgauge::measure needs the main of clgauge::catch2 or clgauge::gtest. In a case, call "
+                    "test.measure; elsewhere, use a Profiler."};
+    }
+    return detail::current->measure(name, set_up, body);
+}
+
+} // namespace clgauge

@@ -1,0 +1,34 @@
+// Calls a function from a thread of its own, unless it is destroyed in time.
+#pragma once
+
+#include "os/steady_time.hpp"
+
+#include <functional>
+#include <future>
+#include <thread>
+
+namespace clgauge::detail {
+
+class Watchdog {
+public:
+    Watchdog(Nanoseconds patience, std::function<void()> bark)
+        : thread_([patience, bark = std::move(bark), dismissed = dismissal_.get_future()] {
+              if (dismissed.wait_for(patience) == std::future_status::timeout) {
+                  bark();
+              }
+          }) {}
+
+    ~Watchdog() {
+        dismissal_.set_value();
+        thread_.join();
+    }
+
+    Watchdog(const Watchdog&) = delete;
+    Watchdog& operator=(const Watchdog&) = delete;
+
+private:
+    std::promise<void> dismissal_;
+    std::thread thread_;
+};
+
+} // namespace clgauge::detail

@@ -1,0 +1,81 @@
+#include "framework/worker.hpp"
+
+#include "framework/flag_values.hpp"
+#include "framework/flags.hpp"
+#include "framework/run_case.hpp"
+#include "opencl/live.hpp"
+#include "os/channel.hpp"
+#include "os/this_process.hpp"
+#include "results/json.hpp"
+#include "results/text.hpp"
+
+#include <climits>
+#include <fmt/core.h>
+#include <unistd.h>
+
+namespace clgauge::detail {
+namespace {
+
+void answer_orders(Channel& channel, const std::vector<PlannedCase>& plan, Measurer& measurer) {
+    const pid_t self = getpid();
+    while (const std::optional<std::string> order = channel.wait()) {
+        const std::size_t index = parse_count(order->substr(0, order->find(' ')), 0, SIZE_MAX);
+        TestResult result;
+        if (index < plan.size() && *order == protocol::order(index, plan[index])) {
+            result = run_case(plan[index], measurer);
+        } else {
+            result.status = Status::failed;
+            result.errors = {"the program registered other cases when it was started again as the worker. Register the "
+                             "same each time, or use --in-process."};
+        }
+        print(Stream::out, "");
+        if (getpid() != self) {
+            _exit(0); // a child that the case forked has returned from it too
+        }
+        // A failure may have left a queue stuck or the context dead, which must not be the next case's problem.
+        if (!result.errors.empty() && has_used_opencl()) {
+            channel.send(std::string{protocol::spent});
+        }
+        channel.send(to_json_line(result));
+    }
+}
+
+} // namespace
+
+std::string protocol::order(std::size_t index, const PlannedCase& planned) {
+    return fmt::format("{} {}", index, printable(planned.name));
+}
+
+std::optional<WorkerRole> worker_role() {
+    const std::vector<std::string> words = split_list(environment_variable(protocol::variable).value_or(""));
+    // A program that the worker's own set-up starts inherits the variable, but has another parent.
+    if (words.size() != 3 || words[2] != std::to_string(getppid())) {
+        return std::nullopt;
+    }
+    return WorkerRole{static_cast<int>(parse_count(words[0], 0, INT_MAX)),
+                      static_cast<unsigned>(parse_count(words[1], 0, UINT_MAX))};
+}
+
+void serve(const WorkerRole& role, const std::vector<std::string>& arguments) {
+    unsetenv(protocol::variable);
+    int code = exit_code::ok;
+    {
+        Channel channel{Descriptor{role.channel}};
+        try {
+            const Options options = parse_flags(Front::cases, arguments);
+            const std::vector<PlannedCase> plan = plan_cases(registered_cases(), options.choose);
+            Measurer measurer{options};
+            for (const std::string& reason : measurer.skipped()) {
+                channel.send(std::string{protocol::warning} + printable(reason));
+            }
+            channel.send(std::string{protocol::ready});
+            answer_orders(channel, plan, measurer);
+        } catch (const Error& error) {
+            channel.send(std::string{protocol::refused} + printable(error.what()));
+            code = exit_code::bad_usage;
+        }
+    }
+    std::exit(code);
+}
+
+} // namespace clgauge::detail

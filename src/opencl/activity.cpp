@@ -1,0 +1,81 @@
+#include "opencl/activity.hpp"
+
+#include <numeric>
+
+namespace clgauge::detail {
+
+void Sum::add(const Sum& other) {
+    calls += other.calls;
+    measured += other.measured;
+    bytes += other.bytes;
+    unsized += other.unsized;
+    ns += other.ns;
+    variance += other.variance;
+    estimated = estimated || other.estimated;
+    unbounded = unbounded || other.unbounded;
+    std::transform(faults.begin(), faults.end(), other.faults.begin(), faults.begin(), std::plus<>{});
+}
+
+std::uint64_t Sum::fault_total() const {
+    return std::accumulate(faults.begin(), faults.end(), std::uint64_t{0});
+}
+
+std::uint64_t Activity::wall() const {
+    return std::accumulate(phases.begin(), phases.end(), std::uint64_t{0});
+}
+
+void Activity::append(const Activity& next) {
+    for (const auto& [key, group] : next.groups) {
+        const auto [place, is_new] = groups.try_emplace(key, group);
+        Group& mine = place->second;
+        if (is_new) {
+            mine.sequence += next_sequence;
+            continue;
+        }
+        mine.sum.add(group.sum);
+        if (group.first) {
+            mine.later.add(*group.first);
+        }
+        mine.later.merge(group.later);
+    }
+    next_sequence += next.next_sequence;
+    for (LoggedLaunch launch : next.launches) {
+        if (launch_count + launch.number < limits::logged_launches) {
+            launch.number += static_cast<std::uint32_t>(launch_count);
+            launches.push_back(std::move(launch));
+        }
+    }
+    launch_count += next.launch_count;
+    for (const auto& [device, more] : next.busy) {
+        Busy& mine = busy[device];
+        mine = {mine.ns + more.ns, mine.placed + more.placed, mine.span + more.span, mine.overlaps_unknown};
+    }
+    for (std::size_t i = 0; i < function_count; ++i) {
+        const ledger::Call& more = next.calls[i];
+        calls[i] = {calls[i].count + more.count, calls[i].ns + more.ns, calls[i].partial || more.partial};
+    }
+    std::transform(phases.begin(), phases.end(), next.phases.begin(), phases.begin(), std::plus<>{});
+    memory = {memory.allocations + next.memory.allocations, memory.allocated + next.memory.allocated,
+              memory.live + next.memory.live, std::max(memory.peak, memory.live + next.memory.peak),
+              memory.unsized + next.memory.unsized};
+    const std::uint64_t rejected = rejections.count + next.rejections.count;
+    rejections = rejections.count != 0 ? rejections : next.rejections;
+    rejections.count = rejected;
+    command_buffers += next.command_buffers;
+    lost += next.lost;
+    blind_spots |= next.blind_spots;
+}
+
+void Activity::add_process(const Activity& other) {
+    for (auto& [device, mine] : busy) {
+        mine.overlaps_unknown = mine.overlaps_unknown || other.busy.count(device) != 0;
+    }
+    const std::int64_t peaks = memory.peak + other.memory.peak;
+    append(other);
+    memory.peak = peaks;
+    launches.clear(); // launches of unlike processes have no order
+    whole_program = true;
+    several_processes = true;
+}
+
+} // namespace clgauge::detail

@@ -1,0 +1,88 @@
+// A stretch of a process's OpenCL work, read out of a ledger.
+#pragma once
+
+#include "opencl/device_description.hpp"
+#include "opencl/ledger_layout.hpp"
+
+#include <clgauge/detail/samples.hpp>
+
+#include <optional>
+
+namespace clgauge::detail {
+
+/// Commands that may share a row: a kernel from one program, or one kind of transfer, on one device.
+struct Variant {
+    CommandKind kind = CommandKind::kernel;
+    std::string region;
+    std::string name;
+    std::string options;
+    std::uint64_t program = 0;
+    DeviceDescription device;
+
+    auto fields() const { return std::tie(kind, region, name, options, program, device); }
+    friend bool operator<(const Variant& a, const Variant& b) { return a.fields() < b.fields(); }
+};
+
+/// A sum of device time, with what it lacks and how sure it is.
+struct Sum {
+    std::uint64_t calls = 0;
+    std::uint64_t measured = 0;
+    std::uint64_t bytes = 0;
+    std::uint64_t unsized = 0;
+    long double ns = 0;
+    double variance = 0;
+    bool estimated = false;
+    bool unbounded = false; ///< too few samples to state a variance
+    FaultCounts faults{};
+
+    void add(const Sum& other);
+    std::uint64_t fault_total() const;
+};
+
+/// The commands of one variant and shape.
+struct Group {
+    std::uint64_t sequence = 0; ///< of its first command
+    Sum sum;
+    std::optional<std::uint64_t> first; ///< the first command's time, if it has one
+    Samples later;
+};
+
+struct LoggedLaunch {
+    std::uint32_t number = 0;
+    Variant variant;
+    Shape shape;
+    ledger::Launch stamps;
+};
+
+struct Busy {
+    std::uint64_t ns = 0;     ///< the union of the placed commands
+    std::uint64_t placed = 0; ///< their sum
+    std::uint64_t span = 0;
+    bool overlaps_unknown = false; ///< added up from several processes
+};
+
+struct Activity {
+    std::map<std::pair<Variant, Shape>, Group> groups;
+    std::vector<LoggedLaunch> launches;
+    std::uint64_t launch_count = 0;
+    std::map<DeviceDescription, Busy> busy;
+    std::array<ledger::Call, function_count> calls{};
+    std::array<std::uint64_t, phase_count> phases{};
+    ledger::Memory memory;
+    ledger::Rejections rejections;
+    std::uint64_t command_buffers = 0;
+    std::uint64_t lost = 0;
+    std::uint32_t blind_spots = 0;
+    std::uint64_t next_sequence = 0;
+    bool whole_program = false; ///< from `clgauge run`
+    bool several_processes = false;
+
+    /// Appends what the same process did next.
+    void append(const Activity& next);
+    /// Adds what another process did meanwhile.
+    void add_process(const Activity& other);
+
+    std::uint64_t wall() const;
+};
+
+} // namespace clgauge::detail

@@ -1,0 +1,64 @@
+// The words in which the recorder and its readers speak of commands.
+#pragma once
+
+#include "opencl/functions.hpp"
+
+#include <tuple>
+
+namespace clgauge::detail {
+
+enum class CommandKind : std::uint8_t { kernel, write, read, copy, fill, map, unmap, migrate };
+inline constexpr std::array command_kind_names{"kernel", "write", "read", "copy", "fill", "map", "unmap", "migrate"};
+
+/// Why a command has no time.
+enum class Fault : std::uint8_t {
+    unfinished,
+    aborted,
+    unavailable,
+    zero_stamp,
+    backwards,
+    zero_length,
+    profiling_refused,
+    queue_too_old,
+    no_event,
+    too_many_in_flight,
+};
+constexpr std::size_t fault_count = index_of(Fault::too_many_in_flight) + 1;
+using FaultCounts = std::array<std::uint64_t, fault_count>;
+
+/// What the host is doing. When threads do several at once, the first listed counts.
+enum class Phase : std::uint8_t { building, other_calls, waiting, mapped, rest };
+constexpr std::size_t phase_count = index_of(Phase::rest) + 1;
+
+/// Work sizes. Those past `dimensions` are 0, and so are the local ones when the driver chooses them.
+struct Shape {
+    static constexpr std::uint64_t merged = 4; ///< in `dimensions`: stands for all shapes past the limit
+
+    std::uint64_t dimensions = 0;
+    std::array<std::uint64_t, 3> global{};
+    std::array<std::uint64_t, 3> local{};
+
+    auto fields() const { return std::tie(dimensions, global, local); }
+    friend bool operator==(const Shape& a, const Shape& b) { return a.fields() == b.fields(); }
+    friend bool operator<(const Shape& a, const Shape& b) { return a.fields() < b.fields(); }
+};
+
+/// What the recorder is asked to record.
+namespace wants {
+constexpr std::uint32_t commands = 1;
+constexpr std::uint32_t calls = 2;
+constexpr std::uint32_t memory = 4;
+constexpr std::uint32_t tick = 8; ///< `clgauge run` counts in the bits from here up; each change makes queues collect
+} // namespace wants
+
+namespace limits {
+constexpr std::uint32_t logged_launches = 256; ///< an iteration
+constexpr std::uint32_t shapes = 256;          ///< a kernel
+constexpr std::uint32_t regions = 1024;
+constexpr std::uint32_t in_flight = 1 << 17; ///< unfinished commands a queue
+constexpr std::uint32_t always_timed = 4;    ///< launches of each kernel and shape, whatever --sample says
+} // namespace limits
+
+constexpr const char* other_regions = "[other regions]";
+
+} // namespace clgauge::detail

@@ -1,0 +1,28 @@
+// An OpenCL device, as results name it.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <tuple>
+
+namespace clgauge::detail {
+
+struct DeviceDescription {
+    std::string name;
+    std::string type;
+    std::string vendor;
+    std::string version;
+    std::string driver;
+    std::string platform;
+    std::uint32_t ordinal = 0; ///< its place on the platform, which tells twins apart
+
+    auto identity() const { return std::tie(platform, ordinal, name); }
+    friend bool operator==(const DeviceDescription& a, const DeviceDescription& b) {
+        return a.identity() == b.identity();
+    }
+    friend bool operator<(const DeviceDescription& a, const DeviceDescription& b) {
+        return a.identity() < b.identity();
+    }
+};
+
+} // namespace clgauge::detail

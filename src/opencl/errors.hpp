@@ -1,0 +1,18 @@
+// Puts OpenCL's failures into words.
+#pragma once
+
+#include "opencl/ledger_layout.hpp"
+
+#include <string>
+#include <vector>
+
+namespace clgauge::detail {
+
+/// Such as "CL_INVALID_VALUE (-30)".
+std::string error_name(std::int32_t code);
+
+std::string describe(const ledger::Rejections& rejections);
+std::string describe(Fault fault);
+std::vector<std::string> describe_blind_spots(std::uint32_t spots);
+
+} // namespace clgauge::detail

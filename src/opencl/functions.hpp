@@ -1,0 +1,53 @@
+// The OpenCL functions that clgauge stands in for, and those that it only calls.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+// clang-format off
+#define CLGAUGE_HOOKED_FUNCTIONS(X) \
+    X(clGetPlatformIDs) X(clGetDeviceIDs) X(clCreateContext) X(clCreateContextFromType) X(clReleaseContext) \
+    X(clGetExtensionFunctionAddress) X(clGetExtensionFunctionAddressForPlatform) \
+    X(clCreateCommandQueue) X(clCreateCommandQueueWithProperties) X(clRetainCommandQueue) X(clReleaseCommandQueue) \
+    X(clGetCommandQueueInfo) X(clFlush) X(clFinish) \
+    X(clWaitForEvents) X(clGetEventInfo) X(clGetEventProfilingInfo) X(clCreateUserEvent) X(clSetUserEventStatus) \
+    X(clCreateProgramWithSource) X(clCreateProgramWithBinary) X(clCreateProgramWithIL) \
+    X(clCreateProgramWithBuiltInKernels) X(clBuildProgram) X(clCompileProgram) X(clLinkProgram) X(clGetProgramInfo) \
+    X(clReleaseProgram) X(clCreateKernel) X(clCreateKernelsInProgram) X(clCloneKernel) \
+    X(clCreateBuffer) X(clCreateBufferWithProperties) X(clCreateSubBuffer) X(clCreateImage) \
+    X(clCreateImageWithProperties) X(clCreateImage2D) X(clCreateImage3D) X(clRetainMemObject) X(clReleaseMemObject) \
+    X(clSVMAlloc) X(clSVMFree) X(clEnqueueSVMFree) \
+    X(clEnqueueNDRangeKernel) X(clEnqueueTask) X(clEnqueueNativeKernel) \
+    X(clEnqueueReadBuffer) X(clEnqueueReadBufferRect) X(clEnqueueReadImage) \
+    X(clEnqueueWriteBuffer) X(clEnqueueWriteBufferRect) X(clEnqueueWriteImage) \
+    X(clEnqueueCopyBuffer) X(clEnqueueCopyBufferRect) X(clEnqueueCopyImage) X(clEnqueueCopyImageToBuffer) \
+    X(clEnqueueCopyBufferToImage) X(clEnqueueSVMMemcpy) X(clEnqueueFillBuffer) X(clEnqueueFillImage) \
+    X(clEnqueueSVMMemFill) X(clEnqueueMapBuffer) X(clEnqueueMapImage) X(clEnqueueSVMMap) X(clEnqueueUnmapMemObject) \
+    X(clEnqueueSVMUnmap) X(clEnqueueMigrateMemObjects) X(clEnqueueSVMMigrateMem)
+
+#define CLGAUGE_CALLED_FUNCTIONS(X) \
+    X(clGetPlatformInfo) X(clGetDeviceInfo) X(clGetKernelInfo) X(clGetProgramBuildInfo) X(clGetMemObjectInfo) \
+    X(clGetImageInfo) X(clRetainEvent) X(clReleaseEvent) X(clEnqueueMarker) X(clEnqueueMarkerWithWaitList)
+// clang-format on
+
+#define CLGAUGE_FUNCTIONS(X) CLGAUGE_HOOKED_FUNCTIONS(X) CLGAUGE_CALLED_FUNCTIONS(X)
+
+namespace clgauge::detail {
+
+#define CLGAUGE_ENUMERATOR(name) name,
+enum class Function : std::uint8_t { CLGAUGE_FUNCTIONS(CLGAUGE_ENUMERATOR) };
+#undef CLGAUGE_ENUMERATOR
+
+#define CLGAUGE_NAME(name) #name,
+inline constexpr std::array function_names{CLGAUGE_FUNCTIONS(CLGAUGE_NAME)};
+#undef CLGAUGE_NAME
+
+constexpr std::size_t function_count = function_names.size();
+
+template <typename Enum>
+constexpr std::size_t index_of(Enum value) {
+    return static_cast<std::size_t>(value);
+}
+
+} // namespace clgauge::detail

@@ -1,0 +1,112 @@
+// What every hook that enqueues a command does.
+#pragma once
+
+#include "opencl/hooks/timed_call.hpp"
+
+namespace clgauge::detail {
+
+/// A vendor's library may build one command from another by calling its exported name, which is our hook.
+struct Enclosing {
+    cl_command_queue queue = nullptr;
+    cl_event* event = nullptr;
+
+    bool is(cl_command_queue other_queue, cl_event* other_event) const {
+        return queue == other_queue && event == other_event && queue != nullptr;
+    }
+};
+[[gnu::tls_model("initial-exec")]] inline thread_local Enclosing enclosing;
+
+struct Request {
+    Function function;
+    cl_command_queue queue;
+    cl_event* event; ///< the program's
+    bool blocking = false;
+};
+
+/// `call` takes where the event goes. `bytes` is asked only once the driver has accepted the command.
+template <typename Call, typename Bytes>
+[[gnu::always_inline]] inline cl_int enqueue_recorded(Recorder& recorder, std::uint32_t orders, Lane& lane,
+                                                      const Request& request, Command& command, Call call,
+                                                      Bytes bytes) {
+    const bool is_launch = command.kind == CommandKind::kernel;
+    const bool counts = (orders & wants::commands) != 0;
+    Enqueued enqueued;
+    if (counts && is_launch) {
+        command.region = recorder.regions.current();
+        const std::uint32_t one_in = recorder.orders.sample.load(std::memory_order_relaxed);
+        enqueued.timed = one_in <= 1 || lane.chooses(command, one_in);
+    }
+    const bool needs_event = counts && enqueued.timed && lane.is_profiled();
+    const bool times_call = (orders & wants::calls) != 0 && (!is_launch || lane.times_next_launch());
+    const Phase phase = request.blocking ? Phase::waiting : Phase::other_calls;
+    if (times_call || (counts && is_launch && lane.is_logging())) {
+        enqueued.host_before = steady_ns();
+        if (times_call) {
+            recorder.host.enter(phase, enqueued.host_before);
+        }
+    }
+
+    const cl_int status = call(request.event == nullptr && needs_event ? &enqueued.event : request.event);
+
+    if (enqueued.host_before != 0) {
+        enqueued.host_after = steady_ns();
+        if (times_call) {
+            recorder.host.leave(phase, enqueued.host_after, request.function, enqueued.host_before);
+            if (is_launch && lane.launch_took(enqueued.host_after - enqueued.host_before)) {
+                recorder.host.mark_partial(request.function);
+            }
+        }
+    }
+    if (status == CL_SUCCESS && counts) {
+        if (needs_event && request.event != nullptr && *request.event != nullptr &&
+            real.clRetainEvent(*request.event) == CL_SUCCESS) {
+            enqueued.event = *request.event;
+        }
+        enqueued.bytes = bytes();
+        lane.record(command, enqueued, orders);
+        if (request.blocking && recorder.is_eager()) {
+            lane.collect(Lane::Effort::quick);
+        }
+    } else if (!counts && lane.has_events()) {
+        lane.collect(Lane::Effort::quick); // the window has just ended
+    }
+    return status;
+}
+
+template <typename Call, typename Bytes>
+[[gnu::always_inline]] inline cl_int enqueue_innermost(const Request& request, Command command, Call call,
+                                                       Bytes bytes) {
+    Recorder& recorder = Recorder::instance();
+    const std::uint32_t orders = recorder.wanted();
+    Lane* const lane = recorder.queues.find_or_adopt(request.queue);
+    cl_int status = CL_SUCCESS;
+    if ((orders & (wants::commands | wants::calls)) == 0 || lane == nullptr) {
+        status = call(request.event);
+    } else if (enclosing.is(request.queue, request.event)) {
+        return call(request.event);
+    } else {
+        status = enqueue_recorded(recorder, orders, *lane, request, command, call, bytes);
+    }
+    if (status != CL_SUCCESS) {
+        recorder.rejected(request.function, status, command.kernel);
+    } else if (lane != nullptr) {
+        lane->mark_busy();
+    }
+    return status;
+}
+
+/// For commands that a driver may build from another one.
+template <typename Call, typename Bytes>
+cl_int enqueue(const Request& request, const Command& command, Call call, Bytes bytes) {
+    const auto enclosed = [&](cl_event* event) {
+        const Enclosing outer = std::exchange(enclosing, {request.queue, event});
+        const cl_int status = call(event);
+        enclosing = outer;
+        return status;
+    };
+    return enqueue_innermost(request, command, enclosed, bytes);
+}
+
+inline constexpr auto no_bytes = [] { return std::optional<std::uint64_t>{}; };
+
+} // namespace clgauge::detail

@@ -1,0 +1,77 @@
+// Hooks for events.
+#include "opencl/hooks/timed_call.hpp"
+#include "opencl/info.hpp"
+
+using namespace clgauge::detail;
+
+namespace {
+
+cl_command_queue queue_of(cl_event event) {
+    return info<cl_command_queue>(real.clGetEventInfo, event, cl_event_info{CL_EVENT_COMMAND_QUEUE}).value_or(nullptr);
+}
+
+void collect_beside(Recorder& recorder, cl_event finished) {
+    Lane* const lane = recorder.queues.find(queue_of(finished));
+    if (lane == nullptr) {
+        recorder.queues.sweep();
+    } else if (lane->has_events()) {
+        lane->collect(Lane::Effort::quick);
+    }
+}
+
+} // namespace
+
+cl_int clWaitForEvents(cl_uint count, const cl_event* events) {
+    const cl_int status = timed<Phase::waiting>(real.clWaitForEvents, count, events);
+    Recorder& recorder = Recorder::instance();
+    if (recorder.is_eager() && (status == CL_SUCCESS || status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)) {
+        for (cl_uint i = 0; i < count; ++i) {
+            collect_beside(recorder, events[i]);
+        }
+    }
+    return status;
+}
+
+cl_int clGetEventInfo(cl_event event, cl_event_info name, size_t room, void* value, size_t* size_out) {
+    Recorder& recorder = Recorder::instance();
+    bool held = false;
+    if (name == CL_EVENT_REFERENCE_COUNT) {
+        recorder.queues.for_each_lane([&](Lane& lane) { held = held || lane.holds(event); });
+    }
+    const cl_int status = real.clGetEventInfo(event, name, room, value, size_out);
+    if (status != CL_SUCCESS || value == nullptr) {
+        return status;
+    }
+    if (held && *static_cast<cl_uint*>(value) > 1) {
+        --*static_cast<cl_uint*>(value);
+    }
+    if (name == CL_EVENT_COMMAND_EXECUTION_STATUS && recorder.is_eager() &&
+        *static_cast<cl_int*>(value) <= CL_COMPLETE) {
+        collect_beside(recorder, event);
+    }
+    return status;
+}
+
+cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t room, void* value, size_t* size_out) {
+    QueueRegistry& queues = Recorder::instance().queues;
+    if (event != nullptr && queues.hides_profiling() && queues.asked_for(queue_of(event))) {
+        return CL_PROFILING_INFO_NOT_AVAILABLE;
+    }
+    return real.clGetEventProfilingInfo(event, name, room, value, size_out);
+}
+
+cl_event clCreateUserEvent(cl_context context, cl_int* error) {
+    cl_event event = real.clCreateUserEvent(context, error);
+    if (event != nullptr) {
+        ++Recorder::instance().open_user_events;
+    }
+    return event;
+}
+
+cl_int clSetUserEventStatus(cl_event event, cl_int execution_status) {
+    const cl_int status = real.clSetUserEventStatus(event, execution_status);
+    if (status == CL_SUCCESS) {
+        --Recorder::instance().open_user_events;
+    }
+    return status;
+}

@@ -1,0 +1,108 @@
+// Hooks for maps, unmaps and migrations.
+#include "opencl/hooks/transfer.hpp"
+
+using namespace clgauge::detail;
+
+namespace {
+
+void note_mapped(cl_int status, cl_mem object, const void* pointer) {
+    if (Recorder& recorder = Recorder::instance(); status == CL_SUCCESS && recorder.wants(wants::calls)) {
+        recorder.host.mapped(object, pointer);
+    }
+}
+
+void note_unmapped(cl_int status, cl_mem object, const void* pointer) {
+    if (Recorder& recorder = Recorder::instance(); status == CL_SUCCESS && recorder.wants(wants::calls)) {
+        recorder.host.unmapped(object, pointer);
+    }
+}
+
+template <typename Entry, typename Bytes, typename... Arguments>
+void* map(Entry entry, cl_command_queue queue, cl_event* event, cl_int* error, Bytes bytes, cl_mem object,
+          cl_bool blocking, Arguments... arguments) {
+    void* pointer = nullptr;
+    const auto call = [&](cl_event* out) {
+        cl_int code = CL_SUCCESS;
+        pointer = entry(queue, object, blocking, arguments..., out, &code);
+        return code;
+    };
+    const cl_int status = enqueue({Entry::name, queue, event, blocking != CL_FALSE}, {CommandKind::map}, call, bytes);
+    note_mapped(status, object, pointer);
+    if (error != nullptr) {
+        *error = status;
+    }
+    return pointer;
+}
+
+} // namespace
+
+void* clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, cl_map_flags flags, size_t offset,
+                         size_t size, cl_uint waits, const cl_event* wait_list, cl_event* event, cl_int* error) {
+    return map(real.clEnqueueMapBuffer, queue, event, error, sized(size), buffer, blocking, flags, offset, size, waits,
+               wait_list);
+}
+
+void* clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_bool blocking, cl_map_flags flags,
+                        const size_t* origin, const size_t* region, size_t* row, size_t* slice, cl_uint waits,
+                        const cl_event* wait_list, cl_event* event, cl_int* error) {
+    return map(real.clEnqueueMapImage, queue, event, error, pixels(image, region), image, blocking, flags, origin,
+               region, row, slice, waits, wait_list);
+}
+
+cl_int clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_map_flags flags, void* data, size_t size,
+                       cl_uint waits, const cl_event* wait_list, cl_event* event) {
+    const cl_int status = transfer<CommandKind::map>(real.clEnqueueSVMMap, queue, event, blocking, sized(size),
+                                                     blocking, flags, data, size, waits, wait_list);
+    note_mapped(status, nullptr, data);
+    return status;
+}
+
+cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem object, void* data, cl_uint waits,
+                               const cl_event* wait_list, cl_event* event) {
+    const cl_int status = transfer<CommandKind::unmap>(real.clEnqueueUnmapMemObject, queue, event, CL_FALSE, no_bytes,
+                                                       object, data, waits, wait_list);
+    note_unmapped(status, object, data);
+    return status;
+}
+
+cl_int clEnqueueSVMUnmap(cl_command_queue queue, void* data, cl_uint waits, const cl_event* wait_list,
+                         cl_event* event) {
+    const cl_int status =
+        transfer<CommandKind::unmap>(real.clEnqueueSVMUnmap, queue, event, CL_FALSE, no_bytes, data, waits, wait_list);
+    note_unmapped(status, nullptr, data);
+    return status;
+}
+
+cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint count, const cl_mem* objects,
+                                  cl_mem_migration_flags flags, cl_uint waits, const cl_event* wait_list,
+                                  cl_event* event) {
+    const auto bytes = [&] {
+        std::uint64_t sum = 0;
+        for (cl_uint i = 0; i < count; ++i) {
+            const auto size = info<std::size_t>(real.clGetMemObjectInfo, objects[i], cl_mem_info{CL_MEM_SIZE});
+            if (!size) {
+                return Size{};
+            }
+            sum += *size;
+        }
+        return Size{sum};
+    };
+    return transfer<CommandKind::migrate>(real.clEnqueueMigrateMemObjects, queue, event, CL_FALSE, bytes, count,
+                                          objects, flags, waits, wait_list);
+}
+
+cl_int clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint count, const void** pointers, const size_t* sizes,
+                              cl_mem_migration_flags flags, cl_uint waits, const cl_event* wait_list, cl_event* event) {
+    const auto bytes = [&] {
+        std::uint64_t sum = 0;
+        for (cl_uint i = 0; i < count; ++i) {
+            if (sizes == nullptr || sizes[i] == 0) {
+                return Size{}; // the whole allocation
+            }
+            sum += sizes[i];
+        }
+        return Size{sum};
+    };
+    return transfer<CommandKind::migrate>(real.clEnqueueSVMMigrateMem, queue, event, CL_FALSE, bytes, count, pointers,
+                                          sizes, flags, waits, wait_list);
+}

@@ -1,0 +1,83 @@
+// Hooks for platforms, contexts and the addresses of extensions.
+#include "opencl/hooks/timed_call.hpp"
+
+using namespace clgauge::detail;
+using ContextCallback = void(CL_CALLBACK*)(const char*, const void*, size_t, void*);
+
+namespace {
+
+// cl_khr_command_buffer is provisional, so not every cl_ext.h declares it.
+struct CommandBuffer;
+using EnqueueCommandBuffer = cl_int (*)(cl_uint, cl_command_queue*, CommandBuffer*, cl_uint, const cl_event*,
+                                        cl_event*);
+
+// Each platform has a function of its own, so each needs a wrapper of its own.
+constexpr std::size_t wrapper_count = 4;
+std::array<std::atomic<EnqueueCommandBuffer>, wrapper_count> wrapped{};
+
+template <std::size_t Index>
+cl_int enqueue_command_buffer(cl_uint count, cl_command_queue* queues, CommandBuffer* buffer, cl_uint waits,
+                              const cl_event* wait_list, cl_event* event) {
+    const cl_int status = wrapped[Index].load()(count, queues, buffer, waits, wait_list, event);
+    if (status == CL_SUCCESS) {
+        Recorder& recorder = Recorder::instance();
+        recorder.command_buffer_enqueued();
+        // It need not name its queue.
+        recorder.queues.for_each_lane([](Lane& lane) { lane.mark_busy(); });
+    }
+    return status;
+}
+
+constexpr std::array<EnqueueCommandBuffer, wrapper_count> wrappers{
+    enqueue_command_buffer<0>, enqueue_command_buffer<1>, enqueue_command_buffer<2>, enqueue_command_buffer<3>};
+
+Address extension(const char* name, Address address) {
+    if (address == nullptr || std::string_view{name}.rfind("clEnqueue", 0) != 0) {
+        return address;
+    }
+    if (std::string_view{name} == "clEnqueueCommandBufferKHR") {
+        const auto function = reinterpret_cast<EnqueueCommandBuffer>(address);
+        for (std::size_t i = 0; i < wrapper_count; ++i) {
+            EnqueueCommandBuffer taken = nullptr;
+            if (wrapped[i].compare_exchange_strong(taken, function) || taken == function) {
+                return reinterpret_cast<Address>(wrappers[i]);
+            }
+        }
+    }
+    Recorder::instance().note_blind_spot(ledger::blind_spot::extension_commands);
+    return address;
+}
+
+} // namespace
+
+cl_int clGetPlatformIDs(cl_uint room, cl_platform_id* platforms, cl_uint* count) {
+    return timed(real.clGetPlatformIDs, room, platforms, count);
+}
+
+cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id* devices,
+                      cl_uint* count) {
+    return timed(real.clGetDeviceIDs, platform, type, room, devices, count);
+}
+
+cl_context clCreateContext(const cl_context_properties* properties, cl_uint count, const cl_device_id* devices,
+                           ContextCallback callback, void* data, cl_int* error) {
+    return timed(real.clCreateContext, properties, count, devices, callback, data, error);
+}
+
+cl_context clCreateContextFromType(const cl_context_properties* properties, cl_device_type type,
+                                   ContextCallback callback, void* data, cl_int* error) {
+    return timed(real.clCreateContextFromType, properties, type, callback, data, error);
+}
+
+cl_int clReleaseContext(cl_context context) {
+    Recorder::instance().queues.sweep(); // the events that we hold would keep it alive
+    return timed(real.clReleaseContext, context);
+}
+
+void* clGetExtensionFunctionAddress(const char* name) {
+    return extension(name, real.clGetExtensionFunctionAddress(name));
+}
+
+void* clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char* name) {
+    return extension(name, real.clGetExtensionFunctionAddressForPlatform(platform, name));
+}

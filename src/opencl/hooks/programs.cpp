@@ -1,0 +1,147 @@
+// Hooks for programs and kernels, which tell kernels of one name apart.
+#include "opencl/hooks/timed_call.hpp"
+#include "opencl/info.hpp"
+
+using namespace clgauge::detail;
+using BuildCallback = void(CL_CALLBACK*)(cl_program, void*);
+
+namespace {
+
+KernelCatalog& catalog() {
+    return Recorder::instance().kernels;
+}
+
+std::string_view as_text(const void* bytes, std::size_t size) {
+    return {static_cast<const char*>(bytes), size};
+}
+
+cl_kernel noted(cl_kernel kernel) {
+    if (kernel != nullptr) {
+        catalog().kernel_created(kernel);
+    }
+    return kernel;
+}
+
+void note_binaries(cl_program program, const unsigned char* const* binaries) {
+    const cl_uint count =
+        info<cl_uint>(real.clGetProgramInfo, program, cl_program_info{CL_PROGRAM_NUM_DEVICES}).value_or(0);
+    std::vector<std::size_t> sizes(count);
+    if (real.clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, count * sizeof(std::size_t), sizes.data(), nullptr) !=
+        CL_SUCCESS) {
+        return;
+    }
+    for (cl_uint i = 0; i < count; ++i) {
+        if (binaries[i] != nullptr && sizes[i] != 0) {
+            catalog().binary_read(program, as_text(binaries[i], sizes[i]));
+        }
+    }
+}
+
+} // namespace
+
+cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char** parts, const size_t* sizes,
+                                     cl_int* error) {
+    cl_program program = timed<Phase::building>(real.clCreateProgramWithSource, context, count, parts, sizes, error);
+    if (program != nullptr) {
+        std::string source;
+        for (cl_uint i = 0; i < count; ++i) {
+            source += sizes != nullptr && sizes[i] != 0 ? as_text(parts[i], sizes[i]) : std::string_view{parts[i]};
+        }
+        catalog().program_created(program, source);
+    }
+    return program;
+}
+
+cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl_device_id* devices,
+                                     const size_t* sizes, const unsigned char** binaries, cl_int* statuses,
+                                     cl_int* error) {
+    cl_program program = timed<Phase::building>(real.clCreateProgramWithBinary, context, count, devices, sizes,
+                                                binaries, statuses, error);
+    if (program != nullptr) {
+        catalog().program_created(program, as_text(binaries[0], sizes[0]));
+    }
+    return program;
+}
+
+cl_program clCreateProgramWithIL(cl_context context, const void* code, size_t size, cl_int* error) {
+    cl_program program = timed<Phase::building>(real.clCreateProgramWithIL, context, code, size, error);
+    if (program != nullptr) {
+        catalog().program_created(program, as_text(code, size));
+    }
+    return program;
+}
+
+cl_program clCreateProgramWithBuiltInKernels(cl_context context, cl_uint count, const cl_device_id* devices,
+                                             const char* names, cl_int* error) {
+    cl_program program =
+        timed<Phase::building>(real.clCreateProgramWithBuiltInKernels, context, count, devices, names, error);
+    if (program != nullptr) {
+        catalog().program_created(program, "built in");
+    }
+    return program;
+}
+
+// The options are noted first, since the callback may already launch a kernel.
+cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
+                      BuildCallback callback, void* data) {
+    const std::string before = catalog().program_built(program, options);
+    const cl_int status = timed<Phase::building>(real.clBuildProgram, program, count, devices, options, callback, data);
+    if (status != CL_SUCCESS) {
+        catalog().program_built(program, before.c_str());
+    }
+    return status;
+}
+
+cl_int clCompileProgram(cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
+                        cl_uint header_count, const cl_program* headers, const char** header_names,
+                        BuildCallback callback, void* data) {
+    catalog().program_built(program, options);
+    return timed<Phase::building>(real.clCompileProgram, program, count, devices, options, header_count, headers,
+                                  header_names, callback, data);
+}
+
+cl_program clLinkProgram(cl_context context, cl_uint count, const cl_device_id* devices, const char* options,
+                         cl_uint part_count, const cl_program* parts, BuildCallback callback, void* data,
+                         cl_int* error) {
+    cl_program program = timed<Phase::building>(real.clLinkProgram, context, count, devices, options, part_count, parts,
+                                                callback, data, error);
+    if (program != nullptr) {
+        catalog().program_linked(program, {parts, parts + part_count}, options);
+    }
+    return program;
+}
+
+cl_int clGetProgramInfo(cl_program program, cl_program_info name, size_t room, void* value, size_t* size_out) {
+    if (name != CL_PROGRAM_BINARIES && name != CL_PROGRAM_BINARY_SIZES) {
+        return real.clGetProgramInfo(program, name, room, value, size_out);
+    }
+    // Some drivers generate the code only now.
+    const TimedCall call{Function::clGetProgramInfo, Phase::building};
+    const cl_int status = real.clGetProgramInfo(program, name, room, value, size_out);
+    if (status == CL_SUCCESS && name == CL_PROGRAM_BINARIES && value != nullptr) {
+        note_binaries(program, static_cast<const unsigned char* const*>(value));
+    }
+    return status;
+}
+
+cl_int clReleaseProgram(cl_program program) {
+    return timed(real.clReleaseProgram, program);
+}
+
+cl_kernel clCreateKernel(cl_program program, const char* name, cl_int* error) {
+    return noted(timed(real.clCreateKernel, program, name, error));
+}
+
+cl_kernel clCloneKernel(cl_kernel original, cl_int* error) {
+    return noted(timed(real.clCloneKernel, original, error));
+}
+
+cl_int clCreateKernelsInProgram(cl_program program, cl_uint room, cl_kernel* kernels, cl_uint* count_out) {
+    cl_uint own_count = 0;
+    cl_uint* const count = count_out != nullptr || kernels == nullptr ? count_out : &own_count;
+    const cl_int status = timed(real.clCreateKernelsInProgram, program, room, kernels, count);
+    if (status == CL_SUCCESS && kernels != nullptr) {
+        std::for_each(kernels, kernels + std::min(room, *count), noted);
+    }
+    return status;
+}

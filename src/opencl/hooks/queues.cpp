@@ -1,0 +1,150 @@
+// Hooks for queues. Profiling is switched on in each, and the program is shown what it asked for.
+#include "opencl/hooks/timed_call.hpp"
+
+#include <cstring>
+
+using namespace clgauge::detail;
+using PropertyList = QueueRegistry::PropertyList;
+
+namespace {
+
+thread_local bool creating = false; ///< a vendor's library may build one way to create a queue from the other
+
+/// `create(add_profiling, error)` makes the queue.
+template <typename Create>
+cl_command_queue create_queue(Function function, cl_command_queue_properties asked, PropertyList list, cl_int* error,
+                              Create create) {
+    if (creating || (asked & CL_QUEUE_ON_DEVICE) != 0) {
+        return create(false, error);
+    }
+    Recorder& recorder = Recorder::instance();
+    const bool adds = (asked & CL_QUEUE_PROFILING_ENABLE) == 0 && recorder.orders.profile;
+    cl_command_queue queue = nullptr;
+    bool added = false;
+    {
+        const TimedCall call{function, Phase::other_calls};
+        creating = true;
+        if (adds) {
+            queue = create(true, error);
+            added = queue != nullptr;
+        }
+        if (!added) {
+            queue = create(false, error);
+        }
+        creating = false;
+    }
+    if (queue != nullptr) {
+        recorder.queues.created(queue, added ? std::optional{std::move(list)} : std::nullopt,
+                                adds ? Fault::profiling_refused : Fault::queue_too_old);
+        recorder.collect_at_exit();
+    }
+    return queue;
+}
+
+cl_int answer(const PropertyList& list, size_t room, void* value, size_t* size_out) {
+    const std::size_t size = list.size() * sizeof(cl_queue_properties);
+    if (value != nullptr && room < size) {
+        return CL_INVALID_VALUE;
+    }
+    if (value != nullptr && size != 0) {
+        std::memcpy(value, list.data(), size);
+    }
+    if (size_out != nullptr) {
+        *size_out = size;
+    }
+    return CL_SUCCESS;
+}
+
+} // namespace
+
+cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device, cl_command_queue_properties properties,
+                                      cl_int* error) {
+    return create_queue(Function::clCreateCommandQueue, properties, {}, error, [&](bool profile, cl_int* code) {
+        return real.clCreateCommandQueue(context, device, profile ? properties | CL_QUEUE_PROFILING_ENABLE : properties,
+                                         code);
+    });
+}
+
+cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_device_id device,
+                                                    const cl_queue_properties* properties, cl_int* error) {
+    PropertyList asked;
+    PropertyList profiled{CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE};
+    cl_command_queue_properties flags = 0;
+    bool has_flags = false;
+    for (const cl_queue_properties* pair = properties; pair != nullptr && pair[0] != 0; pair += 2) {
+        asked.insert(asked.end(), pair, pair + 2);
+        if (pair[0] == CL_QUEUE_PROPERTIES && !std::exchange(has_flags, true)) {
+            flags = pair[1];
+        } else {
+            profiled.insert(profiled.end(), pair, pair + 2);
+        }
+    }
+    if (properties != nullptr) {
+        asked.push_back(0);
+    }
+    profiled[1] |= flags;
+    profiled.push_back(0);
+    return create_queue(Function::clCreateCommandQueueWithProperties, flags, asked, error,
+                        [&](bool profile, cl_int* code) {
+                            return real.clCreateCommandQueueWithProperties(
+                                context, device, profile ? profiled.data() : properties, code);
+                        });
+}
+
+cl_int clRetainCommandQueue(cl_command_queue queue) {
+    const cl_int status = real.clRetainCommandQueue(queue);
+    if (status == CL_SUCCESS) {
+        Recorder::instance().queues.retained(queue);
+    }
+    return status;
+}
+
+cl_int clReleaseCommandQueue(cl_command_queue queue) {
+    return Recorder::instance().queues.releasing(queue) ? timed(real.clReleaseCommandQueue, queue)
+                                                        : real.clReleaseCommandQueue(queue);
+}
+
+cl_int clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info name, size_t room, void* value,
+                             size_t* size_out) {
+    QueueRegistry& queues = Recorder::instance().queues;
+    if (Lane* const lane = name == CL_QUEUE_REFERENCE_COUNT ? queues.find(queue) : nullptr) {
+        lane->collect(Lane::Effort::thorough); // on some drivers each event that we hold counts
+    }
+    const bool shows_properties = name == CL_QUEUE_PROPERTIES || name == CL_QUEUE_PROPERTIES_ARRAY;
+    const auto asked = shows_properties ? queues.asked_for(queue) : std::nullopt;
+    if (asked && name == CL_QUEUE_PROPERTIES_ARRAY) {
+        std::size_t size = 0;
+        const cl_int supported = real.clGetCommandQueueInfo(queue, name, 0, nullptr, &size);
+        return supported == CL_SUCCESS ? answer(*asked, room, value, size_out) : supported;
+    }
+    const cl_int status = real.clGetCommandQueueInfo(queue, name, room, value, size_out);
+    if (asked && status == CL_SUCCESS && value != nullptr) {
+        *static_cast<cl_command_queue_properties*>(value) &= ~cl_command_queue_properties{CL_QUEUE_PROFILING_ENABLE};
+    }
+    return status;
+}
+
+cl_int clFlush(cl_command_queue queue) {
+    if (queue == nullptr) {
+        return Recorder::takes_probe() ? CL_INVALID_COMMAND_QUEUE : real.clFlush(queue);
+    }
+    return timed(real.clFlush, queue);
+}
+
+cl_int clFinish(cl_command_queue queue) {
+    Recorder& recorder = Recorder::instance();
+    Lane* const lane = recorder.queues.find(queue);
+    if (lane != nullptr) {
+        lane->mark_finishing();
+    }
+    const cl_int status = timed<Phase::waiting>(real.clFinish, queue);
+    if (status != CL_SUCCESS) {
+        recorder.rejected(Function::clFinish, status, nullptr);
+    } else if (lane != nullptr) {
+        lane->mark_finished();
+    }
+    if (lane != nullptr && recorder.is_eager()) {
+        lane->collect(Lane::Effort::quick);
+    }
+    return status;
+}

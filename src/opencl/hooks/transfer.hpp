@@ -1,0 +1,34 @@
+// What the hooks for transfers share.
+#pragma once
+
+#include "opencl/hooks/enqueue.hpp"
+#include "opencl/info.hpp"
+
+namespace clgauge::detail {
+
+using Size = std::optional<std::uint64_t>;
+
+inline auto sized(std::size_t size) {
+    return [size] { return Size{size}; };
+}
+
+inline auto box(const std::size_t* region) {
+    return [region] { return Size{region[0] * region[1] * region[2]}; };
+}
+
+inline auto pixels(cl_mem image, const std::size_t* region) {
+    return [image, region] {
+        const auto element = info<std::size_t>(real.clGetImageInfo, image, cl_image_info{CL_IMAGE_ELEMENT_SIZE});
+        return element ? Size{*element * region[0] * region[1] * region[2]} : Size{};
+    };
+}
+
+/// `arguments` are those between the queue and the event.
+template <CommandKind Kind, typename Entry, typename Bytes, typename... Arguments>
+cl_int transfer(Entry entry, cl_command_queue queue, cl_event* event, cl_bool blocking, Bytes bytes,
+                Arguments... arguments) {
+    const auto call = [&](cl_event* out) { return entry(queue, arguments..., out); };
+    return enqueue({Entry::name, queue, event, blocking != CL_FALSE}, {Kind}, call, bytes);
+}
+
+} // namespace clgauge::detail

@@ -1,0 +1,41 @@
+// Times OpenCL calls on the host, and splits the wall time by what the threads are doing.
+#pragma once
+
+#include "opencl/ledger.hpp"
+
+#include <algorithm>
+#include <optional>
+
+namespace clgauge::detail {
+
+class HostTimer {
+public:
+    explicit HostTimer(const ledger::Orders& orders) : orders_(orders) {}
+
+    void switch_to(Ledger* ledger, std::uint64_t now);
+    /// Begins the ledger's time anew, so that what clgauge did since the switch is left out.
+    void restart(std::uint64_t now);
+
+    void enter(Phase phase, std::uint64_t now);
+    void leave(Phase phase, std::uint64_t now, std::optional<Function> function, std::uint64_t entered);
+    void mark_partial(Function function);
+
+    /// `object` is null for SVM.
+    void mapped(cl_mem object, const void* pointer);
+    void unmapped(cl_mem object, const void* pointer);
+    bool is_mapped(cl_mem object);
+    void freed(cl_mem object);
+
+private:
+    std::uint64_t clipped(std::uint64_t time) const { return std::clamp(time, orders_.from, orders_.until); }
+    void advance(std::uint64_t now);
+
+    const ledger::Orders& orders_;
+    SpinLock lock_;
+    ledger::HostTime* time_ = nullptr;
+    std::uint64_t begun_ = 0;
+    std::array<std::uint32_t, phase_count> threads_{};
+    std::multiset<std::pair<cl_mem, const void*>> mappings_;
+};
+
+} // namespace clgauge::detail

@@ -1,0 +1,33 @@
+// Asks the clGet...Info functions for a value or a text.
+#pragma once
+
+#include "opencl/symbol_table.hpp"
+
+#include <optional>
+#include <string>
+
+namespace clgauge::detail {
+
+template <typename T, typename Query, typename... Subject>
+std::optional<T> info(Query query, Subject... subject) {
+    T value{};
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): handles are pointers
+    return query(subject..., sizeof value, &value, nullptr) == CL_SUCCESS ? std::optional{value} : std::nullopt;
+}
+
+/// Empty on failure.
+template <typename Query, typename... Subject>
+std::string text_info(Query query, Subject... subject) {
+    std::size_t size = 0;
+    if (query(subject..., 0, nullptr, &size) != CL_SUCCESS) {
+        return {};
+    }
+    std::string text(size, '\0');
+    if (query(subject..., size, text.data(), nullptr) != CL_SUCCESS) {
+        return {};
+    }
+    text.resize(std::char_traits<char>::length(text.c_str()));
+    return text;
+}
+
+} // namespace clgauge::detail

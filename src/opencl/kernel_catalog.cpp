@@ -1,0 +1,79 @@
+#include "opencl/kernel_catalog.hpp"
+
+#include "opencl/info.hpp"
+
+#include <utility>
+
+namespace clgauge::detail {
+namespace {
+
+// Releases are not followed, so a driver that never reuses a handle would grow the cache without end.
+constexpr std::size_t cached_kernels = 1 << 14;
+
+std::uint64_t hash_of(std::string_view content) {
+    return std::hash<std::string_view>{}(content);
+}
+
+} // namespace
+
+void KernelCatalog::program_created(cl_program program, std::string_view content) {
+    const std::uint64_t hash = hash_of(content);
+    const std::lock_guard guard{mutex_};
+    const auto source = content_of_binary_.find(hash);
+    programs_[program] = {source != content_of_binary_.end() ? source->second : hash, {}};
+}
+
+std::string KernelCatalog::program_built(cl_program program, const char* options) {
+    const std::lock_guard guard{mutex_};
+    return std::exchange(programs_[program].options, options != nullptr ? options : "");
+}
+
+void KernelCatalog::program_linked(cl_program program, const std::vector<cl_program>& parts, const char* options) {
+    const std::lock_guard guard{mutex_};
+    Program linked{0, options != nullptr ? options : ""};
+    for (cl_program part : parts) {
+        const Program& known = programs_[part];
+        linked.content = (linked.content ^ known.content) * golden_ratio;
+        linked.options += " " + known.options;
+    }
+    programs_[program] = std::move(linked);
+}
+
+void KernelCatalog::binary_read(cl_program program, std::string_view binary) {
+    const std::uint64_t hash = hash_of(binary);
+    const std::lock_guard guard{mutex_};
+    content_of_binary_[hash] = programs_[program].content;
+}
+
+void KernelCatalog::kernel_created(cl_kernel kernel) {
+    const std::lock_guard guard{mutex_};
+    kernels_.erase(kernel);
+    epochs_[slot_of<epoch_bits>(kernel)].fetch_add(1, std::memory_order_release);
+}
+
+const KernelIdentity& KernelCatalog::identify(cl_kernel kernel) {
+    {
+        const std::lock_guard guard{mutex_};
+        if (const auto known = kernels_.find(kernel); known != kernels_.end()) {
+            return *known->second;
+        }
+    }
+    KernelIdentity identity{"[native kernel]", {}, 0};
+    cl_program program = nullptr;
+    if (kernel != nullptr) {
+        const std::string name = text_info(real.clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME);
+        identity.name = name.empty() ? "[unnamed kernel]" : name;
+        program = info<cl_program>(real.clGetKernelInfo, kernel, CL_KERNEL_PROGRAM).value_or(nullptr);
+    }
+    const std::lock_guard guard{mutex_};
+    if (const auto known = programs_.find(program); known != programs_.end()) {
+        identity.options = known->second.options;
+        identity.program = known->second.content;
+    }
+    if (kernels_.size() >= cached_kernels) {
+        kernels_.clear();
+    }
+    return *(kernels_[kernel] = &*identities_.insert(std::move(identity)).first);
+}
+
+} // namespace clgauge::detail

@@ -1,0 +1,64 @@
+// Knows which kernel a handle stands for, however often handles are reused.
+#pragma once
+
+#include "opencl/api.hpp"
+#include "opencl/handle_hash.hpp"
+
+#include <array>
+#include <atomic>
+#include <mutex>
+#include <set>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+namespace clgauge::detail {
+
+struct KernelIdentity {
+    std::string name;
+    std::string options;
+    std::uint64_t program = 0; ///< a hash of its source or binary
+
+    friend bool operator<(const KernelIdentity& a, const KernelIdentity& b) {
+        return std::tie(a.name, a.options, a.program) < std::tie(b.name, b.options, b.program);
+    }
+};
+
+class KernelCatalog {
+public:
+    void program_created(cl_program program, std::string_view content);
+    /// Returns the options that it had before.
+    std::string program_built(cl_program program, const char* options);
+    void program_linked(cl_program program, const std::vector<cl_program>& parts, const char* options);
+
+    /// A program made from this binary later on is the same program.
+    void binary_read(cl_program program, std::string_view binary);
+
+    void kernel_created(cl_kernel kernel);
+
+    /// It changes whenever the handle may have come to mean another kernel.
+    std::uint32_t epoch_of(cl_kernel kernel) const {
+        return epochs_[slot_of<epoch_bits>(kernel)].load(std::memory_order_acquire);
+    }
+
+    /// May call the driver. The identity lives for good. Null stands for a native kernel.
+    const KernelIdentity& identify(cl_kernel kernel);
+
+private:
+    struct Program {
+        std::uint64_t content = 0;
+        std::string options;
+    };
+
+    static constexpr unsigned epoch_bits = 10;
+
+    std::array<std::atomic<std::uint32_t>, 1U << epoch_bits> epochs_{};
+    std::mutex mutex_;
+    std::unordered_map<cl_program, Program> programs_;
+    std::unordered_map<std::uint64_t, std::uint64_t> content_of_binary_;
+    std::unordered_map<cl_kernel, const KernelIdentity*> kernels_;
+    std::set<KernelIdentity> identities_;
+};
+
+} // namespace clgauge::detail

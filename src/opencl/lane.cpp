@@ -1,0 +1,214 @@
+// A lane's side that counts commands as they are enqueued.
+#include "opencl/lane.hpp"
+
+#include "opencl/symbol_table.hpp"
+
+namespace clgauge::detail {
+namespace {
+
+Shape shape_of(const Command& command) {
+    Shape shape;
+    shape.dimensions = command.dimensions;
+    for (cl_uint i = 0; i < command.dimensions; ++i) {
+        shape.global[i] = command.global[i];
+        shape.local[i] = command.local != nullptr ? command.local[i] : 0;
+    }
+    return shape;
+}
+
+bool has_shape(const Command& command, const Shape& shape) {
+    bool same = shape.dimensions == command.dimensions;
+    for (cl_uint i = 0; same && i < command.dimensions; ++i) {
+        same =
+            shape.global[i] == command.global[i] && shape.local[i] == (command.local != nullptr ? command.local[i] : 0);
+    }
+    return same;
+}
+
+/// SplitMix64, whose output has no period that a pattern of launches could fall in with.
+std::uint64_t next_random(std::uint64_t& state) {
+    std::uint64_t mixed = state += golden_ratio;
+    mixed = (mixed ^ (mixed >> 30U)) * 0xBF58476D1CE4E5B9;
+    mixed = (mixed ^ (mixed >> 27U)) * 0x94D049BB133111EB;
+    return mixed ^ (mixed >> 31U);
+}
+
+} // namespace
+
+std::size_t Lane::KeyHash::operator()(const TallyKey& key) const {
+    std::uint64_t hash = reinterpret_cast<std::uintptr_t>(key.kernel) + index_of(key.kind);
+    hash = hash * golden_ratio + reinterpret_cast<std::uintptr_t>(key.region);
+    for (std::size_t i = 0; i < 3; ++i) {
+        hash = hash * golden_ratio + key.shape.global[i] + (key.shape.local[i] << 32U);
+    }
+    return hash;
+}
+
+Lane::Lane(KernelCatalog& kernels, Ledger* ledger, std::uint64_t seed)
+    : kernels_(kernels), ledger_(ledger), random_(next_random(seed)) {}
+
+void Lane::bind(cl_command_queue queue, const Binding& binding) {
+    const Turn turn{collector_, Turn::IfTaken::wait};
+    if (turn) {
+        place_intervals(Effort::thorough);
+    }
+    const std::lock_guard guard{lock_};
+    if (binding.device != binding_.device) {
+        recent_ = {};
+    }
+    binding_ = binding;
+    state_ = State::idle;
+    queue_.store(queue, std::memory_order_release);
+}
+
+void Lane::unbind() {
+    const Turn turn{collector_, Turn::IfTaken::wait};
+    queue_ = nullptr;
+}
+
+cl_command_queue Lane::retain_queue() {
+    const Turn turn{collector_, Turn::IfTaken::wait};
+    cl_command_queue bound = queue();
+    return bound != nullptr && real.clRetainCommandQueue(bound) == CL_SUCCESS ? bound : nullptr;
+}
+
+inline ledger::Tally* Lane::tally_for(const Command& command) {
+    const bool is_kernel = command.kind == CommandKind::kernel;
+    Recent& recent =
+        recent_[is_kernel ? slot_of<recent_bits>(command.kernel) : (1U << recent_bits) + index_of(command.kind)];
+    const std::uint32_t epoch = kernels_.epoch_of(command.kernel);
+    if (recent.kernel == command.kernel && recent.epoch == epoch && recent.key.region == command.region &&
+        recent.tally != nullptr && has_shape(command, recent.key.shape)) {
+        return recent.tally;
+    }
+    return look_up_tally(command, recent, epoch);
+}
+
+[[gnu::noinline]] ledger::Tally* Lane::look_up_tally(const Command& command, Recent& recent, std::uint32_t epoch) {
+    const KernelIdentity* kernel =
+        recent.kernel == command.kernel && recent.epoch == epoch ? recent.key.kernel : nullptr;
+    if (kernel == nullptr && command.kind == CommandKind::kernel) {
+        lock_.unlock();
+        kernel = &kernels_.identify(command.kernel);
+        lock_.lock();
+    }
+    TallyKey key{command.kind, kernel, command.region, binding_.device, shape_of(command)};
+    recent = {command.kernel, epoch, nullptr, key};
+    if (ledger_ == nullptr) {
+        return nullptr;
+    }
+    auto known = tallies_.find(key);
+    if (known == tallies_.end() && kernel != nullptr && !ledger_->admits_shape(key)) {
+        key.shape = {Shape::merged, {}, {}};
+        known = tallies_.find(key);
+    }
+    recent.tally = known != tallies_.end() ? known->second : ledger_->add_tally(key);
+    if (known == tallies_.end() && recent.tally != nullptr) {
+        tallies_.emplace(key, recent.tally);
+    }
+    return recent.tally;
+}
+
+bool Lane::chooses(const Command& command, std::uint32_t one_in) {
+    const std::lock_guard guard{lock_};
+    const ledger::Tally* const tally = tally_for(command);
+    return tally == nullptr || tally->timed < limits::always_timed ||
+           ((next_random(random_) >> 32U) * one_in >> 32U) == 0;
+}
+
+[[gnu::noinline]] ledger::Ref<ledger::Sample> Lane::keep_sample(ledger::Tally& tally) {
+    constexpr std::size_t block_size = std::tuple_size_v<ledger::SampleBlock>;
+    ledger::Ref<ledger::SampleBlock>& block = tally.blocks[tally.timed / block_size];
+    if (!block) {
+        block = ledger_->make<ledger::SampleBlock>();
+    }
+    if (!block) {
+        return {};
+    }
+    ledger::Sample& sample = ledger_->at(block)[tally.timed % block_size];
+    sample.sequence = ledger_->next_sequence();
+    return ledger_->ref_to(sample);
+}
+
+[[gnu::noinline]] ledger::Ref<ledger::Launch> Lane::log_launch(ledger::Tally& tally, const Enqueued& enqueued) {
+    ledger::Header& header = ledger_->header();
+    const std::uint32_t number = header.launch_count.fetch_add(1, std::memory_order_relaxed);
+    if (number >= limits::logged_launches) {
+        logging_.store(false, std::memory_order_relaxed);
+        return {};
+    }
+    const auto ref = enqueued.timed ? ledger_->make<ledger::Launch>() : ledger::Ref<ledger::Launch>{};
+    if (ref) {
+        ledger::Launch& launch = ledger_->at(ref);
+        launch.tally = ledger_->ref_to(tally);
+        launch.host_before = enqueued.host_before;
+        launch.host_after = enqueued.host_after;
+        launch.fault = binding_.unprofiled.value_or(enqueued.event != nullptr ? Fault::unfinished : Fault::no_event);
+        header.launches[number] = ref;
+    }
+    return ref;
+}
+
+/// True if the lane keeps the event.
+inline bool Lane::count(const Command& command, const Enqueued& enqueued) {
+    ledger::Tally* const tally = tally_for(command);
+    if (tally == nullptr) {
+        if (ledger_ != nullptr) {
+            ledger_->header().lost.fetch_add(1, std::memory_order_relaxed);
+        }
+        return false;
+    }
+    ++tally->calls;
+    ledger::Ref<ledger::Launch> launch;
+    if (command.kind != CommandKind::kernel) {
+        tally->bytes += enqueued.bytes.value_or(0);
+        tally->unsized += enqueued.bytes ? 0U : 1U;
+    } else if (is_logging()) {
+        launch = log_launch(*tally, enqueued);
+    }
+    if (!enqueued.timed) {
+        return false;
+    }
+    const std::uint32_t in_flight = in_flight_.load(std::memory_order_relaxed);
+    const bool keeps = enqueued.event != nullptr && in_flight < limits::in_flight;
+    if (keeps) {
+        const auto sample = tally->timed < ledger::Tally::kept ? keep_sample(*tally) : ledger::Ref<ledger::Sample>{};
+        incoming_.push_back({enqueued.event, tally, sample, launch});
+        in_flight_.store(in_flight + 1, std::memory_order_relaxed);
+    } else {
+        ++tally->refusals[index_of(enqueued.event != nullptr ? Fault::too_many_in_flight
+                                                             : binding_.unprofiled.value_or(Fault::no_event))];
+    }
+    ++tally->timed;
+    return keeps;
+}
+
+void Lane::record(const Command& command, const Enqueued& enqueued, std::uint32_t orders) {
+    lock_.lock();
+    const bool kept = count(command, enqueued);
+    const bool due = (enqueued.timed && --until_collect_ == 0) || orders != orders_seen_;
+    if (due) {
+        until_collect_ = batch_size;
+        orders_seen_ = orders;
+    }
+    lock_.unlock();
+    if (!kept && enqueued.event != nullptr) {
+        real.clReleaseEvent(enqueued.event);
+    }
+    if (due) {
+        collect(Effort::quick);
+    }
+}
+
+bool Lane::launch_took(std::uint64_t ns) {
+    constexpr std::uint64_t slow_ns = 1000;
+    constexpr std::uint32_t quick_streak = 16;
+    const std::uint32_t quick = ns < slow_ns ? quick_launches_.load(std::memory_order_relaxed) + 1 : 0;
+    quick_launches_.store(std::min(quick, quick_streak), std::memory_order_relaxed);
+    if (quick >= quick_streak) {
+        untimed_launches_.store(4095, std::memory_order_relaxed);
+    }
+    return quick >= quick_streak;
+}
+
+} // namespace clgauge::detail

@@ -1,0 +1,154 @@
+// All that the recorder keeps for one queue. No lock is shared between queues, and none is held over a driver call.
+#pragma once
+
+#include "opencl/ledger.hpp"
+
+#include <optional>
+#include <unordered_map>
+
+namespace clgauge::detail {
+
+/// A command as its hook sees it.
+struct Command {
+    CommandKind kind = CommandKind::kernel;
+    cl_kernel kernel = nullptr;
+    cl_uint dimensions = 0;
+    const std::size_t* global = nullptr;
+    const std::size_t* local = nullptr;
+    const std::string* region = nullptr;
+};
+
+/// What came of enqueuing it.
+struct Enqueued {
+    cl_event event = nullptr; ///< the lane releases it
+    bool timed = true;
+    std::optional<std::uint64_t> bytes;
+    std::uint64_t host_before = 0; ///< 0 if the call was not timed
+    std::uint64_t host_after = 0;
+};
+
+/// A lane outlives its queue and is then given to another, so a stale pointer to one is never dangerous.
+class alignas(64) Lane {
+public:
+    struct Binding {
+        const DeviceDescription* device = nullptr;
+        bool in_order = true;
+        std::optional<Fault> unprofiled;
+    };
+    enum class Effort { quick, thorough };
+
+    Lane(KernelCatalog& kernels, Ledger* ledger, std::uint64_t seed);
+
+    void bind(cl_command_queue queue, const Binding& binding);
+    /// Returns once no `retain_queue` is under way.
+    void unbind();
+    cl_command_queue queue() const { return queue_.load(std::memory_order_acquire); }
+    /// The queue with a reference for the caller, or null if it has gone.
+    cl_command_queue retain_queue();
+    bool is_profiled() const { return !binding_.unprofiled; }
+    const DeviceDescription* device() const { return binding_.device; }
+
+    /// Draws lots for --sample.
+    bool chooses(const Command& command, std::uint32_t one_in);
+    void record(const Command& command, const Enqueued& enqueued, std::uint32_t orders);
+
+    /// Reads and releases the events that have finished. Only a thorough one waits for another thread's.
+    void collect(Effort effort);
+    /// Collects for the last time into the old ledger. What is still running stays unfinished there.
+    void switch_to(Ledger* ledger);
+    bool holds(cl_event event);
+    bool has_events() const { return in_flight_.load(std::memory_order_relaxed) != 0; }
+
+    /// Whether launches still go into the ledger's log, which wants the host's time around each.
+    bool is_logging() const { return logging_.load(std::memory_order_relaxed); }
+
+    /// Two clock reads would double the cost of a quick launch, so launches are timed only while they are slow.
+    bool times_next_launch() {
+        const std::uint32_t left = untimed_launches_.load(std::memory_order_relaxed);
+        if (left != 0) {
+            untimed_launches_.store(left - 1, std::memory_order_relaxed);
+        }
+        return left == 0;
+    }
+    /// True if the next ones will go untimed.
+    bool launch_took(std::uint64_t ns);
+
+    // Whether it may hold commands that nobody has waited for.
+    void mark_busy() {
+        if (state_.load(std::memory_order_relaxed) != State::busy) {
+            state_.store(State::busy, std::memory_order_relaxed);
+            used.store(true, std::memory_order_relaxed);
+        }
+    }
+    void mark_finishing() { advance(State::busy, State::finishing); }
+    void mark_finished() { advance(State::finishing, State::idle); }
+    bool is_idle() const { return state_.load() == State::idle; }
+
+    std::atomic<bool> used{false};
+    std::atomic<int> references{0}; ///< the program's, to the queue
+    Lane* next = nullptr;
+
+private:
+    enum class State : std::uint8_t { idle, busy, finishing };
+    static constexpr std::uint32_t batch_size = 256;
+    static constexpr unsigned recent_bits = 6;
+
+    struct Pending {
+        cl_event event;
+        ledger::Tally* tally;
+        ledger::Ref<ledger::Sample> sample;
+        ledger::Ref<ledger::Launch> launch;
+    };
+
+    /// The tally that a kernel handle last went to.
+    struct Recent {
+        cl_kernel kernel = nullptr;
+        std::uint32_t epoch = 0;
+        ledger::Tally* tally = nullptr;
+        TallyKey key;
+    };
+
+    struct KeyHash {
+        std::size_t operator()(const TallyKey& key) const;
+    };
+
+    void advance(State from, State to) { state_.compare_exchange_strong(from, to); }
+
+    // With `lock_` held, which the first two may let go of for a while.
+    ledger::Tally* tally_for(const Command& command);
+    ledger::Tally* look_up_tally(const Command& command, Recent& recent, std::uint32_t epoch);
+    bool count(const Command& command, const Enqueued& enqueued);
+    ledger::Ref<ledger::Sample> keep_sample(ledger::Tally& tally);
+    ledger::Ref<ledger::Launch> log_launch(ledger::Tally& tally, const Enqueued& enqueued);
+
+    // In the collector's turn.
+    void read_finished(Effort effort);
+    void read_event(const Pending& pending, cl_int status);
+    void place_intervals(Effort effort);
+
+    std::atomic<cl_command_queue> queue_{nullptr};
+    std::atomic<State> state_{State::idle};
+    std::atomic<bool> logging_{true};
+    std::atomic<std::uint32_t> untimed_launches_{0};
+    std::atomic<std::uint32_t> quick_launches_{0};
+    std::atomic<std::uint32_t> in_flight_{0}; ///< changed under `lock_`
+    Binding binding_;
+    KernelCatalog& kernels_;
+
+    SpinLock lock_;
+    std::uint32_t until_collect_ = batch_size;
+    std::uint32_t orders_seen_ = 0;
+    Ledger* ledger_; ///< changed under `lock_` and in the collector's turn
+    std::uint64_t random_;
+    std::vector<Pending> incoming_;
+    std::array<Recent, (1U << recent_bits) + command_kind_names.size()> recent_{};
+    std::unordered_map<TallyKey, ledger::Tally*, KeyHash> tallies_;
+
+    Turn::Owner collector_{};
+    std::vector<Pending> held_;
+    std::size_t first_held_ = 0;
+    std::vector<ledger::Interval> intervals_;
+    std::vector<ledger::Interval> scratch_;
+};
+
+} // namespace clgauge::detail

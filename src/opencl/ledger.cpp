@@ -1,0 +1,103 @@
+#include "opencl/ledger.hpp"
+
+#include <cstring>
+
+namespace clgauge::detail {
+namespace {
+
+// Whole cache lines, so that no two queues write to one.
+constexpr std::size_t rounded(std::size_t size) {
+    return (size + 63) / 64 * 64;
+}
+
+} // namespace
+
+Ledger::Ledger(Mapping block) : block_(std::move(block)) {
+    clear();
+}
+
+void Ledger::clear() {
+    construct(&header());
+    used_ = rounded(sizeof(ledger::Header));
+    sequence_ = 1;
+    kernels_.clear();
+    devices_.clear();
+}
+
+std::uint32_t Ledger::reserve(std::size_t size) {
+    const std::uint64_t offset = used_.fetch_add(rounded(size), std::memory_order_relaxed);
+    return offset + size <= block_.size() ? static_cast<std::uint32_t>(offset) : 0;
+}
+
+ledger::Text Ledger::write(std::string_view text) {
+    const ledger::Ref<char> first{text.empty() ? 0 : reserve(text.size())};
+    if (!first) {
+        return {};
+    }
+    std::memcpy(&at(first), text.data(), text.size());
+    return {first, static_cast<std::uint32_t>(text.size())};
+}
+
+bool Ledger::admits_shape(const TallyKey& key) {
+    const std::lock_guard guard{mutex_};
+    std::set<Shape>& shapes = kernels_[key.kernel].shapes;
+    // The second half of the block is kept for totals, which must stay whole.
+    if (used_.load(std::memory_order_relaxed) > block_.size() / 2) {
+        return false;
+    }
+    if (shapes.size() < limits::shapes) {
+        shapes.insert(key.shape);
+    }
+    return shapes.count(key.shape) != 0;
+}
+
+Ledger::SharedTimeline& Ledger::timeline_of(const DeviceDescription& device) {
+    const std::lock_guard guard{mutex_};
+    const auto [entry, is_new] = devices_.try_emplace(&device);
+    SharedTimeline& shared = entry->second;
+    if (is_new) {
+        const auto timeline = make<ledger::Timeline>();
+        shared.timeline = timeline ? &at(timeline) : nullptr;
+        shared.device = make<ledger::Device>();
+        if (shared.device) {
+            at(shared.device) = {
+                write(device.name),   write(device.type),     write(device.vendor), write(device.version),
+                write(device.driver), write(device.platform), device.ordinal,       timeline};
+        }
+    }
+    return shared;
+}
+
+ledger::Tally* Ledger::add_tally(const TallyKey& key) {
+    const ledger::Ref<ledger::Device> device = timeline_of(*key.device).device;
+    const std::lock_guard guard{mutex_};
+    ledger::Ref<ledger::Kernel> kernel;
+    if (key.kernel != nullptr) {
+        ledger::Ref<ledger::Kernel>& known = kernels_[key.kernel].record;
+        if (!known) {
+            known = make<ledger::Kernel>();
+            if (known) {
+                at(known) = {write(key.kernel->name), write(key.kernel->options), key.kernel->program};
+            }
+        }
+        kernel = known;
+    }
+    const ledger::Text region = key.region != nullptr ? write(*key.region) : ledger::Text{};
+    // Last, so that if this had room, all that it refers to had too.
+    const auto ref = make<ledger::Tally>();
+    if (!ref) {
+        return nullptr;
+    }
+    ledger::Tally& tally = at(ref);
+    tally.sequence = next_sequence();
+    tally.kind = key.kind;
+    tally.kernel = kernel;
+    tally.device = device;
+    tally.region = region;
+    tally.shape = key.shape;
+    tally.earlier = {header().last_tally.load(std::memory_order_relaxed)};
+    header().last_tally.store(ref.offset, std::memory_order_release);
+    return &tally;
+}
+
+} // namespace clgauge::detail

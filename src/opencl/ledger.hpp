@@ -1,0 +1,122 @@
+// Writes records into a ledger's block.
+#pragma once
+
+#include "opencl/device_description.hpp"
+#include "opencl/kernel_catalog.hpp"
+#include "opencl/ledger_layout.hpp"
+#include "os/mapping.hpp"
+#include "os/spin_lock.hpp"
+
+#include <map>
+#include <mutex>
+#include <set>
+
+namespace clgauge::detail {
+
+/// What tells one tally of a queue from another. The pointers are interned, and live for good.
+struct TallyKey {
+    CommandKind kind = CommandKind::kernel;
+    const KernelIdentity* kernel = nullptr;
+    const std::string* region = nullptr;
+    const DeviceDescription* device = nullptr;
+    Shape shape;
+
+    friend bool operator==(const TallyKey& a, const TallyKey& b) {
+        return a.kind == b.kind && a.kernel == b.kernel && a.region == b.region && a.device == b.device &&
+               a.shape == b.shape;
+    }
+};
+
+class Ledger {
+public:
+    static constexpr std::size_t usual_size = std::size_t{128} << 20U;
+    static constexpr std::size_t least_size = std::size_t{1} << 20U;
+
+    /// A device's timeline, which all its queues share.
+    struct SharedTimeline {
+        SpinLock lock;
+        ledger::Timeline* timeline = nullptr;
+        ledger::Ref<ledger::Device> device;
+    };
+
+    explicit Ledger(Mapping block);
+
+    /// Forgets every record. Nobody may be writing.
+    void clear();
+
+    ledger::Header& header() const { return at(ledger::Ref<ledger::Header>{}); }
+    const Mapping& block() const { return block_; }
+
+    template <typename T>
+    T& at(ledger::Ref<T> ref) const {
+        return *reinterpret_cast<T*>(block_.data() + ref.offset);
+    }
+
+    /// None when the block is full.
+    template <typename T>
+    ledger::Ref<T> make() {
+        const ledger::Ref<T> ref{reserve(sizeof(T))};
+        if (ref) {
+            construct(&at(ref));
+        }
+        return ref;
+    }
+
+    ledger::Text write(std::string_view text);
+    std::uint64_t next_sequence() { return sequence_.fetch_add(1, std::memory_order_relaxed); }
+
+    /// Whether the kernel may have a tally for this shape, or must use the merged one.
+    bool admits_shape(const TallyKey& key);
+
+    /// Null when the block is full.
+    ledger::Tally* add_tally(const TallyKey& key);
+    SharedTimeline& timeline_of(const DeviceDescription& device);
+
+    template <typename T>
+    ledger::Ref<T> ref_to(const T& record) const {
+        return {static_cast<std::uint32_t>(reinterpret_cast<const std::byte*>(&record) - block_.data())};
+    }
+
+private:
+    struct KernelEntry {
+        ledger::Ref<ledger::Kernel> record;
+        std::set<Shape> shapes;
+    };
+
+    template <typename T>
+    static void construct(T* place) {
+        new (place) T{};
+    }
+    static void construct(ledger::Timeline* place) { new (place) ledger::Timeline; }
+
+    std::uint32_t reserve(std::size_t size);
+
+    Mapping block_;
+    std::mutex mutex_;
+    std::map<const KernelIdentity*, KernelEntry> kernels_;
+    std::map<const DeviceDescription*, SharedTimeline> devices_;
+    alignas(64) std::atomic<std::uint64_t> used_{0};
+    std::atomic<std::uint64_t> sequence_{0};
+};
+
+/// Counts a duration past the kept samples.
+inline void add_to_histogram(Ledger& ledger, ledger::Tally& tally, std::uint64_t duration) {
+    // The octave's index is the highest set bit, and the step the bits after it. 0 takes a step that 1 leaves free.
+    const int zeros = __builtin_clzll(duration | 1U);
+    ledger::Ref<ledger::Octave>& octave = tally.octaves[static_cast<std::size_t>(63 - zeros)];
+    if (!octave) {
+        tally.pivot = tally.count == 0 ? duration : tally.pivot;
+        octave = ledger.make<ledger::Octave>();
+    }
+    if (octave) {
+        ++ledger.at(octave)[duration == 0 ? 1 : (duration << zeros >> (63 - Sketch::step_bits)) - Sketch::steps];
+    }
+    const auto distance = static_cast<double>(static_cast<std::int64_t>(duration - tally.pivot));
+    tally.squares += distance * distance;
+    tally.min = std::min(tally.min, duration);
+    tally.max = std::max(tally.max, duration);
+    tally.sum += duration;
+    ++tally.count;
+}
+
+} // namespace clgauge::detail

@@ -1,0 +1,221 @@
+#include "opencl/ledger_reader.hpp"
+
+#include "opencl/timeline.hpp"
+
+#include <numeric>
+
+namespace clgauge::detail {
+namespace {
+
+using ledger::Ref;
+using ledger::Tally;
+
+class Block {
+public:
+    explicit Block(const Mapping& mapping) : mapping_(mapping) { require(header().layout == ledger::Header::current); }
+
+    static void require(bool condition) {
+        if (!condition) {
+            throw Error{"the record of its OpenCL calls is damaged; the program may have written over it"};
+        }
+    }
+
+    template <typename T>
+    const T& at(Ref<T> ref, std::size_t count = 1) const {
+        require(ref.offset % alignof(T) == 0 && ref.offset + sizeof(T) * count <= mapping_.size());
+        return *reinterpret_cast<const T*>(mapping_.data() + ref.offset);
+    }
+
+    const ledger::Header& header() const { return at(Ref<ledger::Header>{}); }
+    std::string text(ledger::Text text) const { return {&at(text.first, text.size), text.size}; }
+
+    DeviceDescription device(Ref<ledger::Device> ref) const {
+        const ledger::Device& device = at(ref);
+        return {text(device.name),   text(device.type),     text(device.vendor), text(device.version),
+                text(device.driver), text(device.platform), device.ordinal};
+    }
+
+    Variant variant(const Tally& tally) const {
+        require(index_of(tally.kind) < command_kind_names.size() && tally.shape.dimensions <= Shape::merged);
+        Variant variant{tally.kind, text(tally.region),  command_kind_names[index_of(tally.kind)], {},
+                        0,          device(tally.device)};
+        if (tally.kernel) {
+            const ledger::Kernel& kernel = at(tally.kernel);
+            variant.name = text(kernel.name);
+            variant.options = text(kernel.options);
+            variant.program = kernel.program;
+        }
+        return variant;
+    }
+
+private:
+    const Mapping& mapping_;
+};
+
+Samples read_histogram(const Block& block, const Tally& tally) {
+    Samples samples;
+    if (tally.count == 0) {
+        return samples;
+    }
+    for (std::size_t octave = 0; octave < tally.octaves.size(); ++octave) {
+        for (std::size_t step = 0; tally.octaves[octave] && step < Sketch::steps; ++step) {
+            if (const std::uint64_t count = block.at(tally.octaves[octave])[step]) {
+                const double low = std::ldexp(1 + static_cast<double>(step) / Sketch::steps, static_cast<int>(octave));
+                samples.sketch.add(octave == 0 && step != 0 ? 0 : low, count);
+            }
+        }
+    }
+    samples.count = tally.count;
+    samples.sum = tally.sum;
+    samples.min = std::min(tally.min, tally.max);
+    samples.max = tally.max;
+    const long double shift = samples.sum / samples.count - tally.pivot;
+    samples.squared_deviations = std::max(0.0L, tally.squares - shift * shift * samples.count);
+    return samples;
+}
+
+/// Scales up for the launches that sampling passed over. `drawn` were chosen by lot, and `forced` were the first.
+void estimate(Sum& sum, std::uint64_t skipped, const Samples& drawn, const std::vector<std::uint64_t>& forced) {
+    Samples basis = drawn;
+    // First launches are often slow, so they stand for the rest only when there is little else, and the very first
+    // last.
+    for (auto duration = forced.rbegin(); duration != forced.rend(); ++duration) {
+        if (basis.count == 0 || (basis.count < 3 && duration + 1 != forced.rend())) {
+            basis.add(*duration);
+        }
+    }
+    sum.estimated = true;
+    if (basis.count < 2) {
+        sum.unbounded = true;
+    } else {
+        // The error of the mean, and the scatter of the skipped launches about it. Few samples widen it, as Student's
+        // t.
+        const auto n = static_cast<double>(basis.count);
+        const auto rest = static_cast<double>(skipped);
+        const double widening = 1 + 1.21 / (n - 1) + 1.1 / std::pow(n - 1, 2) + 3.2 / std::pow(n - 1, 5);
+        sum.variance = std::pow(basis.stddev() * widening, 2) * (rest * rest / n + rest);
+    }
+    if (basis.count > 0) {
+        sum.ns += std::round(basis.sum / basis.count * skipped);
+    }
+}
+
+/// The tallies of all queues for one variant and shape.
+struct Gathered {
+    std::uint64_t sequence = UINT64_MAX;
+    Sum sum;
+    std::vector<ledger::Sample> kept;
+    Samples rest;
+
+    void add(const Block& block, const Tally& tally) {
+        const Samples histogram = read_histogram(block, tally);
+        Samples drawn = histogram;
+        std::vector<std::uint64_t> forced;
+        Sum own{0, histogram.count, tally.bytes, tally.unsized, histogram.sum};
+        constexpr std::size_t block_size = std::tuple_size_v<ledger::SampleBlock>;
+        const std::uint64_t timed = tally.timed;
+        own.calls = std::max(tally.calls, timed);
+        for (std::size_t i = 0; i < std::min<std::uint64_t>(timed, Tally::kept); ++i) {
+            const Ref<ledger::SampleBlock> samples = tally.blocks[i / block_size];
+            const ledger::Sample sample = samples ? block.at(samples)[i % block_size] : ledger::Sample{};
+            if (sample.sequence != 0) {
+                kept.push_back(sample);
+            }
+            if (sample.duration != ledger::Sample::pending) {
+                ++own.measured;
+                own.ns += sample.duration;
+                i < limits::always_timed ? forced.push_back(sample.duration) : drawn.add(sample.duration);
+            }
+        }
+        std::transform(tally.faults.begin(), tally.faults.end(), tally.refusals.begin(), own.faults.begin(),
+                       std::plus<>{});
+        own.faults[index_of(Fault::unfinished)] += timed - std::min(timed, own.measured + own.fault_total());
+        if (own.calls > timed) {
+            estimate(own, own.calls - timed, drawn, forced);
+        }
+        sequence = std::min(sequence, tally.sequence);
+        sum.add(own);
+        rest.merge(histogram);
+    }
+
+    Group group() {
+        std::sort(kept.begin(), kept.end(), [](const auto& a, const auto& b) { return a.sequence < b.sequence; });
+        Group group{sequence, sum, {}, {}};
+        for (const ledger::Sample& sample : kept) {
+            if (sample.duration == ledger::Sample::pending) {
+                continue;
+            }
+            if (&sample == kept.data()) {
+                group.first = sample.duration;
+            } else {
+                group.later.add(sample.duration);
+            }
+        }
+        group.later.merge(rest);
+        return group;
+    }
+};
+
+Busy read_busy(const ledger::Timeline& timeline) {
+    const std::uint32_t size = std::min(timeline.size, ledger::Timeline::capacity);
+    const std::uint64_t last = size > 0 ? timeline.intervals[size - 1].end : timeline.horizon;
+    return {busy_time(timeline), timeline.placed, last - std::min(last, timeline.earliest)};
+}
+
+void read_commands(const Block& block, Activity& activity) {
+    std::map<std::pair<Variant, Shape>, Gathered> gathered;
+    for (Ref<Tally> ref{block.header().last_tally.load(std::memory_order_acquire)}; ref;) {
+        const Tally& tally = block.at(ref);
+        if (tally.calls != 0) {
+            Variant variant = block.variant(tally);
+            const Ref<ledger::Timeline> timeline = block.at(tally.device).timeline;
+            if (activity.busy.count(variant.device) == 0) {
+                activity.busy[variant.device] = timeline ? read_busy(block.at(timeline)) : Busy{};
+            }
+            activity.launch_count += tally.kind == CommandKind::kernel ? tally.calls : 0;
+            activity.next_sequence = std::max(activity.next_sequence, tally.sequence + 1);
+            gathered[{std::move(variant), tally.shape}].add(block, tally);
+        }
+        Block::require(tally.earlier.offset < ref.offset);
+        ref = tally.earlier;
+    }
+    for (auto& [key, tallies] : gathered) {
+        activity.groups.emplace(key, tallies.group());
+    }
+    for (std::uint32_t number = 0; number < limits::logged_launches; ++number) {
+        if (const Ref<ledger::Launch> ref = block.header().launches[number]) {
+            const ledger::Launch launch = block.at(ref);
+            Block::require(index_of(launch.fault) < fault_count);
+            const Tally& tally = block.at(launch.tally);
+            activity.launches.push_back({number, block.variant(tally), tally.shape, launch});
+        }
+    }
+}
+
+} // namespace
+
+LedgerOwner read_owner(const Mapping& block) {
+    const Block checked{block};
+    return {checked.text(checked.header().process_name), checked.header().process_start};
+}
+
+Activity read_ledger(const Mapping& block, std::uint64_t until) {
+    const Block checked{block};
+    const ledger::Header& header = checked.header();
+    Activity activity;
+    read_commands(checked, activity);
+    const ledger::HostTime host = header.host;
+    Block::require(index_of(host.phase) < phase_count && index_of(header.rejections.function) < function_count);
+    activity.calls = host.calls;
+    activity.phases = host.phases;
+    activity.phases[index_of(host.phase)] += until - std::min(until, host.since);
+    activity.memory = header.memory;
+    activity.rejections = header.rejections;
+    activity.rejections.kernel.back() = '\0';
+    activity.command_buffers = header.command_buffers;
+    activity.lost = header.lost;
+    activity.blind_spots = header.blind_spots;
+    return activity;
+}
+
+} // namespace clgauge::detail

@@ -1,0 +1,32 @@
+// The recorder of this process, as instruments and the Framework use it.
+#pragma once
+
+#include "opencl/device_description.hpp"
+
+#include <clgauge/detail/activity_instrument.hpp>
+#include <clgauge/settings.hpp>
+
+#include <optional>
+
+namespace clgauge::detail {
+
+/// Records `wanted` (bits of `wants`) between each begin and end. Throws `Unavailable`.
+std::unique_ptr<ActivitySource> live_source(std::uint32_t wanted, const Settings& settings = {});
+
+/// Leaves new queues as the program asks for them, until an instrument needs their events.
+void stop_adding_profiling();
+
+/// What the driver has rejected since the last call.
+std::optional<std::string> take_rejections();
+/// The devices that were given a command since the last call.
+std::vector<DeviceDescription> take_used_devices();
+
+bool has_used_opencl();
+/// Set if the program's calls go past clgauge, so that queues cannot be waited for.
+std::optional<std::string> hook_problem();
+
+/// A wait may never end while one is open.
+bool has_open_user_events();
+void forget_user_events();
+
+} // namespace clgauge::detail

@@ -1,0 +1,38 @@
+// Follows buffers, images and SVM from allocation to their last release.
+#pragma once
+
+#include "opencl/ledger.hpp"
+
+#include <optional>
+#include <unordered_map>
+
+namespace clgauge::detail {
+
+class MemoryTracker {
+public:
+    /// A `cl_mem`, or the address of SVM.
+    using Handle = const void*;
+
+    /// With `forget`, what is allocated now is no longer followed.
+    void switch_to(Ledger* ledger, bool forget);
+
+    void allocated(Handle object, std::optional<std::uint64_t> bytes);
+    /// A sub-buffer, or an image over a buffer: it has no memory of its own, and keeps its parent's alive.
+    void viewed(Handle view, Handle parent);
+    void retained(Handle object);
+    /// Call before the driver hears of it, since another thread may be given the same handle at once.
+    void releasing(Handle object);
+
+private:
+    struct Object {
+        std::uint64_t references = 1;
+        std::uint64_t bytes = 0;
+        Handle parent = nullptr;
+    };
+
+    std::mutex mutex_;
+    ledger::Memory* usage_ = nullptr;
+    std::unordered_map<Handle, Object> objects_;
+};
+
+} // namespace clgauge::detail

@@ -1,0 +1,246 @@
+#include "opencl/queue_registry.hpp"
+
+#include "opencl/devices.hpp"
+#include "opencl/info.hpp"
+
+#include <algorithm>
+
+namespace clgauge::detail {
+
+void QueueRegistry::created(cl_command_queue queue, std::optional<PropertyList> asked_for, Fault if_unprofiled) {
+    if (Lane* const stale = find(queue)) {
+        retire(*stale, queue); // its last release did not come through us
+    }
+    sweep();
+    {
+        const std::lock_guard guard{mutex_};
+        // Events outlive their queue, so entries do too. They go when the handle comes back, or when there are many.
+        if (asked_for_.size() > (1U << 14) + bound_.size()) {
+            for (auto entry = asked_for_.begin(); entry != asked_for_.end();) {
+                entry = bound_.count(entry->first) != 0 ? std::next(entry) : asked_for_.erase(entry);
+            }
+        }
+        asked_for_.erase(queue);
+        if (asked_for) {
+            asked_for_.emplace(queue, *std::move(asked_for));
+            hiding_ = true;
+        }
+    }
+    adopt(queue, if_unprofiled);
+}
+
+void QueueRegistry::retained(cl_command_queue queue) {
+    if (Lane* const lane = find(queue)) {
+        ++lane->references;
+    }
+}
+
+bool QueueRegistry::releasing(cl_command_queue queue) {
+    // An adopted queue may have more references than we know of. If so, its next command adopts it again.
+    Lane* const lane = find(queue);
+    if (lane == nullptr || --lane->references > 0) {
+        return false;
+    }
+    if (waits_expected_ && !lane->is_idle()) {
+        leave_marker(queue);
+    }
+    lane->collect(Lane::Effort::quick);
+    retire(*lane, queue);
+    return true;
+}
+
+void QueueRegistry::retire(Lane& lane, cl_command_queue queue) {
+    lane.unbind();
+    const std::lock_guard guard{mutex_};
+    if (lane.used.exchange(false)) {
+        used_devices_.insert(*lane.device());
+    }
+    if (bound_.erase(queue) != 0) {
+        retired_.push_back(&lane);
+    }
+}
+
+void QueueRegistry::leave_marker(cl_command_queue queue) {
+    cl_event marker = nullptr;
+    if (real.clEnqueueMarkerWithWaitList(queue, 0, nullptr, &marker) != CL_SUCCESS &&
+        real.clEnqueueMarker(queue, &marker) != CL_SUCCESS) {
+        return;
+    }
+    const std::lock_guard guard{mutex_};
+    markers_.push_back(marker);
+}
+
+void QueueRegistry::sweep() {
+    std::vector<Lane*> unfinished;
+    std::vector<cl_event> markers;
+    {
+        const std::lock_guard guard{mutex_};
+        std::copy_if(retired_.begin(), retired_.end(), std::back_inserter(unfinished),
+                     [](const Lane* lane) { return lane->has_events(); });
+        markers = markers_;
+        // With a reference of our own, as a wait in another thread may take the list meanwhile.
+        std::for_each(markers.begin(), markers.end(), real.clRetainEvent);
+    }
+    for (Lane* const lane : unfinished) {
+        lane->collect(Lane::Effort::quick);
+    }
+    for (cl_event marker : markers) {
+        if (info<cl_int>(real.clGetEventInfo, marker, cl_event_info{CL_EVENT_COMMAND_EXECUTION_STATUS}) <=
+            CL_COMPLETE) {
+            const std::lock_guard guard{mutex_};
+            if (const auto listed = std::find(markers_.begin(), markers_.end(), marker); listed != markers_.end()) {
+                markers_.erase(listed);
+                real.clReleaseEvent(marker); // not the last reference, so the driver calls nobody back
+            }
+        }
+        real.clReleaseEvent(marker);
+    }
+}
+
+Lane* QueueRegistry::search(cl_command_queue queue) {
+    if (queue == nullptr) {
+        return nullptr;
+    }
+    std::atomic<Lane*>* const ways = &cache_[slot_of<cache_bits>(queue)];
+    std::atomic<Lane*>* free_way = nullptr;
+    for (std::atomic<Lane*>* way = ways; way != ways + cache_ways; ++way) {
+        Lane* const cached = way->load(std::memory_order_acquire);
+        cl_command_queue bound = cached != nullptr ? cached->queue() : nullptr;
+        if (bound == queue) {
+            return cached;
+        }
+        // A lane that has moved on to a queue of another slot leaves a stale entry behind.
+        const bool in_use =
+            bound != nullptr && static_cast<std::size_t>(way - &cache_[slot_of<cache_bits>(bound)]) < cache_ways;
+        free_way = free_way != nullptr || in_use ? free_way : way;
+    }
+    const std::lock_guard guard{mutex_};
+    const auto known = bound_.find(queue);
+    if (known == bound_.end()) {
+        return nullptr;
+    }
+    (free_way != nullptr ? free_way : ways)->store(known->second, std::memory_order_release);
+    return known->second;
+}
+
+const DeviceDescription* QueueRegistry::description_of(cl_device_id device) {
+    {
+        const std::lock_guard guard{mutex_};
+        if (const auto known = devices_.find(device); known != devices_.end()) {
+            return &known->second;
+        }
+    }
+    DeviceDescription description = describe_device(device);
+    const std::lock_guard guard{mutex_};
+    // Sub-devices are on no platform's list, so they all come with the same ordinal.
+    while (
+        std::any_of(devices_.begin(), devices_.end(), [&](const auto& other) { return other.second == description; })) {
+        ++description.ordinal;
+    }
+    return &devices_.emplace(device, std::move(description)).first->second;
+}
+
+Lane* QueueRegistry::spare_lane() {
+    const std::lock_guard guard{mutex_};
+    const auto spare =
+        std::find_if(retired_.begin(), retired_.end(), [](const Lane* lane) { return !lane->has_events(); });
+    if (spare != retired_.end()) {
+        Lane* const lane = *spare;
+        retired_.erase(spare);
+        return lane;
+    }
+    auto* const lane = new Lane{kernels_, ledger_, orders_.seed * golden_ratio + ++lanes_made_};
+    lane->next = lanes_.load();
+    lanes_.store(lane, std::memory_order_release);
+    return lane;
+}
+
+Lane* QueueRegistry::adopt(cl_command_queue queue, Fault if_unprofiled) {
+    const auto device = queue != nullptr
+                            ? info<cl_device_id>(real.clGetCommandQueueInfo, queue, cl_uint{CL_QUEUE_DEVICE})
+                            : std::nullopt;
+    if (!device) {
+        return nullptr;
+    }
+    const cl_command_queue_properties properties =
+        info<cl_command_queue_properties>(real.clGetCommandQueueInfo, queue, cl_uint{CL_QUEUE_PROPERTIES}).value_or(0);
+    Lane::Binding binding{description_of(*device), (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0, {}};
+    if ((properties & CL_QUEUE_PROFILING_ENABLE) == 0) {
+        binding.unprofiled = if_unprofiled;
+    }
+    Lane* const lane = spare_lane();
+    lane->references = 1;
+    lane->bind(queue, binding);
+    {
+        const std::lock_guard guard{mutex_};
+        if (bound_.emplace(queue, lane).second) {
+            return lane;
+        }
+    }
+    lane->unbind(); // another thread was first
+    const std::lock_guard guard{mutex_};
+    retired_.push_back(lane);
+    const auto winner = bound_.find(queue);
+    return winner != bound_.end() ? winner->second : nullptr;
+}
+
+std::optional<QueueRegistry::PropertyList> QueueRegistry::asked_for(cl_command_queue queue) {
+    const std::lock_guard guard{mutex_};
+    const auto known = asked_for_.find(queue);
+    return known != asked_for_.end() ? std::optional{known->second} : std::nullopt;
+}
+
+void QueueRegistry::switch_to(Ledger* ledger) {
+    {
+        const std::lock_guard guard{mutex_};
+        ledger_ = ledger;
+    }
+    for_each_lane([&](Lane& lane) { lane.switch_to(ledger); });
+}
+
+cl_int QueueRegistry::wait(bool idle_ones_too) {
+    waits_expected_ = true;
+    std::vector<std::pair<Lane*, cl_command_queue>> busy;
+    for_each_lane([&](Lane& lane) {
+        if (cl_command_queue queue = idle_ones_too || !lane.is_idle() ? lane.retain_queue() : nullptr) {
+            busy.emplace_back(&lane, queue);
+        }
+    });
+    std::vector<cl_event> markers;
+    {
+        const std::lock_guard guard{mutex_};
+        markers.swap(markers_);
+    }
+    // All start before any is waited for: they may run side by side, or one may wait for another.
+    if (busy.size() + markers.size() > 1) {
+        for (const auto& [lane, queue] : busy) {
+            real.clFlush(queue);
+        }
+    }
+    cl_int first_error = CL_SUCCESS;
+    for (const auto& [lane, queue] : busy) {
+        lane->mark_finishing();
+        const cl_int status = real.clFinish(queue);
+        lane->mark_finished();
+        first_error = first_error != CL_SUCCESS ? first_error : status;
+        real.clReleaseCommandQueue(queue);
+    }
+    for (cl_event marker : markers) {
+        real.clWaitForEvents(1, &marker);
+        real.clReleaseEvent(marker);
+    }
+    return first_error;
+}
+
+std::vector<DeviceDescription> QueueRegistry::take_used_devices() {
+    const std::lock_guard guard{mutex_};
+    for (const auto& [queue, lane] : bound_) {
+        if (lane->used.exchange(false)) {
+            used_devices_.insert(*lane->device());
+        }
+    }
+    const std::set<DeviceDescription> used = std::exchange(used_devices_, {});
+    return {used.begin(), used.end()};
+}
+
+} // namespace clgauge::detail

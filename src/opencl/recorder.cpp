@@ -1,0 +1,113 @@
+#include "opencl/recorder.hpp"
+
+#include "opencl/symbol_table.hpp"
+
+#include <cstdlib>
+#include <dlfcn.h>
+#include <pthread.h>
+
+namespace clgauge::detail {
+namespace {
+
+SpinLock creation;
+thread_local bool probe_under_way = false;
+
+void add_rejection(ledger::Rejections& rejections, Function function, cl_int code, const std::string& kernel) {
+    if (rejections.count == 0) {
+        rejections.function = function;
+        rejections.code = code;
+        kernel.copy(rejections.kernel.data(), rejections.kernel.size() - 1);
+    }
+    ++rejections.count;
+}
+
+} // namespace
+
+Recorder::Recorder(const ledger::Orders& given, bool eager)
+    : orders(given), queues(kernels, given), host(given), eager_(eager) {}
+
+Recorder& Recorder::create() {
+    const std::lock_guard guard{creation};
+    if (instance_.load() == nullptr) {
+        // The parent's events and locks mean nothing in a child. It is kept reachable for leak checkers.
+        [[maybe_unused]] static const int registered = pthread_atfork(nullptr, nullptr, [] {
+            [[maybe_unused]] static Recorder* volatile inherited = nullptr;
+            inherited = instance_.exchange(nullptr);
+            creation.unlock();
+        });
+        instance_.store(make_recorder());
+    }
+    return *instance_.load();
+}
+
+void Recorder::switch_to(Ledger* ledger, std::uint64_t now) {
+    host.switch_to(ledger, now);
+    memory.switch_to(ledger, !wants(wants::memory));
+    queues.switch_to(ledger);
+    const std::lock_guard guard{mutex_};
+    ledger_ = ledger;
+    if (ledger_ != nullptr) {
+        ledger_->header().blind_spots = blind_spots_.load();
+    }
+}
+
+void Recorder::rejected(Function function, cl_int code, cl_kernel kernel) {
+    const bool has_name = kernel != nullptr && code != CL_INVALID_KERNEL;
+    const std::string name = has_name ? kernels.identify(kernel).name : "";
+    const std::lock_guard guard{mutex_};
+    add_rejection(rejections_, function, code, name);
+    if (ledger_ != nullptr && wants(wants::commands)) {
+        add_rejection(ledger_->header().rejections, function, code, name);
+    }
+}
+
+ledger::Rejections Recorder::take_rejections() {
+    const std::lock_guard guard{mutex_};
+    return std::exchange(rejections_, {});
+}
+
+void Recorder::command_buffer_enqueued() {
+    const std::lock_guard guard{mutex_};
+    if (ledger_ != nullptr && wants(wants::commands)) {
+        ++ledger_->header().command_buffers;
+    }
+}
+
+void Recorder::note_blind_spot(std::uint32_t spot) {
+    const std::lock_guard guard{mutex_};
+    blind_spots_ |= spot;
+    if (ledger_ != nullptr) {
+        ledger_->header().blind_spots |= spot;
+    }
+}
+
+bool Recorder::hooks_are_live() {
+    probe_under_way = true;
+    if (const Address flush = system_dlsym()(RTLD_DEFAULT, "clFlush")) {
+        reinterpret_cast<decltype(&clFlush)>(flush)(nullptr);
+    }
+    dlerror();
+    return !std::exchange(probe_under_way, false);
+}
+
+bool Recorder::takes_probe() {
+    return std::exchange(probe_under_way, false);
+}
+
+void Recorder::collect_at_exit() {
+    if (!is_eager() || exit_handled_.exchange(true)) {
+        return;
+    }
+    if (!hooks_are_live()) {
+        note_blind_spot(ledger::blind_spot::hooks_bypassed);
+    }
+    // Exit handlers run in reverse, and the driver has registered its own by now.
+    static_cast<void>(std::atexit([] {
+        Recorder* const recorder = if_created();
+        if (recorder != nullptr && recorder->exit_handled_) {
+            recorder->queues.for_each_lane([](Lane& lane) { lane.collect(Lane::Effort::thorough); });
+        }
+    }));
+}
+
+} // namespace clgauge::detail

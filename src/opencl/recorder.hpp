@@ -1,0 +1,69 @@
+// What the hooks report to. There is one for each copy of clgauge in a process, made by the first OpenCL call.
+#pragma once
+
+#include "opencl/host_timer.hpp"
+#include "opencl/memory_tracker.hpp"
+#include "opencl/queue_registry.hpp"
+#include "opencl/region_names.hpp"
+
+namespace clgauge::detail {
+
+class Recorder {
+public:
+    /// It is never destroyed, since programs call OpenCL from static destructors. A forked child gets a new one.
+    static Recorder& instance() {
+        Recorder* const existing = instance_.load(std::memory_order_acquire);
+        return existing != nullptr ? *existing : create();
+    }
+    static Recorder* if_created() { return instance_.load(std::memory_order_acquire); }
+
+    /// An eager one collects whenever the program learns that commands have finished, in case it then dies.
+    Recorder(const ledger::Orders& given, bool eager);
+
+    std::uint32_t wanted() const { return orders.wants.load(std::memory_order_relaxed); }
+    bool wants(std::uint32_t any_of) const { return (wanted() & any_of) != 0; }
+    bool is_eager() const { return eager_.load(std::memory_order_relaxed); }
+
+    /// Once it returns, nothing writes to the ledger before. Host time is split at `now`.
+    void switch_to(Ledger* ledger, std::uint64_t now);
+
+    void rejected(Function function, cl_int code, cl_kernel kernel);
+    ledger::Rejections take_rejections();
+
+    void command_buffer_enqueued();
+    void note_blind_spot(std::uint32_t spot);
+    bool has_blind_spot(std::uint32_t spot) const { return (blind_spots_ & spot) != 0; }
+
+    /// Whether a call that a library makes by name arrives at our hooks.
+    static bool hooks_are_live();
+    /// Call for a null queue in clFlush. True if that is the probe, which must go no further.
+    static bool takes_probe();
+
+    /// Collects when the program exits, before the driver shuts down. Call once a queue exists.
+    void collect_at_exit();
+
+    const ledger::Orders& orders;
+    KernelCatalog kernels;
+    QueueRegistry queues;
+    RegionNames regions;
+    HostTimer host;
+    MemoryTracker memory;
+    std::atomic<std::int64_t> open_user_events{0};
+
+private:
+    static Recorder& create();
+
+    static inline std::atomic<Recorder*> instance_{nullptr};
+
+    std::atomic<bool> eager_;
+    std::atomic<bool> exit_handled_{false};
+    std::atomic<std::uint32_t> blind_spots_{0};
+    std::mutex mutex_;
+    Ledger* ledger_ = nullptr;
+    ledger::Rejections rejections_;
+};
+
+/// Defined once for the linked library and once for the one that `clgauge run` preloads.
+Recorder* make_recorder();
+
+} // namespace clgauge::detail

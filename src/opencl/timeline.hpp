@@ -1,0 +1,16 @@
+// Keeps the union of a device's busy intervals in bounded memory.
+#pragma once
+
+#include "opencl/ledger_layout.hpp"
+
+#include <vector>
+
+namespace clgauge::detail {
+
+/// Leaves out what begins before the horizon, so that `placed` falls short and the reader knows to estimate.
+/// `batch` and `scratch` are left in any state.
+void place(ledger::Timeline& timeline, std::vector<ledger::Interval>& batch, std::vector<ledger::Interval>& scratch);
+
+std::uint64_t busy_time(const ledger::Timeline& timeline);
+
+} // namespace clgauge::detail

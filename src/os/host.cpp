@@ -1,0 +1,47 @@
+#include "os/host.hpp"
+
+#include "os/this_process.hpp"
+
+#include <fmt/chrono.h>
+#include <fstream>
+#include <sys/ioctl.h>
+#include <sys/utsname.h>
+#include <thread>
+
+namespace clgauge::detail {
+namespace {
+
+std::string processor_name() {
+    std::ifstream processors{"/proc/cpuinfo"};
+    for (std::string line; std::getline(processors, line);) {
+        if (const std::size_t colon = line.find(": "); line.rfind("model name", 0) == 0 && colon != std::string::npos) {
+            return line.substr(colon + 2);
+        }
+    }
+    std::string board; // Arm has no model name there
+    std::getline(std::ifstream{"/proc/device-tree/model"}, board, '\0');
+    return board;
+}
+
+} // namespace
+
+Host describe_host() {
+    utsname system{};
+    uname(&system);
+    return {system.nodename, fmt::format("{} {}", system.sysname, system.release), system.machine, processor_name(),
+            std::thread::hardware_concurrency()};
+}
+
+std::string current_date() {
+    return fmt::format("{:%Y-%m-%dT%H:%M:%S}Z", fmt::gmtime(std::time(nullptr)));
+}
+
+std::optional<std::size_t> terminal_width(int descriptor) {
+    winsize size{};
+    if (ioctl(descriptor, TIOCGWINSZ, &size) != 0 || environment_variable("TERM") == "dumb") {
+        return std::nullopt;
+    }
+    return size.ws_col > 0 ? size.ws_col : 80;
+}
+
+} // namespace clgauge::detail

@@ -1,0 +1,20 @@
+// Finds symbols in shared libraries, without going through clgauge's own dlsym.
+#pragma once
+
+namespace clgauge::detail {
+
+using Address = void*;
+using Dlsym = Address (*)(Address library, const char* name);
+
+/// These two work before any constructor has run, since sanitizers and allocators call dlsym that early.
+Dlsym system_dlsym();
+/// Another wrapper if one stands between us and the system's.
+Dlsym next_dlsym();
+
+/// The definition that comes after this program's or library's own.
+Address next_symbol(const char* name);
+
+/// Where the library or program that holds the address is loaded, or null.
+Address object_holding(const void* address);
+
+} // namespace clgauge::detail

@@ -1,0 +1,46 @@
+#include "os/mapping.hpp"
+
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace clgauge::detail {
+
+Mapping::Mapping(std::size_t size, int protection, int flags, int descriptor) {
+    void* const address = mmap(nullptr, size, protection, flags | MAP_NORESERVE, descriptor, 0);
+    if (address != MAP_FAILED) { // NOLINT(performance-no-int-to-ptr): the system's macro
+        data_ = static_cast<std::byte*>(address);
+        size_ = size;
+    }
+}
+
+Mapping Mapping::anonymous(std::size_t size) {
+    return {size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1};
+}
+
+Mapping Mapping::of_file(const Descriptor& file, Access access) {
+    struct stat status {};
+    if (fstat(file.number(), &status) != 0) {
+        return {};
+    }
+    const int protection = access == Access::write ? PROT_READ | PROT_WRITE : PROT_READ;
+    return {static_cast<std::size_t>(status.st_size), protection, MAP_SHARED, file.number()};
+}
+
+Mapping::~Mapping() {
+    if (data_ != nullptr) {
+        munmap(data_, size_);
+    }
+}
+
+Descriptor memory_file(std::size_t size) {
+    // Growing a file past `ulimit -f` kills the process.
+    if (rlimit limit{}; getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur < size) {
+        size = limit.rlim_cur;
+    }
+    Descriptor file{memfd_create("clgauge", MFD_CLOEXEC)};
+    return file && ftruncate(file.number(), static_cast<off_t>(size)) == 0 ? std::move(file) : Descriptor{};
+}
+
+} // namespace clgauge::detail

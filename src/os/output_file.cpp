@@ -1,0 +1,140 @@
+#include "os/output_file.hpp"
+
+#include <clgauge/error.hpp>
+
+#include <cerrno>
+#include <cstdio>
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace clgauge::detail {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Up to this size each update is a new file, so a reader that has the old one open never sees it change.
+constexpr std::size_t small_size = 1 << 16;
+
+/// Renaming over a link would replace the link, so it is followed, also when its target is not there yet.
+fs::path final_target(fs::path path) {
+    std::error_code ignored;
+    for (int depth = 0; depth < 40 && fs::is_symlink(path, ignored); ++depth) {
+        path = path.parent_path() / fs::read_symlink(path, ignored);
+    }
+    const fs::path canonical = fs::weakly_canonical(fs::absolute(path, ignored), ignored);
+    return canonical.empty() ? path : canonical;
+}
+
+int standard_stream(const struct stat& file) {
+    for (const int number : {STDOUT_FILENO, STDERR_FILENO}) {
+        if (struct stat stream{};
+            fstat(number, &stream) == 0 && stream.st_dev == file.st_dev && stream.st_ino == file.st_ino) {
+            return number;
+        }
+    }
+    return -1;
+}
+
+} // namespace
+
+OutputFile::OutputFile(const std::string& path) : given_(path), path_(final_target(path)) {
+    struct stat status {};
+    const bool exists = stat(path.c_str(), &status) == 0;
+    if (!exists && (errno != ENOENT || path.empty() || path.back() == '/')) {
+        fail();
+    }
+    const int standard = exists ? standard_stream(status) : -1;
+    if (standard >= 0 || (exists && !S_ISREG(status.st_mode))) {
+        stream_ =
+            Descriptor{standard >= 0 ? fcntl(standard, F_DUPFD_CLOEXEC, 3) : open(path.c_str(), O_WRONLY | O_CLOEXEC)};
+        if (!stream_) {
+            fail();
+        }
+        return;
+    }
+    if (exists && access(path.c_str(), W_OK) != 0) {
+        fail();
+    }
+    spare_path_ = path_.parent_path() / fmt::format(".clgauge-{}-{:x}.tmp", getpid(), std::hash<std::string>{}(path_));
+    new_spare();
+    unlink(spare_path_.c_str());
+}
+
+OutputFile::~OutputFile() {
+    if (spare_.file) {
+        unlink(spare_path_.c_str());
+    }
+}
+
+void OutputFile::fail() const {
+    const char* const way_out = errno == ENOENT   ? "Create its folder first."
+                                : errno == EISDIR ? "Name a file in it."
+                                : errno == ENOSPC ? "Free some space."
+                                                  : "Choose another path.";
+    throw Error{fmt::format("cannot write '{}': {}. {}", given_, last_os_error(), way_out)};
+}
+
+Descriptor OutputFile::new_spare() const {
+    unlink(spare_path_.c_str());
+    Descriptor file{open(spare_path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)};
+    if (!file) {
+        fail();
+    }
+    if (struct stat status{}; stat(path_.c_str(), &status) == 0) {
+        fchmod(file.number(), status.st_mode & 0777U);
+    }
+    return file;
+}
+
+void OutputFile::fill_spare(std::string_view front, std::string_view tail) {
+    if (!spare_.file) {
+        spare_ = {new_spare(), 0};
+    }
+    const int file = spare_.file.number();
+    if (lseek(file, static_cast<off_t>(spare_.kept), SEEK_SET) < 0 || !write_all(file, front.substr(spare_.kept)) ||
+        !write_all(file, tail) || ftruncate(file, static_cast<off_t>(front.size() + tail.size())) != 0) {
+        fail();
+    }
+    spare_.kept = front.size();
+}
+
+void OutputFile::rename_spare() {
+    if (std::rename(spare_path_.c_str(), path_.c_str()) != 0) {
+        fail();
+    }
+    shown_ = std::exchange(spare_, {});
+}
+
+bool OutputFile::grow(std::string_view front, std::string_view tail) {
+    const std::uint64_t start = steady_ns();
+    if (stream_ || start < next_rewrite_) {
+        return static_cast<bool>(stream_);
+    }
+    fill_spare(front, tail);
+    if (front.size() <= small_size || !shown_.file) {
+        rename_spare();
+    } else if (renameat2(AT_FDCWD, spare_path_.c_str(), AT_FDCWD, path_.c_str(), RENAME_EXCHANGE) == 0) {
+        std::swap(shown_, spare_); // the two take turns, and each is only appended to
+    } else {
+        rename_spare();
+        next_rewrite_ = steady_ns() + std::min<std::uint64_t>(20 * (steady_ns() - start), 500'000'000);
+    }
+    return true;
+}
+
+void OutputFile::replace(std::string_view content) {
+    if (stream_) {
+        if (!write_all(stream_.number(), content)) {
+            fail();
+        }
+        return;
+    }
+    spare_ = {};
+    fill_spare(content, {});
+    rename_spare();
+    shown_ = {};
+}
+
+} // namespace clgauge::detail

@@ -1,0 +1,99 @@
+#include "os/signals.hpp"
+
+#include <clgauge/error.hpp>
+
+#include <array>
+#include <atomic>
+#include <cerrno>
+#include <cstring>
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+namespace clgauge::detail {
+namespace {
+
+std::atomic<int> pipe_input{-1};
+
+void on_signal(int signal, siginfo_t* info, void* /*context*/) {
+    const int error = errno;
+    const std::array<int, 2> message{signal, info->si_code == SI_KERNEL ? 1 : 0};
+    [[maybe_unused]] const ssize_t written = write(pipe_input, message.data(), sizeof message);
+    errno = error;
+}
+
+} // namespace
+
+SignalCatcher::SignalCatcher(const std::vector<int>& signals) {
+    std::array<int, 2> ends{};
+    if (pipe2(ends.data(), O_CLOEXEC | O_NONBLOCK) != 0) {
+        throw Error{"cannot make a pipe: " + last_os_error()};
+    }
+    readable_ = Descriptor{ends[0]};
+    writable_ = Descriptor{ends[1]};
+    pipe_input = ends[1];
+    struct sigaction action {};
+    action.sa_sigaction = on_signal;
+    action.sa_flags = SA_SIGINFO | SA_RESTART;
+    for (const int signal : signals) {
+        struct sigaction before {};
+        sigaction(signal, nullptr, &before);
+        // With SIGCHLD ignored, a child's exit status would be lost.
+        if (before.sa_handler != SIG_IGN ||
+            signal == SIGCHLD) { // NOLINT(performance-no-int-to-ptr): the system's macro
+            sigaction(signal, &action, nullptr);
+            before_.emplace_back(signal, before);
+        }
+    }
+}
+
+SignalCatcher::~SignalCatcher() {
+    for (const auto& [signal, action] : before_) {
+        sigaction(signal, &action, nullptr);
+    }
+    pipe_input = -1;
+}
+
+std::optional<SignalCatcher::Caught> SignalCatcher::take() {
+    std::array<int, 2> message{};
+    if (read(readable_.number(), message.data(), sizeof message) != sizeof message) {
+        return std::nullopt;
+    }
+    return Caught{message[0], message[1] != 0};
+}
+
+void die_by(int signal) {
+    const rlimit no_core{0, 0};
+    setrlimit(RLIMIT_CORE, &no_core);
+    static_cast<void>(std::signal(signal, SIG_DFL));
+    sigset_t only{};
+    sigemptyset(&only);
+    sigaddset(&only, signal);
+    pthread_sigmask(SIG_UNBLOCK, &only, nullptr);
+    static_cast<void>(raise(signal));
+    _exit(128 + signal);
+}
+
+std::string signal_name(int signal) {
+    constexpr std::array<std::pair<int, const char*>, 12> names{{{SIGHUP, "SIGHUP"},
+                                                                 {SIGINT, "SIGINT"},
+                                                                 {SIGQUIT, "SIGQUIT"},
+                                                                 {SIGILL, "SIGILL"},
+                                                                 {SIGTRAP, "SIGTRAP"},
+                                                                 {SIGABRT, "SIGABRT"},
+                                                                 {SIGBUS, "SIGBUS"},
+                                                                 {SIGFPE, "SIGFPE"},
+                                                                 {SIGKILL, "SIGKILL"},
+                                                                 {SIGSEGV, "SIGSEGV"},
+                                                                 {SIGPIPE, "SIGPIPE"},
+                                                                 {SIGTERM, "SIGTERM"}}};
+    for (const auto& [number, name] : names) {
+        if (number == signal) {
+            return fmt::format("{} ({})", name, strsignal(signal));
+        }
+    }
+    return fmt::format("signal {} ({})", signal, strsignal(signal));
+}
+
+} // namespace clgauge::detail

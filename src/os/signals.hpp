@@ -1,0 +1,39 @@
+// Turns signals into something that a loop can wait for.
+#pragma once
+
+#include "os/descriptor.hpp"
+
+#include <csignal>
+#include <optional>
+
+namespace clgauge::detail {
+
+/// Catches the signals while it lives, but for those that the process was started to ignore. One at a time.
+class SignalCatcher {
+public:
+    struct Caught {
+        int signal = 0;
+        bool from_terminal = false; ///< so the whole process group has had it
+    };
+
+    explicit SignalCatcher(const std::vector<int>& signals);
+    ~SignalCatcher();
+    SignalCatcher(const SignalCatcher&) = delete;
+    SignalCatcher& operator=(const SignalCatcher&) = delete;
+
+    int descriptor() const { return readable_.number(); }
+    std::optional<Caught> take();
+
+private:
+    Descriptor readable_;
+    Descriptor writable_;
+    std::vector<std::pair<int, struct sigaction>> before_;
+};
+
+/// Ends this process by the signal, so that its parent sees that, and writes no core file.
+[[noreturn]] void die_by(int signal);
+
+/// Such as "SIGSEGV (Segmentation fault)".
+std::string signal_name(int signal);
+
+} // namespace clgauge::detail

@@ -1,0 +1,51 @@
+#include "os/this_process.hpp"
+
+#include <array>
+#include <climits>
+#include <cstdio>
+#include <cstdlib>
+#include <link.h>
+#include <unistd.h>
+
+namespace clgauge::detail {
+
+std::vector<std::string> own_command_line() {
+    // With stdio: iostreams would set up a second C++ locale in each program that we are preloaded into.
+    std::vector<std::string> words;
+    if (std::FILE* const file = std::fopen("/proc/self/cmdline", "re")) {
+        char* word = nullptr;
+        std::size_t room = 0;
+        while (getdelim(&word, &room, '\0', file) > 0) {
+            words.emplace_back(word);
+        }
+        std::free(word);
+        static_cast<void>(std::fclose(file));
+    }
+    return words;
+}
+
+std::string own_executable() {
+    std::array<char, PATH_MAX> path{};
+    const ssize_t size = readlink("/proc/self/exe", path.data(), path.size());
+    return {path.data(), size > 0 ? static_cast<std::size_t>(size) : 0};
+}
+
+std::optional<std::string> environment_variable(const char* name) {
+    const char* const value = std::getenv(name);
+    return value != nullptr ? std::optional<std::string>{value} : std::nullopt;
+}
+
+std::vector<std::string> loaded_libraries() {
+    std::vector<std::string> paths;
+    dl_iterate_phdr(
+        [](dl_phdr_info* library, std::size_t, void* list) {
+            if (library->dlpi_name[0] != '\0') {
+                static_cast<std::vector<std::string>*>(list)->emplace_back(library->dlpi_name);
+            }
+            return 0;
+        },
+        &paths);
+    return paths;
+}
+
+} // namespace clgauge::detail

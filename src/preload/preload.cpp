@@ -1,0 +1,72 @@
+// The copy of the recorder that `clgauge run` loads into each process. It starts no driver and no thread.
+#include "opencl/recorder.hpp"
+#include "os/mailbox.hpp"
+#include "os/program_name.hpp"
+#include "os/this_process.hpp"
+
+#include <cerrno>
+#include <fcntl.h>
+#include <pthread.h>
+
+namespace clgauge::detail {
+namespace {
+
+std::uint64_t process_start = 0;
+std::array<char, 128> folder{}; // read early, since a program may clear its environment
+
+[[gnu::constructor]] void note_start() {
+    if (process_start == 0) {
+        process_start = steady_ns();
+        environment_variable(ledger::folder_variable).value_or("").copy(folder.data(), folder.size() - 1);
+        pthread_atfork(nullptr, nullptr, [] { process_start = steady_ns(); });
+    }
+}
+
+Recorder* connected_recorder() {
+    const std::string path = folder.data();
+    const Descriptor orders_file{open((path + ledger::orders_file).c_str(), O_RDONLY | O_CLOEXEC)};
+    Mapping orders = Mapping::of_file(orders_file, Mapping::Access::read);
+    const Descriptor ledger_file = memory_file(Ledger::usual_size);
+    Mapping block = Mapping::of_file(ledger_file, Mapping::Access::write);
+    if (path.empty() || !orders || !block || block.size() < Ledger::least_size) {
+        if (!path.empty() && orders) {
+            Mailbox::send(path + ledger::mailbox_file, orders_file); // no ledger, which `clgauge run` then reports
+        }
+        return nullptr;
+    }
+    struct Connection {
+        Mapping orders;
+        Ledger ledger;
+    };
+    static Connection* connection = nullptr;
+    connection = new Connection{std::move(orders), Ledger{std::move(block)}};
+    ledger::Header& header = connection->ledger.header();
+    header.process_start = process_start;
+    header.process_name = connection->ledger.write(program_name(own_command_line()));
+
+    auto* const recorder = new Recorder{*reinterpret_cast<const ledger::Orders*>(connection->orders.data()), true};
+    recorder->switch_to(&connection->ledger, process_start);
+    Mailbox::send(path + ledger::mailbox_file, ledger_file);
+    return recorder;
+}
+
+} // namespace
+
+Recorder* make_recorder() {
+    const int error = errno;
+    note_start(); // another library's constructor may call OpenCL before ours has run
+    Recorder* recorder = connected_recorder();
+    if (recorder == nullptr) {
+        // `clgauge run` has ended, or cannot be reached. The program goes on as if we were not there.
+        static ledger::Orders nothing;
+        nothing.profile = false;
+        recorder = new Recorder{nothing, false};
+    }
+    errno = error;
+    return recorder;
+}
+
+} // namespace clgauge::detail
+
+extern "C" [[gnu::visibility("default")]] const clgauge::detail::OuterTable clgauge_outer_v1{
+    [](clgauge::detail::RegionSource source) { clgauge::detail::RegionNames::source = source; }};

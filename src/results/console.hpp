@@ -1,0 +1,33 @@
+// Writes to stdout and stderr, with a line of progress on a terminal.
+#pragma once
+
+#include "os/descriptor.hpp"
+
+#include <string>
+
+namespace clgauge::detail {
+
+enum class Stream { out = 1, error = 2 };
+
+/// False if the stream is closed or full.
+bool print(Stream stream, const std::string& text);
+void print_error(const std::string& message);
+void print_warning(const std::string& message);
+bool takes_colour(Stream stream);
+
+/// While it lives, what the process prints goes to stderr, which keeps stdout for data.
+class DivertedStdout {
+public:
+    DivertedStdout();
+    ~DivertedStdout();
+    DivertedStdout(const DivertedStdout&) = delete;
+    DivertedStdout& operator=(const DivertedStdout&) = delete;
+
+private:
+    Descriptor original_;
+};
+
+/// Replaces the line of progress, which the next print erases. Does nothing unless stderr is a terminal.
+void show_progress(const std::string& text);
+
+} // namespace clgauge::detail

@@ -1,0 +1,19 @@
+// Results as JSON, format 1.
+#pragma once
+
+#include "results/results.hpp"
+
+namespace clgauge::detail {
+
+/// A document is its opening, its tests with a comma between each two, and its closing.
+std::string json_opening();
+std::string json_member(const TestResult& test);
+std::string json_closing(const Context& context, bool complete);
+
+/// One test on one line, as a worker sends it. Reading leaves out the name and parameters, and throws `Error`.
+std::string to_json_line(const TestResult& test);
+TestResult from_json_line(const std::string& line);
+
+std::string devices_json(const std::vector<DeviceDescription>& devices);
+
+} // namespace clgauge::detail

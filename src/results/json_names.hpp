@@ -1,0 +1,13 @@
+// The words that JSON has for enumerators.
+#pragma once
+
+#include <array>
+
+namespace clgauge::detail {
+
+inline constexpr std::array kind_names{"total", "per_launch", "level", "stamp"};
+inline constexpr std::array subject_names{"other",       "wall_time", "all_kernels", "all_transfers",
+                                          "device_busy", "kernel",    "transfer",    "shape",
+                                          "launch",      "call",      "phase"};
+
+} // namespace clgauge::detail

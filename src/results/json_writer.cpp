@@ -1,0 +1,222 @@
+#include "results/json.hpp"
+#include "results/json_names.hpp"
+#include "results/text.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace clgauge::detail {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+std::string dump(const Json& json) {
+    return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+Json to_json(Number number) {
+    if (!number.is_integer()) {
+        return number.as<double>();
+    }
+    return number < 0 ? Json(number.as<std::int64_t>()) : Json(number.as<std::uint64_t>());
+}
+
+/// Without the search for the key that an ordered object makes, which would be quadratic.
+void append(Json& object, const std::string& key, Json value) {
+    object.get_ref<Json::object_t&>().emplace_back(key, std::move(value));
+}
+
+template <typename T>
+void set_known(Json& object, const char* key, const std::optional<T>& value) {
+    if (value) {
+        object[key] = *value;
+    }
+}
+
+void set_known(Json& object, const char* key, const std::string& text) {
+    if (!text.empty()) {
+        object[key] = text;
+    }
+}
+
+/// Sums and deviations of huge samples may not fit a double.
+void set_finite(Json& object, const char* key, Number number) {
+    if (std::isfinite(number.as<double>())) {
+        object[key] = to_json(number);
+    }
+}
+
+void add_details(Json& json, const Details& details) {
+    if (details.subject != Subject::other) {
+        json["subject"] = subject_names[static_cast<std::size_t>(details.subject)];
+    }
+    set_known(json, "name", details.name);
+    set_known(json, "region", details.region);
+    set_known(json, "variant", details.variant);
+    set_known(json, "shape", details.shape);
+    set_known(json, "calls", details.calls);
+    set_known(json, "bytes", details.bytes);
+    if (details.commands) {
+        Json& commands = json["commands"] = Json::object();
+        if (details.commands->first) {
+            commands["first"] = to_json(*details.commands->first);
+        }
+        if (const auto& later = details.commands->later) {
+            commands["median"] = to_json(later->median);
+            commands["p99"] = to_json(later->p99);
+            commands["max"] = to_json(later->max);
+        }
+    }
+    if (details.estimated) {
+        json["estimated"] = true;
+    }
+    if (details.margin) {
+        set_finite(json, "margin", *details.margin);
+    }
+    if (details.partial) {
+        json["partial"] = true;
+    }
+}
+
+Json to_json(const Measurement& measurement) {
+    const bool is_stamp = measurement.kind() == Measurement::Kind::stamp;
+    Json json{{"unit", measurement.unit()}, {"count", measurement.count()}};
+    if (!is_stamp) {
+        set_finite(json, "sum", measurement.sum());
+    }
+    json["min"] = to_json(measurement.min());
+    if (!is_stamp) {
+        set_finite(json, "median", measurement.median());
+        set_finite(json, "mean", measurement.mean());
+        set_finite(json, "p99", measurement.quantile(0.99));
+    }
+    json["max"] = to_json(measurement.max());
+    if (!is_stamp && measurement.count() > 1) {
+        set_finite(json, "stddev", measurement.stddev());
+    }
+    json["kind"] = kind_names[static_cast<std::size_t>(measurement.kind())];
+    add_details(json, measurement.details());
+    if (measurement.samples().is_exact()) {
+        Json& raw = json["raw"] = Json::array();
+        for (const Number sample : measurement.raw()) {
+            raw.push_back(to_json(sample));
+        }
+    } else if (!is_stamp) {
+        Json& sketch = json["sketch"] = Json::array();
+        for (const auto& [middle, count] : measurement.samples().sketch.buckets()) {
+            sketch.push_back(Json::array({to_json(middle), count}));
+        }
+    }
+    return json;
+}
+
+Json to_json(const std::vector<DeviceDescription>& devices) {
+    Json list = Json::array();
+    for (const DeviceDescription& device : devices) {
+        list.push_back({{"name", device.name},
+                        {"type", device.type},
+                        {"vendor", device.vendor},
+                        {"version", device.version},
+                        {"driver", device.driver},
+                        {"platform", device.platform},
+                        {"ordinal", device.ordinal}});
+    }
+    return list;
+}
+
+Json to_json(const Value& value) {
+    const auto* const real = std::get_if<double>(&value.variant());
+    if (real != nullptr) {
+        // As in the test's name.
+        return std::isfinite(*real) ? Json::parse(value_text(value)) : Json(value_text(value));
+    }
+    return std::visit([](const auto& held) { return Json(held); }, value.variant());
+}
+
+Json to_json(const TestResult& test) {
+    Json json{{"status", name_of(test.status)},
+              {"parameters", Json::object()},
+              {"iterations", test.iterations},
+              {"errors", test.errors},
+              {"infos", test.infos}};
+    for (const auto& [name, value] : test.parameters) {
+        json["parameters"][name] = to_json(value);
+    }
+    json["notes"] = test.measurements.notes();
+    set_known(json, "cold_ns", test.cold_ns);
+    set_known(json, "bytes", test.bytes);
+    set_known(json, "items", test.items);
+    if (!test.devices.empty()) {
+        json["devices"] = to_json(test.devices);
+    }
+    for (const auto& [id, unit] : test.time_units) {
+        json["shown_in"][id] = time_unit_names[static_cast<std::size_t>(unit)];
+    }
+    if (test.whole_program) {
+        json["whole_program"] = true;
+    }
+    Json measurements = Json::object();
+    for (const auto& [key, measurement] : test.measurements) {
+        append(measurements, key, to_json(measurement));
+    }
+    Json unmeasured = Json::object();
+    for (const auto& [key, gap] : test.measurements.unmeasured()) {
+        append(unmeasured, key, {{"count", gap.count}, {"reason", gap.reason}});
+    }
+    json["measurements"] = std::move(measurements);
+    json["unmeasured"] = std::move(unmeasured);
+    return json;
+}
+
+/// A member a line, down to `levels`: readable, and far shorter than a number a line.
+std::string lines_of(const Json& json, std::size_t indent, int levels) { // NOLINT(misc-no-recursion): `levels` deep
+    if (levels == 0 || !json.is_object() || json.empty() || (levels == 1 && !json.front().is_object())) {
+        return dump(json);
+    }
+    std::string text = "{";
+    for (const auto& [key, value] : json.get_ref<const Json::object_t&>()) {
+        text.append(text.size() > 1 ? ",\n" : "\n").append(indent + 2, ' ').append(dump(key)).append(": ");
+        text += lines_of(value, indent + 2, levels - 1);
+    }
+    return text.append("\n").append(indent, ' ') + "}";
+}
+
+} // namespace
+
+std::string valid_utf8(const std::string& text) {
+    const bool is_ascii =
+        std::all_of(text.begin(), text.end(), [](char byte) { return static_cast<unsigned char>(byte) < 0x80; });
+    return is_ascii ? text : Json::parse(dump(text)).get<std::string>();
+}
+
+std::string json_opening() {
+    return "{\n  \"format\": 1,\n  \"tests\": {";
+}
+
+std::string json_member(const TestResult& test) {
+    return "\n    " + dump(test.name) + ": " + lines_of(to_json(test), 4, 2);
+}
+
+std::string json_closing(const Context& context, bool complete) {
+    Json host = Json::object();
+    set_known(host, "name", context.host.name);
+    set_known(host, "system", context.host.system);
+    set_known(host, "architecture", context.host.architecture);
+    set_known(host, "processor", context.host.processor);
+    if (context.host.cores != 0) {
+        host["cores"] = context.host.cores;
+    }
+    const Json json{{"version", context.version},          {"date", context.date},
+                    {"command", context.command},          {"host", host},
+                    {"devices", to_json(context.devices)}, {"seed", context.seed}};
+    return "\n  },\n  \"context\": " + lines_of(json, 2, 2) + ",\n  \"complete\": " + dump(complete) + "\n}\n";
+}
+
+std::string to_json_line(const TestResult& test) {
+    return dump(to_json(test));
+}
+
+std::string devices_json(const std::vector<DeviceDescription>& devices) {
+    return Json{{"devices", to_json(devices)}}.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+} // namespace clgauge::detail

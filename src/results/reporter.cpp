@@ -1,0 +1,196 @@
+#include "results/reporter.hpp"
+
+#include "os/program_name.hpp"
+#include "results/csv.hpp"
+#include "results/json.hpp"
+
+#include <cerrno>
+#include <cstring>
+#include <fmt/core.h>
+#include <random>
+#include <unistd.h>
+
+namespace clgauge::detail {
+namespace {
+
+/// Containers that share a folder also share process ids, so the name has a random part.
+std::string path_in(const std::string& folder, const Context& context) {
+    std::error_code error;
+    std::filesystem::create_directories(folder, error);
+    if (error) {
+        throw Error{
+            fmt::format("cannot create the folder '{}': {}. Choose another --results-dir.", folder, error.message())};
+    }
+    std::string date = context.date;
+    date.erase(std::remove_if(date.begin(), date.end(), [](char letter) { return letter == '-' || letter == ':'; }),
+               date.end());
+    return fmt::format("{}/{:.100}-{}-{}-{:08x}.json", folder, program_name(context.command), date, getpid(),
+                       std::random_device{}());
+}
+
+} // namespace
+
+Reporter::Reporter(const WriteOptions& options, Setup setup)
+    : options_(options),
+      setup_(std::move(setup)), context_{CLGAUGE_VERSION, current_date(), setup_.command, describe_host(), {},
+                                         setup_.seed} {
+    open(options.log_format, options.log_file);
+    open(Format::json, options.json_file);
+    open(Format::csv, options.csv_file);
+    open(Format::pretty, options.pretty_file);
+    if (!options.results_dir.empty()) {
+        open(Format::json, path_in(options.results_dir, context_));
+    }
+    clear();
+}
+
+void Reporter::open(Format format, const std::string& path) {
+    if (path.empty() || format == Format::none) {
+        return;
+    }
+    const File& added = files_.emplace_back(format, path);
+    for (const File& file : files_) {
+        if (&file != &added && file.output.is_same_file(added.output)) {
+            throw Error{fmt::format(
+                "two flags name the file '{}', so one would overwrite the other. Give each its own.", path)};
+        }
+    }
+}
+
+void Reporter::clear() {
+    fronts_ = {{Format::json, json_opening()}, {Format::csv, csv_header(setup_.parameters)}, {Format::pretty, ""}};
+    csv_row_ends_.clear();
+    counts_ = {};
+    failures_.clear();
+    has_tests_ = false;
+}
+
+bool Reporter::needs(Format format) const {
+    return (options_.log_format == format && format != Format::pretty) ||
+           std::any_of(files_.begin(), files_.end(), [&](const File& file) { return file.format == format; });
+}
+
+TableStyle Reporter::style(bool colour) const {
+    return {colour, options_.log_level == LogLevel::debug, options_.log_level >= LogLevel::info};
+}
+
+void Reporter::log(const std::string& text) {
+    // A reader that has seen enough, such as `head`, is no failure.
+    if (!print(setup_.log, text) && errno != EPIPE && !std::exchange(failed_to_write_, true)) {
+        print_error("cannot write the log: " + last_os_error());
+    }
+}
+
+template <typename Write>
+void Reporter::attempt(File& file, Write write) {
+    try {
+        write();
+        file.has_failed = false;
+    } catch (const Error& error) {
+        if (!std::exchange(file.has_failed, true)) {
+            print_error(error.what());
+        }
+    }
+}
+
+void Reporter::add(const TestResult& test) {
+    expected_.reset();
+    ++counts_[static_cast<std::size_t>(test.status)];
+    if (is_failure(test.status)) {
+        failures_.push_back(test.name);
+    }
+    for (const DeviceDescription& device : test.devices) {
+        if (std::find(context_.devices.begin(), context_.devices.end(), device) == context_.devices.end()) {
+            context_.devices.push_back(device);
+        }
+    }
+    if (needs(Format::json)) {
+        fronts_[Format::json] += (has_tests_ ? "," : "") + json_member(test);
+    }
+    if (needs(Format::csv)) {
+        for (const std::string& row : csv_rows(test, setup_.parameters, context_)) {
+            csv_row_ends_.push_back((fronts_[Format::csv] += row).size());
+            fronts_[Format::csv] += csv_ending(false);
+        }
+    }
+    if (needs(Format::pretty)) {
+        fronts_[Format::pretty] += table_of(test, style(false));
+    }
+    has_tests_ = true;
+    for (File& file : files_) {
+        file.is_current = false;
+    }
+    flush();
+
+    const bool logs_table = options_.log_format == Format::pretty && options_.log_file.empty();
+    if (logs_table && (options_.log_level > LogLevel::error || is_failure(test.status))) {
+        log(table_of(test, style(takes_colour(setup_.log))));
+    } else if (is_failure(test.status) && !test.whole_program) {
+        print_error(fmt::format("{}: {}", test.name, test.errors.empty() ? name_of(test.status) : test.errors.front()));
+    }
+}
+
+void Reporter::expect(const TestResult& test) {
+    expected_ = test;
+    for (File& file : files_) {
+        file.is_current = false;
+    }
+    flush();
+}
+
+std::string Reporter::tail(Format format) const {
+    std::string text;
+    if (format == Format::json) {
+        text = (expected_ ? (has_tests_ ? "," : "") + json_member(*expected_) : "") + json_closing(context_, false);
+    } else if (format == Format::pretty) {
+        text = (expected_ ? table_of(*expected_, style(false)) : "") + summary_of(counts_, {}, false, style(false));
+    } else if (expected_) {
+        text = csv_rows(*expected_, setup_.parameters, context_).front() + csv_ending(false);
+    }
+    return text;
+}
+
+void Reporter::flush() {
+    if (setup_.writes_whole) {
+        return;
+    }
+    for (File& file : files_) {
+        if (!file.is_current) {
+            attempt(file, [&] { file.is_current = file.output.grow(fronts_[file.format], tail(file.format)); });
+        }
+    }
+}
+
+std::string Reporter::document(Format format, bool complete) const {
+    const std::string& front = fronts_.at(format);
+    if (format == Format::json) {
+        return front + json_closing(context_, complete);
+    }
+    if (format == Format::pretty) {
+        return front + (setup_.summary ? summary_of(counts_, failures_, complete, style(false)) : "");
+    }
+    std::string text;
+    std::size_t start = 0;
+    for (const std::size_t end : csv_row_ends_) {
+        text.append(front, start, end - start) += csv_ending(complete);
+        start = end + std::strlen(csv_ending(false));
+    }
+    return text.append(front, start);
+}
+
+void Reporter::finish(bool complete) {
+    expected_.reset();
+    for (File& file : files_) {
+        attempt(file, [&] { file.output.replace(document(file.format, complete)); });
+        failed_to_write_ = failed_to_write_ || file.has_failed;
+    }
+    if (options_.log_format == Format::none || !options_.log_file.empty()) {
+        log("");
+    } else if (options_.log_format != Format::pretty) {
+        log(document(options_.log_format, complete));
+    } else if (setup_.summary) {
+        log(summary_of(counts_, failures_, complete, style(takes_colour(setup_.log))));
+    }
+}
+
+} // namespace clgauge::detail

@@ -1,0 +1,90 @@
+// Sends each finished test to the console and to every file that the flags name.
+#pragma once
+
+#include "os/output_file.hpp"
+#include "results/console.hpp"
+#include "results/table.hpp"
+
+#include <list>
+
+namespace clgauge::detail {
+
+enum class Format { pretty, json, csv, none };
+enum class LogLevel { error, warning, info, debug };
+
+struct WriteOptions {
+    Format log_format = Format::pretty;
+    LogLevel log_level = LogLevel::info;
+    std::string log_file;
+    std::string json_file;
+    std::string csv_file;
+    std::string pretty_file;
+    std::string results_dir;
+
+    bool logs_data() const { return (log_format == Format::json || log_format == Format::csv) && log_file.empty(); }
+};
+
+class Reporter {
+public:
+    struct Setup {
+        std::vector<std::string> command;
+        std::uint64_t seed = 0;
+        std::vector<std::string> parameters; ///< the CSV's columns
+        Stream log = Stream::out;
+        bool summary = true;
+        bool writes_whole = false; ///< the files change only in `finish`
+    };
+
+    /// Checks every path, and writes nothing yet. Throws `Error`.
+    Reporter(const WriteOptions& options, Setup setup);
+
+    /// The files then hold the test, and say that they are incomplete.
+    void add(const TestResult& test);
+
+    /// Has the files end with this test until the next call, in case the process does not live to make one.
+    void expect(const TestResult& test);
+
+    /// Writes what a slow file system had put off, or that a run has begun.
+    void flush();
+
+    /// Writes the files whole. With `clear` first, it may be called again.
+    void finish(bool complete);
+    void clear();
+
+    bool has_failures() const { return !failures_.empty(); }
+    /// It has been said on stderr.
+    bool failed_to_write() const { return failed_to_write_; }
+    bool shows_progress() const { return options_.log_level >= LogLevel::info; }
+
+private:
+    struct File {
+        File(Format file_format, const std::string& path) : format(file_format), output(path) {}
+        Format format;
+        OutputFile output;
+        bool is_current = false;
+        bool has_failed = false;
+    };
+
+    void open(Format format, const std::string& path);
+    bool needs(Format format) const;
+    TableStyle style(bool colour) const;
+    std::string tail(Format format) const;
+    std::string document(Format format, bool complete) const;
+    void log(const std::string& text);
+    template <typename Write>
+    void attempt(File& file, Write write);
+
+    WriteOptions options_;
+    Setup setup_;
+    Context context_;
+    std::list<File> files_;
+    std::map<Format, std::string> fronts_;
+    std::vector<std::size_t> csv_row_ends_;
+    std::optional<TestResult> expected_;
+    StatusCounts counts_{};
+    std::vector<std::string> failures_;
+    bool has_tests_ = false;
+    bool failed_to_write_ = false;
+};
+
+} // namespace clgauge::detail

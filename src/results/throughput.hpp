@@ -1,0 +1,32 @@
+// Rates from what a case declares and what it took.
+#pragma once
+
+#include "results/results.hpp"
+
+namespace clgauge::detail {
+
+struct Throughput {
+    std::optional<double> bytes_per_second;
+    std::optional<double> items_per_second;
+};
+
+/// Empty for a measurement that is not the time of all that work, or lacks a part of it.
+inline Throughput throughput_of(const TestResult& test, const Measurement& measurement) {
+    const Details& details = measurement.details();
+    if (details.partial || measurement.kind() != Measurement::Kind::total) {
+        return {};
+    }
+    // A map or a migration may move nothing, so its size over its time is no bandwidth.
+    const bool moves_bytes = details.subject == Subject::transfer && details.name != "map" && details.name != "migrate";
+    if (moves_bytes && details.bytes && measurement.sum() > 0) {
+        return {static_cast<double>(*details.bytes * 1e9L / measurement.sum()), {}};
+    }
+    const bool is_whole = details.subject == Subject::wall_time || details.subject == Subject::all_kernels;
+    const auto rate = [&](std::optional<std::uint64_t> count) {
+        const bool known = is_whole && count && measurement.median() > 0;
+        return known ? std::optional{static_cast<double>(*count * 1e9L / measurement.median())} : std::nullopt;
+    };
+    return {rate(test.bytes), rate(test.items)};
+}
+
+} // namespace clgauge::detail

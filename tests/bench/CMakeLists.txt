@@ -1,0 +1,13 @@
+foreach(target launch_loop launch_loop_linked)
+    add_executable(${target} launch_loop.cpp)
+    clgauge_internal_code(${target})
+endforeach()
+target_link_libraries(launch_loop PRIVATE OpenCL::OpenCL Threads::Threads)
+target_link_libraries(launch_loop_linked PRIVATE clgauge::clgauge)
+target_compile_definitions(launch_loop_linked PRIVATE LINKS_CLGAUGE)
+
+foreach(target accuracy empty_cases)
+    add_executable(${target} ${target}.cpp)
+    clgauge_own_code(${target})
+    target_link_libraries(${target} PRIVATE clgauge::main)
+endforeach()

@@ -1,0 +1,177 @@
+"""Measures clgauge's own costs. Each ratio comes from interleaved runs, and is one of medians."""
+
+import argparse
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Callable
+
+ROOT = Path(__file__).resolve().parents[2]
+Command = list[str]
+
+
+@dataclass
+class Bench:
+    build: Path
+    scratch: Path
+    rounds: int
+    cliloader: str | None
+    threads: list[int]
+
+    def program(self, name: str) -> str:
+        return str(self.build / "tests" / "bench" / name)
+
+    def under_run(self, *flags: str) -> Command:
+        return [str(self.build / "bin" / "clgauge"), "run", f"--json-file={self.scratch}/run.json", *flags, "--"]
+
+    def last_kernels(self) -> dict[str, float]:
+        (test,) = json.loads((self.scratch / "run.json").read_text())["tests"].values()
+        kernels: dict[str, float] = test["measurements"]["OpenCLTimer/[kernels]"]
+        return kernels
+
+    def null_driver(self) -> dict[str, str]:
+        driver = self.build / "tests" / "driver" / "icd" / "libtest_driver_icd.so"
+        (self.scratch / "test.icd").write_text(f"{driver}\n")
+        environment = {name: value for name, value in os.environ.items() if name != "OCL_ICD_FILENAMES"}
+        return {**environment, "OCL_ICD_VENDORS": f"{self.scratch}/"}
+
+
+def numbers_of(command: Command, environment: dict[str, str] | None) -> list[float]:
+    done = subprocess.run(command, env=environment, capture_output=True, text=True)
+    if done.returncode != 0:
+        sys.exit(f"{' '.join(command)} failed:\n{done.stderr}")
+    return [float(word) for word in done.stdout.split()[-3:]]
+
+
+def interleaved(rounds: int, contenders: dict[str, Callable[[], float]]) -> dict[str, float]:
+    samples: dict[str, list[float]] = {name: [] for name in contenders}
+    for turn in range(rounds):
+        for name in list(contenders)[:: 1 if turn % 2 else -1]:
+            samples[name].append(contenders[name]())
+    return {name: statistics.median(values) for name, values in samples.items()}
+
+
+def cost_of(command: Command, environment: dict[str, str] | None) -> Callable[[], float]:
+    return lambda: numbers_of(command, environment)[0]
+
+
+def show(title: str, costs: dict[str, float]) -> None:
+    print(f"\n{title:<44}{'ns a launch':>12}{'× floor':>10}{'× no timing':>13}")
+    for name, cost in costs.items():
+        print(f"  {name:<42}{cost:>12.1f}{cost / costs['floor']:>10.3f}{cost / costs['no timing']:>13.3f}", flush=True)
+
+
+def contenders_for(bench: Bench, size: Command, environment: dict[str, str] | None) -> dict[str, Callable[[], float]]:
+    plain = [bench.program("launch_loop"), "plain", *size]
+    commands = {
+        "no timing": plain,
+        "floor": [bench.program("launch_loop"), "floor", *size],
+        "clgauge run": bench.under_run() + plain,
+    }
+    if bench.cliloader:
+        commands["cliloader -d"] = [bench.cliloader, "-d", *plain]
+    return {name: cost_of(command, environment) for name, command in commands.items()}
+
+
+def launches(bench: Bench) -> None:
+    environment = bench.null_driver()
+    for threads in bench.threads:
+        size = [str(threads), str(2_000_000 // threads // 1000 * 1000), "1000"]
+        contenders = contenders_for(bench, size, environment)
+        linked = [bench.program("launch_loop_linked"), "plain", *size]
+        contenders["linked in, no instrument on"] = cost_of(linked, environment)
+        show(f"Driver that runs nothing, {threads} thread(s)", interleaved(bench.rounds, contenders))
+
+
+def device(bench: Bench) -> None:
+    size = ["1", "30000", "1000"]
+    plain = [bench.program("launch_loop"), "plain", *size]
+    totals: dict[str, list[float]] = {"--sample=1": [], "--sample=64": []}
+
+    def with_total(flag: str) -> float:
+        cost = numbers_of(bench.under_run(flag) + plain, None)[0]
+        totals[flag].append(bench.last_kernels()["sum"])
+        return cost
+
+    contenders = contenders_for(bench, size, None)
+    contenders["clgauge run"] = lambda: with_total("--sample=1")
+    contenders["clgauge run --sample=64"] = lambda: with_total("--sample=64")
+    costs = interleaved(bench.rounds, contenders)
+    show(json.loads((bench.scratch / "run.json").read_text())["context"]["devices"][0]["name"][:43], costs)
+    full, sampled = (statistics.median(values) for values in totals.values())
+    print(f"  kernels' total: {full / 1e6:.2f} ms, and {sampled / 1e6:.2f} ms sampled ({sampled / full - 1:+.1%})")
+
+
+def accuracy(bench: Bench) -> None:
+    command = [bench.program("accuracy"), "--instruments=opencl_timer", "--iterations=51", "--log-format=json"]
+    results = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+    print(f"\n{results['context']['devices'][0]['name'][:43]:<44}{'clgauge, ns':>12}{'by hand':>12}{'ratio':>9}")
+    for name, test in results["tests"].items():
+        ours, by_hand = test["measurements"]["OpenCLTimer/spin"]["median"], float(test["infos"][0])
+        print(f"  {name:<42}{ours:>12.0f}{by_hand:>12.0f}{ours / by_hand:>9.4f}")
+
+
+def memory(bench: Bench) -> None:
+    print(f"\n{'Peak memory under clgauge run, MiB':<44}{'100,000':>12}{'10,000,000':>12}{'growth':>9}")
+    for name, mode, syncs in (("a sync every 1,000", "plain", 1000), ("no sync", "plain", 0), ("a new shape each time", "shapes", 1000)):
+        few, many = (
+            numbers_of(bench.under_run() + [bench.program("launch_loop"), mode, "1", str(count), str(syncs or count)], bench.null_driver())[1] / 1024
+            for count in (100_000, 10_000_000)
+        )
+        print(f"  {name:<42}{few:>12.1f}{many:>12.1f}{many - few:>9.1f}")
+
+
+def seconds_for(command: Command) -> Callable[[], float]:
+    def run() -> float:
+        start = time.perf_counter()
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        return time.perf_counter() - start
+
+    return run
+
+
+def cases(bench: Bench) -> None:
+    command = [bench.program("empty_cases"), f"--json-file={bench.scratch}/c.json", f"--csv-file={bench.scratch}/c.csv"]
+    times = interleaved(3, {"few": seconds_for(command + ["--filter-id=...,999"]), "many": seconds_for(command)})
+    print(f"\nEmpty cases, with JSON and CSV: 1,000 take {times['few']:.2f} s and 10,000 take {times['many']:.2f} s")
+
+
+def compile_time(bench: Bench) -> None:
+    (bench.scratch / "case.cpp").write_text((ROOT / "README.md").read_text().split("```cpp\n")[1].split("```")[0])
+    (bench.scratch / "base.cpp").write_text(
+        "#define CL_HPP_TARGET_OPENCL_VERSION 120\n#define CL_HPP_MINIMUM_OPENCL_VERSION 120\n"
+        "#include <CL/opencl.hpp>\n#include <fmt/format.h>\n"
+    )
+    print()
+    for level in ("-O0", "-O2"):
+        compiler = [os.environ.get("CXX", "c++"), "-std=c++17", level, f"-I{ROOT}/include", "-c", "-o", os.devnull]
+        times = interleaved(7, {name: seconds_for(compiler + [f"{bench.scratch}/{name}.cpp"]) for name in ("case", "base")})
+        print(f"Compiling the README's case at {level}: {times['case']:.2f} s, which is "
+              f"{times['case'] / times['base']:.2f} × CL/opencl.hpp and fmt/format.h alone")
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (launches, memory, cases, compile_time, device, accuracy)}
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"of {', '.join(parts)}; the last two use your own device, and run only when named")
+    parser.add_argument("--build", type=Path, default=ROOT / "build" / "release")
+    parser.add_argument("--rounds", type=int, default=25)
+    parser.add_argument("--cliloader", help="the path of the peer's program")
+    parser.add_argument("--threads", type=int, nargs="+", default=[1, 2] + [16] * ((os.cpu_count() or 1) >= 16))
+    arguments = parser.parse_args()
+    if unknown := set(arguments.parts) - set(parts):
+        parser.error(f"unknown part {', '.join(unknown)}")
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(arguments.build.resolve(), Path(scratch), arguments.rounds, arguments.cliloader, arguments.threads)
+        for name in arguments.parts or list(parts)[:4]:
+            parts[name](bench)
+
+
+if __name__ == "__main__":
+    main()

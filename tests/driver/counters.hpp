@@ -1,0 +1,20 @@
+// An OpenCL driver that runs nothing and gives known answers.
+//
+// A kernel takes the nanoseconds after the last '_' in its name, plus its launch's first global offset. A transfer
+// takes 1 ns a byte. Each queue's clock starts at `first_stamp` and leaves 10 ns between commands. Words in a kernel's
+// name choose a behaviour; `objects.hpp` lists them. Device 1 is device 0's twin, and device 2 refuses profiling
+// queues.
+#pragma once
+
+#include <cstdint>
+
+namespace test_driver {
+
+constexpr std::uint64_t first_stamp = 1'800'000'000'000'000'001; // as large as the H100's, and too odd for a double
+constexpr std::uint64_t gap = 10;
+constexpr std::uint64_t unmap_ns = 7;
+
+/// Names for clGetPlatformInfo, each of which gives a std::int64_t.
+enum Counter : unsigned { live_events = 0x7000, live_queues, waits, markers, profiling_queues, counter_end };
+
+} // namespace test_driver

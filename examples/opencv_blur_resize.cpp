@@ -26,6 +26,9 @@ void shrink(const Image& image, Image& blurred, Image& result) {
 
 void blur_resize(clgauge::Test& test) {
     use_chosen_device();
+    if (!cv::ocl::useOpenCL()) {
+        test.skip("OpenCV will not use this device");
+    }
     const auto width = test.get<int>("width");
     cv::Mat image(width * 9 / 16, width, CV_32FC1);
     cv::RNG{test.seed()}.fill(image, cv::RNG::UNIFORM, 0, 1);

@@ -161,8 +161,8 @@ std::optional<std::string> hook_problem() {
     if (loaded_opencl_library().handle == nullptr || Recorder::hooks_are_live()) {
         return std::nullopt;
     }
-    return "OpenCL calls do not come through clgauge's hooks. Link clgauge into the executable and leave its cl* "
-           "symbols exported, or use 'clgauge run'.";
+    return "OpenCL calls do not come through clgauge's hooks. Link clgauge into the executable and leave its cl* and "
+           "dlsym symbols exported, or use 'clgauge run'.";
 }
 
 bool has_open_user_events() {

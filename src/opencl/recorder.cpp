@@ -1,5 +1,6 @@
 #include "opencl/recorder.hpp"
 
+#include "opencl/hooks/lookup.hpp"
 #include "opencl/symbol_table.hpp"
 
 #include <cstdlib>
@@ -82,12 +83,18 @@ void Recorder::note_blind_spot(std::uint32_t spot) {
 }
 
 bool Recorder::hooks_are_live() {
-    probe_under_way = true;
-    if (const Address flush = system_dlsym()(RTLD_DEFAULT, "clFlush")) {
-        reinterpret_cast<decltype(&clFlush)>(flush)(nullptr);
-    }
+    const auto arrives = [](Address flush) {
+        probe_under_way = true;
+        if (flush != nullptr) {
+            reinterpret_cast<decltype(&clFlush)>(flush)(nullptr);
+        }
+        return !std::exchange(probe_under_way, false);
+    };
+    // As a library that links the loader calls it, and as one that opens it does.
+    const bool are_live = arrives(system_dlsym()(RTLD_DEFAULT, "clFlush")) &&
+                          arrives(exported_dlsym()(loaded_opencl_library().handle, "clFlush"));
     dlerror();
-    return !std::exchange(probe_under_way, false);
+    return are_live;
 }
 
 bool Recorder::takes_probe() {

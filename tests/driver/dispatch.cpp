@@ -15,6 +15,7 @@ constexpr cl_icd_dispatch filled_table() {
     table.clRetainDevice = clRetainDevice;
     table.clReleaseDevice = clReleaseDevice;
     table.clCreateContext = clCreateContext;
+    table.clGetContextInfo = clGetContextInfo;
     table.clRetainContext = clRetainContext;
     table.clReleaseContext = clReleaseContext;
     table.clCreateProgramWithSource = clCreateProgramWithSource;
@@ -52,6 +53,7 @@ constexpr cl_icd_dispatch filled_table() {
     table.clEnqueueUnmapMemObject = clEnqueueUnmapMemObject;
     table.clEnqueueMigrateMemObjects = clEnqueueMigrateMemObjects;
 #ifndef TEST_DRIVER_XRT
+    table.clGetDeviceAndHostTimer = clGetDeviceAndHostTimer;
     table.clCreateCommandQueueWithProperties = clCreateCommandQueueWithProperties;
 #endif
 #endif

@@ -107,6 +107,13 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t room, vo
         return answer.text(version);
     case CL_DRIVER_VERSION:
         return answer.text("1.2.3");
+    case CL_DEVICE_PARENT_DEVICE:
+        return answer(cl_device_id{nullptr});
+    case CL_DEVICE_MAX_COMPUTE_UNITS:
+    case CL_DEVICE_MAX_CLOCK_FREQUENCY:
+        return answer(cl_uint{1});
+    case CL_DEVICE_EXTENSIONS:
+        return answer.text("");
     case CL_DEVICE_TYPE:
         return answer(cl_device_type{CL_DEVICE_TYPE_GPU});
     case CL_DEVICE_PLATFORM:
@@ -122,6 +129,12 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t room, vo
     }
 }
 
+#ifndef TEST_DRIVER_XRT
+cl_int clGetDeviceAndHostTimer(cl_device_id, cl_ulong*, cl_ulong*) {
+    return CL_INVALID_OPERATION; // as on the H100 and PoCL
+}
+#endif
+
 cl_int clRetainDevice(cl_device_id) {
     return CL_SUCCESS;
 }
@@ -135,6 +148,12 @@ cl_context clCreateContext(const cl_context_properties*, cl_uint, const cl_devic
     auto* const context = new _cl_context;
     context->device = chosen[0];
     return created(context, error);
+}
+
+cl_int clGetContextInfo(cl_context context, cl_context_info name, size_t room, void* value, size_t* size) {
+    const Answer answer{room, value, size};
+    return name == CL_CONTEXT_DEVICES ? answer(context->device) : name == CL_CONTEXT_NUM_DEVICES ? answer(cl_uint{1})
+           : name == CL_CONTEXT_REFERENCE_COUNT ? answer(context->references.load()) : CL_INVALID_VALUE;
 }
 
 cl_int clRetainContext(cl_context context) {

@@ -13,3 +13,7 @@ extern "C" [[gnu::visibility("default")]] void* dlsym(void* library, const char*
     // This must be a tail call: the system's dlsym reads the return address to know who is asking.
     return clgauge::detail::next_dlsym()(library, name);
 }
+
+clgauge::detail::Dlsym clgauge::detail::exported_dlsym() {
+    return reinterpret_cast<Dlsym>(system_dlsym()(RTLD_DEFAULT, "dlsym"));
+}

@@ -13,4 +13,7 @@ struct Redirect {
 
 Redirect redirect(Address library, const char* name, const void* caller);
 
+/// The dlsym that other libraries get. It is defined beside ours, so that a call to it links every hook in.
+Dlsym exported_dlsym();
+
 } // namespace clgauge::detail

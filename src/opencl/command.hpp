@@ -17,6 +17,7 @@ enum class Fault : std::uint8_t {
     unavailable,
     zero_stamp,
     backwards,
+    too_long,
     zero_length,
     profiling_refused,
     queue_too_old,

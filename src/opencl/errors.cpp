@@ -118,6 +118,8 @@ std::string describe(Fault fault) {
         return "the driver gave a stamp of 0";
     case Fault::backwards:
         return "the driver gave an end before the start";
+    case Fault::too_long:
+        return "the driver gave an end months after the start";
     case Fault::zero_length:
         return "the driver gave an end equal to the start: the kernel is shorter than the timer's tick, or the driver "
                "needs an update";

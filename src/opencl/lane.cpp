@@ -16,15 +16,6 @@ Shape shape_of(const Command& command) {
     return shape;
 }
 
-bool has_shape(const Command& command, const Shape& shape) {
-    bool same = shape.dimensions == command.dimensions;
-    for (cl_uint i = 0; same && i < command.dimensions; ++i) {
-        same =
-            shape.global[i] == command.global[i] && shape.local[i] == (command.local != nullptr ? command.local[i] : 0);
-    }
-    return same;
-}
-
 /// SplitMix64, whose output has no period that a pattern of launches could fall in with.
 std::uint64_t next_random(std::uint64_t& state) {
     std::uint64_t mixed = state += golden_ratio;
@@ -58,6 +49,7 @@ void Lane::bind(cl_command_queue queue, const Binding& binding) {
     }
     binding_ = binding;
     state_ = State::idle;
+    routine_launches_ = 0;
     queue_.store(queue, std::memory_order_release);
 }
 
@@ -72,19 +64,15 @@ cl_command_queue Lane::retain_queue() {
     return bound != nullptr && real.clRetainCommandQueue(bound) == CL_SUCCESS ? bound : nullptr;
 }
 
-inline ledger::Tally* Lane::tally_for(const Command& command) {
+ledger::Tally* Lane::tally_for(const Command& command) {
     const bool is_kernel = command.kind == CommandKind::kernel;
     Recent& recent =
         recent_[is_kernel ? slot_of<recent_bits>(command.kernel) : (1U << recent_bits) + index_of(command.kind)];
     const std::uint32_t epoch = kernels_.epoch_of(command.kernel);
-    if (recent.kernel == command.kernel && recent.epoch == epoch && recent.key.region == command.region &&
-        recent.tally != nullptr && has_shape(command, recent.key.shape)) {
-        return recent.tally;
-    }
-    return look_up_tally(command, recent, epoch);
+    return recent.matches(command, epoch) ? recent.tally : look_up_tally(command, recent, epoch);
 }
 
-[[gnu::noinline]] ledger::Tally* Lane::look_up_tally(const Command& command, Recent& recent, std::uint32_t epoch) {
+ledger::Tally* Lane::look_up_tally(const Command& command, Recent& recent, std::uint32_t epoch) {
     const KernelIdentity* kernel =
         recent.kernel == command.kernel && recent.epoch == epoch ? recent.key.kernel : nullptr;
     if (kernel == nullptr && command.kind == CommandKind::kernel) {
@@ -116,7 +104,7 @@ bool Lane::chooses(const Command& command, std::uint32_t one_in) {
            ((next_random(random_) >> 32U) * one_in >> 32U) == 0;
 }
 
-[[gnu::noinline]] ledger::Ref<ledger::Sample> Lane::keep_sample(ledger::Tally& tally) {
+ledger::Ref<ledger::Sample> Lane::keep_sample(ledger::Tally& tally) {
     constexpr std::size_t block_size = std::tuple_size_v<ledger::SampleBlock>;
     ledger::Ref<ledger::SampleBlock>& block = tally.blocks[tally.timed / block_size];
     if (!block) {
@@ -130,7 +118,7 @@ bool Lane::chooses(const Command& command, std::uint32_t one_in) {
     return ledger_->ref_to(sample);
 }
 
-[[gnu::noinline]] ledger::Ref<ledger::Launch> Lane::log_launch(ledger::Tally& tally, const Enqueued& enqueued) {
+ledger::Ref<ledger::Launch> Lane::log_launch(ledger::Tally& tally, const Enqueued& enqueued) {
     ledger::Header& header = ledger_->header();
     const std::uint32_t number = header.launch_count.fetch_add(1, std::memory_order_relaxed);
     if (number >= limits::logged_launches) {
@@ -150,7 +138,7 @@ bool Lane::chooses(const Command& command, std::uint32_t one_in) {
 }
 
 /// True if the lane keeps the event.
-inline bool Lane::count(const Command& command, const Enqueued& enqueued) {
+bool Lane::count(const Command& command, const Enqueued& enqueued) {
     ledger::Tally* const tally = tally_for(command);
     if (tally == nullptr) {
         if (ledger_ != nullptr) {
@@ -169,12 +157,11 @@ inline bool Lane::count(const Command& command, const Enqueued& enqueued) {
     if (!enqueued.timed) {
         return false;
     }
-    const std::uint32_t in_flight = in_flight_.load(std::memory_order_relaxed);
-    const bool keeps = enqueued.event != nullptr && in_flight < limits::in_flight;
+    const bool keeps = enqueued.event != nullptr && in_flight_.load(std::memory_order_relaxed) < limits::in_flight;
     if (keeps) {
-        const auto sample = tally->timed < ledger::Tally::kept ? keep_sample(*tally) : ledger::Ref<ledger::Sample>{};
-        incoming_.push_back({enqueued.event, tally, sample, launch});
-        in_flight_.store(in_flight + 1, std::memory_order_relaxed);
+        Pending& pending = hold(enqueued.event, tally);
+        pending.sample = tally->timed < ledger::Tally::kept ? keep_sample(*tally) : ledger::Ref<ledger::Sample>{};
+        pending.launch = launch;
     } else {
         ++tally->refusals[index_of(enqueued.event != nullptr ? Fault::too_many_in_flight
                                                              : binding_.unprofiled.value_or(Fault::no_event))];
@@ -186,10 +173,11 @@ inline bool Lane::count(const Command& command, const Enqueued& enqueued) {
 void Lane::record(const Command& command, const Enqueued& enqueued, std::uint32_t orders) {
     lock_.lock();
     const bool kept = count(command, enqueued);
-    const bool due = (enqueued.timed && --until_collect_ == 0) || orders != orders_seen_;
+    const bool due =
+        (enqueued.timed && --until_collect_ == 0) || orders != orders_seen_.load(std::memory_order_relaxed);
     if (due) {
         until_collect_ = batch_size;
-        orders_seen_ = orders;
+        orders_seen_.store(orders, std::memory_order_relaxed);
     }
     lock_.unlock();
     if (!kept && enqueued.event != nullptr) {
@@ -198,6 +186,20 @@ void Lane::record(const Command& command, const Enqueued& enqueued, std::uint32_
     if (due) {
         collect(Effort::quick);
     }
+}
+
+void Lane::allow_routine_launches(bool calls_are_timed) {
+    if (is_logging() || !is_profiled() || routine_launches_.load(std::memory_order_relaxed) != 0 ||
+        in_flight_.load(std::memory_order_relaxed) + batch_size > limits::in_flight) {
+        return;
+    }
+    std::uint32_t count = batch_size;
+    if (calls_are_timed) {
+        const std::uint32_t untimed = untimed_launches_.load(std::memory_order_relaxed);
+        count = std::min(count, untimed);
+        untimed_launches_.store(untimed - count, std::memory_order_relaxed);
+    }
+    routine_launches_.store(count, std::memory_order_relaxed);
 }
 
 bool Lane::launch_took(std::uint64_t ns) {

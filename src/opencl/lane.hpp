@@ -52,6 +52,32 @@ public:
     bool chooses(const Command& command, std::uint32_t one_in);
     void record(const Command& command, const Enqueued& enqueued, std::uint32_t orders);
 
+    /// A launch is routine if all it needs is an event: no lots, no log, no host time, no new orders.
+    bool takes_routine_launch(std::uint32_t orders) {
+        const std::uint32_t left = routine_launches_.load(std::memory_order_relaxed);
+        if (left == 0 || orders != orders_seen_.load(std::memory_order_relaxed)) {
+            return false;
+        }
+        routine_launches_.store(left - 1, std::memory_order_relaxed);
+        return true;
+    }
+    void allow_routine_launches(bool calls_are_timed);
+
+    /// What `record` does, if the launch is like its kernel's last one and nothing is due. Otherwise nothing.
+    [[gnu::always_inline]] bool record_repeat(const Command& launch, cl_event event) {
+        const std::lock_guard guard{lock_};
+        const Recent& recent = recent_[slot_of<recent_bits>(launch.kernel)];
+        if (!recent.matches(launch, kernels_.epoch_of(launch.kernel)) || recent.tally->timed < ledger::Tally::kept ||
+            until_collect_ == 1 || event == nullptr) {
+            return false;
+        }
+        ++recent.tally->calls;
+        ++recent.tally->timed;
+        --until_collect_;
+        hold(event, recent.tally);
+        return true;
+    }
+
     /// Reads and releases the events that have finished. Only a thorough one waits for another thread's.
     void collect(Effort effort);
     /// Collects for the last time into the old ledger. What is still running stays unfinished there.
@@ -106,6 +132,20 @@ private:
         std::uint32_t epoch = 0;
         ledger::Tally* tally = nullptr;
         TallyKey key;
+
+        [[gnu::always_inline]] bool matches(const Command& command, std::uint32_t current_epoch) const {
+            if (kernel != command.kernel || epoch != current_epoch || key.region != command.region ||
+                tally == nullptr || key.shape.dimensions != command.dimensions) {
+                return false;
+            }
+            for (cl_uint i = 0; i < command.dimensions; ++i) {
+                if (key.shape.global[i] != command.global[i] ||
+                    key.shape.local[i] != (command.local != nullptr ? command.local[i] : 0)) {
+                    return false;
+                }
+            }
+            return true;
+        }
     };
 
     struct KeyHash {
@@ -121,14 +161,27 @@ private:
     ledger::Ref<ledger::Sample> keep_sample(ledger::Tally& tally);
     ledger::Ref<ledger::Launch> log_launch(ledger::Tally& tally, const Enqueued& enqueued);
 
+    [[gnu::always_inline]] Pending& hold(cl_event event, ledger::Tally* tally) {
+        in_flight_.store(in_flight_.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
+        // Field by field: a copy of the whole would stall on the stores that had just built it.
+        Pending& pending = incoming_.emplace_back();
+        pending.event = event;
+        pending.tally = tally;
+        return pending;
+    }
+
     // In the collector's turn.
     void read_finished(Effort effort);
     void read_event(const Pending& pending, cl_int status);
+    void read_unusual_event(const Pending& pending, std::optional<Fault> fault, ledger::Interval interval);
+    void start_run(ledger::Tally* tally);
     void place_intervals(Effort effort);
 
     std::atomic<cl_command_queue> queue_{nullptr};
     std::atomic<State> state_{State::idle};
     std::atomic<bool> logging_{true};
+    std::atomic<std::uint32_t> routine_launches_{0};
+    std::atomic<std::uint32_t> orders_seen_{0};
     std::atomic<std::uint32_t> untimed_launches_{0};
     std::atomic<std::uint32_t> quick_launches_{0};
     std::atomic<std::uint32_t> in_flight_{0}; ///< changed under `lock_`
@@ -137,7 +190,6 @@ private:
 
     SpinLock lock_;
     std::uint32_t until_collect_ = batch_size;
-    std::uint32_t orders_seen_ = 0;
     Ledger* ledger_; ///< changed under `lock_` and in the collector's turn
     std::uint64_t random_;
     std::vector<Pending> incoming_;
@@ -149,6 +201,8 @@ private:
     std::size_t first_held_ = 0;
     std::vector<ledger::Interval> intervals_;
     std::vector<ledger::Interval> scratch_;
+    ledger::Tally* run_tally_ = nullptr; ///< of the intervals from `run_start_` on, which are not counted yet
+    std::size_t run_start_ = 0;
 };
 
 } // namespace clgauge::detail

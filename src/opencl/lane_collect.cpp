@@ -8,31 +8,31 @@
 namespace clgauge::detail {
 namespace {
 
+constexpr std::uint64_t longest = std::uint64_t{1} << 52U; // 52 days
+
 bool read_stamp(cl_event event, cl_profiling_info name, cl_ulong& stamp) {
     return real.clGetEventProfilingInfo(event, name, sizeof stamp, &stamp, nullptr) == CL_SUCCESS;
 }
 
-std::optional<Fault> read_interval(cl_event event, CommandKind kind, cl_ulong& start, cl_ulong& end) {
-    if (!read_stamp(event, CL_PROFILING_COMMAND_START, start) || !read_stamp(event, CL_PROFILING_COMMAND_END, end)) {
-        return Fault::unavailable;
-    }
-    if (start != 0 && start < end && end != UINT64_MAX) {
+bool is_plausible(ledger::Interval interval) {
+    return interval.start != 0 && interval.start < interval.end && interval.end - interval.start < longest;
+}
+
+std::optional<Fault> fault_of(ledger::Interval interval, CommandKind kind) {
+    if (is_plausible(interval)) {
         return std::nullopt;
     }
-    if (start == 0 || end == 0) {
+    if (interval.start == 0 || interval.end == 0) {
         return Fault::zero_stamp;
     }
-    if (start == UINT64_MAX || end == UINT64_MAX) {
-        return Fault::unavailable;
-    }
-    if (end < start) {
-        return Fault::backwards;
+    if (interval.end != interval.start) {
+        return interval.end < interval.start ? Fault::backwards : Fault::too_long;
     }
     // Mapping shared memory really takes no time, but no kernel runs in none.
     return kind == CommandKind::kernel ? std::optional{Fault::zero_length} : std::nullopt;
 }
 
-[[gnu::noinline]] void log_stamps(ledger::Launch& launch, cl_event event, ledger::Interval interval) {
+void log_stamps(ledger::Launch& launch, cl_event event, ledger::Interval interval) {
     const auto stamp_or_zero = [&](cl_profiling_info name) {
         cl_ulong stamp = 0;
         return read_stamp(event, name, stamp) && stamp != UINT64_MAX ? stamp : 0;
@@ -46,12 +46,20 @@ std::optional<Fault> read_interval(cl_event event, CommandKind kind, cl_ulong& s
 
 } // namespace
 
-inline void Lane::read_event(const Pending& pending, cl_int status) {
+// Durations are counted a run at a time, which costs less than counting each between two calls to the driver.
+[[gnu::noinline]] void Lane::start_run(ledger::Tally* tally) {
+    if (run_tally_ != nullptr) {
+        ledger_->add_to_histogram(*run_tally_, intervals_.data() + run_start_, intervals_.data() + intervals_.size());
+    }
+    run_tally_ = tally;
+    run_start_ = intervals_.size();
+}
+
+[[gnu::noinline]] void Lane::read_unusual_event(const Pending& pending, std::optional<Fault> fault,
+                                                ledger::Interval interval) {
+    start_run(nullptr);
     ledger::Tally& tally = *pending.tally;
-    cl_ulong start = 0;
-    cl_ulong end = 0;
-    const std::optional<Fault> fault =
-        status < 0 ? Fault::aborted : read_interval(pending.event, tally.kind, start, end);
+    fault = fault ? fault : fault_of(interval, tally.kind);
     if (fault) {
         ++tally.faults[index_of(*fault)];
         if (pending.launch) {
@@ -60,16 +68,34 @@ inline void Lane::read_event(const Pending& pending, cl_int status) {
         return;
     }
     if (pending.sample) {
-        ledger_->at(pending.sample).duration = end - start;
+        ledger_->at(pending.sample).duration = interval.end - interval.start;
     } else {
-        add_to_histogram(*ledger_, tally, end - start);
+        ledger_->add_to_histogram(tally, &interval, &interval + 1);
     }
     if (pending.launch) {
-        log_stamps(ledger_->at(pending.launch), pending.event, {start, end});
+        log_stamps(ledger_->at(pending.launch), pending.event, interval);
     }
-    ledger::Interval& interval = intervals_.emplace_back();
-    interval.start = start;
-    interval.end = end;
+    intervals_.push_back(interval);
+}
+
+[[gnu::always_inline]] inline void Lane::read_event(const Pending& pending, cl_int status) {
+    cl_ulong start = 0;
+    cl_ulong end = 0;
+    if (status < 0) {
+        read_unusual_event(pending, Fault::aborted, {});
+    } else if (!read_stamp(pending.event, CL_PROFILING_COMMAND_START, start) ||
+               !read_stamp(pending.event, CL_PROFILING_COMMAND_END, end)) {
+        read_unusual_event(pending, Fault::unavailable, {});
+    } else if (pending.sample || pending.launch || !is_plausible({start, end})) {
+        read_unusual_event(pending, std::nullopt, {start, end});
+    } else {
+        if (pending.tally != run_tally_) {
+            start_run(pending.tally);
+        }
+        ledger::Interval& interval = intervals_.emplace_back();
+        interval.start = start;
+        interval.end = end;
+    }
 }
 
 void Lane::read_finished(Effort effort) {
@@ -88,7 +114,7 @@ void Lane::read_finished(Effort effort) {
     std::uint32_t released = 0;
     std::size_t position = first_held_;
     for (const std::size_t end = held_.size(); position < end; ++position) {
-        const Pending pending = held_[position];
+        const Pending& pending = held_[position];
         cl_int status = CL_COMPLETE; // a driver that will not say is judged by its stamps
         real.clGetEventInfo(pending.event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
         if (status <= CL_COMPLETE) {
@@ -101,6 +127,7 @@ void Lane::read_finished(Effort effort) {
             break;
         }
     }
+    start_run(nullptr);
     first_held_ = position;
     if (first_held_ >= held_.size() / 2) {
         held_.erase(held_.begin(), held_.begin() + static_cast<std::ptrdiff_t>(std::exchange(first_held_, 0)));
@@ -121,11 +148,13 @@ void Lane::place_intervals(Effort effort) {
     if (!guard && effort == Effort::thorough) {
         guard.lock();
     }
-    if (guard && shared.timeline != nullptr) {
-        place(*shared.timeline, intervals_, scratch_);
-    }
+    // A queue that lags far behind another would merge the same long tail for each small batch.
+    const bool is_due = effort == Effort::thorough || intervals_.size() > backlog_limit;
+    const std::size_t tail_limit = is_due ? SIZE_MAX : 1024 + 2 * intervals_.size();
+    const bool is_placed =
+        guard && (shared.timeline == nullptr || place(*shared.timeline, intervals_, scratch_, tail_limit));
     // Rather than make queues take turns, a backlog is dropped. The busy time then says that it is an estimate.
-    if (guard || intervals_.size() > backlog_limit) {
+    if (is_placed || is_due) {
         intervals_.clear();
     }
 }
@@ -151,6 +180,7 @@ void Lane::switch_to(Ledger* ledger) {
             recent.tally = nullptr;
         }
         logging_ = true;
+        routine_launches_ = 0;
         untimed_launches_ = 0;
         quick_launches_ = 0;
     }

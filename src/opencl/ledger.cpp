@@ -68,6 +68,40 @@ Ledger::SharedTimeline& Ledger::timeline_of(const DeviceDescription& device) {
     return shared;
 }
 
+void Ledger::add_to_histogram(ledger::Tally& tally, const ledger::Interval* first, const ledger::Interval* last) {
+    const std::uint64_t pivot = tally.count == 0 ? tally.pivot = first->end - first->start : tally.pivot;
+    std::uint64_t sum = 0;
+    std::uint64_t min = tally.min;
+    std::uint64_t max = tally.max;
+    double squares = 0;
+    for (const ledger::Interval* interval = first; interval != last; ++interval) {
+        const std::uint64_t duration = interval->end - interval->start;
+        // A double's exponent is the octave, and its leading digits the step. 0 takes a step that 1 leaves free.
+        const auto real = static_cast<double>(static_cast<std::int64_t>(duration));
+        std::uint64_t bits = 0;
+        std::memcpy(&bits, &real, sizeof bits);
+        const std::uint64_t bucket =
+            duration == 0 ? 1 : (bits >> (52 - Sketch::step_bits)) - (1023 << Sketch::step_bits);
+        ledger::Ref<ledger::Octave>& octave = tally.octaves[bucket / Sketch::steps];
+        if (!octave) {
+            octave = make<ledger::Octave>();
+        }
+        if (octave) {
+            ++at(octave)[bucket % Sketch::steps];
+        }
+        const double distance = real - static_cast<double>(static_cast<std::int64_t>(pivot));
+        squares += distance * distance;
+        min = std::min(min, duration);
+        max = std::max(max, duration);
+        sum += duration;
+    }
+    tally.squares += squares;
+    tally.min = min;
+    tally.max = max;
+    tally.sum += sum;
+    tally.count += static_cast<std::uint64_t>(last - first);
+}
+
 ledger::Tally* Ledger::add_tally(const TallyKey& key) {
     const ledger::Ref<ledger::Device> device = timeline_of(*key.device).device;
     const std::lock_guard guard{mutex_};

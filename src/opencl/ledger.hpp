@@ -70,6 +70,8 @@ public:
 
     /// Null when the block is full.
     ledger::Tally* add_tally(const TallyKey& key);
+    /// Counts durations, which are below 2^63, past the tally's kept samples.
+    void add_to_histogram(ledger::Tally& tally, const ledger::Interval* first, const ledger::Interval* last);
     SharedTimeline& timeline_of(const DeviceDescription& device);
 
     template <typename T>
@@ -98,25 +100,5 @@ private:
     alignas(64) std::atomic<std::uint64_t> used_{0};
     std::atomic<std::uint64_t> sequence_{0};
 };
-
-/// Counts a duration past the kept samples.
-inline void add_to_histogram(Ledger& ledger, ledger::Tally& tally, std::uint64_t duration) {
-    // The octave's index is the highest set bit, and the step the bits after it. 0 takes a step that 1 leaves free.
-    const int zeros = __builtin_clzll(duration | 1U);
-    ledger::Ref<ledger::Octave>& octave = tally.octaves[static_cast<std::size_t>(63 - zeros)];
-    if (!octave) {
-        tally.pivot = tally.count == 0 ? duration : tally.pivot;
-        octave = ledger.make<ledger::Octave>();
-    }
-    if (octave) {
-        ++ledger.at(octave)[duration == 0 ? 1 : (duration << zeros >> (63 - Sketch::step_bits)) - Sketch::steps];
-    }
-    const auto distance = static_cast<double>(static_cast<std::int64_t>(duration - tally.pivot));
-    tally.squares += distance * distance;
-    tally.min = std::min(tally.min, duration);
-    tally.max = std::max(tally.max, duration);
-    tally.sum += duration;
-    ++tally.count;
-}
 
 } // namespace clgauge::detail

@@ -17,10 +17,16 @@ public:
     /// Call before the driver hears of it. True for the program's last reference.
     bool releasing(cl_command_queue queue);
 
+    /// Null unless it is in the first place to look.
+    Lane* cached(cl_command_queue queue) const {
+        Lane* const lane = cache_[slot_of<cache_bits>(queue)].load(std::memory_order_acquire);
+        return lane != nullptr && lane->queue() == queue && queue != nullptr ? lane : nullptr;
+    }
+
     /// Null for a queue that is not known.
     Lane* find(cl_command_queue queue) {
-        Lane* const cached = cache_[slot_of<cache_bits>(queue)].load(std::memory_order_acquire);
-        return cached != nullptr && cached->queue() == queue && queue != nullptr ? cached : search(queue);
+        Lane* const lane = cached(queue);
+        return lane != nullptr ? lane : search(queue);
     }
 
     /// Takes in a queue whose creation we did not see. Null if the driver does not know it either.

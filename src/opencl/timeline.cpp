@@ -49,9 +49,47 @@ void append_union(Timeline& timeline, const Interval* a, const Interval* a_end, 
     timeline.size = size;
 }
 
+/// The usual case, of one in-order queue. False, with nothing changed, if an interval starts inside an earlier one.
+bool append_disjoint(Timeline& timeline, const std::vector<Interval>& batch) {
+    std::uint64_t last_end = timeline.size > 0 ? timeline.intervals[timeline.size - 1].end : timeline.horizon;
+    std::uint64_t sum = 0;
+    for (const Interval& interval : batch) {
+        if (interval.start < last_end) {
+            return false;
+        }
+        last_end = interval.end;
+        sum += interval.end - interval.start;
+    }
+    timeline.earliest = timeline.size == 0 ? batch.front().start : timeline.earliest;
+    for (auto next = batch.begin(); next != batch.end();) {
+        if (timeline.size == Timeline::capacity) {
+            fold_older_half(timeline);
+        }
+        const auto count = std::min<std::ptrdiff_t>(batch.end() - next, Timeline::capacity - timeline.size);
+        std::copy_n(next, count, timeline.intervals.begin() + timeline.size);
+        timeline.size += static_cast<std::uint32_t>(count);
+        next += count;
+    }
+    timeline.placed += sum;
+    return true;
+}
+
 } // namespace
 
-void place(Timeline& timeline, std::vector<Interval>& batch, std::vector<Interval>& scratch) {
+bool place(Timeline& timeline, std::vector<Interval>& batch, std::vector<Interval>& scratch, std::size_t tail_limit) {
+    if (batch.empty() || append_disjoint(timeline, batch)) {
+        return true;
+    }
+    // Only the tail that the batch reaches into is merged again.
+    Interval* const held = timeline.intervals.data();
+    const auto tail_from = [&](std::uint64_t start) {
+        return std::partition_point(held, held + timeline.size,
+                                    [&](const Interval& interval) { return interval.end < start; });
+    };
+    if (batch.back().end > timeline.horizon &&
+        static_cast<std::size_t>(held + timeline.size - tail_from(batch.front().start)) > tail_limit) {
+        return false;
+    }
     if (!std::is_sorted(batch.begin(), batch.end(), starts_earlier)) {
         std::sort(batch.begin(), batch.end(), starts_earlier);
     }
@@ -59,22 +97,19 @@ void place(Timeline& timeline, std::vector<Interval>& batch, std::vector<Interva
     const Interval* const first = std::partition_point(
         std::as_const(batch).data(), end, [&](const Interval& interval) { return interval.start < timeline.horizon; });
     if (first == end) {
-        return;
+        return true;
     }
     std::uint64_t sum = 0;
     for (const Interval* interval = first; interval != end; ++interval) {
         sum += interval->end - interval->start;
     }
     timeline.earliest = timeline.size == 0 ? first->start : std::min(timeline.earliest, first->start);
-
-    // Only the tail that the batch reaches into is merged again. With one in-order queue that is nothing.
-    Interval* const held = timeline.intervals.data();
-    Interval* const tail = std::partition_point(held, held + timeline.size,
-                                                [&](const Interval& interval) { return interval.end < first->start; });
+    Interval* const tail = tail_from(first->start);
     scratch.assign(tail, held + timeline.size);
     timeline.size = static_cast<std::uint32_t>(tail - held);
     append_union(timeline, first, end, scratch.data(), scratch.data() + scratch.size());
     timeline.placed += sum;
+    return true;
 }
 
 std::uint64_t busy_time(const Timeline& timeline) {

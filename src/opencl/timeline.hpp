@@ -8,8 +8,9 @@
 namespace clgauge::detail {
 
 /// Leaves out what begins before the horizon, so that `placed` falls short and the reader knows to estimate.
-/// `batch` and `scratch` are left in any state.
-void place(ledger::Timeline& timeline, std::vector<ledger::Interval>& batch, std::vector<ledger::Interval>& scratch);
+/// False, with nothing changed, if the batch reaches back over more than `tail_limit` intervals.
+bool place(ledger::Timeline& timeline, std::vector<ledger::Interval>& batch, std::vector<ledger::Interval>& scratch,
+           std::size_t tail_limit = SIZE_MAX);
 
 std::uint64_t busy_time(const ledger::Timeline& timeline);
 

@@ -152,8 +152,10 @@ cl_context clCreateContext(const cl_context_properties*, cl_uint, const cl_devic
 
 cl_int clGetContextInfo(cl_context context, cl_context_info name, size_t room, void* value, size_t* size) {
     const Answer answer{room, value, size};
-    return name == CL_CONTEXT_DEVICES ? answer(context->device) : name == CL_CONTEXT_NUM_DEVICES ? answer(cl_uint{1})
-           : name == CL_CONTEXT_REFERENCE_COUNT ? answer(context->references.load()) : CL_INVALID_VALUE;
+    return name == CL_CONTEXT_DEVICES           ? answer(context->device)
+           : name == CL_CONTEXT_NUM_DEVICES     ? answer(cl_uint{1})
+           : name == CL_CONTEXT_REFERENCE_COUNT ? answer(context->references.load())
+                                                : CL_INVALID_VALUE;
 }
 
 cl_int clRetainContext(cl_context context) {

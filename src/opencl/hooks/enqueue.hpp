@@ -25,9 +25,8 @@ struct Request {
 
 /// `call` takes where the event goes. `bytes` is asked only once the driver has accepted the command.
 template <typename Call, typename Bytes>
-[[gnu::always_inline]] inline cl_int enqueue_recorded(Recorder& recorder, std::uint32_t orders, Lane& lane,
-                                                      const Request& request, Command& command, Call call,
-                                                      Bytes bytes) {
+cl_int enqueue_recorded(Recorder& recorder, std::uint32_t orders, Lane& lane, const Request& request, Command& command,
+                        Call call, Bytes bytes) {
     const bool is_launch = command.kind == CommandKind::kernel;
     const bool counts = (orders & wants::commands) != 0;
     Enqueued enqueued;
@@ -64,6 +63,9 @@ template <typename Call, typename Bytes>
         }
         enqueued.bytes = bytes();
         lane.record(command, enqueued, orders);
+        if (is_launch && recorder.orders.sample.load(std::memory_order_relaxed) <= 1) {
+            lane.allow_routine_launches((orders & wants::calls) != 0);
+        }
         if (request.blocking && recorder.is_eager()) {
             lane.collect(Lane::Effort::quick);
         }
@@ -74,8 +76,7 @@ template <typename Call, typename Bytes>
 }
 
 template <typename Call, typename Bytes>
-[[gnu::always_inline]] inline cl_int enqueue_innermost(const Request& request, Command command, Call call,
-                                                       Bytes bytes) {
+cl_int enqueue_innermost(const Request& request, Command command, Call call, Bytes bytes) {
     Recorder& recorder = Recorder::instance();
     const std::uint32_t orders = recorder.wanted();
     Lane* const lane = recorder.queues.find_or_adopt(request.queue);

@@ -3,15 +3,74 @@
 
 using namespace clgauge::detail;
 
-cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset,
-                              const size_t* global, const size_t* local, cl_uint waits, const cl_event* wait_list,
-                              cl_event* event) {
-    const cl_uint readable = global != nullptr && dimensions <= 3 ? dimensions : 0;
+namespace {
+
+Command launch_of(cl_kernel kernel, cl_uint dimensions, const size_t* global, const size_t* local) {
+    return {CommandKind::kernel, kernel, global != nullptr && dimensions <= 3 ? dimensions : 0, global, local};
+}
+
+[[gnu::noinline]] cl_int launch_in_full(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                                        const size_t* offset, const size_t* global, const size_t* local, cl_uint waits,
+                                        const cl_event* wait_list, cl_event* event) {
     const auto call = [&](cl_event* out) {
         return real.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waits, wait_list, out);
     };
     return enqueue_innermost({Function::clEnqueueNDRangeKernel, queue, event},
-                             {CommandKind::kernel, kernel, readable, global, local}, call, no_bytes);
+                             launch_of(kernel, dimensions, global, local), call, no_bytes);
+}
+
+[[gnu::noinline, gnu::cold]] cl_int rejected(cl_int status, cl_kernel kernel) {
+    Recorder::instance().rejected(Function::clEnqueueNDRangeKernel, status, kernel);
+    return status;
+}
+
+[[gnu::noinline]] void record_new(Lane& lane, cl_kernel kernel, cl_uint dimensions, const size_t* global,
+                                  const size_t* local, cl_event event) {
+    Recorder& recorder = Recorder::instance();
+    Command launch = launch_of(kernel, dimensions, global, local);
+    launch.region = recorder.regions.current();
+    Enqueued enqueued;
+    enqueued.event = event;
+    lane.record(launch, enqueued, recorder.wanted());
+}
+
+} // namespace
+
+// The two common cases, nothing wanted and a routine launch, are spelled out here: their cost is clgauge's headline.
+cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset,
+                              const size_t* global, const size_t* local, cl_uint waits, const cl_event* wait_list,
+                              cl_event* event) {
+    Recorder* const recorder = Recorder::if_created();
+    Lane* const lane = recorder != nullptr ? recorder->queues.cached(queue) : nullptr;
+    const std::uint32_t orders = lane != nullptr ? recorder->wanted() : 0;
+    if (lane != nullptr && (orders & (wants::commands | wants::calls)) == 0) {
+        const cl_int status =
+            real.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waits, wait_list, event);
+        if (status != CL_SUCCESS) {
+            return rejected(status, kernel);
+        }
+        lane->mark_busy();
+        return CL_SUCCESS;
+    }
+    if (lane == nullptr || enclosing.queue == queue || !lane->takes_routine_launch(orders)) {
+        return launch_in_full(queue, kernel, dimensions, offset, global, local, waits, wait_list, event);
+    }
+    cl_event own = nullptr;
+    const cl_int status = real.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waits,
+                                                      wait_list, event != nullptr ? event : &own);
+    if (status != CL_SUCCESS) {
+        return rejected(status, kernel);
+    }
+    if (event != nullptr && real.clRetainEvent(*event) == CL_SUCCESS) {
+        own = *event;
+    }
+    lane->mark_busy();
+    Command launch = launch_of(kernel, dimensions, global, local);
+    launch.region = recorder->regions.current();
+    if (!lane->record_repeat(launch, own)) {
+        record_new(*lane, kernel, dimensions, global, local, own);
+    }
+    return CL_SUCCESS;
 }
 
 cl_int clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint waits, const cl_event* wait_list,

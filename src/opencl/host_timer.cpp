@@ -15,6 +15,7 @@ void HostTimer::advance(std::uint64_t now) {
                    : threads_[index_of(Phase::waiting)] != 0     ? Phase::waiting
                    : !mappings_.empty()                          ? Phase::mapped
                                                                  : Phase::rest;
+    phase_.store(time_->phase, std::memory_order_relaxed);
 }
 
 void HostTimer::switch_to(Ledger* ledger, std::uint64_t now) {
@@ -52,13 +53,6 @@ void HostTimer::leave(Phase phase, std::uint64_t now, std::optional<Function> fu
         ledger::Call& call = time_->calls[index_of(*function)];
         ++call.count;
         call.ns += clipped(now) - std::max(clipped(entered), begun_);
-    }
-}
-
-void HostTimer::mark_partial(Function function) {
-    const std::lock_guard guard{lock_};
-    if (time_ != nullptr) {
-        time_->calls[index_of(function)].partial = true;
     }
 }
 

@@ -18,7 +18,7 @@ public:
 
     void enter(Phase phase, std::uint64_t now);
     void leave(Phase phase, std::uint64_t now, std::optional<Function> function, std::uint64_t entered);
-    void mark_partial(Function function);
+    Phase phase() const { return phase_.load(std::memory_order_relaxed); }
 
     /// `object` is null for SVM.
     void mapped(cl_mem object, const void* pointer);
@@ -31,7 +31,8 @@ private:
     void advance(std::uint64_t now);
 
     const ledger::Orders& orders_;
-    SpinLock lock_;
+    alignas(64) std::atomic<Phase> phase_{Phase::rest};
+    alignas(64) SpinLock lock_;
     ledger::HostTime* time_ = nullptr;
     std::uint64_t begun_ = 0;
     std::array<std::uint32_t, phase_count> threads_{};

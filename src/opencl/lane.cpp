@@ -35,8 +35,8 @@ std::size_t Lane::KeyHash::operator()(const TallyKey& key) const {
     return hash;
 }
 
-Lane::Lane(KernelCatalog& kernels, Ledger* ledger, std::uint64_t seed)
-    : kernels_(kernels), ledger_(ledger), random_(next_random(seed)) {}
+Lane::Lane(KernelCatalog& kernels, Ledger* ledger, std::uint64_t number, std::uint64_t seed)
+    : kernels_(kernels), ledger_(ledger), number_(number), random_(next_random(seed) ^ (number << 32U)) {}
 
 void Lane::bind(cl_command_queue queue, const Binding& binding) {
     const Turn turn{collector_, Turn::IfTaken::wait};
@@ -46,6 +46,7 @@ void Lane::bind(cl_command_queue queue, const Binding& binding) {
     const std::lock_guard guard{lock_};
     if (binding.device != binding_.device) {
         recent_ = {};
+        timeline_ = nullptr;
     }
     binding_ = binding;
     state_ = State::idle;
@@ -100,20 +101,26 @@ ledger::Tally* Lane::look_up_tally(const Command& command, Recent& recent, std::
 bool Lane::chooses(const Command& command, std::uint32_t one_in) {
     const std::lock_guard guard{lock_};
     const ledger::Tally* const tally = tally_for(command);
-    return tally == nullptr || tally->timed < limits::always_timed ||
-           ((next_random(random_) >> 32U) * one_in >> 32U) == 0;
+    // Any launch may open a burst, so each has the same chance. Timed alone, one reads 4% longer on NVIDIA than it
+    // does when all are timed.
+    if (((next_random(random_) >> 32U) * one_in * limits::sampled_burst >> 32U) == 0) {
+        left_in_burst_ = limits::sampled_burst;
+    }
+    const bool is_in_burst = left_in_burst_ != 0;
+    left_in_burst_ -= is_in_burst ? 1 : 0;
+    return is_in_burst || tally == nullptr || tally->timed() < limits::always_timed;
 }
 
-ledger::Ref<ledger::Sample> Lane::keep_sample(ledger::Tally& tally) {
+ledger::Ref<ledger::Sample> Lane::keep_sample(ledger::Tally& tally, std::uint64_t index) {
     constexpr std::size_t block_size = std::tuple_size_v<ledger::SampleBlock>;
-    ledger::Ref<ledger::SampleBlock>& block = tally.blocks[tally.timed / block_size];
+    ledger::Ref<ledger::SampleBlock>& block = tally.blocks[index / block_size];
     if (!block) {
         block = ledger_->make<ledger::SampleBlock>();
     }
     if (!block) {
         return {};
     }
-    ledger::Sample& sample = ledger_->at(block)[tally.timed % block_size];
+    ledger::Sample& sample = ledger_->at(block)[index % block_size];
     sample.sequence = ledger_->next_sequence();
     return ledger_->ref_to(sample);
 }
@@ -146,6 +153,8 @@ bool Lane::count(const Command& command, const Enqueued& enqueued) {
         }
         return false;
     }
+    const std::uint64_t index = tally->timed();
+    tally->skipped += enqueued.timed ? 0U : 1U;
     ++tally->calls;
     ledger::Ref<ledger::Launch> launch;
     if (command.kind != CommandKind::kernel) {
@@ -157,27 +166,25 @@ bool Lane::count(const Command& command, const Enqueued& enqueued) {
     if (!enqueued.timed) {
         return false;
     }
-    const bool keeps = enqueued.event != nullptr && in_flight_.load(std::memory_order_relaxed) < limits::in_flight;
+    const bool keeps = enqueued.event != nullptr && in_flight() < limits::in_flight;
     if (keeps) {
         Pending& pending = hold(enqueued.event, tally);
-        pending.sample = tally->timed < ledger::Tally::kept ? keep_sample(*tally) : ledger::Ref<ledger::Sample>{};
+        pending.sample = index < ledger::Tally::kept ? keep_sample(*tally, index) : ledger::Ref<ledger::Sample>{};
         pending.launch = launch;
     } else {
         ++tally->refusals[index_of(enqueued.event != nullptr ? Fault::too_many_in_flight
                                                              : binding_.unprofiled.value_or(Fault::no_event))];
     }
-    ++tally->timed;
     return keeps;
 }
 
 void Lane::record(const Command& command, const Enqueued& enqueued, std::uint32_t orders) {
     lock_.lock();
     const bool kept = count(command, enqueued);
-    const bool due =
-        (enqueued.timed && --until_collect_ == 0) || orders != orders_seen_.load(std::memory_order_relaxed);
-    if (due) {
-        until_collect_ = batch_size;
+    bool due = incoming_.size() >= batch_size || (!kept && enqueued.event != nullptr && ++turned_away_ % batch_size == 0);
+    if (orders != orders_seen_.load(std::memory_order_relaxed)) {
         orders_seen_.store(orders, std::memory_order_relaxed);
+        due = (!std::exchange(collected_since_tick_, false) && orders >= wants::tick) || due;
     }
     lock_.unlock();
     if (!kept && enqueued.event != nullptr) {
@@ -189,8 +196,7 @@ void Lane::record(const Command& command, const Enqueued& enqueued, std::uint32_
 }
 
 void Lane::allow_routine_launches(bool calls_are_timed) {
-    if (is_logging() || !is_profiled() || routine_launches_.load(std::memory_order_relaxed) != 0 ||
-        in_flight_.load(std::memory_order_relaxed) + batch_size > limits::in_flight) {
+    if (is_logging() || !is_profiled() || routine_launches_.load(std::memory_order_relaxed) != 0) {
         return;
     }
     std::uint32_t count = batch_size;
@@ -202,15 +208,23 @@ void Lane::allow_routine_launches(bool calls_are_timed) {
     routine_launches_.store(count, std::memory_order_relaxed);
 }
 
-bool Lane::launch_took(std::uint64_t ns) {
+void Lane::launch_took(Function function, std::uint64_t ns, Phase during) {
     constexpr std::uint64_t slow_ns = 1000;
     constexpr std::uint32_t quick_streak = 16;
-    const std::uint32_t quick = ns < slow_ns ? quick_launches_.load(std::memory_order_relaxed) + 1 : 0;
-    quick_launches_.store(std::min(quick, quick_streak), std::memory_order_relaxed);
-    if (quick >= quick_streak) {
-        untimed_launches_.store(4095, std::memory_order_relaxed);
+    const std::lock_guard guard{lock_};
+    if (ledger_ == nullptr) {
+        return;
     }
-    return quick >= quick_streak;
+    ledger::LaunchTime& time = ledger_->header().launch_times[number_ % ledger_->header().launch_times.size()];
+    const auto which = index_of(function) - index_of(ledger::LaunchTime::functions.front());
+    time.counts[which].fetch_add(1, std::memory_order_relaxed);
+    time.ns[which].fetch_add(ns, std::memory_order_relaxed);
+    time.during[index_of(during)].fetch_add(ns, std::memory_order_relaxed);
+    quick_launches_ = ns < slow_ns ? std::min(quick_launches_ + 1, quick_streak) : 0;
+    if (quick_launches_ == quick_streak) {
+        untimed_launches_.store(4095, std::memory_order_relaxed);
+        time.partial[which].store(true, std::memory_order_relaxed);
+    }
 }
 
 } // namespace clgauge::detail

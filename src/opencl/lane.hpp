@@ -37,7 +37,7 @@ public:
     };
     enum class Effort { quick, thorough };
 
-    Lane(KernelCatalog& kernels, Ledger* ledger, std::uint64_t seed);
+    Lane(KernelCatalog& kernels, Ledger* ledger, std::uint64_t number, std::uint64_t seed);
 
     void bind(cl_command_queue queue, const Binding& binding);
     /// Returns once no `retain_queue` is under way.
@@ -67,13 +67,11 @@ public:
     [[gnu::always_inline]] bool record_repeat(const Command& launch, cl_event event) {
         const std::lock_guard guard{lock_};
         const Recent& recent = recent_[slot_of<recent_bits>(launch.kernel)];
-        if (!recent.matches(launch, kernels_.epoch_of(launch.kernel)) || recent.tally->timed < ledger::Tally::kept ||
-            until_collect_ == 1 || event == nullptr) {
+        if (!recent.matches(launch, kernels_.epoch_of(launch.kernel)) || recent.tally->timed() < ledger::Tally::kept ||
+            incoming_.size() == incoming_.capacity() || held_count_ > limits::in_flight / 2 || event == nullptr) {
             return false;
         }
         ++recent.tally->calls;
-        ++recent.tally->timed;
-        --until_collect_;
         hold(event, recent.tally);
         return true;
     }
@@ -83,7 +81,10 @@ public:
     /// Collects for the last time into the old ledger. What is still running stays unfinished there.
     void switch_to(Ledger* ledger);
     bool holds(cl_event event);
-    bool has_events() const { return in_flight_.load(std::memory_order_relaxed) != 0; }
+    bool has_events() {
+        const std::lock_guard guard{lock_};
+        return in_flight() != 0;
+    }
 
     /// Whether launches still go into the ledger's log, which wants the host's time around each.
     bool is_logging() const { return logging_.load(std::memory_order_relaxed); }
@@ -96,8 +97,7 @@ public:
         }
         return left == 0;
     }
-    /// True if the next ones will go untimed.
-    bool launch_took(std::uint64_t ns);
+    void launch_took(Function function, std::uint64_t ns, Phase during);
 
     // Whether it may hold commands that nobody has waited for.
     void mark_busy() {
@@ -116,7 +116,9 @@ public:
 
 private:
     enum class State : std::uint8_t { idle, busy, finishing };
-    static constexpr std::uint32_t batch_size = 256;
+    // Reading events while the queue runs makes NVIDIA's launches a sixth dearer, so a sync gets the first chance.
+    // Many thousands of unreleased events slow that driver too.
+    static constexpr std::uint32_t batch_size = 2048;
     static constexpr unsigned recent_bits = 6;
 
     struct Pending {
@@ -157,12 +159,12 @@ private:
     // With `lock_` held, which the first two may let go of for a while.
     ledger::Tally* tally_for(const Command& command);
     ledger::Tally* look_up_tally(const Command& command, Recent& recent, std::uint32_t epoch);
+    std::size_t in_flight() const { return incoming_.size() + held_count_; }
     bool count(const Command& command, const Enqueued& enqueued);
-    ledger::Ref<ledger::Sample> keep_sample(ledger::Tally& tally);
+    ledger::Ref<ledger::Sample> keep_sample(ledger::Tally& tally, std::uint64_t index);
     ledger::Ref<ledger::Launch> log_launch(ledger::Tally& tally, const Enqueued& enqueued);
 
     [[gnu::always_inline]] Pending& hold(cl_event event, ledger::Tally* tally) {
-        in_flight_.store(in_flight_.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
         // Field by field: a copy of the whole would stall on the stores that had just built it.
         Pending& pending = incoming_.emplace_back();
         pending.event = event;
@@ -183,15 +185,18 @@ private:
     std::atomic<std::uint32_t> routine_launches_{0};
     std::atomic<std::uint32_t> orders_seen_{0};
     std::atomic<std::uint32_t> untimed_launches_{0};
-    std::atomic<std::uint32_t> quick_launches_{0};
-    std::atomic<std::uint32_t> in_flight_{0}; ///< changed under `lock_`
     Binding binding_;
     KernelCatalog& kernels_;
 
     SpinLock lock_;
-    std::uint32_t until_collect_ = batch_size;
+    std::size_t held_count_ = 0;
+    std::uint32_t turned_away_ = 0;
     Ledger* ledger_; ///< changed under `lock_` and in the collector's turn
+    std::uint64_t number_;
     std::uint64_t random_;
+    std::uint32_t quick_launches_ = 0;
+    std::uint32_t left_in_burst_ = 0;
+    bool collected_since_tick_ = false;
     std::vector<Pending> incoming_;
     std::array<Recent, (1U << recent_bits) + command_kind_names.size()> recent_{};
     std::unordered_map<TallyKey, ledger::Tally*, KeyHash> tallies_;
@@ -201,6 +206,7 @@ private:
     std::size_t first_held_ = 0;
     std::vector<ledger::Interval> intervals_;
     std::vector<ledger::Interval> scratch_;
+    Ledger::SharedTimeline* timeline_ = nullptr;
     ledger::Tally* run_tally_ = nullptr; ///< of the intervals from `run_start_` on, which are not counted yet
     std::size_t run_start_ = 0;
 };

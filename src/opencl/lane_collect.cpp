@@ -101,7 +101,9 @@ void log_stamps(ledger::Launch& launch, cl_event event, ledger::Interval interva
 void Lane::read_finished(Effort effort) {
     lock_.lock();
     const std::size_t arrived = incoming_.size();
-    if (held_.empty()) {
+    held_count_ += arrived;
+    collected_since_tick_ = true;
+    if (held_.empty() && held_.capacity() <= batch_size) { // a full `incoming_` is what ends routine launches
         held_.swap(incoming_);
     } else {
         held_.insert(held_.end(), incoming_.begin(), incoming_.end());
@@ -111,7 +113,6 @@ void Lane::read_finished(Effort effort) {
 
     // A quick look passes over a bounded number of running commands, so a long backlog never makes it quadratic.
     std::size_t passes = effort == Effort::thorough ? held_.size() : binding_.in_order ? 0 : 64 + 2 * arrived;
-    std::uint32_t released = 0;
     std::size_t position = first_held_;
     for (const std::size_t end = held_.size(); position < end; ++position) {
         const Pending& pending = held_[position];
@@ -120,7 +121,6 @@ void Lane::read_finished(Effort effort) {
         if (status <= CL_COMPLETE) {
             read_event(pending, status);
             real.clReleaseEvent(pending.event);
-            ++released;
         } else if (passes-- > 0) {
             held_.push_back(pending);
         } else {
@@ -135,7 +135,7 @@ void Lane::read_finished(Effort effort) {
     place_intervals(effort);
 
     const std::lock_guard guard{lock_};
-    in_flight_.store(in_flight_.load(std::memory_order_relaxed) - released, std::memory_order_relaxed);
+    held_count_ = held_.size() - first_held_;
 }
 
 void Lane::place_intervals(Effort effort) {
@@ -143,7 +143,8 @@ void Lane::place_intervals(Effort effort) {
     if (intervals_.empty()) {
         return;
     }
-    Ledger::SharedTimeline& shared = ledger_->timeline_of(*binding_.device);
+    timeline_ = timeline_ != nullptr ? timeline_ : &ledger_->timeline_of(*binding_.device);
+    Ledger::SharedTimeline& shared = *timeline_;
     std::unique_lock guard{shared.lock, std::try_to_lock};
     if (!guard && effort == Effort::thorough) {
         guard.lock();
@@ -172,9 +173,9 @@ void Lane::switch_to(Ledger* ledger) {
         const std::lock_guard guard{lock_};
         held_.insert(held_.end(), incoming_.begin(), incoming_.end());
         incoming_.clear();
-        in_flight_ = 0;
+        held_count_ = 0;
         ledger_ = ledger;
-        until_collect_ = batch_size;
+        timeline_ = nullptr;
         tallies_.clear();
         for (Recent& recent : recent_) {
             recent.tally = nullptr;

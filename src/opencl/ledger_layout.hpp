@@ -7,6 +7,7 @@
 
 #include <clgauge/detail/sketch.hpp>
 
+#include <algorithm>
 #include <atomic>
 
 namespace clgauge::detail::ledger {
@@ -68,7 +69,7 @@ struct alignas(64) Tally {
 
     // Written when a command is enqueued.
     std::uint64_t calls = 0;
-    std::uint64_t timed = 0; ///< those that sampling did not pass over
+    std::uint64_t skipped = 0; ///< by sampling
     std::uint64_t bytes = 0;
     std::uint64_t unsized = 0; ///< transfers whose size is not known
     FaultCounts refusals{};
@@ -91,6 +92,8 @@ struct alignas(64) Tally {
     Text region;
     Shape shape;
     Ref<Tally> earlier;
+
+    std::uint64_t timed() const { return calls - std::min(calls, skipped); }
 };
 
 /// One of the first launches, with all its stamps.
@@ -117,6 +120,16 @@ struct HostTime {
     std::array<std::uint64_t, phase_count> phases{};
     Phase phase = Phase::rest;
     std::uint64_t since = 0;
+};
+
+/// Host time in launches, which come too often to share a lock. Queues are spread over several of these.
+struct alignas(64) LaunchTime {
+    static constexpr std::array functions{Function::clEnqueueNDRangeKernel, Function::clEnqueueTask, Function::clEnqueueNativeKernel};
+
+    std::array<std::atomic<std::uint64_t>, functions.size()> counts{};
+    std::array<std::atomic<std::uint64_t>, functions.size()> ns{};
+    std::array<std::atomic<std::uint64_t>, phase_count> during{}; ///< the phase that the time was booked under
+    std::array<std::atomic<bool>, functions.size()> partial{};    ///< quick ones were left untimed
 };
 
 struct Memory {
@@ -157,6 +170,7 @@ struct Header {
     alignas(64) std::atomic<std::uint32_t> launch_count{0};
     std::array<Ref<Launch>, limits::logged_launches> launches{};
     alignas(64) HostTime host;
+    std::array<LaunchTime, 32> launch_times{};
 };
 
 /// What the recorder is told to do. `clgauge run` tells every process through a file that they map.

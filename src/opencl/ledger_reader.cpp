@@ -93,7 +93,8 @@ void estimate(Sum& sum, std::uint64_t skipped, const Samples& drawn, const std::
         const auto n = static_cast<double>(basis.count);
         const auto rest = static_cast<double>(skipped);
         const double widening = 1 + 1.21 / (n - 1) + 1.1 / std::pow(n - 1, 2) + 3.2 / std::pow(n - 1, 5);
-        sum.variance = std::pow(basis.stddev() * widening, 2) * (rest * rest / n + rest);
+        // A burst's launches may be so alike that they are worth one.
+        sum.variance = std::pow(basis.stddev() * widening, 2) * (rest * rest / n + rest) * limits::sampled_burst;
     }
     if (basis.count > 0) {
         sum.ns += std::round(basis.sum / basis.count * skipped);
@@ -113,8 +114,9 @@ struct Gathered {
         std::vector<std::uint64_t> forced;
         Sum own{0, histogram.count, tally.bytes, tally.unsized, histogram.sum};
         constexpr std::size_t block_size = std::tuple_size_v<ledger::SampleBlock>;
-        const std::uint64_t timed = tally.timed;
-        own.calls = std::max(tally.calls, timed);
+        const std::uint64_t skipped = tally.skipped;
+        own.calls = std::max(tally.calls, skipped);
+        const std::uint64_t timed = own.calls - skipped;
         for (std::size_t i = 0; i < std::min<std::uint64_t>(timed, Tally::kept); ++i) {
             const Ref<ledger::SampleBlock> samples = tally.blocks[i / block_size];
             const ledger::Sample sample = samples ? block.at(samples)[i % block_size] : ledger::Sample{};
@@ -192,6 +194,19 @@ void read_commands(const Block& block, Activity& activity) {
     }
 }
 
+/// Threads that launch at the same moment each count, so no phase gives up more than it has.
+void add_launch_time(const ledger::LaunchTime& time, Activity& activity) {
+    for (std::size_t i = 0; i < ledger::LaunchTime::functions.size(); ++i) {
+        ledger::Call& call = activity.calls[index_of(ledger::LaunchTime::functions[i])];
+        call = {call.count + time.counts[i], call.ns + time.ns[i], call.partial || time.partial[i]};
+    }
+    for (const Phase phase : {Phase::waiting, Phase::mapped, Phase::rest}) {
+        const std::uint64_t moved = std::min(activity.phases[index_of(phase)], time.during[index_of(phase)].load());
+        activity.phases[index_of(phase)] -= moved;
+        activity.phases[index_of(Phase::other_calls)] += moved;
+    }
+}
+
 } // namespace
 
 LedgerOwner read_owner(const Mapping& block) {
@@ -209,6 +224,9 @@ Activity read_ledger(const Mapping& block, std::uint64_t until) {
     activity.calls = host.calls;
     activity.phases = host.phases;
     activity.phases[index_of(host.phase)] += until - std::min(until, host.since);
+    for (const ledger::LaunchTime& time : header.launch_times) {
+        add_launch_time(time, activity);
+    }
     activity.memory = header.memory;
     activity.rejections = header.rejections;
     activity.rejections.kernel.back() = '\0';

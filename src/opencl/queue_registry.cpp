@@ -76,7 +76,7 @@ void QueueRegistry::sweep() {
     {
         const std::lock_guard guard{mutex_};
         std::copy_if(retired_.begin(), retired_.end(), std::back_inserter(unfinished),
-                     [](const Lane* lane) { return lane->has_events(); });
+                     [](Lane* lane) { return lane->has_events(); });
         markers = markers_;
         // With a reference of our own, as a wait in another thread may take the list meanwhile.
         std::for_each(markers.begin(), markers.end(), real.clRetainEvent);
@@ -143,13 +143,13 @@ const DeviceDescription* QueueRegistry::description_of(cl_device_id device) {
 Lane* QueueRegistry::spare_lane() {
     const std::lock_guard guard{mutex_};
     const auto spare =
-        std::find_if(retired_.begin(), retired_.end(), [](const Lane* lane) { return !lane->has_events(); });
+        std::find_if(retired_.begin(), retired_.end(), [](Lane* lane) { return !lane->has_events(); });
     if (spare != retired_.end()) {
         Lane* const lane = *spare;
         retired_.erase(spare);
         return lane;
     }
-    auto* const lane = new Lane{kernels_, ledger_, orders_.seed * golden_ratio + ++lanes_made_};
+    auto* const lane = new Lane{kernels_, ledger_, lanes_made_++, orders_.seed};
     lane->next = lanes_.load();
     lanes_.store(lane, std::memory_order_release);
     return lane;

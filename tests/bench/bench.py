@@ -82,7 +82,7 @@ def contenders_for(bench: Bench, size: Command, environment: dict[str, str] | No
 def launches(bench: Bench) -> None:
     environment = bench.null_driver()
     for threads in bench.threads:
-        size = [str(threads), str(2_000_000 // threads // 1000 * 1000), "1000"]
+        size = [str(threads), "1000000", "1000"]
         contenders = contenders_for(bench, size, environment)
         linked = [bench.program("launch_loop_linked"), "plain", *size]
         contenders["linked in, no instrument on"] = cost_of(linked, environment)

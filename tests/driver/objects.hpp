@@ -153,6 +153,7 @@ struct _cl_command_queue : test_driver::Object, test_driver::Recycled<_cl_comman
     cl_ulong busy_until = 0; ///< on the host's clock
     cl_event gate = nullptr; ///< the user event that its commands wait for
     std::atomic<cl_ulong> waits{0};
+    bool counts_waits = true; ///< not once it has run a `null` kernel
 };
 
 struct _cl_event : test_driver::Object {

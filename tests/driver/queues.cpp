@@ -191,7 +191,9 @@ cl_int clFinish(cl_command_queue queue) {
     if (queue == nullptr) {
         return CL_INVALID_COMMAND_QUEUE;
     }
-    ++counter(waits);
+    if (queue->counts_waits) {
+        ++counter(waits);
+    }
     finish(queue);
     return CL_SUCCESS;
 }
@@ -214,6 +216,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
         event->end = event->start + duration;
     }
     queue->clock += duration + gap;
+    queue->counts_waits = false;
     return CL_SUCCESS;
 }
 

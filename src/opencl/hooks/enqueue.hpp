@@ -40,7 +40,7 @@ cl_int enqueue_recorded(Recorder& recorder, std::uint32_t orders, Lane& lane, co
     const Phase phase = request.blocking ? Phase::waiting : Phase::other_calls;
     if (times_call || (counts && is_launch && lane.is_logging())) {
         enqueued.host_before = steady_ns();
-        if (times_call) {
+        if (times_call && !is_launch) {
             recorder.host.enter(phase, enqueued.host_before);
         }
     }
@@ -49,11 +49,10 @@ cl_int enqueue_recorded(Recorder& recorder, std::uint32_t orders, Lane& lane, co
 
     if (enqueued.host_before != 0) {
         enqueued.host_after = steady_ns();
-        if (times_call) {
+        if (times_call && !is_launch) {
             recorder.host.leave(phase, enqueued.host_after, request.function, enqueued.host_before);
-            if (is_launch && lane.launch_took(enqueued.host_after - enqueued.host_before)) {
-                recorder.host.mark_partial(request.function);
-            }
+        } else if (times_call && enqueued.host_before >= recorder.orders.from && enqueued.host_after <= recorder.orders.until) {
+            lane.launch_took(request.function, enqueued.host_after - enqueued.host_before, recorder.host.phase());
         }
     }
     if (status == CL_SUCCESS && counts) {
@@ -69,7 +68,7 @@ cl_int enqueue_recorded(Recorder& recorder, std::uint32_t orders, Lane& lane, co
         if (request.blocking && recorder.is_eager()) {
             lane.collect(Lane::Effort::quick);
         }
-    } else if (!counts && lane.has_events()) {
+    } else if (!counts && recorder.is_eager() && lane.has_events()) {
         lane.collect(Lane::Effort::quick); // the window has just ended
     }
     return status;

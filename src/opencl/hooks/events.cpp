@@ -14,7 +14,7 @@ void collect_beside(Recorder& recorder, cl_event finished) {
     Lane* const lane = recorder.queues.find(queue_of(finished));
     if (lane == nullptr) {
         recorder.queues.sweep();
-    } else if (lane->has_events()) {
+    } else {
         lane->collect(Lane::Effort::quick);
     }
 }

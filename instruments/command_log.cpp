@@ -154,6 +154,7 @@ void CommandLog::add_shapes(const Activity& iteration) {
         if (group.first) {
             log.samples.add(*group.first);
         }
+        log.samples.merge(group.other_firsts);
         log.samples.merge(group.later);
         if (shape.dimensions == Shape::merged) {
             note(fmt::format("a kernel's shapes past its first {} are merged into GWS[other]; totals are whole",

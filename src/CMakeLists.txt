@@ -57,6 +57,7 @@ foreach(part core main)
 endforeach()
 include(../cmake/adapters.cmake)
 clgauge_add_adapters(${CMAKE_CURRENT_SOURCE_DIR}/main GLOBAL)
+cmake_language(DEFER DIRECTORY ${CMAKE_SOURCE_DIR} CALL clgauge_link_found_frameworks)
 
 if(CLGAUGE_BUILD_TOOL)
     # With its own C++ library and almost no exports, so that it clashes with nothing in the program.

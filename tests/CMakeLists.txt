@@ -1,2 +1,42 @@
+enable_language(C)
+find_package(Catch2 REQUIRED)
 add_subdirectory(driver)
-add_subdirectory(bench)
+
+add_executable(clgauge_tests
+    core/measurement_test.cpp core/profiler_test.cpp framework/flags_test.cpp instruments/host_instruments_test.cpp
+    instruments/opencl_clock_test.cpp opencl/driver_faults_test.cpp opencl/real_driver_test.cpp opencl/timeline_test.cpp
+    opencl/transparency_test.cpp os/output_file_test.cpp results/writers_test.cpp)
+clgauge_internal_code(clgauge_tests)
+target_include_directories(clgauge_tests PRIVATE .)
+target_compile_options(clgauge_tests PRIVATE -O0)
+target_link_libraries(clgauge_tests PRIVATE clgauge::catch2 Catch2::Catch2)
+
+function(clgauge_add_test name tags vendors)
+    add_test(NAME ${name} COMMAND clgauge_tests ${tags} --warn NoAssertions)
+    set(suppressions ${CMAKE_CURRENT_SOURCE_DIR}/support)
+    set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT
+        "OCL_ICD_VENDORS=${vendors};LSAN_OPTIONS=suppressions=${suppressions}/leaks.txt;TSAN_OPTIONS=suppressions=${suppressions}/races.txt")
+endfunction()
+
+clgauge_add_test(unit "~[driver]~[real]~[pocl]" /nonexistent)
+clgauge_add_test(test_driver "[driver]" ${CMAKE_CURRENT_BINARY_DIR}/driver/icd/)
+clgauge_add_test(pocl "[real],[pocl]" pocl.icd)
+find_library(OCLGRIND_ICD oclgrind-rt-icd PATH_SUFFIXES oclgrind REQUIRED)
+clgauge_add_test(oclgrind "[real]" ${OCLGRIND_ICD})
+
+add_subdirectory(programs)
+
+find_program(PYTEST NAMES pytest-3 pytest PATHS /usr/bin NO_DEFAULT_PATH REQUIRED) # the system's has pyopencl and cv2
+set(end_to_end framework)
+if(CLGAUGE_BUILD_TOOL)
+    add_subdirectory(bench)
+    list(APPEND end_to_end adapters run boards real_programs packaging loaders)
+endif()
+foreach(name IN LISTS end_to_end)
+    add_test(NAME ${name} COMMAND ${PYTEST} -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/end_to_end/test_${name}.py)
+    set_tests_properties(${name} PROPERTIES TIMEOUT 1200 ENVIRONMENT
+        "TEST_BUILD=${PROJECT_BINARY_DIR};PYTHONDONTWRITEBYTECODE=1")
+    if(name MATCHES "packaging|loaders")
+        set_tests_properties(${name} PROPERTIES LABELS full)
+    endif()
+endforeach()

@@ -145,7 +145,7 @@ void Test::info(std::string_view message) {
     detail::add_line(state_->result.infos, message);
 }
 
-void Test::skip(std::string_view reason) { // NOLINT(readability-convert-member-functions-to-static)
+void Test::skip(std::string_view reason) {
     throw detail::Skipped{std::string{reason}};
 }
 

@@ -34,7 +34,7 @@ void Activity::append(const Activity& next) {
         }
         mine.sum.add(group.sum);
         if (group.first) {
-            mine.later.add(*group.first);
+            (several_processes ? mine.other_firsts : mine.later).add(*group.first);
         }
         mine.later.merge(group.later);
     }
@@ -71,11 +71,11 @@ void Activity::add_process(const Activity& other) {
         mine.overlaps_unknown = mine.overlaps_unknown || other.busy.count(device) != 0;
     }
     const std::int64_t peaks = memory.peak + other.memory.peak;
+    several_processes = true;
     append(other);
     memory.peak = peaks;
     launches.clear(); // launches of unlike processes have no order
     whole_program = true;
-    several_processes = true;
 }
 
 } // namespace clgauge::detail

@@ -45,6 +45,7 @@ struct Group {
     Sum sum;
     std::optional<std::uint64_t> first; ///< the first command's time, if it has one
     Samples later;
+    Samples other_firsts; ///< those of further processes
 };
 
 struct LoggedLaunch {

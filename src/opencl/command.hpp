@@ -58,7 +58,7 @@ constexpr std::uint32_t shapes = 256;          ///< a kernel
 constexpr std::uint32_t regions = 1024;
 constexpr std::uint32_t in_flight = 1 << 17; ///< unfinished commands a queue
 constexpr std::uint32_t always_timed = 4;    ///< launches of each kernel and shape, whatever --sample says
-constexpr std::uint32_t sampled_burst = 4;     ///< launches in a row that --sample times
+constexpr std::uint32_t sampled_burst = 4;   ///< launches in a row that --sample times
 } // namespace limits
 
 constexpr const char* other_regions = "[other regions]";

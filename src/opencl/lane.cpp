@@ -181,7 +181,8 @@ bool Lane::count(const Command& command, const Enqueued& enqueued) {
 void Lane::record(const Command& command, const Enqueued& enqueued, std::uint32_t orders) {
     lock_.lock();
     const bool kept = count(command, enqueued);
-    bool due = incoming_.size() >= batch_size || (!kept && enqueued.event != nullptr && ++turned_away_ % batch_size == 0);
+    bool due =
+        incoming_.size() >= batch_size || (!kept && enqueued.event != nullptr && ++turned_away_ % batch_size == 0);
     if (orders != orders_seen_.load(std::memory_order_relaxed)) {
         orders_seen_.store(orders, std::memory_order_relaxed);
         due = (!std::exchange(collected_since_tick_, false) && orders >= wants::tick) || due;

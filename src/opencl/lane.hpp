@@ -68,7 +68,7 @@ public:
         const std::lock_guard guard{lock_};
         const Recent& recent = recent_[slot_of<recent_bits>(launch.kernel)];
         if (!recent.matches(launch, kernels_.epoch_of(launch.kernel)) || recent.tally->timed() < ledger::Tally::kept ||
-            incoming_.size() == incoming_.capacity() || held_count_ > limits::in_flight / 2 || event == nullptr) {
+            incoming_.size() >= batch_size - 1 || held_count_ > limits::in_flight / 2 || event == nullptr) {
             return false;
         }
         ++recent.tally->calls;

@@ -103,7 +103,7 @@ void Lane::read_finished(Effort effort) {
     const std::size_t arrived = incoming_.size();
     held_count_ += arrived;
     collected_since_tick_ = true;
-    if (held_.empty() && held_.capacity() <= batch_size) { // a full `incoming_` is what ends routine launches
+    if (held_.empty()) {
         held_.swap(incoming_);
     } else {
         held_.insert(held_.end(), incoming_.begin(), incoming_.end());

@@ -124,7 +124,8 @@ struct HostTime {
 
 /// Host time in launches, which come too often to share a lock. Queues are spread over several of these.
 struct alignas(64) LaunchTime {
-    static constexpr std::array functions{Function::clEnqueueNDRangeKernel, Function::clEnqueueTask, Function::clEnqueueNativeKernel};
+    static constexpr std::array functions{Function::clEnqueueNDRangeKernel, Function::clEnqueueTask,
+                                          Function::clEnqueueNativeKernel};
 
     std::array<std::atomic<std::uint64_t>, functions.size()> counts{};
     std::array<std::atomic<std::uint64_t>, functions.size()> ns{};

@@ -142,8 +142,7 @@ const DeviceDescription* QueueRegistry::description_of(cl_device_id device) {
 
 Lane* QueueRegistry::spare_lane() {
     const std::lock_guard guard{mutex_};
-    const auto spare =
-        std::find_if(retired_.begin(), retired_.end(), [](Lane* lane) { return !lane->has_events(); });
+    const auto spare = std::find_if(retired_.begin(), retired_.end(), [](Lane* lane) { return !lane->has_events(); });
     if (spare != retired_.end()) {
         Lane* const lane = *spare;
         retired_.erase(spare);

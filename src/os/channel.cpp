@@ -28,7 +28,7 @@ bool Channel::send(const std::string& line) {
 std::optional<std::string> Channel::take() {
     std::size_t end = received_.find('\n');
     while (end == std::string::npos && !closed_) {
-        std::array<char, 1 << 16> chunk; // NOLINT(cppcoreguidelines-pro-type-member-init): filled by recv
+        std::array<char, 1 << 16> chunk;
         const ssize_t size = recv(socket_.number(), chunk.data(), chunk.size(), MSG_DONTWAIT);
         if (size <= 0) {
             closed_ = size == 0 || (errno != EAGAIN && errno != EINTR);

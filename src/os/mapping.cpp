@@ -9,7 +9,7 @@ namespace clgauge::detail {
 
 Mapping::Mapping(std::size_t size, int protection, int flags, int descriptor) {
     void* const address = mmap(nullptr, size, protection, flags | MAP_NORESERVE, descriptor, 0);
-    if (address != MAP_FAILED) { // NOLINT(performance-no-int-to-ptr): the system's macro
+    if (address != MAP_FAILED) {
         data_ = static_cast<std::byte*>(address);
         size_ = size;
     }

@@ -40,8 +40,7 @@ SignalCatcher::SignalCatcher(const std::vector<int>& signals) {
         struct sigaction before {};
         sigaction(signal, nullptr, &before);
         // With SIGCHLD ignored, a child's exit status would be lost.
-        if (before.sa_handler != SIG_IGN ||
-            signal == SIGCHLD) { // NOLINT(performance-no-int-to-ptr): the system's macro
+        if (before.sa_handler != SIG_IGN || signal == SIGCHLD) {
             sigaction(signal, &action, nullptr);
             before_.emplace_back(signal, before);
         }

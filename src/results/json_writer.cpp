@@ -168,7 +168,7 @@ Json to_json(const TestResult& test) {
 }
 
 /// A member a line, down to `levels`: readable, and far shorter than a number a line.
-std::string lines_of(const Json& json, std::size_t indent, int levels) { // NOLINT(misc-no-recursion): `levels` deep
+std::string lines_of(const Json& json, std::size_t indent, int levels) {
     if (levels == 0 || !json.is_object() || json.empty() || (levels == 1 && !json.front().is_object())) {
         return dump(json);
     }

@@ -66,7 +66,7 @@ T* retained(T* object) {
 }
 
 template <typename T>
-cl_int release(T* object) { // NOLINT(misc-no-recursion): objects hold others
+cl_int release(T* object) {
     if (object != nullptr && --object->references == 0) {
         delete object;
     }
@@ -117,7 +117,6 @@ cl_int submit(cl_command_queue queue, Behaviour behaviour, cl_ulong duration, Wa
 
 } // namespace test_driver
 
-// NOLINTBEGIN(bugprone-reserved-identifier): the standard's names
 struct _cl_platform_id : test_driver::Object {};
 struct _cl_device_id : test_driver::Object {};
 
@@ -167,4 +166,3 @@ struct _cl_event : test_driver::Object {
     cl_ulong end = 0;
     cl_ulong ready = 0; ///< the host's time, or the count of waits, at which it finishes
 };
-// NOLINTEND(bugprone-reserved-identifier)

@@ -85,12 +85,12 @@ cl_ulong stamp_of(const _cl_event& event, cl_profiling_info name) {
 
 } // namespace
 
-_cl_command_queue::~_cl_command_queue() { // NOLINT(misc-no-recursion)
+_cl_command_queue::~_cl_command_queue() {
     release(gate);
     --counter(live_queues);
 }
 
-_cl_event::~_cl_event() { // NOLINT(misc-no-recursion)
+_cl_event::~_cl_event() {
     if (behaviour != Behaviour::null) {
         release(gate);
         release(queue);

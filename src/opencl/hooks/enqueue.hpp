@@ -51,7 +51,8 @@ cl_int enqueue_recorded(Recorder& recorder, std::uint32_t orders, Lane& lane, co
         enqueued.host_after = steady_ns();
         if (times_call && !is_launch) {
             recorder.host.leave(phase, enqueued.host_after, request.function, enqueued.host_before);
-        } else if (times_call && enqueued.host_before >= recorder.orders.from && enqueued.host_after <= recorder.orders.until) {
+        } else if (times_call && enqueued.host_before >= recorder.orders.from &&
+                   enqueued.host_after <= recorder.orders.until) {
             lane.launch_took(request.function, enqueued.host_after - enqueued.host_before, recorder.host.phase());
         }
     }

@@ -26,7 +26,7 @@ Redirect redirect(Address library, const char* name, const void* caller) {
     const auto* const listed = std::find(function_names.begin(), function_names.end(), std::string_view{name});
     const auto function = static_cast<Function>(listed - function_names.begin());
     const Address hook = listed != function_names.end() ? hook_for(function) : nullptr;
-    if (hook == nullptr || library == RTLD_NEXT) { // NOLINT(performance-no-int-to-ptr): the system's macro
+    if (hook == nullptr || library == RTLD_NEXT) {
         return {};
     }
     const OpenCLLibrary opencl = loaded_opencl_library();
@@ -37,7 +37,7 @@ Redirect redirect(Address library, const char* name, const void* caller) {
     if (found == hook) {
         // A search of the whole process found us. We must not seem to offer what the real library lacks.
         const bool exists = opencl.handle != nullptr && system_dlsym()(opencl.handle, name) != nullptr;
-        return {true, exists ? hook : system_dlsym()(RTLD_NEXT, name)}; // NOLINT(performance-no-int-to-ptr)
+        return {true, exists ? hook : system_dlsym()(RTLD_NEXT, name)};
     }
     if (found == nullptr || opencl.base == nullptr) {
         return {};

@@ -1,0 +1,33 @@
+# A user's project. test_packaging.py copies it out of the checkout, with the README's code and the test suites.
+cmake_minimum_required(VERSION 3.21)
+project(consumer CXX)
+
+if(WAY STREQUAL "find_package")
+    find_package(clgauge 0.1 REQUIRED)
+elseif(WAY STREQUAL "add_subdirectory")
+    add_subdirectory(${SOURCE} clgauge EXCLUDE_FROM_ALL)
+else()
+    include(FetchContent)
+    FetchContent_Declare(clgauge GIT_REPOSITORY ${SOURCE} GIT_TAG main)
+    FetchContent_MakeAvailable(clgauge)
+endif()
+
+add_executable(bench readme.cpp)
+target_link_libraries(bench PRIVATE clgauge::main)
+
+add_executable(core_only core_only.cpp)
+target_link_libraries(core_only PRIVATE clgauge::core)
+
+if(CATCH2)
+    enable_testing()
+    find_package(Catch2 ${CATCH2} REQUIRED)
+    find_package(GTest REQUIRED)
+    include(Catch)
+    include(GoogleTest)
+    foreach(framework catch2 gtest)
+        add_executable(${framework}_suite programs/${framework}_suite.cpp)
+        target_link_libraries(${framework}_suite PRIVATE clgauge::${framework})
+    endforeach()
+    catch_discover_tests(catch2_suite)
+    gtest_discover_tests(gtest_suite)
+endif()

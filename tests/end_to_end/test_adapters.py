@@ -1,0 +1,78 @@
+"""Catch2 and GoogleTest suites."""
+
+import signal
+import xml.etree.ElementTree as xml
+from pathlib import Path
+
+import pytest
+from support import *
+
+CATCH2 = PROGRAMS / "catch2_suite"
+GTEST = PROGRAMS / "gtest_suite"
+TIMER = ("--instruments=opencl_timer,wall_clock", "--iterations=3")
+
+
+def kernel_times(tests):
+    return {name: timer(test, "[kernels]")["raw"] for name, test in tests.items()}
+
+
+def check_catch2(suite, env={}):
+    assert kernel_times(measure(suite, *TIMER, "--each-test", env=env)) == {
+        "sections/a": [11], "sections/b/deep": [21], "generated": [1], "generated#2": [2],
+        "measured/inner": [35], "measured/inner/launch": [7, 7, 7],
+    }
+    wrong = measure(suite, "wrong", env=env, code=None)["wrong/launch"]
+    assert wrong["status"] == "failed" and "wrong pixel" in wrong["errors"][0]
+    assert "Did you mean '--each-test'?" in call(suite, "--each-tests", env=env, code=2).stderr
+
+
+def test_catch2_sections_and_generators_are_never_pooled():
+    check_catch2(CATCH2)
+
+
+def test_gtest_parameters_are_never_pooled():
+    tests = measure(GTEST, *TIMER, "--each-test")
+    assert kernel_times(tests) == {
+        "Plain.Measured": [35], "Plain.Measured/launch": [7, 7, 7], "Plain.Skipped": [0],
+        "All/Sized.Launch/0": [1], "All/Sized.Launch/1": [2],
+    }
+    assert tests["Plain.Skipped"]["status"] == "skipped"
+
+
+def test_without_each_test_only_what_asks_is_recorded():
+    assert list(measure(GTEST, *TIMER)) == ["Plain.Measured/launch"]
+    assert "nothing was measured" in call(CATCH2, "generated", "--json-file=out.json").stderr
+
+
+def test_a_rejected_launch_fails_the_test():
+    test = only(measure(GTEST, "--gtest_also_run_disabled_tests", "--gtest_filter=*Rejected", code=1))
+    assert test["status"] == "failed" and "CL_INVALID_WORK_GROUP_SIZE" in test["errors"][0]
+
+
+def test_each_test_does_not_wait_behind_an_open_user_event():
+    test = only(measure(GTEST, "--gtest_also_run_disabled_tests", "--gtest_filter=*Gate*", "--each-test", "--timeout=20"))
+    assert "user event" in test["notes"][0]
+
+
+def test_a_crash_or_a_hang_is_recorded_by_name_after_the_finished_tests():
+    tests = measure(CATCH2, "generated,crashes", "--each-test", code=-signal.SIGSEGV)
+    assert [(name, test["status"]) for name, test in tests.items()][1:] == [("generated#2", "passed"), ("crashes", "crashed")]
+    assert not load()["complete"]
+    assert measure(CATCH2, "hangs", "--timeout=0.3", code=1)["hangs"]["status"] == "timed_out"
+
+
+@pytest.mark.parametrize("command", [(GTEST, "--gtest_list_tests"), (CATCH2, "--list-test-names-only")])
+def test_discovery_writes_nothing(command):
+    call(*command, env={"CLGAUGE_JSON_FILE": "out.json", "CLGAUGE_INSTRUMENTS": "opencl_timer", **NO_PLATFORM}, code=None)
+    assert not Path("out.json").exists()
+
+
+def test_a_reporter_keeps_stdout():
+    done = call(CATCH2, "generated", "--each-test", "-r", "junit")
+    assert xml.fromstring(done.stdout).tag == "testsuites" and "wall clock" in done.stderr
+
+
+def test_bad_usage_exits_2():
+    assert "Did you mean '--json-file'?" in call(GTEST, "--jsonfile=x", code=2).stderr
+    assert "no OpenCL platform" in call(CATCH2, "--instruments=opencl_timer", env=NO_PLATFORM, code=2).stderr
+    assert all(flag in call(GTEST, "--help").stdout for flag in ("--each-test", "--gtest_filter"))

@@ -1,0 +1,211 @@
+// What users of real drivers have met. Forks and exit handlers are in end_to_end/test_run.py.
+#include "opencl/live.hpp"
+#include "support/rig.hpp"
+
+#include <atomic>
+#include <thread>
+
+using namespace clgauge;
+
+TEST_CASE("a bad stamp or an aborted command is unmeasured, and totals that lack it say so", "[driver]") {
+    const auto [name, reason] = GENERATE(table<const char*, const char*>({{"backwards_50", "an end before the start"},
+                                                                          {"wrap_50", "an end before the start"},
+                                                                          {"zero_50", "a stamp of 0"},
+                                                                          {"silent_50", "a stamp of 0"},
+                                                                          {"equal_50", "equal to the start"},
+                                                                          {"unavailable_50", "no profiling stamps"},
+                                                                          {"abort_50", "aborted"},
+                                                                          {"k_9000000000000000000", "months after"}}));
+    Rig rig;
+    cl_kernel good = rig.kernel("good_100");
+    cl_kernel bad = rig.kernel(name);
+    cl_command_queue other = rig.new_queue();
+    const MeasurementsMap map = rig.measure([&] {
+        rig.launch(good);
+        for (int i = 0; i < 3000 * (name[0] != 'k') + 1; ++i) {
+            rig.launch(bad, 0, other);
+        }
+    });
+    const std::string key = std::string{"OpenCLTimer/"} + name;
+    CHECK(map.find(key) == nullptr);
+    CHECK(contains(map.unmeasured().at(key).reason, reason));
+    CHECK(map.unmeasured().at(key).count == (name[0] != 'k' ? 3001U : 1U));
+    CHECK(raw(map, "OpenCLTimer/[kernels]") == Integers{100});
+    CHECK(map.at("OpenCLTimer/[kernels]").details().partial);
+    CHECK(map.at("OpenCLTimer/[busy]").details().partial);
+    CHECK(!map.at("OpenCLTimer/good_100").details().partial);
+    CHECK(rig.count(test_driver::live_events) == 0);
+}
+
+TEST_CASE("a launch that the driver rejects leaves no event and no sample", "[driver]") {
+    Rig rig;
+    detail::take_rejections();
+    cl_kernel kernel = rig.kernel("reject_5");
+    cl_event event = nullptr;
+    const MeasurementsMap map = rig.measure([&] {
+        CHECK(rig.launch(kernel, 0, nullptr, 1, &event) == CL_INVALID_WORK_GROUP_SIZE);
+        CHECK(rig.launch(nullptr) == CL_INVALID_KERNEL);
+        CHECK(clEnqueueNDRangeKernel(rig.queue, kernel, 9, nullptr, nullptr, nullptr, 0, nullptr, nullptr) ==
+              CL_INVALID_WORK_DIMENSION);
+    });
+    CHECK(event == nullptr);
+    CHECK(map.find("OpenCLTimer/reject_5") == nullptr);
+    CHECK(map.at("OpenCLTimer/[kernels]").details().calls == 0U);
+    CHECK(detail::take_rejections() == "the driver rejected clEnqueueNDRangeKernel of 'reject_5' with "
+                                       "CL_INVALID_WORK_GROUP_SIZE (-54), and 2 more after it");
+}
+
+TEST_CASE("a SUBMIT after the START spoils that stamp alone", "[driver]") {
+    Rig rig;
+    rig.profiler.add(std::make_unique<OpenCLClock>(Settings{}, Reading::timestamps));
+    cl_kernel kernel = rig.kernel("late_submit_40");
+    const MeasurementsMap map = rig.measure([&] { rig.launch(kernel); });
+    CHECK(raw(map, "OpenCLTimer/late_submit_40") == Integers{40});
+    CHECK(map.find("OpenCLTimestamps/[queued]late_submit_40 GWS[1] #0") != nullptr);
+    CHECK(contains(error_of([&] { map.at("OpenCLTimestamps/[flushed]late_submit_40 GWS[1] #0"); }), "out of order"));
+}
+
+TEST_CASE("a timer that runs at the wrong rate is called out, and a right one is not", "[driver]") {
+    const std::string name = GENERATE("real_5000000", "fast_clock_5000000", "slow_clock_5000000");
+    Rig rig;
+    cl_kernel kernel = rig.kernel(name.c_str());
+    CHECK(has_note(rig.measure([&] { rig.launch(kernel); }, 3), "cannot be trusted") == (name[0] != 'r'));
+}
+
+TEST_CASE("the clocks are paired without the optional timer call or a marker", "[driver]") {
+    Rig rig;
+    rig.profiler.add(std::make_unique<OpenCLClock>(Settings{}, Reading::timestamps));
+    cl_kernel kernel = rig.kernel("real_1000"); // stamped by the host's own clock, so the true offset is 0
+    const std::int64_t markers = rig.count(test_driver::markers);
+    const MeasurementsMap map = rig.measure([&] { rig.launch(kernel); }, 20);
+    const Measurement& host = map.at("OpenCLTimestamps/Now Wall clock");
+    CHECK(std::fabs(host.min() - map.at("OpenCLTimestamps/Now OpenCL").min()) <= host.details().margin.value());
+    CHECK(rig.count(test_driver::markers) == markers);
+}
+
+// The driver has no clSetEventCallback, so a call to it would crash.
+TEST_CASE("events are released as launches go on, with no callback and no wait", "[driver]") {
+    Rig rig;
+    cl_kernel kernel = rig.kernel("k_5");
+    rig.measure([&] {
+        const std::int64_t waits = rig.count(test_driver::waits);
+        std::int64_t most = 0;
+        for (int i = 0; i < 20'000; ++i) {
+            rig.launch(kernel);
+            most = i % 97 == 0 ? std::max(most, rig.count(test_driver::live_events)) : most;
+        }
+        CHECK(most <= 2048);
+        CHECK(rig.count(test_driver::waits) == waits);
+    });
+}
+
+TEST_CASE("what is held for a queue that never finishes is bounded, and the rest is counted", "[driver]") {
+    Rig rig;
+    cl_kernel kernel = rig.kernel("lazy_1");
+    const MeasurementsMap map = rig.measure([&] {
+        for (int i = 0; i < 140'000; ++i) {
+            rig.launch(kernel);
+        }
+        CHECK(rig.count(test_driver::live_events) == 131'072);
+    });
+    CHECK(raw(map, "OpenCLTimer/lazy_1") == Integers{131'072});
+    CHECK(map.unmeasured().at("OpenCLTimer/lazy_1").count == 140'000 - 131'072);
+}
+
+TEST_CASE("an open user event blocks nothing of ours, and later commands are still read", "[driver]") {
+    Rig rig;
+    cl_command_queue queue = rig.new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    cl_kernel blocked = rig.kernel("blocked_9");
+    cl_kernel running = rig.kernel("running_1");
+    cl_event gate = clCreateUserEvent(rig.context, nullptr);
+    Profiler profiler{no_wait};
+    profiler.add(std::make_unique<OpenCLClock>());
+    profiler.measure([&] {
+        clEnqueueTask(queue, blocked, 1, &gate, nullptr);
+        for (int i = 0; i < 10'000; ++i) {
+            rig.launch(running, 0, queue);
+        }
+        CHECK(rig.count(test_driver::live_events) <= 2050);
+    });
+    clSetUserEventStatus(gate, CL_COMPLETE);
+    clReleaseEvent(gate);
+    CHECK(raw(profiler.measurements(), "OpenCLTimer/running_1") == Integers{10'000});
+    CHECK(contains(profiler.measurements().unmeasured().at("OpenCLTimer/blocked_9").reason, "finish"));
+}
+
+TEST_CASE("threads that share and replace queues lose no launch and leak nothing", "[driver]") {
+    Rig rig;
+    cl_program program = rig.program();
+    const MeasurementsMap map = rig.measure([&] {
+        std::array<std::thread, 8> threads;
+        for (std::thread& thread : threads) {
+            thread = std::thread{[&] {
+                for (int round = 0; round < 20; ++round) {
+                    cl_command_queue own = clCreateCommandQueue(rig.context, rig.devices[0], 0, nullptr);
+                    cl_kernel kernel = clCreateKernel(program, "k_3", nullptr);
+                    for (int i = 0; i < 250; ++i) {
+                        cl_event event = nullptr;
+                        rig.launch(kernel, 0, i % 2 == 0 ? own : rig.queue, 1, &event);
+                        clReleaseEvent(event);
+                    }
+                    clReleaseKernel(kernel);
+                    clReleaseCommandQueue(own);
+                }
+            }};
+        }
+        std::for_each(threads.begin(), threads.end(), std::mem_fn(&std::thread::join));
+    });
+    CHECK(raw(map, "OpenCLTimer/k_3") == Integers{120'000});
+    CHECK(rig.count(test_driver::live_events) == 0);
+    CHECK(rig.count(test_driver::live_queues) == 1);
+}
+
+TEST_CASE("measuring may start and stop while other threads launch", "[driver]") {
+    Rig rig;
+    cl_kernel kernel = rig.kernel("k_3");
+    std::atomic<bool> done{false};
+    std::thread launcher{[&] {
+        while (!done) {
+            rig.launch(kernel);
+        }
+    }};
+    const MeasurementsMap map = rig.measure([&] { rig.launch(kernel); }, 200);
+    done = true;
+    launcher.join();
+    CHECK(map.at("OpenCLTimer/k_3 GWS[1]").max() == 3);
+    CHECK(map.at("OpenCLTimer/k_3").min() >= 3);
+    CHECK(rig.count(test_driver::live_events) == 0);
+}
+
+TEST_CASE("command buffers are named as untimed, and waited for", "[driver]") {
+    Rig rig;
+    rig.profiler.add(std::make_unique<WallClock<>>());
+    using Enqueue = cl_int (*)(cl_uint, cl_command_queue*, void*, cl_uint, const cl_event*, cl_event*);
+    const auto enqueue =
+        reinterpret_cast<Enqueue>(clGetExtensionFunctionAddressForPlatform(rig.platform, "clEnqueueCommandBufferKHR"));
+    const MeasurementsMap map = rig.measure([&] { enqueue(1, &rig.queue, nullptr, 0, nullptr, nullptr); });
+    CHECK(map.unmeasured().at("OpenCLTimer/[command buffer]").count == 1);
+    CHECK(map.find("OpenCLTimer/[kernels]") == nullptr);
+    CHECK(map.at("Wall clock/Wall clock time").min() >= 20'000'000);
+}
+
+TEST_CASE("a device that refuses profiling still gives its queue, and the results say why it has no times",
+          "[driver]") {
+    Rig rig;
+    cl_command_queue queue = rig.new_queue(0, 2);
+    cl_kernel kernel = rig.kernel("k_5");
+    const MeasurementsMap map = rig.measure([&] { CHECK(rig.launch(kernel, 0, queue) == CL_SUCCESS); });
+    CHECK(contains(error_of([&] { map.at("OpenCLTimer/k_5"); }), "refused a profiling queue"));
+    CHECK(map.find("OpenCLTimer/[kernels]") == nullptr);
+}
+
+TEST_CASE("no flag is added while no instrument needs it, and such a queue is later called too old", "[driver]") {
+    Rig rig;
+    detail::stop_adding_profiling();
+    const std::int64_t before = rig.count(test_driver::profiling_queues);
+    cl_command_queue old = rig.new_queue();
+    CHECK(rig.count(test_driver::profiling_queues) == before);
+    cl_kernel kernel = rig.kernel("k_5");
+    const MeasurementsMap map = rig.measure([&] { rig.launch(kernel, 0, old); });
+    CHECK(contains(error_of([&] { map.at("OpenCLTimer/k_5"); }), "made before clgauge could"));
+}

@@ -1,0 +1,74 @@
+// The measured program cannot tell.
+#include "opencl/info.hpp"
+#include "support/rig.hpp"
+
+using namespace clgauge;
+using detail::info;
+
+TEST_CASE("a queue shows the properties that were asked for", "[driver]") {
+    using List = std::vector<cl_queue_properties>;
+    const List asked = GENERATE(List{}, List{0}, List{CL_QUEUE_PROPERTIES, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0},
+                                List{CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE, 0});
+    Rig rig;
+    cl_command_queue queue = rig.keep(clCreateCommandQueueWithProperties(
+                                          rig.context, rig.devices[0], asked.empty() ? nullptr : asked.data(), nullptr),
+                                      clReleaseCommandQueue);
+    List shown(8);
+    std::size_t size = 99;
+    REQUIRE(clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES_ARRAY, 8 * sizeof(cl_queue_properties), shown.data(),
+                                  &size) == CL_SUCCESS);
+    shown.resize(size / sizeof(cl_queue_properties));
+    CHECK(shown == asked);
+    const cl_queue_properties flags = asked.size() > 1 ? asked[1] : 0;
+    CHECK(info<cl_command_queue_properties>(clGetCommandQueueInfo, queue, cl_uint{CL_QUEUE_PROPERTIES}) == flags);
+
+    cl_kernel kernel = rig.kernel("k_5");
+    const MeasurementsMap map = rig.measure([&] {
+        cl_event event = nullptr;
+        rig.launch(kernel, 0, queue, 1, &event);
+        CHECK(info<cl_uint>(clGetEventInfo, event, cl_uint{CL_EVENT_REFERENCE_COUNT}) == 1U);
+        CHECK(info<cl_ulong>(clGetEventProfilingInfo, event, cl_uint{CL_PROFILING_COMMAND_END}).has_value() ==
+              (flags == CL_QUEUE_PROFILING_ENABLE));
+        clReleaseEvent(event);
+    });
+    CHECK(raw(map, "OpenCLTimer/k_5") == Integers{5});
+}
+
+TEST_CASE("error codes pass through", "[driver]") {
+    Rig rig;
+    rig.measure([&] {
+        cl_int code = CL_SUCCESS;
+        const std::array<cl_queue_properties, 3> unknown{12345, 1, 0};
+        CHECK(clCreateCommandQueueWithProperties(rig.context, rig.devices[0], unknown.data(), &code) == nullptr);
+        CHECK(code == CL_INVALID_VALUE);
+        CHECK(clCreateCommandQueue(rig.context, rig.devices[2], CL_QUEUE_PROFILING_ENABLE, &code) == nullptr);
+        CHECK(code == CL_INVALID_QUEUE_PROPERTIES);
+        CHECK(clEnqueueMapBuffer(rig.queue, rig.buffer(4), CL_TRUE, 0, 0, 5, 0, nullptr, nullptr, &code) == nullptr);
+        CHECK(code == CL_INVALID_VALUE);
+        CHECK(clEnqueueTask(nullptr, rig.kernel("k"), 0, nullptr, nullptr) == CL_INVALID_COMMAND_QUEUE);
+        CHECK(clFinish(nullptr) == CL_INVALID_COMMAND_QUEUE);
+    });
+}
+
+TEST_CASE("a handle that is freed and reused keeps no stale name or device", "[driver]") {
+    Rig rig;
+    cl_program program = rig.program();
+    std::vector<std::pair<cl_kernel, cl_command_queue>> handles;
+    const MeasurementsMap map = rig.measure([&] {
+        for (const char* const name : {"first_1", "second_2"}) {
+            cl_kernel kernel = clCreateKernel(program, name, nullptr);
+            cl_command_queue queue = clCreateCommandQueue(rig.context, rig.devices.at(handles.size()), 0, nullptr);
+            handles.emplace_back(kernel, queue);
+            for (int i = 0; i < 5000; ++i) {
+                rig.launch(kernel, 0, queue);
+            }
+            clFinish(queue);
+            clReleaseKernel(kernel);
+            clReleaseCommandQueue(queue);
+            CHECK(rig.count(test_driver::live_queues) == 1); // it is gone at once, as it would be without us
+        }
+    });
+    REQUIRE(handles[0] == handles[1]);
+    CHECK(raw(map, "OpenCLTimer/first_1 {Test Device (1)}") == Integers{5000});
+    CHECK(raw(map, "OpenCLTimer/second_2 {Test Device (2)}") == Integers{10'000});
+}

@@ -1,0 +1,122 @@
+// Programs with awkward habits, for `clgauge run` on the test driver. Each launches k_1000 five times, unless it says.
+#include "plain_opencl.h"
+
+#include <csignal>
+#include <dlfcn.h>
+#include <functional>
+#include <map>
+#include <string>
+#include <sys/wait.h>
+#include <thread>
+#include <unistd.h>
+
+namespace {
+
+using namespace std::chrono_literals;
+
+struct Work {
+    Device device = open_device();
+    cl_kernel kernel = named_kernel(device, "k_1000");
+
+    void launch(int count = 5, cl_event* last = nullptr) const {
+        for (int left = count; left > 0; --left) {
+            check(clEnqueueTask(device.queue, kernel, 0, nullptr, left == 1 ? last : nullptr));
+        }
+    }
+
+    void launch_and_finish(int count = 5) const {
+        launch(count);
+        check(clFinish(device.queue));
+    }
+};
+
+struct LateUser {
+    ~LateUser() {
+        if (queue != nullptr) {
+            clReleaseCommandQueue(queue);
+        }
+    }
+    cl_command_queue queue = nullptr;
+} late_user; // its destructor runs after the driver has shut down
+
+void poll() {
+    cl_event event = nullptr;
+    Work{}.launch(5, &event);
+    for (cl_int status = CL_QUEUED; status != CL_COMPLETE;) {
+        check(clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr));
+    }
+    _exit(0);
+}
+
+void fork_children() {
+    const Work work;
+    work.launch();
+    for (const int launches : {0, 2, 3}) {
+        if (fork() == 0) {
+            if (launches != 0) {
+                Work{}.launch_and_finish(launches);
+            }
+            launches == 3 ? static_cast<void>(raise(SIGKILL)) : std::exit(0);
+        }
+        wait(nullptr);
+    }
+}
+
+void open_at_run_time() {
+    void* const library = dlopen("libOpenCL.so.1", RTLD_NOW);
+    const Work work;
+    for (int i = 0; i < 5; ++i) {
+        check(reinterpret_cast<decltype(&clEnqueueTask)>(dlsym(library, "clEnqueueTask"))(
+            work.device.queue, work.kernel, 0, nullptr, nullptr));
+    }
+    const bool has_newer = dlsym(library, "clCreateCommandQueueWithProperties") != nullptr;
+    const bool seems_to = dlsym(RTLD_DEFAULT, "clCreateCommandQueueWithProperties") != nullptr;
+    std::printf("%d %d\n", static_cast<int>(has_newer), static_cast<int>(seems_to));
+}
+
+void leave_blocked() {
+    const Work work;
+    cl_event gate = clCreateUserEvent(work.device.context, nullptr);
+    work.launch();
+    check(clEnqueueTask(work.device.queue, named_kernel(work.device, "blocked_1"), 1, &gate, nullptr));
+    clReleaseCommandQueue(work.device.queue);
+}
+
+/// It never syncs, and ends only by a signal.
+void serve() {
+    const Work work;
+    std::puts("up");
+    static_cast<void>(std::fflush(stdout));
+    for (;;) {
+        work.launch(1);
+        std::this_thread::sleep_for(2ms);
+    }
+}
+
+const Work* const early = std::getenv("EARLY_QUEUE") != nullptr ? new Work : nullptr;
+
+} // namespace
+
+int main(int argc, char** argv) {
+    const std::map<std::string, std::function<void()>> habits{
+        {"finish", [] { Work{}.launch_and_finish(); }},
+        {"many", [] { Work{}.launch_and_finish(100'000); }},
+        {"never_sync", [] { Work{}.launch(); }},
+        {"poll", poll},
+        {"quick_exit", [] { Work{}.launch_and_finish(), _exit(0); }},
+        {"crash", [] { Work{}.launch_and_finish(), static_cast<void>(raise(SIGSEGV)); }},
+        {"exec", [&] { Work{}.launch_and_finish(), execl(argv[0], argv[0], "finish", nullptr); }},
+        {"fork", fork_children},
+        {"dlopen", open_at_run_time},
+        {"early_queue", [] { early->launch_and_finish(); }},
+        {"late_release",
+         [] {
+             const Work work;
+             work.launch(), late_user.queue = work.device.queue;
+         }},
+        {"blocked", leave_blocked},
+        {"serve", serve},
+        {"idle", [] { open_device(); }},
+    };
+    habits.at(argc > 1 ? argv[1] : "")();
+}

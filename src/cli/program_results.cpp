@@ -14,15 +14,15 @@ Recording whole_program(const ProgramRun& run, const std::string& name) {
 
 Recording sum_of(const ProgramRun& run, const std::vector<Recording>& recordings) {
     Recording sum = whole_program(run, "[all processes]");
-    const auto activity = std::make_shared<Activity>();
+    std::vector<const Activity*> activities;
     for (const Recording& recording : recordings) {
         if (recording.activity == nullptr) {
             sum.problem = fmt::format("nothing could be read of '{}'", recording.name);
             return sum;
         }
-        activity->add_process(*recording.activity);
+        activities.push_back(recording.activity.get());
     }
-    sum.activity = activity;
+    sum.activity = std::make_shared<Activity>(sum_of_processes(activities));
     return sum;
 }
 

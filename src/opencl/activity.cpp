@@ -66,16 +66,33 @@ void Activity::append(const Activity& next) {
     blind_spots |= next.blind_spots;
 }
 
-void Activity::add_process(const Activity& other) {
-    for (auto& [device, mine] : busy) {
-        mine.overlaps_unknown = mine.overlaps_unknown || other.busy.count(device) != 0;
+Activity sum_of_processes(const std::vector<const Activity*>& processes) {
+    Activity sum;
+    sum.whole_program = true;
+    sum.several_processes = true;
+    for (const Activity* process : processes) {
+        sum.program_of_binary.insert(process->program_of_binary.begin(), process->program_of_binary.end());
     }
-    const std::int64_t peaks = memory.peak + other.memory.peak;
-    several_processes = true;
-    append(other);
-    memory.peak = peaks;
-    launches.clear(); // launches of unlike processes have no order
-    whole_program = true;
+    for (const Activity* process : processes) {
+        // One process may have built from source what another loaded from its cache.
+        Activity added = *process;
+        added.groups.clear();
+        for (const auto& [key, group] : process->groups) {
+            auto renamed = key;
+            const auto source = sum.program_of_binary.find(key.first.program);
+            renamed.first.program = source != sum.program_of_binary.end() ? source->second : key.first.program;
+            const bool is_taken = process->groups.count(renamed) != 0 || added.groups.count(renamed) != 0;
+            added.groups.emplace(is_taken ? key : renamed, group);
+        }
+        added.launches.clear(); // launches of unlike processes have no order
+        for (auto& [device, busy] : sum.busy) {
+            busy.overlaps_unknown = busy.overlaps_unknown || added.busy.count(device) != 0;
+        }
+        const std::int64_t peaks = sum.memory.peak + added.memory.peak;
+        sum.append(added);
+        sum.memory.peak = peaks;
+    }
+    return sum;
 }
 
 } // namespace clgauge::detail

@@ -67,6 +67,7 @@ struct Activity {
     std::vector<LoggedLaunch> launches;
     std::uint64_t launch_count = 0;
     std::map<DeviceDescription, Busy> busy;
+    std::map<std::uint64_t, std::uint64_t> program_of_binary;
     std::array<ledger::Call, function_count> calls{};
     std::array<std::uint64_t, phase_count> phases{};
     ledger::Memory memory;
@@ -80,10 +81,11 @@ struct Activity {
 
     /// Appends what the same process did next.
     void append(const Activity& next);
-    /// Adds what another process did meanwhile.
-    void add_process(const Activity& other);
 
     std::uint64_t wall() const;
 };
+
+/// What processes did side by side.
+Activity sum_of_processes(const std::vector<const Activity*>& processes);
 
 } // namespace clgauge::detail

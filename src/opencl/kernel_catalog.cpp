@@ -43,6 +43,7 @@ void KernelCatalog::binary_read(cl_program program, std::string_view binary) {
     const std::uint64_t hash = hash_of(binary);
     const std::lock_guard guard{mutex_};
     content_of_binary_[hash] = programs_[program].content;
+    programs_[program].binary = hash;
 }
 
 void KernelCatalog::kernel_created(cl_kernel kernel) {
@@ -69,6 +70,7 @@ const KernelIdentity& KernelCatalog::identify(cl_kernel kernel) {
     if (const auto known = programs_.find(program); known != programs_.end()) {
         identity.options = known->second.options;
         identity.program = known->second.content;
+        identity.binary = known->second.binary;
     }
     if (kernels_.size() >= cached_kernels) {
         kernels_.clear();

@@ -19,6 +19,7 @@ struct KernelIdentity {
     std::string name;
     std::string options;
     std::uint64_t program = 0; ///< a hash of its source or binary
+    std::uint64_t binary = 0;  ///< that of the binary which was read from it, as another process may load that
 
     friend bool operator<(const KernelIdentity& a, const KernelIdentity& b) {
         return std::tie(a.name, a.options, a.program) < std::tie(b.name, b.options, b.program);
@@ -49,6 +50,7 @@ private:
     struct Program {
         std::uint64_t content = 0;
         std::string options;
+        std::uint64_t binary = 0;
     };
 
     static constexpr unsigned epoch_bits = 10;

@@ -111,7 +111,8 @@ ledger::Tally* Ledger::add_tally(const TallyKey& key) {
         if (!known) {
             known = make<ledger::Kernel>();
             if (known) {
-                at(known) = {write(key.kernel->name), write(key.kernel->options), key.kernel->program};
+                at(known) = {write(key.kernel->name), write(key.kernel->options), key.kernel->program,
+                             key.kernel->binary};
             }
         }
         kernel = known;

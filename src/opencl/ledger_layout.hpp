@@ -51,6 +51,7 @@ struct Kernel {
     Text name;
     Text options;
     std::uint64_t program = 0; ///< a hash of its source or binary
+    std::uint64_t binary = 0;
 };
 
 struct Sample {

@@ -142,7 +142,7 @@ struct Gathered {
 
     Group group() {
         std::sort(kept.begin(), kept.end(), [](const auto& a, const auto& b) { return a.sequence < b.sequence; });
-        Group group{sequence, sum, {}, {}};
+        Group group{sequence, sum, {}, {}, {}};
         for (const ledger::Sample& sample : kept) {
             if (sample.duration == ledger::Sample::pending) {
                 continue;
@@ -173,6 +173,9 @@ void read_commands(const Block& block, Activity& activity) {
             const Ref<ledger::Timeline> timeline = block.at(tally.device).timeline;
             if (activity.busy.count(variant.device) == 0) {
                 activity.busy[variant.device] = timeline ? read_busy(block.at(timeline)) : Busy{};
+            }
+            if (tally.kernel && block.at(tally.kernel).binary != 0) {
+                activity.program_of_binary[block.at(tally.kernel).binary] = variant.program;
             }
             activity.launch_count += tally.kind == CommandKind::kernel ? tally.calls : 0;
             activity.next_sequence = std::max(activity.next_sequence, tally.sequence + 1);

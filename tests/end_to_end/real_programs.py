@@ -40,8 +40,9 @@ def opencv(env):
 
 
 def pyopencl(env):
-    tests = run(*script("pool.py"), env=env)
-    assert [kernels_of(test) for test in tests.values()] == [{"twice": 10}, {"twice": 5}, {"twice": 5}]
+    for _cache in ("cold", "warm"):
+        tests = run(*script("pool.py"), env={**env, "XDG_CACHE_HOME": str(Path("cache").resolve())})
+        assert [kernels_of(test) for test in tests.values()] == [{"twice": 10}, {"twice": 5}, {"twice": 5}]
 
 
 def linked_in(env):

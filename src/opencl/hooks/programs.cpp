@@ -47,7 +47,9 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
         for (cl_uint i = 0; i < count; ++i) {
             source += sizes != nullptr && sizes[i] != 0 ? as_text(parts[i], sizes[i]) : std::string_view{parts[i]};
         }
-        catalog().program_created(program, source);
+        // pyopencl ends each source with a random name, to get past the driver's cache.
+        catalog().program_created(
+            program, std::string_view{source}.substr(0, source.rfind("\n\n__constant int pyopencl_defeat_cache_")));
     }
     return program;
 }

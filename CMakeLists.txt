@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 3.21...3.25)
 project(clgauge VERSION 0.1.0 DESCRIPTION "Tells where an OpenCL program's time goes" LANGUAGES CXX)
 
 option(CLGAUGE_BUILD_TESTS "Build clgauge's own tests and benchmarks" OFF)

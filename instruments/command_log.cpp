@@ -19,21 +19,6 @@ std::vector<const Entry*> in_launch_order(const Activity& activity) {
     return entries;
 }
 
-/// The union of the placed commands is exact. The rest are taken to overlap as much as those did.
-Sum busy_sum(const Busy& busy, Sum commands) {
-    const long double unplaced = std::max(0.0L, commands.ns - busy.placed);
-    commands.ns = busy.ns;
-    if (unplaced > 0) {
-        commands.ns += std::round(busy.placed > 0 ? unplaced * busy.ns / busy.placed : unplaced);
-        commands.estimated = true;
-        commands.unbounded = true;
-    }
-    if (busy.overlaps_unknown) {
-        commands.estimated = commands.unbounded = true;
-    }
-    return commands;
-}
-
 void add_stamps(LaunchLog& log, const ledger::Launch& launch) {
     log.duration.add(launch.end - launch.start);
     log.stamps[2].add(launch.start);

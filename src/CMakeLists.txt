@@ -21,6 +21,7 @@ set_source_files_properties(opencl/hooks/dlsym.cpp os/libraries.cpp PROPERTIES C
 add_library(clgauge_library OBJECT
     ../instruments/command_keys.cpp ../instruments/command_log.cpp ../instruments/opencl_calls.cpp
     ../instruments/opencl_clock.cpp ../instruments/opencl_memory_usage.cpp ../instruments/variant_labels.cpp
+    ../instruments/iteration_marks.cpp ../instruments/power_keys.cpp ../instruments/power_meter.cpp
     framework/case_registry.cpp framework/flag_table.cpp framework/flag_values.cpp framework/flags.cpp
     framework/framework.cpp framework/in_process.cpp framework/instrument_catalog.cpp framework/listings.cpp
     framework/measurer.cpp framework/plan.cpp framework/run_case.cpp framework/supervisor.cpp
@@ -29,7 +30,11 @@ add_library(clgauge_library OBJECT
     opencl/live.cpp opencl/region.cpp
     os/channel.cpp os/child_process.cpp os/host.cpp os/output_file.cpp os/signals.cpp
     results/console.cpp results/csv.cpp results/grid.cpp results/json_reader.cpp results/json_writer.cpp
-    results/reporter.cpp results/table.cpp results/table_rows.cpp results/text.cpp)
+    results/reporter.cpp results/table.cpp results/table_rows.cpp results/text.cpp
+    results/power_table.cpp results/rail_listing.cpp
+    sensors/battery.cpp sensors/discovery.cpp sensors/energy_estimate.cpp sensors/energy_trace.cpp sensors/hwmon.cpp
+    sensors/iio.cpp sensors/nvml.cpp sensors/powercap.cpp sensors/rail.cpp sensors/sampler.cpp sensors/step_lock.cpp
+    sensors/sysfs.cpp sensors/total.cpp)
 clgauge_internal_code(clgauge_library)
 target_link_libraries(clgauge_library PRIVATE fmt::fmt nlohmann_json::nlohmann_json CLI11::CLI11)
 
@@ -69,6 +74,7 @@ if(CLGAUGE_BUILD_TOOL)
 
     # It is not linked to the loader, which some boards lack.
     add_executable(clgauge_tool cli/main.cpp cli/observer.cpp cli/program_results.cpp cli/replay.cpp cli/run.cpp
+                                cli/program_power.cpp cli/rails.cpp
                                 $<TARGET_OBJECTS:clgauge_recorder> $<TARGET_OBJECTS:clgauge_library>)
     add_executable(clgauge::tool ALIAS clgauge_tool)
     clgauge_internal_code(clgauge_tool)

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
+#include <vector>
 
 namespace clgauge {
 
@@ -17,8 +19,13 @@ enum class Subject {
     transfer, ///< one kind's total; with a `variant`, the part of it on one device
     shape,
     launch,
-    call,  ///< host time inside one OpenCL function
-    phase, ///< a part of the wall time
+    call,   ///< host time inside one OpenCL function
+    phase,  ///< a part of the wall time
+    energy, ///< of a rail, as are all that follow
+    power,
+    idle_power,
+    energy_above_idle,
+    work_per_energy,
 };
 
 /// Single commands under a total of one iteration, in ns. The first is kept apart, as it often pays for set-up.
@@ -33,9 +40,20 @@ struct CommandTimes {
     std::optional<Later> later;
 };
 
+/// What an energy or a power was read over.
+struct SensorWindow {
+    std::uint64_t ns = 0;
+    std::uint64_t updates = 0;
+    std::optional<double> busy_share = {}; ///< of the OpenCL device; an estimate
+    std::optional<bool> in_total = {};     ///< empty for the total itself
+};
+
+/// Seconds from the start, each with the value from then on.
+using Series = std::vector<std::pair<double, double>>;
+
 struct Details {
     Subject subject = Subject::other;
-    std::string name; ///< of the kernel, transfer, function or phase
+    std::string name; ///< of the kernel, transfer, function, phase or rail
     std::string region;
     std::string variant;
     std::string shape;
@@ -43,6 +61,8 @@ struct Details {
     std::optional<std::uint64_t> bytes; ///< over all samples
     std::optional<double> margin;       ///< the true sum is within this of the stated one (95%)
     std::optional<CommandTimes> commands;
+    std::optional<SensorWindow> sensor;
+    Series series;
     bool estimated = false; ///< scaled up or modelled
     bool partial = false;   ///< a total that lacks something
 };

@@ -1,8 +1,11 @@
 // The flags that say how to measure, as instruments see them.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <vector>
 
 namespace clgauge {
 
@@ -12,6 +15,11 @@ struct Settings {
     std::uint64_t seed = 0;
     std::uint32_t sample = 1; ///< time about one launch in this many
     std::string device;       ///< an index or a part of a name; empty for a GPU if there is one
+
+    std::string sysfs = "/sys";
+    std::vector<std::string> rails;                     ///< names or sources; empty for all
+    std::vector<std::string> rail_files;                ///< each `NAME:UNIT:PATH`
+    std::optional<std::chrono::nanoseconds> power_time; ///< how long a body is repeated for energy
 };
 
 } // namespace clgauge

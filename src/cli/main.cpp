@@ -1,4 +1,5 @@
 // The tool `clgauge`.
+#include "cli/rails.hpp"
 #include "cli/run.hpp"
 #include "framework/flags.hpp"
 #include "framework/listings.hpp"
@@ -8,10 +9,11 @@
 namespace clgauge::detail {
 namespace {
 
-constexpr const char* usage = R"(clgauge tells where an OpenCL program's time goes.
+constexpr const char* usage = R"(clgauge tells where an OpenCL program's time and energy go.
 
   clgauge run [flags] -- program arguments   Measure a program as it is
   clgauge devices                            List the OpenCL devices
+  clgauge rails                              List the power rails
   clgauge --version
 
 Each command takes --help.
@@ -33,13 +35,21 @@ int dispatch(std::vector<std::string> arguments) {
         const Options options = parse_flags(Front::run, arguments);
         return print_listing(options) ? exit_code::ok : run_program(options);
     }
+    if (command == "rails") {
+        const Options options = parse_flags(Front::rails, arguments);
+        if (!print_listing(options)) {
+            list_rails(options);
+        }
+        return exit_code::ok;
+    }
     if (command == "devices") {
         Options options = parse_flags(Front::devices, arguments);
         options.list_devices = true;
         print_listing(options);
         return exit_code::ok;
     }
-    throw Error{fmt::format("unknown command '{}'.{} See --help.", command, did_you_mean(command, {"run", "devices"}))};
+    throw Error{fmt::format("unknown command '{}'.{} See --help.", command,
+                            did_you_mean(command, {"run", "devices", "rails"}))};
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "cli/run.hpp"
 
+#include "cli/program_power.hpp"
 #include "cli/program_results.hpp"
 #include "os/program_name.hpp"
 #include "os/signals.hpp"
@@ -18,7 +19,9 @@ std::uint64_t after(std::uint64_t time, std::optional<Nanoseconds> delay) {
 class Run {
 public:
     explicit Run(const Options& options)
-        : options_(options), instruments_(choose_instruments(options.instruments)), wanted_(wanted_by(instruments_)),
+        : options_(options), instruments_(choose_instruments(options.instruments)),
+          power_(ProgramPower::take_from(instruments_, options)),
+          wanted_(wanted_by(instruments_) | (power_ ? wants::commands : 0)),
           reporter_(options.write, {own_command_line(), options.settings.seed, {}, Stream::error, false, true}) {}
 
     Ending to_the_end() {
@@ -34,6 +37,9 @@ public:
                 next_report = after(std::max(next_report, steady_ns() - tick_ns), options_.report_every);
             }
             give_orders(now);
+            if (power_) {
+                power_->forget_before(std::min(now, run_.from));
+            }
             std::uint64_t deadline = now + tick_ns;
             for (const std::uint64_t moment : {run_.from, run_.until, next_report, last_report}) {
                 deadline = moment > now ? std::min(deadline, moment) : deadline;
@@ -50,6 +56,9 @@ public:
 
 private:
     void start() {
+        if (power_) {
+            power_->start();
+        }
         run_.name = program_name(options_.rest);
         run_.start = steady_ns();
         run_.from = after(run_.start, options_.skip);
@@ -94,7 +103,11 @@ private:
                 recording.process == run_.process && recording.has_ended && run_.ending ? recording.end : run_.now;
         }
         reporter_.clear();
-        for (const TestResult& result : program_results(run_, std::move(recordings), instruments_)) {
+        std::vector<TestResult> results = program_results(run_, recordings, instruments_);
+        if (power_) {
+            power_->add_to(results.front(), run_, recordings);
+        }
+        for (const TestResult& result : results) {
             reporter_.add(result);
         }
         reporter_.finish(is_complete);
@@ -103,6 +116,7 @@ private:
 
     const Options& options_;
     std::vector<InstrumentChoice> instruments_;
+    std::unique_ptr<ProgramPower> power_;
     std::uint32_t wanted_;
     Reporter reporter_;
     SignalCatcher signals_{{SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2, SIGALRM, SIGCHLD}};

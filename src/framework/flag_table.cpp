@@ -1,6 +1,7 @@
 #include "framework/flag_table.hpp"
 
 #include "framework/flag_values.hpp"
+#include "sensors/discovery.hpp"
 
 namespace clgauge::detail {
 namespace {
@@ -9,6 +10,7 @@ constexpr auto cases = static_cast<unsigned>(Front::cases);
 constexpr auto tests = static_cast<unsigned>(Front::tests);
 constexpr auto run = static_cast<unsigned>(Front::run);
 constexpr auto devices = static_cast<unsigned>(Front::devices);
+constexpr auto rails = static_cast<unsigned>(Front::rails);
 constexpr unsigned measuring = cases | tests | run;
 constexpr std::uint64_t most_calls = 1'000'000'000;
 
@@ -80,7 +82,16 @@ std::vector<Flag> all_flags() {
         {"Measure", "--report-every", "TIME", "Also report what there is so far, this often", run,
          [](Options& o, Text v) { o.report_every = positive_duration(v); }},
 
-        {"Write", "--log-format", "FORMAT", "pretty (default), json, csv or none", measuring | devices,
+        {"Power", "--rails", "NAMES", "Read only these rails, or those of these sources", measuring | rails,
+         [](Options& o, Text v) { o.settings.rails = split_list(filled(v)); }},
+        {"Power", "--rail-file", "NAME:UNIT:PATH", "Add a meter whose reading is in a file; may be repeated",
+         measuring | rails, [](Options& o, Text v) { parse_rail_file(v), o.settings.rail_files.push_back(v); }},
+        {"Power", "--sysfs", "FOLDER", "Stands for /sys", measuring | rails,
+         [](Options& o, Text v) { o.settings.sysfs = filled(v); }},
+        {"Power", "--power-time", "TIME", "Repeat a body this long for its energy (default 0.9s)", cases | tests,
+         [](Options& o, Text v) { o.settings.power_time = positive_duration(v); }},
+
+        {"Write", "--log-format", "FORMAT", "pretty (default), json, csv or none", measuring | devices | rails,
          [](Options& o, Text v) {
              o.write.log_format = static_cast<Format>(parse_choice(v, {"pretty", "json", "csv", "none"}));
          }},

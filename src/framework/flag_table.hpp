@@ -6,7 +6,7 @@
 namespace clgauge::detail {
 
 /// The kinds of program that read flags.
-enum class Front : unsigned { cases = 1, tests = 2, run = 4, devices = 8 };
+enum class Front : unsigned { cases = 1, tests = 2, run = 4, devices = 8, rails = 16 };
 
 struct Flag {
     const char* group;

@@ -84,6 +84,8 @@ const char* description_of(Front front) {
         return "clgauge adds these flags to the test framework's own.";
     case Front::run:
         return "Measures a program as it is: clgauge run [flags] -- program arguments";
+    case Front::rails:
+        return "Lists the power rails.";
     case Front::devices:
         return "Lists the OpenCL devices.";
     }
@@ -112,7 +114,7 @@ Options parse_flags(Front front, const Arguments& arguments) {
     }
     const std::vector<Flag> flags = flags_of(front);
     CLI::App app{description_of(front), program_name(arguments)};
-    app.get_formatter()->column_width(28);
+    app.get_formatter()->column_width(30);
     app.footer("CLGAUGE_JSON_FILE stands for --json-file, and so on.");
     for (const Flag& flag : flags) {
         declare(app, flag, options);

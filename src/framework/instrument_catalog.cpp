@@ -24,6 +24,8 @@ std::unique_ptr<Instrument> make_opencl_timestamps(const Settings& settings) {
 /// The last starts last and stops first, so the wall clock sees no other instrument's work.
 std::vector<InstrumentEntry> built_in_instruments() {
     return {
+        {"power", make_instrument<PowerMeter>, "energy per iteration and mean power, for each rail of 'clgauge rails'",
+         false},
         {"opencl_memory_usage", make_instrument<OpenCLMemoryUsage>,
          "buffers, images and SVM: allocations, peak and leaks", false},
         {"opencl_timestamps", make_opencl_timestamps, "when each launch was queued, flushed, started and ended"},

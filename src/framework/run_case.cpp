@@ -23,6 +23,21 @@ void add_line(std::vector<std::string>& lines, std::string_view line) {
     }
 }
 
+/// Here and not in an instrument, since a case may declare its items after it has measured.
+void add_work_per_energy(TestResult& result) {
+    MeasurementsMap rates;
+    for (const auto& [key, energy] : result.measurements) {
+        if (result.items && energy.details().subject == Subject::energy && !energy.details().partial) {
+            Measurement rate{static_cast<double>(*result.items) / energy.mean(), "items/J", Measurement::Kind::level};
+            rate.details() = energy.details();
+            rate.details().subject = Subject::work_per_energy;
+            rate.details().margin = energy.details().margin.value_or(0) / energy.mean() * rate.mean();
+            rates.add(key.substr(0, key.find('/') + 1) + energy.details().name + " items per joule", std::move(rate));
+        }
+    }
+    result.measurements.merge(rates);
+}
+
 } // namespace
 
 struct TestState {
@@ -76,6 +91,7 @@ TestResult run_case(const PlannedCase& planned, Measurer& measurer) {
     } catch (...) {
         threw("the case threw something that is no std::exception");
     }
+    add_work_per_energy(result);
     if (state.rejections && !state.allows_rejected) {
         result.errors.push_back(*state.rejections);
     }

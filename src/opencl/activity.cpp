@@ -20,6 +20,20 @@ std::uint64_t Sum::fault_total() const {
     return std::accumulate(faults.begin(), faults.end(), std::uint64_t{0});
 }
 
+Sum busy_sum(const Busy& busy, Sum commands) {
+    const long double unplaced = std::max(0.0L, commands.ns - busy.placed);
+    commands.ns = busy.ns;
+    if (unplaced > 0) {
+        commands.ns += std::round(busy.placed > 0 ? unplaced * busy.ns / busy.placed : unplaced);
+        commands.estimated = true;
+        commands.unbounded = true;
+    }
+    if (busy.overlaps_unknown) {
+        commands.estimated = commands.unbounded = true;
+    }
+    return commands;
+}
+
 std::uint64_t Activity::wall() const {
     return std::accumulate(phases.begin(), phases.end(), std::uint64_t{0});
 }
@@ -64,6 +78,22 @@ void Activity::append(const Activity& next) {
     command_buffers += next.command_buffers;
     lost += next.lost;
     blind_spots |= next.blind_spots;
+}
+
+std::optional<double> busiest_share(const Activity& activity, std::uint64_t ns) {
+    std::map<DeviceDescription, Sum> sums;
+    for (const auto& [key, group] : activity.groups) {
+        sums[key.first.device].add(group.sum);
+    }
+    std::optional<double> share;
+    for (const auto& [device, sum] : sums) {
+        if (sum.fault_total() != 0 || ns == 0) {
+            return std::nullopt;
+        }
+        share =
+            std::clamp(static_cast<double>(busy_sum(activity.busy.at(device), sum).ns / ns), share.value_or(0), 1.0);
+    }
+    return share;
 }
 
 Activity sum_of_processes(const std::vector<const Activity*>& processes) {

@@ -62,6 +62,9 @@ struct Busy {
     bool overlaps_unknown = false; ///< added up from several processes
 };
 
+/// The union of the placed commands is exact. The rest are taken to overlap as much as those did.
+Sum busy_sum(const Busy& busy, Sum commands);
+
 struct Activity {
     std::map<std::pair<Variant, Shape>, Group> groups;
     std::vector<LoggedLaunch> launches;
@@ -84,6 +87,9 @@ struct Activity {
 
     std::uint64_t wall() const;
 };
+
+/// The busiest device's share of that time. Empty if there is none, or one of its commands has no time.
+std::optional<double> busiest_share(const Activity& activity, std::uint64_t ns);
 
 /// What processes did side by side.
 Activity sum_of_processes(const std::vector<const Activity*>& processes);

@@ -15,6 +15,8 @@ struct DeviceDescription {
     std::string driver;
     std::string platform;
     std::uint32_t ordinal = 0; ///< its place on the platform, which tells twins apart
+    std::string pci = {};      ///< these two are empty if the driver does not say
+    std::string uuid = {};     ///< in lower case, grouped 8-4-4-4-12
 
     auto identity() const { return std::tie(platform, ordinal, name); }
     friend bool operator==(const DeviceDescription& a, const DeviceDescription& b) {
@@ -24,5 +26,8 @@ struct DeviceDescription {
         return a.identity() < b.identity();
     }
 };
+
+/// Such as 0000:03:00.0.
+std::string pci_address(unsigned domain, unsigned bus, unsigned device, unsigned function);
 
 } // namespace clgauge::detail

@@ -62,7 +62,8 @@ Ledger::SharedTimeline& Ledger::timeline_of(const DeviceDescription& device) {
         if (shared.device) {
             at(shared.device) = {
                 write(device.name),   write(device.type),     write(device.vendor), write(device.version),
-                write(device.driver), write(device.platform), device.ordinal,       timeline};
+                write(device.driver), write(device.platform), device.ordinal,       timeline,
+                write(device.pci),    write(device.uuid)};
         }
     }
     return shared;

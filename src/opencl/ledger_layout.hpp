@@ -45,6 +45,7 @@ struct Device {
     Text name, type, vendor, version, driver, platform;
     std::uint32_t ordinal = 0;
     Ref<Timeline> timeline;
+    Text pci, uuid;
 };
 
 struct Kernel {

@@ -31,8 +31,9 @@ public:
 
     DeviceDescription device(Ref<ledger::Device> ref) const {
         const ledger::Device& device = at(ref);
-        return {text(device.name),   text(device.type),     text(device.vendor), text(device.version),
-                text(device.driver), text(device.platform), device.ordinal};
+        return {text(device.name),    text(device.type),   text(device.vendor),
+                text(device.version), text(device.driver), text(device.platform),
+                device.ordinal,       text(device.pci),    text(device.uuid)};
     }
 
     Variant variant(const Tally& tally) const {

@@ -140,6 +140,10 @@ std::unique_ptr<ActivitySource> live_source(std::uint32_t wanted, const Settings
     return std::make_unique<LiveSource>(wanted, settings);
 }
 
+void start_adding_profiling() {
+    own_orders.profile = true;
+}
+
 void stop_adding_profiling() {
     own_orders.profile = false;
 }
@@ -150,7 +154,11 @@ std::optional<std::string> take_rejections() {
 }
 
 std::vector<DeviceDescription> take_used_devices() {
-    return Recorder::instance().queues.take_used_devices();
+    return Recorder::instance().queues.used_devices(true);
+}
+
+std::vector<DeviceDescription> used_devices() {
+    return Recorder::instance().queues.used_devices(false);
 }
 
 bool has_used_opencl() {

@@ -231,14 +231,14 @@ cl_int QueueRegistry::wait(bool idle_ones_too) {
     return first_error;
 }
 
-std::vector<DeviceDescription> QueueRegistry::take_used_devices() {
+std::vector<DeviceDescription> QueueRegistry::used_devices(bool forget) {
     const std::lock_guard guard{mutex_};
     for (const auto& [queue, lane] : bound_) {
         if (lane->used.exchange(false)) {
             used_devices_.insert(*lane->device());
         }
     }
-    const std::set<DeviceDescription> used = std::exchange(used_devices_, {});
+    const std::set<DeviceDescription> used = forget ? std::exchange(used_devices_, {}) : used_devices_;
     return {used.begin(), used.end()};
 }
 

@@ -55,8 +55,8 @@ public:
     /// Flushes and finishes each queue that may have work. Gives the first error.
     cl_int wait(bool idle_ones_too);
 
-    /// Of the queues that were given a command since the last call.
-    std::vector<DeviceDescription> take_used_devices();
+    /// Of the queues that were given a command since they were last forgotten.
+    std::vector<DeviceDescription> used_devices(bool forget);
 
 private:
     static constexpr unsigned cache_bits = 10;

@@ -39,6 +39,12 @@ std::string remark_cells(const TestResult& test, const std::string& key, const M
         const auto sum = measurement->sum().as<double>();
         notes.push_back(margin && sum > 0 ? "estimated to within " + percent_text(*margin / sum, 1) : "estimated");
     }
+    if (measurement != nullptr && measurement->details().sensor && !measurement->details().estimated) {
+        const Details& details = measurement->details();
+        notes.push_back(fmt::format(
+            "to within {} from {} in {:.3g} s", percent_text(details.margin.value_or(0) / measurement->mean(), 1),
+            counted(details.sensor->updates, "update"), static_cast<double>(details.sensor->ns) / 1e9));
+    }
     if (measurement != nullptr && measurement->details().partial) {
         notes.emplace_back("partial");
     }

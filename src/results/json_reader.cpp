@@ -69,6 +69,10 @@ Measurement measurement_of(const Json& json) {
     details.margin = known<double>(json, "margin");
     details.estimated = json.value("estimated", false);
     details.partial = json.value("partial", false);
+    if (json.contains("window_ns")) {
+        details.sensor = {json["window_ns"].get<std::uint64_t>(), json.at("updates").get<std::uint64_t>(),
+                          known<double>(json, "busy_share"), known<bool>(json, "in_total")};
+    }
     if (json.contains("commands")) {
         const Json& commands = json["commands"];
         details.commands.emplace().first = known<double>(commands, "first");
@@ -94,13 +98,15 @@ TestResult test_of(const Json& json) {
     for (const Json& device : member(json, "devices")) {
         test.devices.push_back({device.value("name", ""), device.value("type", ""), device.value("vendor", ""),
                                 device.value("version", ""), device.value("driver", ""), device.value("platform", ""),
-                                device.value("ordinal", 0U)});
+                                device.value("ordinal", 0U), device.value("pci", ""), device.value("uuid", "")});
     }
     for (const auto& unit : member(json, "shown_in").items()) {
         test.time_units[unit.key()] = enumerator<TimeUnit>(time_unit_names, unit.value().get<std::string>());
     }
     for (const auto& entry : member(json, "measurements").items()) {
-        test.measurements.add(entry.key(), measurement_of(entry.value()));
+        Measurement measurement = measurement_of(entry.value());
+        measurement.details().series = member(member(json, "series"), entry.key().c_str()).value("points", Series{});
+        test.measurements.add(entry.key(), std::move(measurement));
     }
     for (const auto& gap : member(json, "unmeasured").items()) {
         test.measurements.unmeasured(gap.key(), gap.value().value("reason", ""),

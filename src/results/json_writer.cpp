@@ -1,5 +1,6 @@
 #include "results/json.hpp"
 #include "results/json_names.hpp"
+#include "results/rail_listing.hpp"
 #include "results/text.hpp"
 
 #include <nlohmann/json.hpp>
@@ -66,6 +67,12 @@ void add_details(Json& json, const Details& details) {
             commands["max"] = to_json(later->max);
         }
     }
+    if (details.sensor) {
+        json["window_ns"] = details.sensor->ns;
+        json["updates"] = details.sensor->updates;
+        set_known(json, "busy_share", details.sensor->busy_share);
+        set_known(json, "in_total", details.sensor->in_total);
+    }
     if (details.estimated) {
         json["estimated"] = true;
     }
@@ -119,6 +126,8 @@ Json to_json(const std::vector<DeviceDescription>& devices) {
                         {"driver", device.driver},
                         {"platform", device.platform},
                         {"ordinal", device.ordinal}});
+        set_known(list.back(), "pci", device.pci);
+        set_known(list.back(), "uuid", device.uuid);
     }
     return list;
 }
@@ -157,6 +166,9 @@ Json to_json(const TestResult& test) {
     Json measurements = Json::object();
     for (const auto& [key, measurement] : test.measurements) {
         append(measurements, key, to_json(measurement));
+        if (!measurement.details().series.empty()) {
+            json["series"][key] = {{"unit", measurement.unit()}, {"points", measurement.details().series}};
+        }
     }
     Json unmeasured = Json::object();
     for (const auto& [key, gap] : test.measurements.unmeasured()) {
@@ -213,6 +225,23 @@ std::string json_closing(const Context& context, bool complete) {
 
 std::string to_json_line(const TestResult& test) {
     return dump(to_json(test));
+}
+
+std::string rails_json(const RailListing& listing) {
+    Json json{{"rails", Json::array()}};
+    for (const RailListing::Row& row : listing.rows) {
+        Json& rail = json["rails"].emplace_back(Json{{"name", row.name}, {"source", row.source}});
+        set_known(rail, "watts", row.watts);
+        set_known(rail, "period_ns", row.period ? std::optional{row.period->count()} : std::nullopt);
+        rail["in_total"] = row.in_total;
+        set_known(rail, "device", row.device);
+        set_known(rail, "problem", row.problem);
+    }
+    set_known(json, "total_watts", listing.total_watts);
+    if (listing.total_watts && !listing.total_lacks.empty()) {
+        json["total_lacks"] = listing.total_lacks;
+    }
+    return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
 std::string devices_json(const std::vector<DeviceDescription>& devices) {

@@ -1,6 +1,7 @@
 #include "results/table.hpp"
 
 #include "results/grid.hpp"
+#include "results/power_table.hpp"
 #include "results/table_rows.hpp"
 #include "results/text.hpp"
 #include "results/throughput.hpp"
@@ -121,6 +122,10 @@ private:
     const Measurement* measurement_;
 };
 
+bool shows_numbers(const TestResult& test) {
+    return test.whole_program || !(is_failure(test.status) || test.status == Status::expected_failure);
+}
+
 Grid grid_of(const TestResult& test, const TableStyle& style) {
     const bool once = test.iterations == 1;
     const Grid::Column labels{"", Align::left, 22};
@@ -136,9 +141,7 @@ Grid grid_of(const TestResult& test, const TableStyle& style) {
                      {"max"},
                      remarks}}
              : Grid{{labels, {"calls"}, {"median", Align::right, 9}, {"±", Align::right, 5}, {"share"}, remarks}};
-    const bool shows_numbers =
-        test.whole_program || !(is_failure(test.status) || test.status == Status::expected_failure);
-    if (!shows_numbers) {
+    if (!shows_numbers(test)) {
         return grid;
     }
     for (const TableRow& row : table_rows(test, style.everything)) {
@@ -215,6 +218,9 @@ std::string table_of(const TestResult& test, const TableStyle& style) {
     const Grid grid = grid_of(test, style);
     std::string text = heading_of(test, std::max<std::size_t>(grid.width() + 2, 72), style);
     for (const std::string& line : grid.lines(style.colour)) {
+        text += "  " + line + "\n";
+    }
+    for (const std::string& line : shows_numbers(test) ? power_lines(test, style.colour) : Cells{}) {
         text += "  " + line + "\n";
     }
     for (const std::string& error : test.errors) {

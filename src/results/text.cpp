@@ -78,6 +78,14 @@ std::string quantity_text(double value, const std::string& unit) {
     if (unit == "B") {
         return scaled(value, 1024, {"B", "KiB", "MiB", "GiB", "TiB"}, 4);
     }
+    if ((unit == "J" || unit == "W") && value > 0) {
+        return scaled(value * 1e9, 1000, {"n", "µ", "m", "", "k", "M"}, 4) + unit +
+               (value >= 0.99995 && value < 999.95 ? " " : "");
+    }
+    if (unit == "items/J") {
+        const std::string number = scaled(value, 1000, {"", "k", "M", "G", "T", "P"}, 3);
+        return number + (number.back() == ' ' ? "" : " ") + unit;
+    }
     const bool is_count = value == std::trunc(value) && value >= 0 && value < 1e15;
     const bool is_plain = std::fabs(value) >= 1e-4 && std::fabs(value) < 1e9;
     const std::string number = is_count   ? count_text(static_cast<std::uint64_t>(value))

@@ -1,0 +1,206 @@
+#include "power_keys.hpp"
+
+#include "sensors/discovery.hpp"
+#include "sensors/total.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+namespace clgauge::detail {
+namespace {
+
+using Kind = Measurement::Kind;
+constexpr std::size_t series_limit = 200;
+
+/// A value with its margin. Margins add up in full, since rails are read at the same moments.
+struct Figure {
+    double value = 0;
+    double margin = 0;
+
+    Figure operator+(const Figure& other) const { return {value + other.value, margin + other.margin}; }
+    Figure operator*(double factor) const { return {value * factor, margin * std::fabs(factor)}; }
+};
+
+/// Of one rail, or a sum of rails.
+struct Row {
+    Figure joules; ///< an iteration
+    Figure watts;
+    std::variant<std::monostate, Figure, Unmeasured> idle_watts;
+    Figure above_idle;
+    Details details;
+};
+
+Row row_of(const RailEnergy& rail, const Energy& energy) {
+    Row row;
+    const Figure whole{energy.joules, energy.margin};
+    row.watts = whole * (1 / energy.window.seconds());
+    row.joules = whole * (rail.measured_share / rail.iterations);
+    row.joules.margin += energy.joules * (1 - rail.measured_share) / rail.iterations;
+    row.details.estimated = energy.is_filled_in || rail.measured_share < 1;
+    row.details.sensor = {energy.window.to - energy.window.from, energy.updates};
+    if (const Energy* const idle = rail.idle ? std::get_if<Energy>(&*rail.idle) : nullptr) {
+        const Figure idle_watts = Figure{idle->joules, idle->margin} * (1 / idle->window.seconds());
+        row.idle_watts = idle_watts;
+        row.above_idle = row.joules + idle_watts * (-row.joules.value / row.watts.value);
+    } else if (rail.idle) {
+        row.idle_watts = std::get<Unmeasured>(*rail.idle);
+    }
+    return row;
+}
+
+void add_to(Row& total, const Row& row) {
+    total.joules = total.joules + row.joules;
+    total.watts = total.watts + row.watts;
+    total.above_idle = total.above_idle + row.above_idle;
+    if (const Figure* const sum = std::get_if<Figure>(&total.idle_watts)) {
+        const Figure* const more = std::get_if<Figure>(&row.idle_watts);
+        total.idle_watts = more != nullptr ? *sum + *more : row.idle_watts;
+    }
+    total.details.estimated = total.details.estimated || row.details.estimated;
+    SensorWindow& sensor = *total.details.sensor;
+    sensor = {std::min(sensor.ns, row.details.sensor->ns), std::min(sensor.updates, row.details.sensor->updates)};
+}
+
+void add_keys(MeasurementsMap& map, const Row& row, Series series) {
+    const auto add = [&](const char* what, Subject subject, const Figure& figure, const char* unit) {
+        Measurement measurement{figure.value, unit, std::string_view{unit} == "J" ? Kind::total : Kind::level};
+        Details& details = measurement.details() = row.details;
+        details.subject = subject;
+        details.margin = figure.margin;
+        if (subject == Subject::power) {
+            details.series = std::move(series);
+        } else if (subject == Subject::idle_power) {
+            details.sensor.reset();
+        }
+        map.add(row.details.name + " " + what, std::move(measurement));
+    };
+    add("energy", Subject::energy, row.joules, "J");
+    add("power", Subject::power, row.watts, "W");
+    if (const Figure* const idle = std::get_if<Figure>(&row.idle_watts)) {
+        add("idle power", Subject::idle_power, *idle, "W");
+        if (row.above_idle.value > row.above_idle.margin) {
+            add("energy above idle", Subject::energy_above_idle, row.above_idle, "J");
+        } else {
+            map.unmeasured(row.details.name + " energy above idle",
+                           "the rail drew no more than when idle, to within the uncertainty.");
+        }
+    } else if (const Unmeasured* const why = std::get_if<Unmeasured>(&row.idle_watts)) {
+        map.unmeasured(row.details.name + " idle power", why->reason);
+        map.unmeasured(row.details.name + " energy above idle", why->reason);
+    }
+}
+
+void add_gaps(MeasurementsMap& map, const std::string& name, const std::string& reason) {
+    map.unmeasured(name + " energy", reason);
+    map.unmeasured(name + " power", reason);
+}
+
+/// At the times of the coarsest series.
+Series sum_of(const std::vector<Series>& all) {
+    Series sum =
+        *std::min_element(all.begin(), all.end(), [](const Series& a, const Series& b) { return a.size() < b.size(); });
+    for (std::size_t i = 0; i < sum.size(); ++i) {
+        const double end = i + 1 < sum.size() ? sum[i + 1].first : HUGE_VAL;
+        sum[i].second = 0;
+        for (const Series& series : all) {
+            const auto at = [&](double time) {
+                return std::partition_point(series.begin(), series.end(),
+                                            [&](const auto& point) { return point.first < time; });
+            };
+            const auto first = std::min(at(sum[i].first), series.end() - 1);
+            const auto last = std::max(at(end), first + 1);
+            std::for_each(first, last, [&](const auto& point) {
+                sum[i].second += point.second / static_cast<double>(last - first);
+            });
+        }
+    }
+    return sum;
+}
+
+} // namespace
+
+std::vector<bool> rails_of_interest(const FoundRails& rails, const std::vector<DeviceDescription>& devices) {
+    const auto is_in_use = [&](const FoundRail& rail) {
+        return std::any_of(devices.begin(), devices.end(),
+                           [&](const DeviceDescription& device) { return powers(rail, device); });
+    };
+    const auto has_rail = [&](const DeviceDescription& device) {
+        return std::any_of(rails.begin(), rails.end(), [&](const FoundRail& rail) { return powers(rail, device); });
+    };
+    const bool knows_gpus = !devices.empty() && std::all_of(devices.begin(), devices.end(), has_rail);
+    std::vector<bool> wanted;
+    for (const FoundRail& rail : rails) {
+        const bool is_card = rail.coverage && rail.coverage->path.rfind("card ", 0) == 0;
+        wanted.push_back(!knows_gpus || !is_card || is_in_use(rail));
+    }
+    return wanted;
+}
+
+FoundRails require_readable(FoundRails rails) {
+    if (std::any_of(rails.begin(), rails.end(), [](const FoundRail& rail) { return rail.rail != nullptr; })) {
+        return rails;
+    }
+    throw Unavailable{rails.empty() ? "no power sensor was found; virtual machines and containers often have none. Add "
+                                      "a meter with --rail-file."
+                                    : fmt::format("{}: {} See 'clgauge rails'.", rails.front().description.name,
+                                                  rails.front().problem)};
+}
+
+MeasurementsMap power_keys(const PowerFindings& findings) {
+    const FoundRails& rails = findings.rails;
+    const std::vector<bool> wanted = rails_of_interest(rails, findings.devices);
+    std::vector<Candidate> candidates;
+    for (std::size_t i = 0; i < rails.size(); ++i) {
+        const bool works = std::holds_alternative<Energy>(findings.energies[i].energy);
+        const bool is_at_zero = findings.traces[i].is_counter() && findings.traces[i].last_value() == 0.0;
+        candidates.push_back({wanted[i] ? rails[i].coverage : std::nullopt, works        ? Health::works
+                                                                            : is_at_zero ? Health::at_zero
+                                                                                         : Health::silent});
+    }
+    const TotalChoice choice = choose_total(candidates, Health::works);
+
+    MeasurementsMap map;
+    std::optional<Row> total;
+    std::vector<Series> parts;
+    for (std::size_t i = 0; i < rails.size(); ++i) {
+        const std::string& name = rails[i].description.name;
+        const Energy* const energy = std::get_if<Energy>(&findings.energies[i].energy);
+        if (!wanted[i]) {
+            map.note("the rails of GPUs that are not in use are left out");
+        } else if (energy == nullptr) {
+            add_gaps(map, name,
+                     rails[i].rail != nullptr ? std::get<Unmeasured>(findings.energies[i].energy).reason
+                                              : rails[i].problem);
+        } else {
+            Row row = row_of(findings.energies[i], *energy);
+            row.details.name = name;
+            row.details.sensor->busy_share = findings.busy_share;
+            row.details.sensor->in_total = choice.counts[i];
+            for (const DeviceDescription& device : findings.devices) {
+                row.details.variant = powers(rails[i], device) ? device.name : row.details.variant;
+            }
+            const Series series = power_series(findings.traces[i], findings.whole, series_limit);
+            add_keys(map, row, series);
+            if (choice.counts[i]) {
+                total ? add_to(*total, row) : static_cast<void>(total = row);
+                parts.push_back(series);
+            }
+        }
+    }
+    if (!total) {
+        add_gaps(map, "[total]", "no rail that counts towards it was measured.");
+        return map;
+    }
+    total->details.name = "[total]";
+    total->details.variant.clear();
+    total->details.partial = !choice.lacks.empty();
+    total->details.sensor->busy_share = findings.busy_share;
+    total->details.sensor->in_total.reset();
+    add_keys(map, *total, sum_of(parts));
+    for (const std::size_t lacking : choice.lacks) {
+        map.note(fmt::format("the total lacks {}", rails[lacking].description.name));
+    }
+    return map;
+}
+
+} // namespace clgauge::detail

@@ -1,0 +1,158 @@
+#include "iteration_marks.hpp"
+#include "opencl/activity.hpp"
+#include "opencl/live.hpp"
+#include "sensors/discovery.hpp"
+#include "sensors/sampler.hpp"
+#include "sensors/total.hpp"
+
+#include <clgauge/instruments/power_meter.hpp>
+
+namespace clgauge {
+namespace {
+
+using namespace detail;
+using namespace std::chrono_literals;
+
+FoundRails own_rails(const std::vector<std::shared_ptr<Rail>>& rails) {
+    FoundRails found;
+    std::transform(rails.begin(), rails.end(), std::back_inserter(found), own_rail);
+    make_names_unique(found);
+    return found;
+}
+
+/// The slowest rail of the total sets how long it takes to see enough updates.
+Nanoseconds slowest_period(const FoundRails& rails) {
+    std::vector<Candidate> candidates;
+    for (const FoundRail& rail : rails) {
+        candidates.push_back({rail.coverage, rail.rail != nullptr ? Health::works : Health::unreadable});
+    }
+    const std::vector<bool> counts = choose_total(candidates, Health::works).counts;
+    Nanoseconds slowest{};
+    for (std::size_t i = 0; i < rails.size(); ++i) {
+        slowest = std::max(slowest, counts[i] ? rails[i].description.period.value_or(100ms) : 0ms);
+    }
+    return slowest;
+}
+
+} // namespace
+
+struct PowerMeter::State {
+    State(FoundRails rails, const Settings& settings)
+        : sampler(require_readable(std::move(rails))), period(slowest_period(sampler.rails())),
+          pass_time(settings.power_time.value_or(std::max<Nanoseconds>(900ms, 6 * period))) {
+        start_adding_profiling();
+    }
+
+    void begin_pass() {
+        devices = used_devices();
+        sampler.start(rails_of_interest(sampler.rails(), devices));
+        if (has_used_opencl() && !hook_problem()) {
+            // Few launches are timed, since an event makes each dearer and the device less busy.
+            Settings sparse;
+            sparse.sample = 32;
+            commands = live_source(wants::commands, sparse);
+            commands->begin();
+        }
+    }
+
+    void end_commands() {
+        if (commands == nullptr) {
+            return;
+        }
+        const std::shared_ptr<const Activity> activity = std::exchange(commands, nullptr)->end();
+        busy_share = busiest_share(*activity, marks.empty() ? 0 : marks.span().to - marks.span().from);
+    }
+
+    /// Right after the pass, so that the context is alive and the device as warm as it was.
+    void rest() {
+        const std::uint64_t from = steady_ns_after(50ms);
+        const Nanoseconds length = std::max<Nanoseconds>(300ms, period * 15 / 2);
+        std::this_thread::sleep_for(length);
+        idle = {from, steady_ns()};
+    }
+
+    Sampler sampler;
+    Nanoseconds period;
+    Nanoseconds pass_time;
+    IterationMarks marks;
+    std::uint64_t iteration_start = 0;
+    std::vector<DeviceDescription> devices;
+    std::unique_ptr<ActivitySource> commands;
+    std::optional<double> busy_share;
+    std::optional<Span> idle;
+    bool has_repeated = false;
+};
+
+PowerMeter::PowerMeter(const Settings& settings) : state_(std::make_unique<State>(find_rails(settings), settings)) {}
+
+PowerMeter::PowerMeter(const std::vector<std::shared_ptr<Rail>>& rails, const Settings& settings)
+    : state_(std::make_unique<State>(own_rails(rails), settings)) {}
+
+PowerMeter::~PowerMeter() = default;
+
+void PowerMeter::test_start() {
+    state_->end_commands();
+    state_->sampler.stop();
+    state_->marks = {};
+    state_->busy_share.reset();
+    state_->idle.reset();
+    state_->has_repeated = false;
+}
+
+void PowerMeter::start() {
+    if (!state_->sampler.is_running()) {
+        state_->marks = {};
+        state_->begin_pass();
+    }
+    state_->iteration_start = steady_ns();
+}
+
+void PowerMeter::stop() {
+    state_->marks.add({state_->iteration_start, steady_ns()});
+}
+
+bool PowerMeter::wants_more() {
+    const Span pass = state_->marks.span();
+    state_->has_repeated = Nanoseconds{pass.to - pass.from} >= state_->pass_time;
+    return !state_->has_repeated;
+}
+
+void PowerMeter::test_stop() {
+    state_->end_commands();
+    if (state_->has_repeated) {
+        state_->rest();
+    } else if (!state_->marks.empty()) {
+        state_->sampler.wait_for(state_->marks.span().to);
+    }
+    state_->sampler.stop();
+}
+
+MeasurementsMap PowerMeter::test_measurements() const {
+    State& state = *state_;
+    if (state.marks.empty()) {
+        return {};
+    }
+    state.sampler.wait_for(state.marks.span().to);
+    PowerFindings findings{state.sampler.rails(),
+                           state.sampler.traces(),
+                           {},
+                           state.marks.span(),
+                           state.devices.empty() ? used_devices() : state.devices,
+                           state.busy_share};
+    bool has_set_up = false;
+    for (const EnergyTrace& trace : findings.traces) {
+        RailEnergy& rail = findings.energies.emplace_back(state.marks.energy_of(trace));
+        has_set_up = has_set_up || rail.measured_share < 1;
+        if (state.idle) {
+            rail.idle = steady_energy(trace, settled_window(trace, *state.idle).value_or(*state.idle));
+        }
+    }
+    MeasurementsMap map = power_keys(findings);
+    if (has_set_up) {
+        map.note("a sensor cannot tell the body from what ran between its calls, so energy is the mean power times the "
+                 "body's time");
+    }
+    return map;
+}
+
+} // namespace clgauge

@@ -1,0 +1,11 @@
+// `clgauge rails`
+#pragma once
+
+#include "framework/options.hpp"
+
+namespace clgauge::detail {
+
+/// Throws `Error`.
+void list_rails(const Options& options);
+
+} // namespace clgauge::detail

@@ -1,0 +1,142 @@
+// NVIDIA's GPUs, through a library that is opened at run time.
+#include "opencl/device_description.hpp"
+#include "os/libraries.hpp"
+#include "sensors/found_rail.hpp"
+
+#include <array>
+#include <dlfcn.h>
+#include <fmt/core.h>
+
+namespace clgauge::detail {
+namespace {
+
+using namespace std::chrono_literals;
+
+struct Gpu;
+
+struct PciInfo {
+    std::array<char, 16> old_id;
+    unsigned domain, bus, device, device_id, subsystem_id;
+    std::array<char, 32> id;
+};
+
+struct FieldValue {
+    unsigned field, scope;
+    long long timestamp, latency;
+    int type, status;
+    unsigned value, unused; // a union, of which power uses the unsigned member
+};
+
+constexpr int success = 0;
+constexpr int not_supported = 3;
+constexpr int driver_not_loaded = 9;
+constexpr int function_not_found = 13;
+constexpr unsigned instant_power = 186;
+constexpr int unsigned_type = 1;
+
+/// It is never shut down or closed, as a sampler may outlive any owner.
+class Nvml {
+public:
+    explicit Nvml(Address library) : library_(library) {}
+
+    template <typename... Arguments>
+    int call(const char* name, Arguments... arguments) const {
+        const auto function = reinterpret_cast<int (*)(Arguments...)>(system_dlsym()(library_, name));
+        return function != nullptr ? function(arguments...) : function_not_found;
+    }
+
+    Unmeasured failure(int status) const {
+        const auto words = reinterpret_cast<const char* (*)(int)>(system_dlsym()(library_, "nvmlErrorString"));
+        return {1, fmt::format("NVML failed: {} ({}). See what nvidia-smi says.",
+                               words != nullptr ? words(status) : "error", status)};
+    }
+
+    // Each gives its status, and milliwatts or millijoules.
+    std::pair<int, double> energy(Gpu* gpu) const {
+        unsigned long long value = 0;
+        const int status = call("nvmlDeviceGetTotalEnergyConsumption", gpu, &value);
+        return {status, static_cast<double>(value)};
+    }
+
+    std::pair<int, double> instant(Gpu* gpu) const {
+        FieldValue field{instant_power, 0, 0, 0, 0, 0, 0, 0};
+        const int status = call("nvmlDeviceGetFieldValues", gpu, 1, &field);
+        return {status != success             ? status
+                : field.status != success     ? field.status
+                : field.type != unsigned_type ? not_supported
+                                              : success,
+                field.value};
+    }
+
+    std::pair<int, double> averaged(Gpu* gpu) const {
+        unsigned value = 0;
+        const int status = call("nvmlDeviceGetPowerUsage", gpu, &value);
+        return {status, value};
+    }
+
+private:
+    Address library_;
+};
+
+FoundRail rail_of(const Nvml& nvml, unsigned index) {
+    FoundRail found{{fmt::format("nvidia-{}", index)}, nullptr, "nvml", std::nullopt};
+    Gpu* gpu = nullptr;
+    if (const int status = nvml.call("nvmlDeviceGetHandleByIndex_v2", index, &gpu); status != success) {
+        found.problem = nvml.failure(status).reason;
+        return found;
+    }
+    if (PciInfo pci{}; nvml.call("nvmlDeviceGetPciInfo_v3", gpu, &pci) == success) {
+        found.pci = pci_address(pci.domain, pci.bus, pci.device, 0);
+    }
+    if (std::array<char, 97> uuid{}; nvml.call("nvmlDeviceGetUUID", gpu, uuid.data(), 96U) == success) {
+        found.uuid = lower_case(uuid.data()).substr(std::string_view{uuid.data()}.rfind("GPU-", 0) == 0 ? 4 : 0);
+    }
+    // The counter first: instant power sees only a quarter of each period on some cards, and the other is a 1 s mean.
+    struct Way {
+        std::pair<int, double> (Nvml::*read)(Gpu*) const;
+        Rail::Quantity quantity;
+        Nanoseconds period;
+    };
+    for (const Way& way :
+         {Way{&Nvml::energy, Rail::Quantity::joules, 100ms}, Way{&Nvml::instant, Rail::Quantity::watts, 100ms},
+          Way{&Nvml::averaged, Rail::Quantity::watts, 1s}}) {
+        const int status = (nvml.*way.read)(gpu).first;
+        if (status == not_supported || status == function_not_found ||
+            (status != success && way.read == &Nvml::instant)) {
+            continue;
+        }
+        found.description = {found.description.name, way.quantity, way.period};
+        found.coverage = {"card " + (found.pci.empty() ? found.description.name : found.pci) + "/", Preference::part};
+        found.is_dear = way.quantity == Rail::Quantity::joules;
+        found.rail = callback_rail(found.description, [nvml, gpu, read = way.read]() -> Rail::Reading {
+            const auto [code, thousandths] = (nvml.*read)(gpu);
+            return code == success ? Rail::Reading{thousandths / 1000} : nvml.failure(code);
+        });
+        return found;
+    }
+    found.problem = "NVML reports no power for this GPU. On a Jetson, the board's INA3221 rails have it.";
+    return found;
+}
+
+} // namespace
+
+FoundRails nvml_rails() {
+    const Address library = dlopen("libnvidia-ml.so.1", RTLD_LAZY);
+    if (library == nullptr) {
+        return {};
+    }
+    const Nvml nvml{library};
+    unsigned count = 0;
+    int status = nvml.call("nvmlInit_v2");
+    status = status == success ? nvml.call("nvmlDeviceGetCount_v2", &count) : status;
+    FoundRails rails;
+    if (status != success && status != driver_not_loaded) {
+        rails.push_back({{"nvidia"}, nullptr, "nvml", std::nullopt, nvml.failure(status).reason});
+    }
+    for (unsigned index = 0; index < count; ++index) {
+        rails.push_back(rail_of(nvml, index));
+    }
+    return rails;
+}
+
+} // namespace clgauge::detail

@@ -1,0 +1,62 @@
+#include "sensors/discovery.hpp"
+#include "sensors/sysfs.hpp"
+
+namespace clgauge {
+namespace {
+
+class CallbackRail : public Rail {
+public:
+    CallbackRail(Description description, std::function<Reading()> read)
+        : description_(std::move(description)), read_(std::move(read)) {}
+    Description description() const override { return description_; }
+    Reading read() override { return read_(); }
+
+private:
+    Description description_;
+    std::function<Reading()> read_;
+};
+
+} // namespace
+
+std::shared_ptr<Rail> callback_rail(Rail::Description description, std::function<Rail::Reading()> read) {
+    return std::make_shared<CallbackRail>(std::move(description), std::move(read));
+}
+
+std::shared_ptr<Rail> file_rail(Rail::Description description, std::string path, double scale) {
+    return callback_rail(std::move(description), detail::product_of({std::move(path)}, scale));
+}
+
+namespace detail {
+
+std::vector<std::shared_ptr<Rail>>& registered_rails() {
+    static std::vector<std::shared_ptr<Rail>> rails;
+    return rails;
+}
+
+bool register_rail(std::shared_ptr<Rail> rail) {
+    registered_rails().push_back(std::move(rail));
+    return true;
+}
+
+FoundRail own_rail(const std::shared_ptr<Rail>& rail) {
+    if (rail == nullptr || rail->description().name.empty()) {
+        throw Error{"a rail of this program's is null, or has no name"};
+    }
+    return {rail->description(), rail, "user", Coverage{}};
+}
+
+Rail::Reading read_safely(Rail& rail) {
+    try {
+        Rail::Reading reading = rail.read();
+        const double* const value = std::get_if<double>(&reading);
+        return value == nullptr || std::isfinite(*value) ? reading
+                                                         : Unmeasured{1, "the reading is not a finite number."};
+    } catch (const std::exception& error) {
+        return Unmeasured{1, error.what()};
+    } catch (...) {
+        return Unmeasured{1, "the rail threw something that is no std::exception."};
+    }
+}
+
+} // namespace detail
+} // namespace clgauge

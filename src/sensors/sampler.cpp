@@ -1,0 +1,158 @@
+#include "sensors/sampler.hpp"
+
+#include <clgauge/instruments/cpu_clock.hpp>
+
+#include <csignal>
+
+namespace clgauge::detail {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::uint64_t tick = 2'000'000;    // reads fall on these, so that rails share a wake-up
+constexpr std::uint64_t rest_per_read = 100; // so that reading takes 1% of a core
+
+void sleep_until(std::uint64_t time) {
+    std::this_thread::sleep_until(std::chrono::steady_clock::time_point{Nanoseconds{time}});
+}
+
+std::uint64_t cpu_cost_of(Rail& rail) {
+    Nanoseconds least = 1h;
+    for (int attempt = 0; attempt < 3; ++attempt) {
+        const auto start = CpuClock::now();
+        read_safely(rail);
+        least = std::min(least, CpuClock::now() - start);
+    }
+    return static_cast<std::uint64_t>(least.count());
+}
+
+} // namespace
+
+Sampler::Sampler(FoundRails rails) : rails_(std::move(rails)) {
+    std::uint64_t cost = 0;
+    std::vector<bool> dear;
+    for (const FoundRail& found : rails_) {
+        Channel& channel = channels_.emplace_back(Channel{EnergyTrace{found.description}, {}});
+        if (found.is_dear) {
+            channel.lock.emplace(*found.description.period);
+        } else if (found.rail != nullptr) {
+            cost += cpu_cost_of(*found.rail);
+        }
+        dear.push_back(found.is_dear);
+    }
+    for (std::size_t i = 0; i < rails_.size(); ++i) {
+        // A counter is read often, to time its changes. A power needs only to be caught once an update.
+        const Rail::Description& description = rails_[i].description;
+        const Nanoseconds wanted = description.quantity == Rail::Quantity::joules
+                                       ? 0ms
+                                       : std::min<Nanoseconds>(description.period.value_or(8ms) / 2, 20ms);
+        channels_[i].interval =
+            std::max({tick, static_cast<std::uint64_t>(wanted.count()), cost * rest_per_read}) / tick * tick;
+    }
+    for (std::size_t i = 0; i < rails_.size(); ++i) {
+        for (const std::uint64_t deadline = steady_ns_after(700ms);
+             dear[i] && !channels_[i].lock->is_decided() && steady_ns() < deadline;) {
+            sleep_until(std::min(channels_[i].lock->next_read(), deadline));
+            read(i);
+        }
+    }
+}
+
+void Sampler::read(std::size_t index) {
+    Channel& channel = channels_[index];
+    const std::uint64_t start = steady_ns();
+    const Rail::Reading reading = read_safely(*rails_[index].rail);
+    const std::uint64_t end = steady_ns();
+    const std::optional<Observation> observation =
+        channel.lock ? channel.lock->take(start, end, reading)
+                     : Observation{start + (end - start) / 2, (end - start) / 2, reading};
+    channel.next_read = channel.lock ? channel.lock->next_read() : (end / channel.interval + 1) * channel.interval;
+    if (observation) {
+        const std::lock_guard guard{mutex_};
+        channel.trace.add(*observation);
+    }
+}
+
+void Sampler::start(const std::vector<bool>& wanted) {
+    stop();
+    for (std::size_t i = 0; i < channels_.size(); ++i) {
+        channels_[i].trace = EnergyTrace{rails_[i].description};
+        channels_[i].is_read = rails_[i].rail != nullptr && (wanted.empty() || wanted[i]);
+        channels_[i].next_read = channels_[i].is_read ? 0 : never;
+        if (channels_[i].lock) {
+            channels_[i].lock->restart();
+        }
+    }
+    stopping_ = false;
+    started_ = steady_ns();
+    // The program's signals stay with its own threads.
+    sigset_t all{};
+    sigset_t before{};
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    thread_ = std::thread{[this] { run(); }};
+    pthread_sigmask(SIG_SETMASK, &before, nullptr);
+    pthread_setname_np(thread_.native_handle(), "clgauge sampler");
+}
+
+void Sampler::run() {
+    for (;;) {
+        std::uint64_t wake = steady_ns_after(1s);
+        for (std::size_t i = 0; i < channels_.size(); ++i) {
+            if (channels_[i].next_read <= steady_ns()) {
+                read(i);
+            }
+            wake = std::min(wake, channels_[i].next_read);
+        }
+        std::unique_lock guard{mutex_};
+        if (stop_asked_.wait_until(guard, std::chrono::steady_clock::time_point{Nanoseconds{wake}},
+                                   [&] { return stopping_; })) {
+            return;
+        }
+    }
+}
+
+void Sampler::stop() {
+    if (thread_.joinable()) {
+        {
+            const std::lock_guard guard{mutex_};
+            stopping_ = true;
+        }
+        stop_asked_.notify_one();
+        thread_.join();
+    }
+}
+
+void Sampler::wait_for(std::uint64_t time) {
+    const auto is_awaited = [&](const Channel& channel) {
+        const std::vector<EnergyTrace::Point>& points = channel.trace.points();
+        const Nanoseconds patience = channel.lock ? 400ms : 150ms;
+        const bool is_heard = !points.empty() && (time == 0 || points.back().time >= time);
+        return channel.is_read && !is_heard &&
+               steady_ns() < std::max(time, started_) + static_cast<std::uint64_t>(patience.count());
+    };
+    for (std::unique_lock guard{mutex_}; is_running() && std::any_of(channels_.begin(), channels_.end(), is_awaited);
+         guard.lock()) {
+        guard.unlock();
+        std::this_thread::sleep_for(2ms);
+    }
+}
+
+void Sampler::forget_before(std::uint64_t time) {
+    const std::lock_guard guard{mutex_};
+    for (Channel& channel : channels_) {
+        channel.trace.forget_before(time);
+    }
+}
+
+std::vector<EnergyTrace> Sampler::traces() const {
+    const std::lock_guard guard{mutex_};
+    std::vector<EnergyTrace> traces;
+    traces.reserve(channels_.size());
+    for (const Channel& channel : channels_) {
+        traces.push_back(channel.trace);
+    }
+    return traces;
+}
+
+} // namespace clgauge::detail

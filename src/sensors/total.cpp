@@ -1,0 +1,53 @@
+#include "sensors/total.hpp"
+
+#include <numeric>
+
+namespace clgauge::detail {
+namespace {
+
+bool holds(const Coverage& outer, const Coverage& inner) {
+    return inner.path.rfind(outer.path, 0) == 0 && (outer.peers.empty() || outer.peers != inner.peers);
+}
+
+std::vector<bool> greedy(const std::vector<Candidate>& rails, Health worst) {
+    std::vector<std::size_t> order(rails.size());
+    std::iota(order.begin(), order.end(), 0);
+    const auto rank = [&](std::size_t i) {
+        const Preference preference = rails[i].coverage.value_or(Coverage{}).preference;
+        // Nothing is known of what such a rail overlaps, so even a sleeping known one goes before it.
+        return std::tuple{preference == Preference::unknown, rails[i].health, preference};
+    };
+    std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) { return rank(a) < rank(b); });
+    std::vector<bool> counts(rails.size());
+    for (const std::size_t i : order) {
+        const auto overlaps = [&](std::size_t other) {
+            return counts[other] && (holds(*rails[other].coverage, *rails[i].coverage) ||
+                                     holds(*rails[i].coverage, *rails[other].coverage));
+        };
+        counts[i] = rails[i].coverage && rails[i].health <= worst && std::none_of(order.begin(), order.end(), overlaps);
+    }
+    return counts;
+}
+
+} // namespace
+
+TotalChoice choose_total(const std::vector<Candidate>& rails, Health worst) {
+    TotalChoice choice{greedy(rails, worst), {}};
+    std::vector<Candidate> if_all_worked = rails;
+    for (Candidate& rail : if_all_worked) {
+        rail.health = rail.health == Health::at_zero ? Health::silent : Health::works;
+    }
+    const std::vector<bool> ideal = greedy(if_all_worked, Health::silent);
+    for (std::size_t i = 0; i < rails.size(); ++i) {
+        bool is_covered = !ideal[i] || choice.counts[i];
+        for (std::size_t other = 0; !is_covered && other < rails.size(); ++other) {
+            is_covered = choice.counts[other] && holds(*rails[other].coverage, *rails[i].coverage);
+        }
+        if (!is_covered) {
+            choice.lacks.push_back(i);
+        }
+    }
+    return choice;
+}
+
+} // namespace clgauge::detail

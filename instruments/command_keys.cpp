@@ -83,7 +83,7 @@ void add_total(MeasurementsMap& map, const std::string& key, const Total& total,
     if (is_one_name) {
         add_faults(map, key, total.sum.faults);
     } else if (total.samples.count < total.iterations) {
-        map.unmeasured(key, "none of its commands was timed", total.iterations - total.samples.count);
+        map.unmeasured(key, "too few of its commands were timed", total.iterations - total.samples.count);
     }
 }
 

@@ -69,7 +69,6 @@ void CommandLog::add_totals(const Activity& iteration) {
         const Variant& variant = entry->first.first;
         const Group& group = entry->second;
         const Name name{variant.kind, variant.region, variant.name};
-        const bool leads_name = names.count(name) == 0;
         const bool leads_variant = variants.count(variant) == 0;
         if (by_variant.count(variant) == 0) {
             launch_order.push_back(variant);
@@ -80,7 +79,7 @@ void CommandLog::add_totals(const Activity& iteration) {
         variants[variant].add(group.sum);
         (variant.kind == CommandKind::kernel ? all_kernels : all_transfers).add(group.sum);
         if (iterations == 0) {
-            of_name.first = leads_name ? group.first : of_name.first;
+            of_name.first = leads_variant ? std::max(group.first, of_name.first) : of_name.first; // the slowest
             of_variant.first = leads_variant ? group.first : of_variant.first;
             for (Total* total : {&of_name, &of_variant}) {
                 if (group.first && !leads_variant) {
@@ -109,10 +108,14 @@ void CommandLog::add_busy(const Activity& iteration) {
     }
     const bool untimed = iteration.command_buffers != 0 || iteration.lost != 0;
     Sum all;
+    bool is_hidden = false;
     for (auto& [device, total] : busy_by_device) {
         const auto placed = iteration.busy.find(device);
-        const Sum sum = placed != iteration.busy.end() ? busy_sum(placed->second, commands[device]) : Sum{};
-        extend(total, sum, untimed);
+        const std::optional<Sum> known =
+            placed != iteration.busy.end() ? busy_sum(placed->second, commands[device]) : Sum{};
+        const Sum sum = known.value_or(Sum{});
+        is_hidden = is_hidden || !known;
+        extend(total, sum, untimed || !known);
         all.add(sum);
         if (!iteration.whole_program && !sum.estimated && sum.ns > 2.0L * iteration.wall() + 1e6L) {
             note(fmt::format("{} reports more time than passed on the wall clock, so its timer cannot be trusted",
@@ -123,7 +126,10 @@ void CommandLog::add_busy(const Activity& iteration) {
                  "--instruments=wall_clock");
         }
     }
-    extend(busy, all, untimed);
+    extend(busy, all, untimed || is_hidden);
+    if (is_hidden) {
+        note("--sample hides how commands of several queues overlap, so the busy time is not known");
+    }
 }
 
 void CommandLog::add_shapes(const Activity& iteration) {
@@ -191,10 +197,6 @@ void CommandLog::add(const Activity& iteration) {
     }
     for (const std::string& text : describe_blind_spots(iteration.blind_spots)) {
         note(text);
-    }
-    if (iteration.whole_program && iteration.launch_count == 0 && iteration.command_buffers == 0) {
-        note("no kernel was launched. OpenCV runs on the CPU without a word unless it finds a GPU; "
-             "OPENCV_OPENCL_DEVICE=:CPU: lets it use a CPU device.");
     }
 }
 

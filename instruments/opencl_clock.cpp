@@ -21,8 +21,7 @@ void OpenCLClock::test_start() {
     *log_ = {};
 }
 
-void OpenCLClock::stop() {
-    ActivityInstrument::stop();
+void OpenCLClock::merge_iteration(MeasurementsMap& /*earlier*/) {
     log_->add(last());
 }
 

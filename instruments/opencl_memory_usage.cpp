@@ -19,7 +19,7 @@ MeasurementsMap OpenCLMemoryUsage::read(const detail::Activity& activity) const 
     MeasurementsMap map{{"allocations", {memory.allocations, "count"}},
                         {"allocated", bytes(memory.allocated, Measurement::Kind::total)},
                         {"peak", peak},
-                        {"leaked", bytes(std::max<std::int64_t>(memory.live, 0), Measurement::Kind::total)}};
+                        {"leaked", bytes(memory.live, Measurement::Kind::total)}};
     if (memory.unsized != 0) {
         map.unmeasured("allocated", "the driver did not give an image's size", memory.unsized);
     }

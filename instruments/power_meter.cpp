@@ -75,7 +75,7 @@ struct PowerMeter::State {
     Nanoseconds period;
     Nanoseconds pass_time;
     IterationMarks marks;
-    std::uint64_t iteration_start = 0;
+    Span iteration;
     std::vector<DeviceDescription> devices;
     std::unique_ptr<ActivitySource> commands;
     std::optional<double> busy_share;
@@ -104,11 +104,15 @@ void PowerMeter::start() {
         state_->marks = {};
         state_->begin_pass();
     }
-    state_->iteration_start = steady_ns();
+    state_->iteration.from = steady_ns();
 }
 
 void PowerMeter::stop() {
-    state_->marks.add({state_->iteration_start, steady_ns()});
+    state_->iteration.to = steady_ns();
+}
+
+void PowerMeter::merge_iteration(MeasurementsMap& /*earlier*/) {
+    state_->marks.add(state_->iteration);
 }
 
 bool PowerMeter::wants_more() {

@@ -34,8 +34,9 @@ public:
     /// Asked after each run of its own pass.
     virtual bool wants_more() { return false; }
 
-    /// True if `test_measurements` already holds every iteration, as it must when a later iteration can change a key.
-    virtual bool merges_iterations() const { return false; }
+    /// Called once all instruments have stopped, unless the body threw. One whose keys a later iteration can change
+    /// keeps the iteration itself, and gives all of them in `test_measurements`.
+    virtual void merge_iteration(MeasurementsMap& earlier) { earlier.merge(measurements()); }
 };
 
 } // namespace clgauge

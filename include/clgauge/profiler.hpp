@@ -70,9 +70,7 @@ public:
             std::rethrow_exception(failure);
         }
         for (Slot* slot : stopped) {
-            if (!slot->instrument->merges_iterations()) {
-                slot->merged.merge(slot->instrument->measurements());
-            }
+            slot->instrument->merge_iteration(slot->merged);
         }
     }
 

@@ -31,7 +31,7 @@ std::unique_ptr<ProgramPower> ProgramPower::take_from(std::vector<InstrumentChoi
 
 void ProgramPower::start() {
     sampler_.start();
-    sampler_.wait_for(steady_ns());
+    sampler_.wait_for(0);
 }
 
 void ProgramPower::add_to(TestResult& result, const ProgramRun& run, const std::vector<Recording>& recordings) {
@@ -57,8 +57,7 @@ void ProgramPower::add_to(TestResult& result, const ProgramRun& run, const std::
     findings.busy_share = busiest_share(all, window.to - window.from);
     result.measurements.merge(power_keys(findings), "Power/");
     if (recordings.size() == 1 && recordings.front().process != run.process) {
-        result.infos.push_back(
-            fmt::format("energy is for all of '{}', which took {:.3g} s", run.name, window.seconds()));
+        result.infos.push_back(fmt::format("the energy is for all of '{}'", run.name));
     }
 }
 

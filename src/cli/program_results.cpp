@@ -26,15 +26,16 @@ Recording sum_of(const ProgramRun& run, const std::vector<Recording>& recordings
     return sum;
 }
 
-void add_ending(TestResult& result, const std::optional<Ending>& ending) {
+void add_ending(TestResult& result, const ProgramRun& run) {
+    const std::optional<Ending>& ending = run.ending;
     if (ending && !ending->is_clean()) {
         result.status = ending->signal != 0 ? Status::crashed : Status::failed;
-        result.errors.push_back("the program " + ending->describe());
+        result.errors.push_back(fmt::format("'{}' {}", run.name, ending->describe()));
     }
 }
 
 std::string seconds(std::uint64_t ns) {
-    return fmt::format("{:.1f} s", static_cast<double>(ns) / 1e9);
+    return fmt::format("{:.2f} s", static_cast<double>(ns) / 1e9);
 }
 
 } // namespace
@@ -47,7 +48,7 @@ std::vector<TestResult> program_results(const ProgramRun& run, std::vector<Recor
         result.iterations = 0;
         result.measurements.note(fmt::format("nothing was measured: the program ended after {}, before --skip was over",
                                              seconds(run.now - run.start)));
-        add_ending(result, run.ending);
+        add_ending(result, run);
         return {result};
     }
     const auto is_outside = [&](const Recording& recording) {
@@ -63,7 +64,7 @@ std::vector<TestResult> program_results(const ProgramRun& run, std::vector<Recor
         recordings.insert(recordings.begin(), sum_of(run, recordings));
     } else if (processes == 0) {
         recordings.push_back(whole_program(run, run.name));
-        recordings.back().problem = "no OpenCL call was seen";
+        recordings.back().problem = "no OpenCL call was seen; a static or setuid program cannot be seen into";
     }
 
     const bool is_whole = run.ending && run.from <= run.start && run.now <= run.until;
@@ -76,7 +77,7 @@ std::vector<TestResult> program_results(const ProgramRun& run, std::vector<Recor
             replay(recording, has_cpu_time ? std::optional{run.ending->cpu_time} : std::nullopt, instruments);
         result.name = names.take(recording.name);
         if (is_program || results.empty()) {
-            add_ending(result, run.ending);
+            add_ending(result, run);
         }
         if (run.ending && !recording.has_ended) {
             result.measurements.note("this process was still running when the program ended");
@@ -84,11 +85,17 @@ std::vector<TestResult> program_results(const ProgramRun& run, std::vector<Recor
         results.push_back(std::move(result));
     }
     TestResult& first = results.front();
-    if (processes == 0 && wanted_by(instruments) != 0) {
-        first.measurements.note(
-            "no kernel was launched that clgauge could see. OpenCV runs on the CPU without a word unless it finds a "
-            "GPU; OPENCV_OPENCL_DEVICE=:CPU: lets it use a CPU device. Static and setuid programs cannot be seen "
-            "into.");
+    const Recording& leading = recordings.front();
+    const bool launched_nothing =
+        processes == 0 ||
+        (leading.activity != nullptr && leading.activity->launch_count == 0 && leading.activity->command_buffers == 0);
+    if (launched_nothing && first.status != Status::crashed && (wanted_by(instruments) & wants::commands) != 0) {
+        first.measurements.note("no kernel was launched. OpenCV runs on the CPU without a word unless it finds a GPU; "
+                                "OPENCV_OPENCL_DEVICE=:CPU: lets it use a CPU device.");
+    }
+    if (processes == 1 && leading.process != run.process) {
+        first.infos.push_back(fmt::format("this is the one process of '{}' that used OpenCL; all of it ran for {}",
+                                          run.name, seconds(run.now - run.start)));
     }
     if (processes > 1) {
         first.infos.push_back(

@@ -45,7 +45,7 @@ void list_rails(const Options& options) {
         })) {
         std::this_thread::sleep_for(600ms);
     }
-    sampler.wait_for(steady_ns());
+    sampler.wait_for(0);
     sampler.stop();
 
     // After the readings, since starting a driver wakes its GPU.

@@ -16,6 +16,27 @@ std::uint64_t after(std::uint64_t time, std::optional<Nanoseconds> delay) {
     return delay ? time + static_cast<std::uint64_t>(delay->count()) : never;
 }
 
+/// SIGCHLD, and each that another process may send and that would end us.
+std::vector<int> caught_signals() {
+    std::vector<int> signals{SIGCHLD, SIGINT,  SIGTERM,   SIGHUP,  SIGQUIT, SIGABRT, SIGUSR1, SIGUSR2,
+                             SIGPIPE, SIGALRM, SIGVTALRM, SIGPROF, SIGIO,   SIGPWR,  SIGWINCH};
+    for (int signal = SIGRTMIN; signal <= SIGRTMAX; ++signal) {
+        signals.push_back(signal);
+    }
+    return signals;
+}
+
+/// A program that links clgauge would write the same files as we do.
+std::map<std::string, std::string> without_our_files(std::map<std::string, std::string> environment) {
+    for (const char* const name :
+         {"CLGAUGE_JSON_FILE", "CLGAUGE_CSV_FILE", "CLGAUGE_PRETTY_FILE", "CLGAUGE_LOG_FILE"}) {
+        if (environment_variable(name)) {
+            environment[name] = "";
+        }
+    }
+    return environment;
+}
+
 class Run {
 public:
     explicit Run(const Options& options)
@@ -70,7 +91,9 @@ private:
         orders.from = run_.from;
         orders.until = run_.until;
         give_orders(run_.start);
-        program_.emplace(ChildProcess::Launch{options_.rest.front(), options_.rest, observer_.environment()});
+        program_.emplace(
+            ChildProcess::Launch{options_.rest.front(), options_.rest, without_our_files(observer_.environment())});
+        reporter_.outdate_old_files();
         run_.process = program_->id();
         observer_.started(run_.process, run_.start);
     }
@@ -119,7 +142,7 @@ private:
     std::unique_ptr<ProgramPower> power_;
     std::uint32_t wanted_;
     Reporter reporter_;
-    SignalCatcher signals_{{SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2, SIGALRM, SIGCHLD}};
+    SignalCatcher signals_{caught_signals()};
     Observer observer_;
     ProgramRun run_;
     std::optional<ChildProcess> program_;
@@ -136,8 +159,10 @@ int run_program(const Options& options) {
     try {
         ending = Run{options}.to_the_end();
     } catch (const CannotStart& error) {
-        print_error(error.what() +
-                    std::string{error.not_found ? ". For a program in this folder, write ./ before its name." : "."});
+        print_error(error.what() + std::string{error.not_found && std::filesystem::exists(options.rest.front()) &&
+                                                       options.rest.front().find('/') == std::string::npos
+                                                   ? ". For a program in this folder, write ./ before its name."
+                                                   : "."});
         return exit_code::bad_usage;
     }
     if (ending.signal != 0) {

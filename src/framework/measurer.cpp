@@ -10,8 +10,20 @@
 
 namespace clgauge::detail {
 
+namespace {
+
+void wait_with_warning() {
+    if (static bool has_warned = false; has_open_user_events() && !std::exchange(has_warned, true)) {
+        print_warning("waiting for the queues while a user event is open. If this hangs, set the event in the same "
+                      "call that enqueues behind it.");
+    }
+    opencl::wait_for_queues();
+}
+
+} // namespace
+
 Measurer::Measurer(const Options& options, std::function<void()> wait)
-    : settings_(options.settings), wait_(wait ? std::move(wait) : opencl::wait_for_queues), profiler_(wait_) {
+    : settings_(options.settings), wait_(wait ? std::move(wait) : wait_with_warning), profiler_(wait_) {
     stop_adding_profiling();
     set_default_device(settings_.device);
     for (const InstrumentChoice& choice : choose_instruments(options.instruments)) {
@@ -36,6 +48,7 @@ void Measurer::forget_earlier_commands() const {
     wait_();
     take_rejections();
     take_used_devices();
+    renew_region_limit();
 }
 
 void Measurer::profile(FunctionRef iterations) {

@@ -67,7 +67,7 @@ public:
         if (options_.timeout) {
             watchdog_.emplace(*options_.timeout, [this] { time_out(); });
         }
-        forget_user_events();
+        abandon_blocked_queues();
         if (each_test_) {
             each_test_->start();
         }
@@ -86,7 +86,8 @@ public:
         if (each_test_) {
             each_test_->stop(whole);
             if (has_open_user_events()) {
-                whole.measurements.note("the test left a user event open, so its queues were not waited for");
+                whole.measurements.note(
+                    "this test or an earlier one left a user event open, so the queues were not waited for");
             }
         }
         watchdog_.reset();

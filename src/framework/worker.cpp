@@ -33,7 +33,7 @@ void answer_orders(Channel& channel, const std::vector<PlannedCase>& plan, Measu
             _exit(0); // a child that the case forked has returned from it too
         }
         // A failure may have left a queue stuck or the context dead, which must not be the next case's problem.
-        if (!result.errors.empty() && has_used_opencl()) {
+        if ((!result.errors.empty() && has_used_opencl()) || has_open_user_events()) {
             channel.send(std::string{protocol::spent});
         }
         channel.send(to_json_line(result));

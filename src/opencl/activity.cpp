@@ -20,7 +20,10 @@ std::uint64_t Sum::fault_total() const {
     return std::accumulate(faults.begin(), faults.end(), std::uint64_t{0});
 }
 
-Sum busy_sum(const Busy& busy, Sum commands) {
+std::optional<Sum> busy_sum(const Busy& busy, Sum commands) {
+    if (commands.estimated && busy.may_overlap) {
+        return std::nullopt;
+    }
     const long double unplaced = std::max(0.0L, commands.ns - busy.placed);
     commands.ns = busy.ns;
     if (unplaced > 0) {
@@ -62,16 +65,14 @@ void Activity::append(const Activity& next) {
     launch_count += next.launch_count;
     for (const auto& [device, more] : next.busy) {
         Busy& mine = busy[device];
-        mine = {mine.ns + more.ns, mine.placed + more.placed, mine.span + more.span, mine.overlaps_unknown};
+        mine = {mine.ns + more.ns, mine.placed + more.placed, mine.may_overlap || more.may_overlap,
+                mine.overlaps_unknown};
     }
     for (std::size_t i = 0; i < function_count; ++i) {
         const ledger::Call& more = next.calls[i];
         calls[i] = {calls[i].count + more.count, calls[i].ns + more.ns, calls[i].partial || more.partial};
     }
     std::transform(phases.begin(), phases.end(), next.phases.begin(), phases.begin(), std::plus<>{});
-    memory = {memory.allocations + next.memory.allocations, memory.allocated + next.memory.allocated,
-              memory.live + next.memory.live, std::max(memory.peak, memory.live + next.memory.peak),
-              memory.unsized + next.memory.unsized};
     const std::uint64_t rejected = rejections.count + next.rejections.count;
     rejections = rejections.count != 0 ? rejections : next.rejections;
     rejections.count = rejected;
@@ -87,11 +88,11 @@ std::optional<double> busiest_share(const Activity& activity, std::uint64_t ns) 
     }
     std::optional<double> share;
     for (const auto& [device, sum] : sums) {
-        if (sum.fault_total() != 0 || ns == 0) {
+        const std::optional<Sum> busy = busy_sum(activity.busy.at(device), sum);
+        if (!busy || sum.fault_total() != 0 || ns == 0) {
             return std::nullopt;
         }
-        share =
-            std::clamp(static_cast<double>(busy_sum(activity.busy.at(device), sum).ns / ns), share.value_or(0), 1.0);
+        share = std::clamp(static_cast<double>(busy->ns / ns), share.value_or(0), 1.0);
     }
     return share;
 }
@@ -118,9 +119,10 @@ Activity sum_of_processes(const std::vector<const Activity*>& processes) {
         for (auto& [device, busy] : sum.busy) {
             busy.overlaps_unknown = busy.overlaps_unknown || added.busy.count(device) != 0;
         }
-        const std::int64_t peaks = sum.memory.peak + added.memory.peak;
         sum.append(added);
-        sum.memory.peak = peaks;
+        const ledger::Memory& more = added.memory;
+        sum.memory = {sum.memory.allocations + more.allocations, sum.memory.allocated + more.allocated,
+                      sum.memory.live + more.live, sum.memory.peak + more.peak, sum.memory.unsized + more.unsized};
     }
     return sum;
 }

@@ -58,12 +58,13 @@ struct LoggedLaunch {
 struct Busy {
     std::uint64_t ns = 0;     ///< the union of the placed commands
     std::uint64_t placed = 0; ///< their sum
-    std::uint64_t span = 0;
+    bool may_overlap = false;
     bool overlaps_unknown = false; ///< added up from several processes
 };
 
 /// The union of the placed commands is exact. The rest are taken to overlap as much as those did.
-Sum busy_sum(const Busy& busy, Sum commands);
+/// Empty if sampling has hidden the overlap.
+std::optional<Sum> busy_sum(const Busy& busy, Sum commands);
 
 struct Activity {
     std::map<std::pair<Variant, Shape>, Group> groups;
@@ -82,7 +83,7 @@ struct Activity {
     bool whole_program = false; ///< from `clgauge run`
     bool several_processes = false;
 
-    /// Appends what the same process did next.
+    /// Appends what the same process did next, but for its memory.
     void append(const Activity& next);
 
     std::uint64_t wall() const;

@@ -29,7 +29,8 @@ using FaultCounts = std::array<std::uint64_t, fault_count>;
 
 /// What the host is doing. When threads do several at once, the first listed counts.
 enum class Phase : std::uint8_t { building, other_calls, waiting, mapped, rest };
-constexpr std::size_t phase_count = index_of(Phase::rest) + 1;
+inline constexpr std::array phase_names{"building", "other calls", "waiting", "mapped", "rest"};
+constexpr std::size_t phase_count = phase_names.size();
 
 /// Work sizes. Those past `dimensions` are 0, and so are the local ones when the driver chooses them.
 struct Shape {

@@ -111,7 +111,8 @@ public:
     bool is_idle() const { return state_.load() == State::idle; }
 
     std::atomic<bool> used{false};
-    std::atomic<int> references{0}; ///< the program's, to the queue
+    std::atomic<int> references{0};                   ///< the program's, to the queue
+    alignas(64) std::atomic<std::thread::id> maker{}; ///< these two are read by every thread, so they lie apart
     Lane* next = nullptr;
 
 private:
@@ -179,7 +180,7 @@ private:
     void start_run(ledger::Tally* tally);
     void place_intervals(Effort effort);
 
-    std::atomic<cl_command_queue> queue_{nullptr};
+    alignas(64) std::atomic<cl_command_queue> queue_{nullptr};
     std::atomic<State> state_{State::idle};
     std::atomic<bool> logging_{true};
     std::atomic<std::uint32_t> routine_launches_{0};

@@ -149,6 +149,11 @@ void Lane::place_intervals(Effort effort) {
     if (!guard && effort == Effort::thorough) {
         guard.lock();
     }
+    if (guard && shared.timeline != nullptr) {
+        shared.first_lane = shared.first_lane == UINT64_MAX ? number_ : shared.first_lane;
+        shared.timeline->may_overlap =
+            shared.timeline->may_overlap || shared.first_lane != number_ || !binding_.in_order;
+    }
     // A queue that lags far behind another would merge the same long tail for each small batch.
     const bool is_due = effort == Effort::thorough || intervals_.size() > backlog_limit;
     const std::size_t tail_limit = is_due ? SIZE_MAX : 1024 + 2 * intervals_.size();

@@ -37,6 +37,7 @@ public:
         SpinLock lock;
         ledger::Timeline* timeline = nullptr;
         ledger::Ref<ledger::Device> device;
+        std::uint64_t first_lane = UINT64_MAX;
     };
 
     explicit Ledger(Mapping block);

@@ -34,10 +34,10 @@ struct Timeline {
     static constexpr std::uint32_t capacity = 16384;
 
     std::uint64_t placed = 0; ///< the summed durations of the commands in it
-    std::uint64_t earliest = 0;
     std::uint64_t horizon = 0;
     std::uint64_t folded = 0;
     std::uint32_t size = 0;
+    bool may_overlap = false;                 ///< several queues feed it, or one that is out of order
     std::array<Interval, capacity> intervals; // left untouched, so that it costs no memory until it is used
 };
 

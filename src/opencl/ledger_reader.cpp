@@ -81,12 +81,12 @@ void estimate(Sum& sum, std::uint64_t skipped, const Samples& drawn, const std::
     // First launches are often slow, so they stand for the rest only when there is little else, and the very first
     // last.
     for (auto duration = forced.rbegin(); duration != forced.rend(); ++duration) {
-        if (basis.count == 0 || (basis.count < 3 && duration + 1 != forced.rend())) {
+        if (basis.count == 0 || (drawn.count == 0 && duration + 1 != forced.rend())) {
             basis.add(*duration);
         }
     }
     sum.estimated = true;
-    if (basis.count < 2) {
+    if (drawn.count <= limits::sampled_burst) {
         sum.unbounded = true;
     } else {
         // The error of the mean, and the scatter of the skipped launches about it. Few samples widen it, as Student's
@@ -160,9 +160,7 @@ struct Gathered {
 };
 
 Busy read_busy(const ledger::Timeline& timeline) {
-    const std::uint32_t size = std::min(timeline.size, ledger::Timeline::capacity);
-    const std::uint64_t last = size > 0 ? timeline.intervals[size - 1].end : timeline.horizon;
-    return {busy_time(timeline), timeline.placed, last - std::min(last, timeline.earliest)};
+    return {busy_time(timeline), timeline.placed, timeline.may_overlap};
 }
 
 void read_commands(const Block& block, Activity& activity) {

@@ -18,6 +18,7 @@ struct Window {
     std::uint32_t wanted = 0;
     Settings settings;
     std::shared_ptr<Activity> activity;
+    ledger::Memory memory = {};
 };
 
 /// Any number of windows may be open. At each edge the ledger is changed, and the old one goes to all that were open.
@@ -34,6 +35,9 @@ public:
         std::vector<Window*> next = open_;
         next.push_back(&window);
         window.activity = std::make_shared<Activity>();
+        if ((window.wanted & wants::memory) != 0) {
+            Recorder::instance().memory.open(window.memory = {});
+        }
         change_to(std::move(next), now);
     }
 
@@ -43,6 +47,8 @@ public:
         std::vector<Window*> next = open_;
         next.erase(std::remove(next.begin(), next.end(), &window), next.end());
         change_to(std::move(next), now);
+        Recorder::instance().memory.close(window.memory);
+        window.activity->memory = window.memory;
     }
 
 private:
@@ -161,6 +167,10 @@ std::vector<DeviceDescription> used_devices() {
     return Recorder::instance().queues.used_devices(false);
 }
 
+void renew_region_limit() {
+    Recorder::instance().regions.renew_limit();
+}
+
 bool has_used_opencl() {
     return Recorder::instance().queues.has_lanes();
 }
@@ -177,8 +187,10 @@ bool has_open_user_events() {
     return Recorder::instance().open_user_events > 0;
 }
 
-void forget_user_events() {
-    Recorder::instance().open_user_events = 0;
+void abandon_blocked_queues() {
+    if (has_open_user_events()) {
+        Recorder::instance().queues.abandon();
+    }
 }
 
 } // namespace clgauge::detail

@@ -23,12 +23,15 @@ std::optional<std::string> take_rejections();
 std::vector<DeviceDescription> take_used_devices();
 std::vector<DeviceDescription> used_devices();
 
+void renew_region_limit();
+
 bool has_used_opencl();
 /// Set if the program's calls go past clgauge, so that queues cannot be waited for.
 std::optional<std::string> hook_problem();
 
 /// A wait may never end while one is open.
 bool has_open_user_events();
-void forget_user_events();
+/// If one is open, no later wait is for the commands enqueued so far.
+void abandon_blocked_queues();
 
 } // namespace clgauge::detail

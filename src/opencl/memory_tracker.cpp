@@ -2,25 +2,31 @@
 
 namespace clgauge::detail {
 
-void MemoryTracker::switch_to(Ledger* ledger, bool forget) {
+void MemoryTracker::open(ledger::Memory& usage) {
     const std::lock_guard guard{mutex_};
-    usage_ = ledger != nullptr ? &ledger->header().memory : nullptr;
-    if (forget) {
+    open_[&usage] = {&usage, next_serial_};
+}
+
+void MemoryTracker::close(const ledger::Memory& usage) {
+    const std::lock_guard guard{mutex_};
+    open_.erase(&usage);
+    if (open_.empty()) {
         objects_.clear();
     }
 }
 
 void MemoryTracker::allocated(Handle object, std::optional<std::uint64_t> bytes) {
     const std::lock_guard guard{mutex_};
-    if (usage_ == nullptr) {
-        return;
+    for (const auto& entry : open_) {
+        ledger::Memory& usage = *entry.second.first;
+        ++usage.allocations;
+        usage.unsized += bytes ? 0U : 1U;
+        usage.allocated += bytes.value_or(0);
+        usage.live += static_cast<std::int64_t>(bytes.value_or(0));
+        usage.peak = std::max(usage.peak, usage.live);
+        objects_[object] = {1, bytes.value_or(0), nullptr, next_serial_};
     }
-    objects_[object] = {1, bytes.value_or(0), nullptr};
-    ++usage_->allocations;
-    usage_->unsized += bytes ? 0U : 1U;
-    usage_->allocated += bytes.value_or(0);
-    usage_->live += static_cast<std::int64_t>(bytes.value_or(0));
-    usage_->peak = std::max(usage_->peak, usage_->live);
+    ++next_serial_;
 }
 
 void MemoryTracker::viewed(Handle view, Handle parent) {
@@ -43,8 +49,9 @@ void MemoryTracker::releasing(Handle object) {
     for (auto known = objects_.find(object); known != objects_.end() && --known->second.references == 0;) {
         const Object freed = known->second;
         objects_.erase(known);
-        if (usage_ != nullptr) {
-            usage_->live -= static_cast<std::int64_t>(freed.bytes);
+        for (const auto& entry : open_) {
+            const auto [usage, first_serial] = entry.second;
+            usage->live -= freed.serial >= first_serial ? static_cast<std::int64_t>(freed.bytes) : 0;
         }
         known = objects_.find(freed.parent);
     }

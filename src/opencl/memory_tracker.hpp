@@ -13,8 +13,9 @@ public:
     /// A `cl_mem`, or the address of SVM.
     using Handle = const void*;
 
-    /// With `forget`, what is allocated now is no longer followed.
-    void switch_to(Ledger* ledger, bool forget);
+    /// From `open` to `close`, `usage` follows what is allocated in that time.
+    void open(ledger::Memory& usage);
+    void close(const ledger::Memory& usage);
 
     void allocated(Handle object, std::optional<std::uint64_t> bytes);
     /// A sub-buffer, or an image over a buffer: it has no memory of its own, and keeps its parent's alive.
@@ -28,10 +29,12 @@ private:
         std::uint64_t references = 1;
         std::uint64_t bytes = 0;
         Handle parent = nullptr;
+        std::uint64_t serial = 0;
     };
 
     std::mutex mutex_;
-    ledger::Memory* usage_ = nullptr;
+    std::uint64_t next_serial_ = 0;
+    std::map<const ledger::Memory*, std::pair<ledger::Memory*, std::uint64_t>> open_; ///< each with its first serial
     std::unordered_map<Handle, Object> objects_;
 };
 

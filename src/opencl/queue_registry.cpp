@@ -169,6 +169,7 @@ Lane* QueueRegistry::adopt(cl_command_queue queue, Fault if_unprofiled) {
     }
     Lane* const lane = spare_lane();
     lane->references = 1;
+    lane->maker = std::this_thread::get_id();
     lane->bind(queue, binding);
     {
         const std::lock_guard guard{mutex_};
@@ -197,6 +198,36 @@ void QueueRegistry::switch_to(Ledger* ledger) {
     for_each_lane([&](Lane& lane) { lane.switch_to(ledger); });
 }
 
+std::vector<cl_event> QueueRegistry::take_markers() {
+    const std::lock_guard guard{mutex_};
+    return std::exchange(markers_, {});
+}
+
+void QueueRegistry::abandon() {
+    for_each_lane([](Lane& lane) {
+        lane.mark_finishing();
+        lane.mark_finished();
+    });
+    const std::vector<cl_event> markers = take_markers();
+    std::for_each(markers.begin(), markers.end(), real.clReleaseEvent);
+}
+
+void QueueRegistry::collect_own() {
+    for_each_lane([](Lane& lane) {
+        if (lane.maker.load(std::memory_order_relaxed) == std::this_thread::get_id() && lane.has_events()) {
+            lane.collect(Lane::Effort::quick);
+        }
+    });
+}
+
+void QueueRegistry::inherit_from(QueueRegistry& parents) {
+    // Another of the parent's threads may have been changing it at the fork.
+    if (const std::unique_lock guard{parents.mutex_, std::try_to_lock}) {
+        asked_for_ = parents.asked_for_;
+        hiding_ = !asked_for_.empty();
+    }
+}
+
 cl_int QueueRegistry::wait(bool idle_ones_too) {
     waits_expected_ = true;
     std::vector<std::pair<Lane*, cl_command_queue>> busy;
@@ -205,11 +236,7 @@ cl_int QueueRegistry::wait(bool idle_ones_too) {
             busy.emplace_back(&lane, queue);
         }
     });
-    std::vector<cl_event> markers;
-    {
-        const std::lock_guard guard{mutex_};
-        markers.swap(markers_);
-    }
+    const std::vector<cl_event> markers = take_markers();
     // All start before any is waited for: they may run side by side, or one may wait for another.
     if (busy.size() + markers.size() > 1) {
         for (const auto& [lane, queue] : busy) {

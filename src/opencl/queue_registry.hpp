@@ -50,10 +50,16 @@ public:
 
     /// Collects for queues that were released while commands still ran.
     void sweep();
+    /// Collects for the queues that this thread made, as a wait on one may have finished commands of another.
+    void collect_own();
+    /// In a forked child, so that inherited queues still show what was asked for.
+    void inherit_from(QueueRegistry& parents);
     void switch_to(Ledger* ledger);
 
     /// Flushes and finishes each queue that may have work. Gives the first error.
     cl_int wait(bool idle_ones_too);
+    /// Takes every queue for finished, without a wait.
+    void abandon();
 
     /// Of the queues that were given a command since they were last forgotten.
     std::vector<DeviceDescription> used_devices(bool forget);
@@ -68,6 +74,7 @@ private:
     Lane* spare_lane();
     void retire(Lane& lane, cl_command_queue queue);
     void leave_marker(cl_command_queue queue);
+    std::vector<cl_event> take_markers();
 
     std::array<std::atomic<Lane*>, (1U << cache_bits) + cache_ways> cache_{};
     std::atomic<Lane*> lanes_{nullptr};

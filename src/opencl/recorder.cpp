@@ -11,6 +11,7 @@ namespace clgauge::detail {
 namespace {
 
 SpinLock creation;
+Recorder* inherited = nullptr; ///< the parent's, whose events and locks mean nothing in a forked child
 thread_local bool probe_under_way = false;
 
 void add_rejection(ledger::Rejections& rejections, Function function, cl_int code, const std::string& kernel) {
@@ -30,20 +31,22 @@ Recorder::Recorder(const ledger::Orders& given, bool eager)
 Recorder& Recorder::create() {
     const std::lock_guard guard{creation};
     if (instance_.load() == nullptr) {
-        // The parent's events and locks mean nothing in a child. It is kept reachable for leak checkers.
         [[maybe_unused]] static const int registered = pthread_atfork(nullptr, nullptr, [] {
-            [[maybe_unused]] static Recorder* volatile inherited = nullptr;
-            inherited = instance_.exchange(nullptr);
+            Recorder* const parents = instance_.exchange(nullptr);
+            inherited = parents != nullptr ? parents : inherited;
             creation.unlock();
         });
-        instance_.store(make_recorder());
+        Recorder* const recorder = make_recorder();
+        if (inherited != nullptr) {
+            recorder->queues.inherit_from(inherited->queues);
+        }
+        instance_.store(recorder);
     }
     return *instance_.load();
 }
 
 void Recorder::switch_to(Ledger* ledger, std::uint64_t now) {
     host.switch_to(ledger, now);
-    memory.switch_to(ledger, !wants(wants::memory));
     queues.switch_to(ledger);
     const std::lock_guard guard{mutex_};
     ledger_ = ledger;

@@ -16,13 +16,20 @@ const std::string* RegionNames::path_of(const RegionLink* innermost) {
             path.insert(0, 1, '/').insert(0, outer->name, outer->size);
         }
         const std::lock_guard guard{mutex_};
-        if (paths_.size() >= limits::regions && paths_.count(path) == 0) {
+        if (within_limit_.size() < limits::regions) {
+            within_limit_.insert(path);
+        } else if (within_limit_.count(path) == 0) {
             path = other_regions;
         }
         last_path = &*paths_.insert(std::move(path)).first;
         last_serial = innermost->serial;
     }
     return last_path;
+}
+
+void RegionNames::renew_limit() {
+    const std::lock_guard guard{mutex_};
+    within_limit_.clear();
 }
 
 } // namespace clgauge::detail

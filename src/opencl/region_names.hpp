@@ -29,11 +29,15 @@ public:
         return innermost != nullptr ? path_of(innermost()) : nullptr;
     }
 
+    /// The limit on names begins anew, so that a case's keys do not depend on the cases before it.
+    void renew_limit();
+
 private:
     const std::string* path_of(const RegionLink* innermost);
 
     std::mutex mutex_;
     std::set<std::string> paths_;
+    std::set<std::string> within_limit_;
 };
 
 } // namespace clgauge::detail

@@ -60,7 +60,6 @@ bool append_disjoint(Timeline& timeline, const std::vector<Interval>& batch) {
         last_end = interval.end;
         sum += interval.end - interval.start;
     }
-    timeline.earliest = timeline.size == 0 ? batch.front().start : timeline.earliest;
     for (auto next = batch.begin(); next != batch.end();) {
         if (timeline.size == Timeline::capacity) {
             fold_older_half(timeline);
@@ -103,7 +102,6 @@ bool place(Timeline& timeline, std::vector<Interval>& batch, std::vector<Interva
     for (const Interval* interval = first; interval != end; ++interval) {
         sum += interval->end - interval->start;
     }
-    timeline.earliest = timeline.size == 0 ? first->start : std::min(timeline.earliest, first->start);
     Interval* const tail = tail_from(first->start);
     scratch.assign(tail, held + timeline.size);
     timeline.size = static_cast<std::uint32_t>(tail - held);

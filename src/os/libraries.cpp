@@ -29,7 +29,7 @@ Dlsym system_dlsym() {
     return function;
 }
 
-Dlsym next_dlsym() {
+Dlsym next_dlsym() noexcept {
     Dlsym function = __atomic_load_n(&found_next, __ATOMIC_RELAXED);
     if (function == nullptr) {
         function = reinterpret_cast<Dlsym>(next_symbol("dlsym"));

@@ -4,12 +4,12 @@
 namespace clgauge::detail {
 
 using Address = void*;
-using Dlsym = Address (*)(Address library, const char* name);
+using Dlsym = Address (*)(Address library, const char* name) noexcept;
 
 /// These two work before any constructor has run, since sanitizers and allocators call dlsym that early.
 Dlsym system_dlsym();
 /// Another wrapper if one stands between us and the system's.
-Dlsym next_dlsym();
+Dlsym next_dlsym() noexcept;
 
 /// The definition that comes after this program's or library's own.
 Address next_symbol(const char* name);

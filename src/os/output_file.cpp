@@ -68,6 +68,10 @@ OutputFile::~OutputFile() {
     }
 }
 
+bool OutputFile::is_there() const {
+    return !stream_ && access(path_.c_str(), F_OK) == 0;
+}
+
 void OutputFile::fail() const {
     const char* const way_out = errno == ENOENT   ? "Create its folder first."
                                 : errno == EISDIR ? "Name a file in it."

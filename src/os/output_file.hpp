@@ -23,6 +23,7 @@ public:
     /// A pipe or a device gets this alone.
     void replace(std::string_view content);
 
+    bool is_there() const;
     bool is_same_file(const OutputFile& other) const { return !stream_ && path_ == other.path_; }
 
 private:

@@ -45,6 +45,7 @@ Recorder* connected_recorder() {
     header.process_name = connection->ledger.write(program_name(own_command_line()));
 
     auto* const recorder = new Recorder{*reinterpret_cast<const ledger::Orders*>(connection->orders.data()), true};
+    recorder->memory.open(header.memory);
     recorder->switch_to(&connection->ledger, process_start);
     Mailbox::send(path + ledger::mailbox_file, ledger_file);
     return recorder;

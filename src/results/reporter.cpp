@@ -178,6 +178,14 @@ std::string Reporter::document(Format format, bool complete) const {
     return text.append(front, start);
 }
 
+void Reporter::outdate_old_files() {
+    for (File& file : files_) {
+        if (file.output.is_there()) {
+            attempt(file, [&] { file.output.replace(document(file.format, false)); });
+        }
+    }
+}
+
 void Reporter::finish(bool complete) {
     expected_.reset();
     for (File& file : files_) {

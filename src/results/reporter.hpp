@@ -47,6 +47,9 @@ public:
     /// Writes what a slow file system had put off, or that a run has begun.
     void flush();
 
+    /// Has each file that is there from an earlier run say that this one is incomplete.
+    void outdate_old_files();
+
     /// Writes the files whole. With `clear` first, it may be called again.
     void finish(bool complete);
     void clear();

@@ -1,5 +1,6 @@
 #include "results/table_rows.hpp"
 
+#include "opencl/command.hpp"
 #include "results/text.hpp"
 
 #include <fmt/core.h>
@@ -148,16 +149,13 @@ private:
         for (const Entry phase : phases) {
             sum += phase->second.median().as<double>();
         }
-        constexpr std::array<std::pair<const char*, const char*>, 5> labels{{{"building", "building programs"},
-                                                                             {"other calls", "other OpenCL calls"},
-                                                                             {"waiting", "waiting for the device"},
-                                                                             {"mapped", "with a buffer mapped"},
-                                                                             {"rest", "the rest"}}};
+        constexpr std::array<const char*, phase_count> labels{
+            "building programs", "other OpenCL calls", "waiting for the device", "with a buffer mapped", "the rest"};
         rows_.push_back({0, "host time", {}, nullptr, {}, {}, {}});
-        for (const auto& phase : labels) {
+        for (std::size_t i = 0; i < phase_count; ++i) {
             for (const Entry entry :
-                 select(Subject::phase, [&](const Details& details) { return details.name == phase.first; })) {
-                add(1, phase.second, entry, sum);
+                 select(Subject::phase, [&](const Details& details) { return details.name == phase_names[i]; })) {
+                add(1, labels[i], entry, sum);
             }
         }
         if (const Entries& calls = by_subject_[Subject::call]; !calls.empty()) {

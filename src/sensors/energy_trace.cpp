@@ -20,11 +20,17 @@ void EnergyTrace::add(const Observation& observation) {
         failed_since_ = true;
         return;
     }
-    is_counter() ? add_count(observation, *value) : add_power(observation.time, *value);
+    is_counter() ? add_count(observation, *value)
+                 : add_power(observation.time - std::min(observation.time, lag()), *value);
     last_value_ = *value;
     last_seen_ = observation.time - observation.slack;
     failed_since_ = false;
     ++readings_;
+}
+
+// A power is the mean of the period before its update, and is then shown for one more: on average it is a period old.
+std::uint64_t EnergyTrace::lag() const {
+    return is_counter() ? 0 : static_cast<std::uint64_t>(description_.period.value_or(Nanoseconds{}).count());
 }
 
 void EnergyTrace::add_power(std::uint64_t time, double watts) {

@@ -35,6 +35,9 @@ public:
     std::optional<double> last_value() const { return last_value_; }
     const std::string& last_problem() const { return last_problem_; }
 
+    /// How long after a moment the rail tells of it.
+    std::uint64_t lag() const;
+
     /// A counter's as seen, if it can be; otherwise the stated one.
     std::optional<Nanoseconds> period() const;
     Nanoseconds period_or_guess() const { return period().value_or(std::chrono::milliseconds{100}); }

@@ -126,7 +126,8 @@ void Sampler::stop() {
 void Sampler::wait_for(std::uint64_t time) {
     const auto is_awaited = [&](const Channel& channel) {
         const std::vector<EnergyTrace::Point>& points = channel.trace.points();
-        const Nanoseconds patience = channel.lock ? 400ms : 150ms;
+        const Nanoseconds patience =
+            channel.lock ? 400ms : 150ms + std::min<Nanoseconds>(Nanoseconds{channel.trace.lag()}, 1s);
         const bool is_heard = !points.empty() && (time == 0 || points.back().time >= time);
         return channel.is_read && !is_heard &&
                steady_ns() < std::max(time, started_) + static_cast<std::uint64_t>(patience.count());

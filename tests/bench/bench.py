@@ -12,6 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Callable
 
+import power_bench
+
 ROOT = Path(__file__).resolve().parents[2]
 Command = list[str]
 
@@ -156,10 +158,18 @@ def compile_time(bench: Bench) -> None:
               f"{times['case'] / times['base']:.2f} × CL/opencl.hpp and fmt/format.h alone")
 
 
+def sensors(bench: Bench) -> None:
+    power_bench.sensors(bench.build, bench.scratch)
+
+
+def energy(bench: Bench) -> None:
+    power_bench.nvidia(bench.build, bench.rounds)
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (launches, memory, cases, compile_time, device, accuracy)}
+    parts = {part.__name__: part for part in (launches, memory, cases, compile_time, sensors, device, accuracy, energy)}
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
-    parser.add_argument("parts", nargs="*", help=f"of {', '.join(parts)}; the last two use your own device, and run only when named")
+    parser.add_argument("parts", nargs="*", help=f"of {', '.join(parts)}; the last three use your own device, and run only when named")
     parser.add_argument("--build", type=Path, default=ROOT / "build" / "release")
     parser.add_argument("--rounds", type=int, default=25)
     parser.add_argument("--cliloader", help="the path of the peer's program")
@@ -169,7 +179,7 @@ def main() -> None:
         parser.error(f"unknown part {', '.join(unknown)}")
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(arguments.build.resolve(), Path(scratch), arguments.rounds, arguments.cliloader, arguments.threads)
-        for name in arguments.parts or list(parts)[:4]:
+        for name in arguments.parts or list(parts)[:5]:
             parts[name](bench)
 
 

@@ -18,3 +18,8 @@ foreach(kind icd xrt_icd mali xrt)
         set_target_properties(${target} PROPERTIES OUTPUT_NAME OpenCL SOVERSION 1)
     endif()
 endforeach()
+
+add_library(test_nvml SHARED nvml.cpp)
+clgauge_internal_code(test_nvml)
+set_target_properties(test_nvml PROPERTIES OUTPUT_NAME nvidia-ml SOVERSION 1
+                                           LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/nvml)

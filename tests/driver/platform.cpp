@@ -113,7 +113,11 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t room, vo
     case CL_DEVICE_MAX_CLOCK_FREQUENCY:
         return answer(cl_uint{1});
     case CL_DEVICE_EXTENSIONS:
-        return answer.text("");
+        return answer.text(device == devices.data() ? "cl_khr_pci_bus_info cl_khr_device_uuid" : "");
+    case CL_DEVICE_PCI_BUS_INFO_KHR:
+        return answer(std::array<cl_uint, 4>{0, 3, 0, 0});
+    case CL_DEVICE_UUID_KHR:
+        return answer(std::array<cl_uchar, 16>{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15});
     case CL_DEVICE_TYPE:
         return answer(cl_device_type{CL_DEVICE_TYPE_GPU});
     case CL_DEVICE_PLATFORM:

@@ -50,8 +50,8 @@ def test_a_rejected_launch_fails_the_test():
 
 
 def test_each_test_does_not_wait_behind_an_open_user_event():
-    test = only(measure(GTEST, "--gtest_also_run_disabled_tests", "--gtest_filter=*Gate*", "--each-test", "--timeout=20"))
-    assert "user event" in test["notes"][0]
+    tests = measure(GTEST, "--gtest_also_run_disabled_tests", "--gtest_filter=*Gate*", "--each-test", "--timeout=20")
+    assert len(tests) == 3 and "user event" in tests["Plain.DISABLED_LeavesAGateOpen"]["notes"][0]
 
 
 def test_a_crash_or_a_hang_is_recorded_by_name_after_the_finished_tests():

@@ -39,3 +39,17 @@ def test_hooks_that_are_not_live_are_said_to_be_so():
     hidden = (PROGRAMS / "cases_hidden", "--case=Device/launch")
     assert "do not come through clgauge's hooks" in call(*hidden, "--instruments=opencl_timer", code=2).stderr
     assert "may lack work" in only(measure(*hidden))["notes"][0]
+
+
+def test_every_hook_is_linked_in_whatever_the_order_of_libraries():
+    def hooks(program):
+        return [line.split()[-1] for line in call("nm", "-D", "--defined-only", program).stdout.splitlines() if " T cl" in line or " dlsym" in line]
+
+    (preload,) = BUILD.glob("lib*/**/libclgauge_preload.so")
+    assert hooks(PROGRAMS / "cases_loader_first") == hooks(PROGRAMS / "cases") == hooks(preload) != []
+
+
+@pytest.mark.parametrize("prefix", [(), (TOOL, "run", "--")], ids=["linked", "linked and under run"])
+def test_other_wrappers_still_find_the_next_definition(prefix):
+    done = call(*prefix, PROGRAMS / "cases", "--case=Good/prints", env={"LD_PRELOAD": str(PROGRAMS / "libshim.so")})
+    assert "wrapped\nchatter" in done.stdout

@@ -10,7 +10,7 @@ from support import *
 HABITS = PROGRAMS / "habits"
 
 
-@pytest.mark.parametrize("habit", ["finish", "never_sync", "poll", "quick_exit", "dlopen", "late_release", "blocked"])
+@pytest.mark.parametrize("habit", ["finish", "never_sync", "poll", "quick_exit", "other_queue", "dlopen", "late_release", "blocked"])
 def test_every_habit_gets_its_five_launches(habit):
     test = run(HABITS, habit)["habits"]
     assert timer(test, "k_1000 GWS[1] LWS[1]")["raw"] == [1000] * 5
@@ -78,9 +78,9 @@ def test_sampled_totals_are_marked():
     assert (total["calls"], total["sum"], total["estimated"], total["margin"]) == (100_000, 100_000_000, True, 0)
 
 
-@pytest.mark.parametrize("sent", [signal.SIGTERM, signal.SIGUSR1])
+@pytest.mark.parametrize("sent", [signal.SIGTERM, signal.SIGUSR1, signal.SIGRTMIN])
 def test_a_signal_reaches_the_program(sent):
-    process = start(TOOL, "run", "--", "sh", "-c", "trap 'exit 42' TERM USR1; echo up; while :; do sleep 0.01; done")
+    process = start(TOOL, "run", "--", "sh", "-c", f"trap 'exit 42' {int(sent)}; echo up; while :; do sleep 0.01; done")
     process.stdout.readline()
     process.send_signal(sent)
     assert process.wait() == 42
@@ -122,6 +122,15 @@ def test_a_program_that_ends_before_the_window_has_no_numbers():
 ])
 def test_bad_usage_starts_nothing(arguments, message):
     assert message in call(TOOL, *arguments, code=2).stderr and not Path("ran").exists()
+
+
+def test_an_earlier_runs_file_does_not_outlive_a_killed_tool():
+    run(HABITS, "finish")
+    process = start(TOOL, "run", "--json-file=out.json", "--", HABITS, "serve")
+    eventually(lambda: not load()["complete"])
+    (program,) = children_of(process)
+    process.kill()
+    eventually(lambda: not is_running(program))
 
 
 def test_devices_are_listed():

@@ -91,3 +91,28 @@ TEST_CASE("one Profiler inside another leaves the outer one whole", "[driver]") 
     CHECK(raw(outside, "OpenCLTimer/k_100 GWS[1]") == Integers{101, 102, 102, 103});
     CHECK(raw(outside, "OpenCLTimer/k_100 GWS[1] #3") == Integers{103});
 }
+
+TEST_CASE("an iteration whose body throws gives no sample in any instrument", "[driver]") {
+    Rig rig;
+    rig.profiler.add(std::make_unique<OpenCLCalls>());
+    cl_kernel kernel = rig.kernel("k_100");
+    rig.profiler.measure([&] { rig.launch(kernel); });
+    error_of([&] { rig.profiler.measure([] { throw Error{"dropped frame"}; }); });
+    CHECK(raw(rig.profiler.measurements(), "OpenCLTimer/k_100") == Integers{100});
+    CHECK(rig.profiler.measurements().at("OpenCLCalls/[rest]").count() == 1);
+}
+
+TEST_CASE("freeing an older buffer takes nothing off an inner Profiler's memory", "[driver]") {
+    Rig outer;
+    Rig inner;
+    outer.profiler.add(std::make_unique<OpenCLMemoryUsage>());
+    inner.profiler.add(std::make_unique<OpenCLMemoryUsage>());
+    MeasurementsMap inside;
+    const MeasurementsMap outside = outer.measure([&] {
+        cl_mem older = clCreateBuffer(outer.context, 0, 1000, nullptr, nullptr);
+        inside = inner.measure([&] { clReleaseMemObject(older), inner.buffer(300); });
+    });
+    CHECK(raw(inside, "OpenCLMemoryUsage/peak") == Integers{300});
+    CHECK(raw(outside, "OpenCLMemoryUsage/peak") == Integers{1000});
+    CHECK(raw(outside, "OpenCLMemoryUsage/leaked") == Integers{300});
+}

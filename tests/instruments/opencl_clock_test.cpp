@@ -194,3 +194,29 @@ TEST_CASE("sampling keeps counts exact, misses no shape, and does not fall in st
     }
     CHECK(covered >= 19);
 }
+
+TEST_CASE("sampling claims no margin without a draw, and no busy time for queues that may overlap", "[driver]") {
+    Settings settings;
+    settings.sample = 1'000'000;
+    Rig rig{settings};
+    cl_kernel kernel = rig.kernel("k_100");
+    cl_command_queue second = rig.new_queue();
+    const MeasurementsMap map = rig.measure([&] {
+        for (int i = 0; i < 40; ++i) {
+            rig.launch(kernel, 0, i % 2 == 0 ? second : rig.queue);
+        }
+    });
+    CHECK(map.at("OpenCLTimer/k_100").details().estimated);
+    CHECK(!map.at("OpenCLTimer/k_100").details().margin);
+    CHECK(map.find("OpenCLTimer/[busy]") == nullptr);
+}
+
+TEST_CASE("a name's first launch is the slowest of its programs' first launches", "[driver]") {
+    Rig rig;
+    const std::array kernels{rig.kernel("k_1", "a"), rig.kernel("k_1", "b")};
+    const MeasurementsMap map =
+        rig.measure([&] { rig.launch(kernels[0]), rig.launch(kernels[1], 500), rig.launch(kernels[1], 2); });
+    const CommandTimes times = map.at("OpenCLTimer/k_1").details().commands.value();
+    CHECK(times.first == 501);
+    CHECK(times.later.value().max == 3);
+}

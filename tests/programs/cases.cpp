@@ -66,6 +66,7 @@ const Device& device() {
 
 void launch(Test& test, const char* name, decltype(&clEnqueueTask) enqueue = clEnqueueTask) {
     cl_kernel kernel = named_kernel(device(), name);
+    test.items(1000);
     test.measure([&] {
         const clgauge::Region region{"stage"};
         enqueue(device().queue, kernel, 0, nullptr, nullptr);
@@ -98,6 +99,13 @@ CLGAUGE_CASE("Bad/survivor", pass);
 
 CLGAUGE_CASE("Many/rows", pass).over(clgauge::range("row", 1, 20'000)).mode(clgauge::Mode::nightly);
 
+CLGAUGE_CASE("Device/gate_left_open", [](Test&) {
+    cl_event gate = clCreateUserEvent(device().context, nullptr);
+    cl_kernel kernel = named_kernel(device(), "k_1");
+    clEnqueueTask(device().queue, kernel, 1, &gate, nullptr);
+    clReleaseKernel(kernel);
+    clReleaseEvent(gate);
+});
 CLGAUGE_CASE("Device/launch", [](Test& test) { launch(test, "k_1000"); });
 CLGAUGE_CASE("Device/forgets_finish", [](Test& test) { launch(test, "real_5000000"); });
 CLGAUGE_CASE("Device/rejected", [](Test& test) { launch(test, "reject_1"); });

@@ -41,3 +41,7 @@ TEST(Plain, DISABLED_Rejected) {
 TEST(Plain, DISABLED_LeavesAGateOpen) {
     launch("k_1", clCreateUserEvent(device().context, nullptr));
 }
+
+TEST(Plain, DISABLED_FollowsTheGate) {
+    clgauge::measure("nothing", [] {});
+}

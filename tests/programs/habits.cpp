@@ -105,6 +105,7 @@ int main(int argc, char** argv) {
         {"poll", poll},
         {"quick_exit", [] { Work{}.launch_and_finish(), _exit(0); }},
         {"crash", [] { Work{}.launch_and_finish(), static_cast<void>(raise(SIGSEGV)); }},
+        {"other_queue", [] { Work{}.launch(), Work{}.launch_and_finish(0), _exit(0); }},
         {"exec", [&] { Work{}.launch_and_finish(), execl(argv[0], argv[0], "finish", nullptr); }},
         {"fork", fork_children},
         {"dlopen", open_at_run_time},

@@ -12,18 +12,12 @@ public:
     explicit OpenCLCalls(std::unique_ptr<detail::ActivitySource> source) : ActivityInstrument(std::move(source)) {}
 
     std::string id() const override { return "OpenCLCalls"; }
-    void test_start() override;
-    void stop() override;
-    MeasurementsMap test_measurements() const override { return case_; }
 
     // A function that a later iteration calls took 0 ns in the earlier ones.
-    bool merges_iterations() const override { return true; }
+    void merge_iteration(MeasurementsMap& earlier) override;
 
 private:
     MeasurementsMap read(const detail::Activity& activity) const override;
-
-    MeasurementsMap case_;
-    std::uint64_t iterations_ = 0;
 };
 
 } // namespace clgauge

@@ -21,11 +21,10 @@ public:
 
     std::string id() const override;
     void test_start() override;
-    void stop() override;
     MeasurementsMap test_measurements() const override;
 
     // A kernel's key gains its program or device once a second one turns up, in whichever iteration.
-    bool merges_iterations() const override { return true; }
+    void merge_iteration(MeasurementsMap& earlier) override;
 
 private:
     MeasurementsMap read(const detail::Activity& activity) const override;

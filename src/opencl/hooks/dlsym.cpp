@@ -11,6 +11,7 @@ extern "C" [[gnu::visibility("default")]] void* dlsym(void* library, const char*
         }
     }
     // This must be a tail call: the system's dlsym reads the return address to know who is asking.
+    // It is one only while the callee is noexcept too.
     return clgauge::detail::next_dlsym()(library, name);
 }
 

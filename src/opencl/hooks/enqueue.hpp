@@ -68,6 +68,7 @@ cl_int enqueue_recorded(Recorder& recorder, std::uint32_t orders, Lane& lane, co
         }
         if (request.blocking && recorder.is_eager()) {
             lane.collect(Lane::Effort::quick);
+            recorder.queues.collect_own();
         }
     } else if (!counts && recorder.is_eager() && lane.has_events()) {
         lane.collect(Lane::Effort::quick); // the window has just ended

@@ -1,8 +1,11 @@
 // Hooks for events.
+#include "opencl/hooks/anchors.hpp"
 #include "opencl/hooks/timed_call.hpp"
 #include "opencl/info.hpp"
 
 using namespace clgauge::detail;
+
+const Anchor anchors::events;
 
 namespace {
 
@@ -28,6 +31,7 @@ cl_int clWaitForEvents(cl_uint count, const cl_event* events) {
         for (cl_uint i = 0; i < count; ++i) {
             collect_beside(recorder, events[i]);
         }
+        recorder.queues.collect_own();
     }
     return status;
 }
@@ -48,6 +52,7 @@ cl_int clGetEventInfo(cl_event event, cl_event_info name, size_t room, void* val
     if (name == CL_EVENT_COMMAND_EXECUTION_STATUS && recorder.is_eager() &&
         *static_cast<cl_int*>(value) <= CL_COMPLETE) {
         collect_beside(recorder, event);
+        recorder.queues.collect_own();
     }
     return status;
 }

@@ -1,7 +1,10 @@
 // Hooks for launching kernels.
+#include "opencl/hooks/anchors.hpp"
 #include "opencl/hooks/enqueue.hpp"
 
 using namespace clgauge::detail;
+
+const Anchor anchors::launches;
 
 namespace {
 

@@ -1,5 +1,6 @@
 #include "opencl/hooks/lookup.hpp"
 
+#include "opencl/hooks/anchors.hpp"
 #include "opencl/recorder.hpp"
 #include "opencl/symbol_table.hpp"
 
@@ -7,6 +8,10 @@
 
 namespace clgauge::detail {
 namespace {
+
+[[gnu::used]] constexpr std::array every_hook_file{&anchors::events, &anchors::launches,  &anchors::maps,
+                                                   &anchors::memory, &anchors::platforms, &anchors::programs,
+                                                   &anchors::queues, &anchors::transfers};
 
 Address hook_for(Function function) {
     switch (function) {

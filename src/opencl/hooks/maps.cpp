@@ -1,7 +1,10 @@
 // Hooks for maps, unmaps and migrations.
+#include "opencl/hooks/anchors.hpp"
 #include "opencl/hooks/transfer.hpp"
 
 using namespace clgauge::detail;
+
+const Anchor anchors::maps;
 
 namespace {
 

@@ -1,8 +1,11 @@
 // Hooks for allocating and releasing memory.
+#include "opencl/hooks/anchors.hpp"
 #include "opencl/hooks/timed_call.hpp"
 #include "opencl/info.hpp"
 
 using namespace clgauge::detail;
+
+const Anchor anchors::memory;
 
 namespace {
 

@@ -1,7 +1,11 @@
 // Hooks for platforms, contexts and the addresses of extensions.
+#include "opencl/hooks/anchors.hpp"
 #include "opencl/hooks/timed_call.hpp"
 
 using namespace clgauge::detail;
+
+const Anchor anchors::platforms;
+
 using ContextCallback = void(CL_CALLBACK*)(const char*, const void*, size_t, void*);
 
 namespace {

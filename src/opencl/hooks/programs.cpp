@@ -1,8 +1,12 @@
 // Hooks for programs and kernels, which tell kernels of one name apart.
+#include "opencl/hooks/anchors.hpp"
 #include "opencl/hooks/timed_call.hpp"
 #include "opencl/info.hpp"
 
 using namespace clgauge::detail;
+
+const Anchor anchors::programs;
+
 using BuildCallback = void(CL_CALLBACK*)(cl_program, void*);
 
 namespace {

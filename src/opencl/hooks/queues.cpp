@@ -1,9 +1,13 @@
 // Hooks for queues. Profiling is switched on in each, and the program is shown what it asked for.
+#include "opencl/hooks/anchors.hpp"
 #include "opencl/hooks/timed_call.hpp"
 
 #include <cstring>
 
 using namespace clgauge::detail;
+
+const Anchor anchors::queues;
+
 using PropertyList = QueueRegistry::PropertyList;
 
 namespace {
@@ -145,6 +149,7 @@ cl_int clFinish(cl_command_queue queue) {
     }
     if (lane != nullptr && recorder.is_eager()) {
         lane->collect(Lane::Effort::quick);
+        recorder.queues.collect_own();
     }
     return status;
 }

@@ -1,7 +1,10 @@
 // Hooks for reads, writes, copies and fills.
+#include "opencl/hooks/anchors.hpp"
 #include "opencl/hooks/transfer.hpp"
 
 using namespace clgauge::detail;
+
+const Anchor anchors::transfers;
 
 cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset, size_t size,
                            void* data, cl_uint waits, const cl_event* wait_list, cl_event* event) {

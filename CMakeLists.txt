@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21...3.25)
-project(clgauge VERSION 0.1.0 DESCRIPTION "Tells where an OpenCL program's time goes" LANGUAGES CXX)
+project(clgauge VERSION 0.1.0 DESCRIPTION "Tells where an OpenCL program's time and energy go" LANGUAGES CXX)
 
 option(CLGAUGE_BUILD_TESTS "Build clgauge's own tests and benchmarks" OFF)
 option(CLGAUGE_BUILD_EXAMPLES "Build clgauge_examples" ${PROJECT_IS_TOP_LEVEL})

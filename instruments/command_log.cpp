@@ -113,7 +113,10 @@ void CommandLog::add_busy(const Activity& iteration) {
         const auto placed = iteration.busy.find(device);
         const std::optional<Sum> known =
             placed != iteration.busy.end() ? busy_sum(placed->second, commands[device]) : Sum{};
-        const Sum sum = known.value_or(Sum{});
+        Sum sum = known.value_or(Sum{});
+        if (sum.estimated && placed->second.may_overlap) {
+            sum.ns = std::min<long double>(sum.ns, iteration.wall());
+        }
         is_hidden = is_hidden || !known;
         extend(total, sum, untimed || !known);
         all.add(sum);

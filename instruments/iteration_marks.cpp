@@ -28,7 +28,7 @@ RailEnergy IterationMarks::energy_of(const EnergyTrace& trace) const {
         const auto end = std::partition_point(marks_.begin(), marks_.end(),
                                               [&](const Mark& mark) { return mark.time <= window->to; });
         if (end - begin >= 2 && 2 * ((end - 1)->time - begin->time) > window->to - window->from) {
-            EnergyOrNot steady = steady_energy(trace, {begin->time, (end - 1)->time});
+            EnergyOrNot steady = steady_energy(trace, {begin->time, (end - 1)->time}, pause_);
             if (std::holds_alternative<Energy>(steady)) {
                 first = *begin;
                 last = *(end - 1);
@@ -37,13 +37,14 @@ RailEnergy IterationMarks::energy_of(const EnergyTrace& trace) const {
         }
     }
     const std::uint64_t iterations = last.iterations - first.iterations;
-    const std::uint64_t length = last.time - first.time;
+    const Span pause = pause_.from >= first.time && pause_.to <= last.time ? pause_ : Span{};
+    const std::uint64_t length = last.time - first.time - (pause.to - pause.from);
     const std::uint64_t between = length - (last.inside - first.inside);
     // The moments between back-to-back calls are a part of their cost. A set-up's time is not.
     constexpr std::uint64_t loop_ns = 3000;
     const bool has_set_up = between > iterations * loop_ns + length / 100;
     return {energy ? *energy : whole_energy(trace, span()), static_cast<double>(iterations),
-            has_set_up ? 1 - static_cast<double>(between) / static_cast<double>(length) : 1};
+            has_set_up ? 1 - static_cast<double>(between) / static_cast<double>(length) : 1, pause.seconds()};
 }
 
 } // namespace clgauge::detail

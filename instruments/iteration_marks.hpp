@@ -9,6 +9,11 @@ class IterationMarks {
 public:
     void add(Span iteration);
 
+    /// One stretch between two iterations in which nothing ran.
+    void add_pause(Span pause) { pause_ = pause; }
+    bool has_pause() const { return pause_.to != 0; }
+    std::uint64_t count() const { return last_.iterations; }
+
     bool empty() const { return marks_.empty(); }
     Span span() const { return {marks_.front().time, last_.time}; }
 
@@ -24,6 +29,7 @@ private:
 
     std::vector<Mark> marks_; ///< no closer than `spacing_`, which grows so that they stay few
     Mark last_;
+    Span pause_;
     std::uint64_t spacing_ = 100'000;
 };
 

@@ -32,13 +32,22 @@ struct Row {
 
 Row row_of(const RailEnergy& rail, const Energy& energy) {
     Row row;
-    const Figure whole{energy.joules, energy.margin};
-    row.watts = whole * (1 / energy.window.seconds());
+    const Energy* const idle = rail.idle ? std::get_if<Energy>(&*rail.idle) : nullptr;
+    // With no idle power, all that is known of a pause is that it drew between nothing and the mean.
+    const Figure paused = idle != nullptr
+                              ? Figure{idle->joules, idle->margin} * (rail.paused_seconds / idle->window.seconds())
+                              : Figure{energy.watts(), energy.watts()} * (rail.paused_seconds / 2);
+    const Figure whole = Figure{energy.joules, energy.margin} + paused * -1;
+    row.watts = whole * (1 / (energy.window.seconds() - rail.paused_seconds));
     row.joules = whole * (rail.measured_share / rail.iterations);
-    row.joules.margin += energy.joules * (1 - rail.measured_share) / rail.iterations;
+    // A set-up may have drawn as little as the idle rail, and the body that much more.
+    const double active_watts = std::fabs(row.watts.value - (idle != nullptr ? idle->watts() : 0));
+    const double set_up_margin = active_watts * (1 - rail.measured_share) / rail.measured_share;
+    row.joules.margin += row.joules.value * set_up_margin / row.watts.value;
+    row.watts.margin += set_up_margin;
     row.details.estimated = energy.is_filled_in || rail.measured_share < 1;
     row.details.sensor = {energy.window.to - energy.window.from, energy.updates};
-    if (const Energy* const idle = rail.idle ? std::get_if<Energy>(&*rail.idle) : nullptr) {
+    if (idle != nullptr) {
         const Figure idle_watts = Figure{idle->joules, idle->margin} * (1 / idle->window.seconds());
         row.idle_watts = idle_watts;
         row.above_idle = row.joules + idle_watts * (-row.joules.value / row.watts.value);
@@ -63,6 +72,12 @@ void add_to(Row& total, const Row& row) {
 
 void add_keys(MeasurementsMap& map, const Row& row, Series series) {
     const auto add = [&](const char* what, Subject subject, const Figure& figure, const char* unit) {
+        if (figure.margin > figure.value) {
+            map.unmeasured(
+                row.details.name + " " + what,
+                "its uncertainty is larger than itself: the set-up takes most of the time, or the sensor is too slow.");
+            return;
+        }
         Measurement measurement{figure.value, unit, std::string_view{unit} == "J" ? Kind::total : Kind::level};
         Details& details = measurement.details() = row.details;
         details.subject = subject;
@@ -82,7 +97,7 @@ void add_keys(MeasurementsMap& map, const Row& row, Series series) {
             add("energy above idle", Subject::energy_above_idle, row.above_idle, "J");
         } else {
             map.unmeasured(row.details.name + " energy above idle",
-                           "the rail drew no more than when idle, to within the uncertainty.");
+                           "within the uncertainty, the rail drew no more than when idle.");
         }
     } else if (const Unmeasured* const why = std::get_if<Unmeasured>(&row.idle_watts)) {
         map.unmeasured(row.details.name + " idle power", why->reason);
@@ -152,10 +167,7 @@ MeasurementsMap power_keys(const PowerFindings& findings) {
     std::vector<Candidate> candidates;
     for (std::size_t i = 0; i < rails.size(); ++i) {
         const bool works = std::holds_alternative<Energy>(findings.energies[i].energy);
-        const bool is_at_zero = findings.traces[i].is_counter() && findings.traces[i].last_value() == 0.0;
-        candidates.push_back({wanted[i] ? rails[i].coverage : std::nullopt, works        ? Health::works
-                                                                            : is_at_zero ? Health::at_zero
-                                                                                         : Health::silent});
+        candidates.push_back(wanted[i] ? candidate_of(rails[i], findings.traces[i], works) : Candidate{});
     }
     const TotalChoice choice = choose_total(candidates, Health::works);
 
@@ -188,7 +200,7 @@ MeasurementsMap power_keys(const PowerFindings& findings) {
         }
     }
     if (!total) {
-        add_gaps(map, "[total]", "no rail that counts towards it was measured.");
+        add_gaps(map, "[total]", "no rail that is known to count was measured. --rails=NAME makes one the total.");
         return map;
     }
     total->details.name = "[total]";

@@ -11,6 +11,7 @@ struct RailEnergy {
     EnergyOrNot energy;
     double iterations = 1;     ///< in its window
     double measured_share = 1; ///< of the window that was the body's, if a set-up took the rest
+    double paused_seconds = 0; ///< of the window, in which the rail was idle
     std::optional<EnergyOrNot> idle = {};
 };
 
@@ -28,7 +29,7 @@ MeasurementsMap power_keys(const PowerFindings& findings);
 /// True for each rail but those of GPUs that are not in use, when one that is has a rail.
 std::vector<bool> rails_of_interest(const FoundRails& rails, const std::vector<DeviceDescription>& devices);
 
-/// Throws `Unavailable` with each rail's problem, unless one can be read.
+/// Throws `Unavailable` with the first rail's problem, unless one can be read.
 FoundRails require_readable(FoundRails rails);
 
 } // namespace clgauge::detail

@@ -20,16 +20,19 @@ FoundRails own_rails(const std::vector<std::shared_ptr<Rail>>& rails) {
     return found;
 }
 
-/// The slowest rail of the total sets how long it takes to see enough updates.
-Nanoseconds slowest_period(const FoundRails& rails) {
+/// The slowest rail of the total sets how long it takes to see enough updates. Others count if they cost little time.
+Nanoseconds slowest_period(const Sampler& sampler) {
+    const FoundRails& rails = sampler.rails();
+    const std::vector<EnergyTrace> traces = sampler.traces();
     std::vector<Candidate> candidates;
-    for (const FoundRail& rail : rails) {
-        candidates.push_back({rail.coverage, rail.rail != nullptr ? Health::works : Health::unreadable});
+    for (std::size_t i = 0; i < rails.size(); ++i) {
+        candidates.push_back(candidate_of(rails[i], traces[i], rails[i].is_dear || traces[i].last_value()));
     }
     const std::vector<bool> counts = choose_total(candidates, Health::works).counts;
     Nanoseconds slowest{};
     for (std::size_t i = 0; i < rails.size(); ++i) {
-        slowest = std::max(slowest, counts[i] ? rails[i].description.period.value_or(100ms) : 0ms);
+        const Nanoseconds period = traces[i].period_or_guess();
+        slowest = std::max(slowest, counts[i] || period <= 100ms ? period : 0ms);
     }
     return slowest;
 }
@@ -38,14 +41,14 @@ Nanoseconds slowest_period(const FoundRails& rails) {
 
 struct PowerMeter::State {
     State(FoundRails rails, const Settings& settings)
-        : sampler(require_readable(std::move(rails))), period(slowest_period(sampler.rails())),
-          pass_time(settings.power_time.value_or(std::max<Nanoseconds>(900ms, 6 * period))) {
+        : sampler(require_readable(std::move(rails))), asked_time(settings.power_time) {
         start_adding_profiling();
     }
 
     void begin_pass() {
         devices = used_devices();
         sampler.start(rails_of_interest(sampler.rails(), devices));
+        pass_time = asked_time.value_or(std::max<Nanoseconds>(900ms, 6 * slowest_period(sampler)));
         if (has_used_opencl() && !hook_problem()) {
             // Few launches are timed, since an event makes each dearer and the device less busy.
             Settings sparse;
@@ -63,17 +66,35 @@ struct PowerMeter::State {
         busy_share = busiest_share(*activity, marks.empty() ? 0 : marks.span().to - marks.span().from);
     }
 
+    /// The H100's counter reads a burst up to 4% high or low, by where in its period the burst falls. A body that keeps
+    /// step with the counter is therefore moved by half a period, halfway through, and the two errors cancel.
+    void break_step() {
+        const Span pass = marks.span();
+        const Nanoseconds body{(pass.to - pass.from) / marks.count()};
+        if (marks.has_pause() || Nanoseconds{pass.to - pass.from} + body / 2 < pass_time / 2 || 4 * body > pass_time) {
+            return;
+        }
+        for (const FoundRail& rail : sampler.rails()) {
+            const double periods = rail.is_dear ? std::chrono::duration<double>{body} / *rail.description.period : 0;
+            if (periods > 0.5 && std::fabs(periods - std::round(periods)) < 0.06) {
+                std::this_thread::sleep_for(*rail.description.period / 2);
+                marks.add_pause({pass.to, steady_ns()});
+                return;
+            }
+        }
+    }
+
     /// Right after the pass, so that the context is alive and the device as warm as it was.
     void rest() {
         const std::uint64_t from = steady_ns_after(50ms);
-        const Nanoseconds length = std::max<Nanoseconds>(300ms, period * 15 / 2);
+        const Nanoseconds length = std::max<Nanoseconds>(400ms, slowest_period(sampler) * 15 / 2);
         std::this_thread::sleep_for(length);
         idle = {from, steady_ns()};
     }
 
     Sampler sampler;
-    Nanoseconds period;
-    Nanoseconds pass_time;
+    std::optional<Nanoseconds> asked_time;
+    Nanoseconds pass_time{};
     IterationMarks marks;
     Span iteration;
     std::vector<DeviceDescription> devices;
@@ -118,6 +139,9 @@ void PowerMeter::merge_iteration(MeasurementsMap& /*earlier*/) {
 bool PowerMeter::wants_more() {
     const Span pass = state_->marks.span();
     state_->has_repeated = Nanoseconds{pass.to - pass.from} >= state_->pass_time;
+    if (!state_->has_repeated) {
+        state_->break_step();
+    }
     return !state_->has_repeated;
 }
 

@@ -24,6 +24,8 @@ clgauge_add_test(test_driver "[driver]" ${CMAKE_CURRENT_BINARY_DIR}/driver/icd/)
 clgauge_add_test(pocl "[real],[pocl]" pocl.icd)
 find_library(OCLGRIND_ICD oclgrind-rt-icd PATH_SUFFIXES oclgrind REQUIRED)
 clgauge_add_test(oclgrind "[real]" ${OCLGRIND_ICD})
+# Oclgrind deletes its own images through a base class.
+set_property(TEST oclgrind APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=new_delete_type_mismatch=0)
 
 add_subdirectory(programs)
 

@@ -29,7 +29,8 @@ public:
     virtual ~Rail() = default;
     virtual Description description() const = 0;
 
-    /// Called from a background thread, up to 500 times a second. An exception counts as a failed read.
+    /// Called from a background thread, up to 500 times a second, so it must not block.
+    /// An exception counts as a failed read.
     virtual Reading read() = 0;
 };
 

@@ -12,16 +12,16 @@ namespace {
 using namespace std::chrono_literals;
 
 /// A counter's watts come from its first and last change; the first point is only where it stood at the start.
-Health read_into(RailListing::Row& row, const FoundRail& rail, const EnergyTrace& trace) {
+void read_into(RailListing::Row& row, const FoundRail& rail, const EnergyTrace& trace) {
     const std::vector<EnergyTrace::Point>& points = trace.points();
     if (rail.rail == nullptr) {
         row.problem = rail.problem;
-        return Health::unreadable;
+        return;
     }
     row.period = trace.period();
-    if (!trace.is_counter() && trace.last_value()) {
+    if (!trace.is_counter() && trace.last_value() && !trace.is_failing()) {
         row.watts = trace.last_value();
-    } else if (points.size() >= 3 &&
+    } else if (trace.is_counter() && points.size() >= 3 &&
                points.back().unknown < (points.back().time - points[1].time) / 5 + points[1].unknown) {
         row.watts =
             (points.back().joules - points[1].joules) * 1e9 / static_cast<double>(points.back().time - points[1].time);
@@ -30,7 +30,6 @@ Health read_into(RailListing::Row& row, const FoundRail& rail, const EnergyTrace
                       : points.size() == 2          ? "the counter steps too seldom to give a reading here."
                                                     : "the counter stands still. The firmware may not drive it.";
     }
-    return row.watts ? Health::works : trace.last_value() == 0.0 ? Health::at_zero : Health::silent;
 }
 
 } // namespace
@@ -58,7 +57,8 @@ void list_rails(const Options& options) {
         RailListing::Row& row = listing.rows.emplace_back();
         row.name = rails[i].description.name;
         row.source = rails[i].source;
-        candidates.push_back({rails[i].coverage, read_into(row, rails[i], traces[i])});
+        read_into(row, rails[i], traces[i]);
+        candidates.push_back(candidate_of(rails[i], traces[i], row.watts.has_value()));
         for (const DeviceDescription& device : devices) {
             row.device = powers(rails[i], device) ? device.name : row.device;
         }

@@ -85,8 +85,7 @@ void QueueRegistry::sweep() {
         lane->collect(Lane::Effort::quick);
     }
     for (cl_event marker : markers) {
-        if (info<cl_int>(real.clGetEventInfo, marker, cl_event_info{CL_EVENT_COMMAND_EXECUTION_STATUS}) <=
-            CL_COMPLETE) {
+        if (info<cl_int>(real.clGetEventInfo, marker, CL_EVENT_COMMAND_EXECUTION_STATUS) <= CL_COMPLETE) {
             const std::lock_guard guard{mutex_};
             if (const auto listed = std::find(markers_.begin(), markers_.end(), marker); listed != markers_.end()) {
                 markers_.erase(listed);
@@ -155,14 +154,13 @@ Lane* QueueRegistry::spare_lane() {
 }
 
 Lane* QueueRegistry::adopt(cl_command_queue queue, Fault if_unprofiled) {
-    const auto device = queue != nullptr
-                            ? info<cl_device_id>(real.clGetCommandQueueInfo, queue, cl_uint{CL_QUEUE_DEVICE})
-                            : std::nullopt;
+    const auto device =
+        queue != nullptr ? info<cl_device_id>(real.clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE) : std::nullopt;
     if (!device) {
         return nullptr;
     }
     const cl_command_queue_properties properties =
-        info<cl_command_queue_properties>(real.clGetCommandQueueInfo, queue, cl_uint{CL_QUEUE_PROPERTIES}).value_or(0);
+        info<cl_command_queue_properties>(real.clGetCommandQueueInfo, queue, CL_QUEUE_PROPERTIES).value_or(0);
     Lane::Binding binding{description_of(*device), (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0, {}};
     if ((properties & CL_QUEUE_PROFILING_ENABLE) == 0) {
         binding.unprofiled = if_unprofiled;

@@ -36,18 +36,26 @@ std::shared_ptr<Rail> parse_rail_file(const std::string& text) {
     const std::size_t first = text.find(':');
     const std::size_t second = text.find(':', first + 1);
     if (first != 0 && second != std::string::npos && second + 1 < text.size()) {
-        const std::string unit = text.substr(first + 1, second - first - 1);
+        std::string unit = text.substr(first + 1, second - first - 1);
+        std::optional<Nanoseconds> period;
+        if (const std::size_t at = unit.find('@'); at != std::string::npos) {
+            const double seconds = parse_reading(unit.substr(at + 1)).value_or(0);
+            period = Nanoseconds{std::llround(std::clamp(seconds, 0.0, 3600.0) * 1e9)};
+            unit.resize(seconds >= 1e-6 && seconds <= 3600 ? at : 0);
+        }
         for (const auto& [prefix, scale] : prefixes) {
             for (const auto& [symbol, quantity] :
                  {std::pair{"w", Rail::Quantity::watts}, std::pair{"j", Rail::Quantity::joules}}) {
-                if (lower_case(unit) == std::string{prefix} + symbol) {
-                    return file_rail({text.substr(0, first), quantity}, text.substr(second + 1), scale);
+                if (lower_case(unit) == std::string{prefix} + symbol && unit[0] != 'M') {
+                    return file_rail({text.substr(0, first), quantity, period}, text.substr(second + 1), scale);
                 }
             }
         }
     }
-    throw Error{fmt::format(
-        "'{}' is not NAME:UNIT:PATH, such as meter:mW:/run/meter. The unit is W, mW, uW, J, mJ or uJ", text)};
+    throw Error{
+        fmt::format("'{}' is not NAME:UNIT:PATH, such as meter:mW:/run/meter. The unit is W, mW, uW, J, mJ or uJ, "
+                    "and @0.5 after it gives the seconds between updates",
+                    text)};
 }
 
 void make_names_unique(FoundRails& rails) {

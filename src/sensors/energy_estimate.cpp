@@ -43,8 +43,9 @@ std::uint64_t period_of(const EnergyTrace& trace) {
 /// A power reading that stays the same is still an update, and a fast counter has several between two of our readings.
 std::uint64_t updates_in(const EnergyTrace& trace, Span window) {
     const auto seen = static_cast<std::uint64_t>(std::lround(gained(trace.points(), window, &Point::updates)));
-    return trace.is_counter() && seen < least_updates ? seen
-                                                      : std::max(seen, (window.to - window.from) / period_of(trace));
+    return (trace.is_counter() && seen < least_updates) || trace.may_be_stale()
+               ? seen
+               : std::max(seen, (window.to - window.from) / period_of(trace));
 }
 
 Unmeasured why_silent(const EnergyTrace& trace) {
@@ -60,20 +61,24 @@ EnergyOrNot plain_energy(const EnergyTrace& trace, Span window) {
     }
     const Span seen{std::max(window.from, points.front().time), std::min(window.to, points.back().time)};
     const std::uint64_t updates = seen.from < seen.to ? updates_in(trace, seen) : 0;
-    if (updates < least_updates &&
+    // A meter of unknown period that shows few changes may be steady, or slow. The margin then covers both.
+    const bool is_doubtful = trace.may_be_stale() && updates < least_updates && window.seconds() > 0.3;
+    if (updates < least_updates && !is_doubtful &&
         (trace.last_problem().empty() || window.to - window.from < least_updates * period_of(trace))) {
         return Unmeasured{1, fmt::format("too few sensor updates: {} in {:.3g} ms, and {} are needed. Measure for "
-                                         "longer; a case takes --power-time.",
+                                         "longer (in a case, with --power-time).",
                                          updates, window.seconds() * 1e3, least_updates)};
     }
     const double unknown = seen.from < seen.to
                                ? gained(points, seen, &Point::unknown) / 1e9 + window.seconds() - seen.seconds()
                                : window.seconds();
-    if (unknown > window.seconds() / 5 || updates < least_updates) {
+    // What a sleeping GPU draws is nothing like what it drew awake, so that cannot be filled in.
+    const double most_unknown = window.seconds() / (trace.last_problem() == gpu_asleep ? 100 : 5);
+    if (unknown > most_unknown || (updates < least_updates && !is_doubtful)) {
         return why_silent(trace);
     }
     Energy energy{window, gained(points, seen, &Point::joules) * window.seconds() / seen.seconds(), 0, updates,
-                  unknown > window.seconds() / 1000};
+                  unknown > window.seconds() / 1000 || is_doubtful};
     if (!(energy.joules > 0)) {
         return Unmeasured{1, "the sensor reads 0, so it is not connected or cannot resolve this load."};
     }
@@ -81,7 +86,7 @@ EnergyOrNot plain_energy(const EnergyTrace& trace, Span window) {
     for (const std::uint64_t end : {seen.from, seen.to}) {
         unsure_seconds += interpolated(points, end, &Point::slack) / 1e9;
     }
-    energy.margin = energy.watts() * unsure_seconds;
+    energy.margin = energy.watts() * unsure_seconds + (is_doubtful ? trace.swing() * window.seconds() : 0);
     return energy;
 }
 
@@ -115,12 +120,17 @@ std::optional<Span> settled_window(const EnergyTrace& trace, Span load) {
     return end - first >= 2 ? std::optional{Span{first->time, (end - 1)->time}} : std::nullopt;
 }
 
-EnergyOrNot steady_energy(const EnergyTrace& trace, Span window) {
+EnergyOrNot steady_energy(const EnergyTrace& trace, Span window, Span pause) {
     EnergyOrNot result = plain_energy(trace, window);
     if (auto* const energy = std::get_if<Energy>(&result)) {
         std::vector<Number> parts;
-        for (const auto& part : power_series(trace, window, 8)) {
-            parts.emplace_back(part.second);
+        const std::vector<std::pair<double, double>> series = power_series(trace, window, 8);
+        for (std::size_t i = 0; i < series.size(); ++i) {
+            const double end = i + 1 < series.size() ? series[i + 1].first : window.seconds();
+            if (seconds_between(window.from, pause.to) <= series[i].first ||
+                seconds_between(window.from, pause.from) >= end) {
+                parts.emplace_back(series[i].second);
+            }
         }
         const auto count = static_cast<double>(parts.size());
         energy->margin += parts.size() < 2

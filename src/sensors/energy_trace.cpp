@@ -20,8 +20,12 @@ void EnergyTrace::add(const Observation& observation) {
         failed_since_ = true;
         return;
     }
-    is_counter() ? add_count(observation, *value)
-                 : add_power(observation.time - std::min(observation.time, lag()), *value);
+    if (!is_counter()) {
+        add_power(observation.time - std::min(observation.time, lag()), *value);
+    } else if (!add_count(observation, *value)) {
+        return;
+    }
+    has_dropped_ = false;
     last_value_ = *value;
     last_seen_ = observation.time - observation.slack;
     failed_since_ = false;
@@ -34,6 +38,8 @@ std::uint64_t EnergyTrace::lag() const {
 }
 
 void EnergyTrace::add_power(std::uint64_t time, double watts) {
+    peak_watts_ = std::max(peak_watts_, watts);
+    least_watts_ = std::min(least_watts_, watts);
     if (points_.empty()) {
         append({time});
         return;
@@ -42,64 +48,92 @@ void EnergyTrace::add_power(std::uint64_t time, double watts) {
     const std::uint64_t step = time - std::min(time, point.time);
     point.time += step;
     point.joules += (*last_value_ + watts) / 2 * seconds(step);
-    point.updates += watts != *last_value_ ? 1U : 0U;
+    if (watts != *last_value_) {
+        note_change(point.time, ++point.updates);
+    }
     // A late or failed read loses nothing until the sensor has had time to update.
-    const auto patience = static_cast<std::uint64_t>(
-        std::max<Nanoseconds>(2 * period_or_guess(), std::chrono::milliseconds{failed_since_ ? 20 : 100}).count());
-    if (step > patience) {
+    const Nanoseconds least = std::chrono::milliseconds{failed_since_ ? 20 : 100};
+    if (Nanoseconds{step} > std::max({2 * period_or_guess(), 3 * read_every_, least})) {
         point.unknown += step;
-        last_problem_ = failed_since_ ? last_problem_ : "the sampler was not given the CPU in time.";
+        last_problem_ =
+            failed_since_ ? last_problem_ : "reads came too late: the CPU was busy, or another rail's read blocked.";
     }
     append(point);
 }
 
-void EnergyTrace::add_count(const Observation& observation, double joules) {
+std::optional<double> EnergyTrace::gain_to(double joules, std::uint64_t longest_step) const {
+    double gained = joules - *last_value_;
+    const bool has_wrapped = gained < 0 && description_.range;
+    gained += has_wrapped ? *description_.range : 0;
+    // A reset looks like a wrap, but for the power that it would take.
+    const double watts =
+        gained / seconds(has_wrapped ? longest_step : std::max<std::uint64_t>(longest_step, 1'000'000'000));
+    const bool is_possible =
+        gained >= 0 && watts <= impossible_watts && !(has_wrapped && peak_watts_ > 0 && watts > 10 * peak_watts_);
+    return is_possible ? std::optional{gained} : std::nullopt;
+}
+
+bool EnergyTrace::add_count(const Observation& observation, double joules) {
     if (points_.empty()) {
         // The value is that of an update up to a period ago.
         const auto half = observation.steps
                               ? 0
                               : std::min(static_cast<std::uint64_t>(period_or_guess().count() / 2), observation.time);
         append({observation.time - half, observation.slack + half});
-        return;
+        return true;
     }
     if (joules == *last_value_) {
-        return;
+        return true;
     }
     Point point = points_.back();
     const std::uint64_t latest = observation.time + observation.slack;
-    std::uint64_t earliest = observation.steps ? observation.time - observation.slack : last_seen_;
-    if (!observation.steps && description_.period) {
-        earliest = std::max(earliest, observation.time - observation.slack -
-                                          std::min(observation.time - observation.slack,
-                                                   static_cast<std::uint64_t>(description_.period->count())));
+    const std::uint64_t soonest = observation.time - observation.slack;
+    std::uint64_t earliest = observation.steps ? soonest : last_seen_;
+    if (description_.period) {
+        earliest =
+            std::max(earliest, soonest - std::min(soonest, static_cast<std::uint64_t>(description_.period->count())));
     }
     const std::uint64_t time = std::max(earliest + (latest - earliest) / 2, point.time + 1);
     const std::uint64_t step = time - point.time;
-    double gained = joules - *last_value_;
-    if (gained < 0 && description_.range) {
-        gained += *description_.range;
-        // A reset looks like a wrap, but for the power that it would take.
-        const double watts = gained / seconds(step + point.slack + (latest - earliest));
-        gained = watts > impossible_watts || (peak_watts_ > 0 && watts > 10 * peak_watts_) ? -1 : gained;
+    std::optional<double> gained = gain_to(joules, step + point.slack + (latest - earliest));
+    if (!gained && !std::exchange(has_dropped_, true)) {
+        return false; // one bad reading, unless the next agrees
     }
     const bool may_have_wrapped_twice =
-        description_.range && peak_watts_ * seconds(latest - last_seen_) > *description_.range && failed_since_;
-    if (gained < 0 || may_have_wrapped_twice ||
-        gained / seconds(std::max<std::uint64_t>(step, 1'000'000'000)) > impossible_watts) {
+        failed_since_ && description_.range && peak_watts_ * seconds(latest - last_seen_) > *description_.range;
+    const bool has_stalled =
+        gained && period() &&
+        Nanoseconds{step} > std::max<Nanoseconds>(10 * *period(), std::chrono::milliseconds{150}) &&
+        *gained < recent_watts_ * seconds(step) / 10;
+    if (!gained || may_have_wrapped_twice) {
         gained = recent_watts_ * seconds(step);
         point.unknown += step;
         last_problem_ = may_have_wrapped_twice ? last_problem_ : "the counter was reset or jumped.";
+    } else if (has_stalled) {
+        point.unknown += step; // it may have drawn nothing, or stopped counting
+        last_problem_ = failed_since_ ? last_problem_ : "the counter stood still for a while.";
     } else if (first_change_ != 0) {
-        recent_watts_ = gained / seconds(step);
+        recent_watts_ = *gained / seconds(step);
         peak_watts_ = std::max(peak_watts_, recent_watts_);
     }
-    point = {time, (latest - earliest) / 2, point.joules + gained, point.updates + observation.steps.value_or(1),
-             point.unknown};
+    append({time, (latest - earliest) / 2, point.joules + *gained, point.updates + observation.steps.value_or(1),
+            point.unknown});
+    note_change(time, points_.back().updates);
+    if (points_.size() == 4 && points_.front().updates == 0 && !observation.steps) {
+        // Now that the period is known, so is the time of the update that was read first.
+        const auto length = std::min(static_cast<std::uint64_t>(period_or_guess().count()), points_[1].time);
+        points_.front() = {std::min(points_[1].time - length, points_.front().time + points_.front().slack),
+                           points_[1].slack};
+    }
+    return true;
+}
+
+void EnergyTrace::note_change(std::uint64_t time, std::uint64_t updates) {
     if (first_change_ == 0) {
         first_change_ = time;
-        updates_at_first_change_ = point.updates;
+        updates_at_first_change_ = updates;
     }
-    append(point);
+    last_change_ = time;
 }
 
 void EnergyTrace::append(const Point& point) {
@@ -120,10 +154,11 @@ void EnergyTrace::forget_before(std::uint64_t time) {
 }
 
 std::optional<Nanoseconds> EnergyTrace::period() const {
-    if (!is_counter() || first_change_ == 0 || points_.back().updates < updates_at_first_change_ + 2) {
+    if (!(is_counter() || may_be_stale()) || first_change_ == 0 ||
+        points_.back().updates < updates_at_first_change_ + 2) {
         return description_.period;
     }
-    const Nanoseconds seen{(points_.back().time - first_change_) / (points_.back().updates - updates_at_first_change_)};
+    const Nanoseconds seen{(last_change_ - first_change_) / (points_.back().updates - updates_at_first_change_)};
     // One that changes at nearly every reading is faster than we look.
     const bool outruns_us = points_.back().updates * 10 >= (readings_ - 1) * 9;
     return outruns_us && description_.period ? std::min(seen, *description_.period) : seen;

@@ -31,6 +31,9 @@ struct FoundRail {
     bool is_dear = false; ///< a read takes milliseconds, and the counter steps at exactly its period
 };
 
+constexpr const char* gpu_asleep =
+    "the GPU was suspended, and a read would wake it. Measure only while it works, or write 'on' to its power/control.";
+
 using FoundRails = std::vector<FoundRail>;
 
 // `sys` stands for /sys.

@@ -92,9 +92,7 @@ private:
         // A read would wake a sleeping card, and so change what it draws.
         auto read = [status = pci_.empty() ? Path{} : device_ / "power" / "runtime_status",
                      product = product_of(factors, 1e-6)]() -> Rail::Reading {
-            return !status.empty() && text_in(status) == "suspended"
-                       ? Unmeasured{1, "the GPU is suspended. It is read once work wakes it."}
-                       : product();
+            return !status.empty() && text_in(status) == "suspended" ? Unmeasured{1, gpu_asleep} : product();
         };
         FoundRail& added = rails_.emplace_back(
             sysfs_rail(description, "hwmon", std::move(coverage), factors.front(), std::move(read)));

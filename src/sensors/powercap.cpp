@@ -58,7 +58,7 @@ FoundRails powercap_rails(const Path& sys) {
             const std::string die = dash < name.size() ? name.substr(dash + 1) + "/" : "";
             const std::string counted = die.empty() || is_twin ? die : own_die(socket, die, counter, dies);
             packages[id] = {name, socket, counted};
-            coverage = {socket + "/package/" + counted,
+            coverage = {fmt::format("{}/package/{}", socket, counted),
                         is_twin || counted != die ? Preference::twin : Preference::part};
         } else if (const auto parent = packages.find(id.substr(0, id.rfind(':'))); parent != packages.end()) {
             const Package& package = parent->second;
@@ -67,7 +67,7 @@ FoundRails powercap_rails(const Path& sys) {
                                                  is_twin ? Preference::twin : Preference::part}
                                       : Coverage{fmt::format("{}/package/{}{}/", package.socket, package.die, name),
                                                  Preference::inner_part};
-            name = package.name + "/" + name;
+            name = fmt::format("{}/{}", package.name, name);
         }
         const std::optional<double> range = known_number_in(zone / "max_energy_range_uj");
         const Rail::Description description{(is_twin ? "mmio/" : "") + name, Rail::Quantity::joules,

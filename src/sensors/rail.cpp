@@ -39,8 +39,8 @@ bool register_rail(std::shared_ptr<Rail> rail) {
 }
 
 FoundRail own_rail(const std::shared_ptr<Rail>& rail) {
-    if (rail == nullptr || rail->description().name.empty()) {
-        throw Error{"a rail of this program's is null, or has no name"};
+    if (rail == nullptr || rail->description().name.empty() || rail->description().name == "[total]") {
+        throw Error{"a rail is null, has no name, or is named '[total]'. Give it a name of its own."};
     }
     return {rail->description(), rail, "user", Coverage{}};
 }

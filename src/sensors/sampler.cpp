@@ -30,7 +30,6 @@ std::uint64_t cpu_cost_of(Rail& rail) {
 
 Sampler::Sampler(FoundRails rails) : rails_(std::move(rails)) {
     std::uint64_t cost = 0;
-    std::vector<bool> dear;
     for (const FoundRail& found : rails_) {
         Channel& channel = channels_.emplace_back(Channel{EnergyTrace{found.description}, {}});
         if (found.is_dear) {
@@ -38,7 +37,6 @@ Sampler::Sampler(FoundRails rails) : rails_(std::move(rails)) {
         } else if (found.rail != nullptr) {
             cost += cpu_cost_of(*found.rail);
         }
-        dear.push_back(found.is_dear);
     }
     for (std::size_t i = 0; i < rails_.size(); ++i) {
         // A counter is read often, to time its changes. A power needs only to be caught once an update.
@@ -51,7 +49,7 @@ Sampler::Sampler(FoundRails rails) : rails_(std::move(rails)) {
     }
     for (std::size_t i = 0; i < rails_.size(); ++i) {
         for (const std::uint64_t deadline = steady_ns_after(700ms);
-             dear[i] && !channels_[i].lock->is_decided() && steady_ns() < deadline;) {
+             channels_[i].lock && !channels_[i].lock->is_decided() && steady_ns() < deadline;) {
             sleep_until(std::min(channels_[i].lock->next_read(), deadline));
             read(i);
         }
@@ -76,11 +74,14 @@ void Sampler::read(std::size_t index) {
 void Sampler::start(const std::vector<bool>& wanted) {
     stop();
     for (std::size_t i = 0; i < channels_.size(); ++i) {
-        channels_[i].trace = EnergyTrace{rails_[i].description};
+        channels_[i].trace =
+            EnergyTrace{rails_[i].description, rails_[i].source == "user", Nanoseconds{channels_[i].interval}};
         channels_[i].is_read = rails_[i].rail != nullptr && (wanted.empty() || wanted[i]);
         channels_[i].next_read = channels_[i].is_read ? 0 : never;
         if (channels_[i].lock) {
             channels_[i].lock->restart();
+        } else if (channels_[i].is_read) {
+            read(i); // so that the trace begins before what is measured
         }
     }
     stopping_ = false;
@@ -126,8 +127,10 @@ void Sampler::stop() {
 void Sampler::wait_for(std::uint64_t time) {
     const auto is_awaited = [&](const Channel& channel) {
         const std::vector<EnergyTrace::Point>& points = channel.trace.points();
+        const Nanoseconds period =
+            channel.trace.is_counter() ? channel.trace.period_or_guess() : Nanoseconds{channel.trace.lag()};
         const Nanoseconds patience =
-            channel.lock ? 400ms : 150ms + std::min<Nanoseconds>(Nanoseconds{channel.trace.lag()}, 1s);
+            channel.lock ? 400ms : 100ms + Nanoseconds{channel.interval} + std::min<Nanoseconds>(period, 2s);
         const bool is_heard = !points.empty() && (time == 0 || points.back().time >= time);
         return channel.is_read && !is_heard &&
                steady_ns() < std::max(time, started_) + static_cast<std::uint64_t>(patience.count());

@@ -13,9 +13,7 @@ std::vector<bool> greedy(const std::vector<Candidate>& rails, Health worst) {
     std::vector<std::size_t> order(rails.size());
     std::iota(order.begin(), order.end(), 0);
     const auto rank = [&](std::size_t i) {
-        const Preference preference = rails[i].coverage.value_or(Coverage{}).preference;
-        // Nothing is known of what such a rail overlaps, so even a sleeping known one goes before it.
-        return std::tuple{preference == Preference::unknown, rails[i].health, preference};
+        return std::pair{rails[i].health, rails[i].coverage.value_or(Coverage{}).preference};
     };
     std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) { return rank(a) < rank(b); });
     std::vector<bool> counts(rails.size());
@@ -31,7 +29,25 @@ std::vector<bool> greedy(const std::vector<Candidate>& rails, Health worst) {
 
 } // namespace
 
-TotalChoice choose_total(const std::vector<Candidate>& rails, Health worst) {
+Candidate candidate_of(const FoundRail& rail, const EnergyTrace& trace, bool works) {
+    const bool reads_zero = trace.last_value() == 0.0;
+    if (!works && reads_zero && !trace.is_counter() && trace.swing() == 0) {
+        return {std::nullopt, Health::at_zero}; // an unused rail, which a total does not lack
+    }
+    return {rail.coverage, rail.rail == nullptr ? Health::unreadable
+                           : works              ? Health::works
+                           : reads_zero         ? Health::at_zero
+                                                : Health::silent};
+}
+
+TotalChoice choose_total(std::vector<Candidate> rails, Health worst) {
+    // A rail that may overlap anything is the total only when it is alone.
+    const auto known = std::count_if(rails.begin(), rails.end(), [](const Candidate& rail) { return rail.coverage; });
+    for (Candidate& rail : rails) {
+        if (known > 1 && rail.coverage && rail.coverage->preference == Preference::unknown) {
+            rail.coverage.reset();
+        }
+    }
     TotalChoice choice{greedy(rails, worst), {}};
     std::vector<Candidate> if_all_worked = rails;
     for (Candidate& rail : if_all_worked) {

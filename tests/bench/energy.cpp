@@ -88,7 +88,8 @@ void burn(clgauge::Test& test) {
     const std::function<void()> body = [&] {
         const Clock::time_point start = Clock::now();
         launch();
-        while (rests && Clock::now() < start + 2 * length) {
+        // 1 ms over, so that in 10 s the reference sees the burst at every phase of the counter.
+        while (rests && Clock::now() < start + 2 * length + 1ms) {
         }
     };
     for (const Clock::time_point start = Clock::now(); Clock::now() < start + 10s;) {

@@ -86,5 +86,7 @@ MACHINES = {
                        "power_supply/mouse": battery(scope="Device", power_now=5), "power_supply/AC": {"type": "Mains"},
                        "hwmon/hwmon3": {"name": "BAT0", "power1_input": 7_000_000}},
                       ["BAT0", "BAT1"], [], 10),
+    "two supplies of unknown reach": ({"hwmon/hwmon1": {"name": "psu_a", "power1_input": 200_000_000},
+                                       "hwmon/hwmon2": {"name": "psu_b", "power1_input": 210_000_000}}, [], ["psu_a", "psu_b"], None),
     "on the charger": ({"power_supply/BAT0": battery("Charging", power_now=30_000_000)}, [], ["BAT0"], None),
 }

@@ -129,10 +129,16 @@ def test_only_the_gpu_in_use_counts():
 def test_a_whole_program_needs_no_opencl_and_gets_power_over_time():
     Path("meter").write_text("2000\n")
     script = "sleep 0.6; echo 8000 > new; mv new meter; sleep 0.6"
-    test = only(run("sh", "-c", script, flags=["--instruments=power,wall_clock", "--rail-file=wall:mW:meter", "--rails=wall"], env=NO_PLATFORM))
+    test = only(run("sh", "-c", script, flags=["--instruments=power,wall_clock", "--rail-file=wall:mW@0.01:meter", "--rails=wall"], env=NO_PLATFORM))
     points = test["series"]["Power/[total] power"]["points"]
     assert (points[0][1], points[-1][1]) == pytest.approx((2, 8))
     assert 2 < power(test, "wall energy")["mean"] / (wall(test)["sum"] / 1e9) < 8
+
+
+def test_an_unused_rail_leaves_the_total_whole():
+    write_tree(MACHINES["ZCU102"][0] | {"hwmon/hwmon3": {"name": "ina226_u74", "power1_input": 0}})
+    total = power(only(run("sleep", "0.3", flags=[*POWER, "--rails=hwmon"])), "[total] power")
+    assert total["mean"] == pytest.approx(2) and "partial" not in total
 
 
 def test_a_window_of_a_program_and_one_too_short():

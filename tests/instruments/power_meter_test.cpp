@@ -22,8 +22,9 @@ TEST_CASE("the meter repeats in a pass of its own, and a rail that throws has it
     const MeasurementsMap map = profiler.measurements();
     CHECK(map.at("Wall clock/Wall clock time").count() == 3);
     CHECK(map.at("Power/steady power").mean() == Approx(50));
-    CHECK(map.at("Power/[total] energy").mean() >= 0.1);
-    CHECK(map.at("Power/[total] idle power").mean() == Approx(50));
+    CHECK(map.at("Power/steady energy").mean() >= 0.1);
+    CHECK(map.at("Power/steady idle power").mean() == Approx(50));
+    CHECK(contains(error_of([&] { map.at("Power/[total] energy"); }), "--rails=NAME")); // the two may overlap
     CHECK(contains(error_of([&] { map.at("Power/steady energy above idle"); }), "no more than when idle"));
     CHECK(contains(error_of([&] { map.at("Power/broken energy"); }), "unplugged"));
 }

@@ -20,16 +20,17 @@ TEST_CASE("a bad stamp or an aborted command is unmeasured, and totals that lack
     cl_kernel good = rig.kernel("good_100");
     cl_kernel bad = rig.kernel(name);
     cl_command_queue other = rig.new_queue();
+    const unsigned launches = name[0] == 'k' ? 1 : 3001; // a second of the longest would overflow the clock
     const MeasurementsMap map = rig.measure([&] {
         rig.launch(good);
-        for (int i = 0; i < 3000 * (name[0] != 'k') + 1; ++i) {
+        for (unsigned i = 0; i < launches; ++i) {
             rig.launch(bad, 0, other);
         }
     });
     const std::string key = std::string{"OpenCLTimer/"} + name;
     CHECK(map.find(key) == nullptr);
     CHECK(contains(map.unmeasured().at(key).reason, reason));
-    CHECK(map.unmeasured().at(key).count == (name[0] != 'k' ? 3001U : 1U));
+    CHECK(map.unmeasured().at(key).count == launches);
     CHECK(raw(map, "OpenCLTimer/[kernels]") == Integers{100});
     CHECK(map.at("OpenCLTimer/[kernels]").details().partial);
     CHECK(map.at("OpenCLTimer/[busy]").details().partial);

@@ -17,8 +17,8 @@ public:
             cl_ulong sum = 0;
             for (cl_event event : events) {
                 REQUIRE(event != nullptr);
-                sum += info<cl_ulong>(clGetEventProfilingInfo, event, cl_uint{CL_PROFILING_COMMAND_END}).value() -
-                       info<cl_ulong>(clGetEventProfilingInfo, event, cl_uint{CL_PROFILING_COMMAND_START}).value();
+                sum += info<cl_ulong>(clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_END).value() -
+                       info<cl_ulong>(clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_START).value();
                 clReleaseEvent(event);
             }
             INFO(key);

@@ -20,14 +20,14 @@ TEST_CASE("a queue shows the properties that were asked for", "[driver]") {
     shown.resize(size / sizeof(cl_queue_properties));
     CHECK(shown == asked);
     const cl_queue_properties flags = asked.size() > 1 ? asked[1] : 0;
-    CHECK(info<cl_command_queue_properties>(clGetCommandQueueInfo, queue, cl_uint{CL_QUEUE_PROPERTIES}) == flags);
+    CHECK(info<cl_command_queue_properties>(clGetCommandQueueInfo, queue, CL_QUEUE_PROPERTIES) == flags);
 
     cl_kernel kernel = rig.kernel("k_5");
     const MeasurementsMap map = rig.measure([&] {
         cl_event event = nullptr;
         rig.launch(kernel, 0, queue, 1, &event);
-        CHECK(info<cl_uint>(clGetEventInfo, event, cl_uint{CL_EVENT_REFERENCE_COUNT}) == 1U);
-        CHECK(info<cl_ulong>(clGetEventProfilingInfo, event, cl_uint{CL_PROFILING_COMMAND_END}).has_value() ==
+        CHECK(info<cl_uint>(clGetEventInfo, event, CL_EVENT_REFERENCE_COUNT) == 1U);
+        CHECK(info<cl_ulong>(clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_END).has_value() ==
               (flags == CL_QUEUE_PROFILING_ENABLE));
         clReleaseEvent(event);
     });

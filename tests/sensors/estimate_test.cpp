@@ -98,6 +98,29 @@ TEST_CASE("a set-up's share of the time is not charged to the body") {
     CHECK(joules_of(per_iteration(polled({}, pass), ms, 3 * ms)) == Approx(0.4).epsilon(0.01));
 }
 
+TEST_CASE("a pause in the pass is charged at idle power, and not to the iterations") {
+    const auto joules = [](std::uint64_t time) { // 400 W, but 100 W from 400 to 450 ms
+        return (400.0 * static_cast<double>(time) -
+                300.0 * static_cast<double>(std::clamp(time, origin + 400 * ms, origin + 450 * ms))) /
+               1e9;
+    };
+    const EnergyTrace trace =
+        polled({}, pass, [&](std::uint64_t time, double) { return joules(time / (10 * ms) * 10 * ms); });
+    IterationMarks marks;
+    marks.add_pause({origin + 400 * ms, origin + 450 * ms});
+    for (std::uint64_t i = 0; i < 9; ++i) {
+        const std::uint64_t start = origin + i * 100 * ms + (i < 4 ? 0 : 50 * ms);
+        marks.add({start, start + 100 * ms});
+    }
+    RailEnergy rail = marks.energy_of(trace);
+    rail.idle = Energy{{0, 1000 * ms}, 100};
+    const FoundRails rails{own_rail(callback_rail({"gpu"}, [] { return 0.0; }))};
+    const MeasurementsMap map = power_keys({rails, {trace}, {rail}, marks.span(), {}});
+    CHECK(map.at("gpu energy").mean() == Approx(40).epsilon(0.005));
+    CHECK(map.at("gpu energy above idle").mean() == Approx(30).epsilon(0.005));
+    CHECK(!map.at("gpu energy").details().estimated);
+}
+
 TEST_CASE("a reset or a few failed reads are filled in, and marked") {
     Sensor sensor{Quantity::joules, 9 * ms, 0, GENERATE(std::optional<double>{}, std::optional{262'143.0})};
     const double lost = joules_by(origin + 400 * ms);
@@ -124,6 +147,41 @@ TEST_CASE("what cannot be known has a reason, and is never 0") {
     CHECK(contains(reason({Quantity::joules, 500 * ms}, {}), "too few sensor updates"));
     CHECK(contains(reason_of(whole_energy(polled({}, pass), {origin + 500 * ms, origin + 502 * ms})),
                    "too few sensor updates"));
+}
+
+TEST_CASE("one bad reading is passed over, and a counter that stalls is not taken for 0 W") {
+    const Sensor fast{Quantity::joules, ms};
+    bool has_dipped = false;
+    const auto dip = [&](std::uint64_t time, double value) {
+        return time > origin + 400 * ms && !std::exchange(has_dipped, true) ? 0 : value;
+    };
+    CHECK(joules_of(per_iteration(polled(fast, pass, dip), ms)) == Approx(0.4).epsilon(0.01));
+    const auto stall = [&](std::uint64_t time, double) {
+        return fast.read(time - (std::clamp(time, origin + 300 * ms, origin + 600 * ms) - origin - 300 * ms));
+    };
+    CHECK(contains(reason_of(per_iteration(polled(fast, pass, stall), ms).energy), "stood still"));
+}
+
+TEST_CASE("a slow counter's first reading is dated once its period is known") {
+    const EnergyTrace trace = polled({Quantity::joules, 1000 * ms, 100 * ms}, {3000 * ms, 9000 * ms});
+    CHECK(std::get<Energy>(whole_energy(trace, {3000 * ms, 7600 * ms})).watts() == Approx(400).epsilon(0.01));
+}
+
+TEST_CASE("a meter of unknown period that hardly changes is an estimate, with all its swing as the margin") {
+    EnergyTrace trace{{"wall"}, true};
+    for (std::uint64_t time = pass.from; time < pass.to; time += 4 * ms) {
+        trace.add({time, 0, time < origin + 1000 * ms ? 10.0 : 90.0});
+    }
+    const Energy energy = std::get<Energy>(per_iteration(trace, ms).energy);
+    CHECK((energy.is_filled_in && energy.updates == 0 && energy.margin / energy.window.seconds() == Approx(80)));
+}
+
+TEST_CASE("a GPU's sleep is not filled in") {
+    const auto asleep = [](std::uint64_t time, double value) {
+        return time < origin + 150 * ms ? Rail::Reading{Unmeasured{1, gpu_asleep}} : value;
+    };
+    CHECK(reason_of(whole_energy(polled({Quantity::watts, ms}, pass, asleep), {origin, origin + 1400 * ms})) ==
+          gpu_asleep);
 }
 
 TEST_CASE("a long trace stays bounded, and keeps its energy") {

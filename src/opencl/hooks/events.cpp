@@ -10,7 +10,7 @@ const Anchor anchors::events;
 namespace {
 
 cl_command_queue queue_of(cl_event event) {
-    return info<cl_command_queue>(real.clGetEventInfo, event, cl_event_info{CL_EVENT_COMMAND_QUEUE}).value_or(nullptr);
+    return info<cl_command_queue>(real.clGetEventInfo, event, CL_EVENT_COMMAND_QUEUE).value_or(nullptr);
 }
 
 void collect_beside(Recorder& recorder, cl_event finished) {

@@ -82,7 +82,7 @@ cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint count, const c
     const auto bytes = [&] {
         std::uint64_t sum = 0;
         for (cl_uint i = 0; i < count; ++i) {
-            const auto size = info<std::size_t>(real.clGetMemObjectInfo, objects[i], cl_mem_info{CL_MEM_SIZE});
+            const auto size = info<std::size_t>(real.clGetMemObjectInfo, objects[i], CL_MEM_SIZE);
             if (!size) {
                 return Size{};
             }

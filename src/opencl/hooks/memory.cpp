@@ -34,16 +34,15 @@ cl_mem allocated_image(cl_mem image, const cl_image_desc* description = nullptr)
         return viewed(image, description->buffer);
     }
     if (MemoryTracker* const memory = image != nullptr ? tracker() : nullptr) {
-        memory->allocated(image, info<std::size_t>(real.clGetMemObjectInfo, image, cl_mem_info{CL_MEM_SIZE}));
+        memory->allocated(image, info<std::size_t>(real.clGetMemObjectInfo, image, CL_MEM_SIZE));
     }
     return image;
 }
 
 /// A buffer over SVM uses the SVM's memory.
 cl_mem allocated_buffer(cl_mem buffer, cl_mem_flags flags, std::size_t size) {
-    const bool over_svm =
-        buffer != nullptr && (flags & CL_MEM_USE_HOST_PTR) != 0 && tracker() != nullptr &&
-        info<cl_bool>(real.clGetMemObjectInfo, buffer, cl_mem_info{CL_MEM_USES_SVM_POINTER}) == cl_bool{CL_TRUE};
+    const bool over_svm = buffer != nullptr && (flags & CL_MEM_USE_HOST_PTR) != 0 && tracker() != nullptr &&
+                          info<cl_bool>(real.clGetMemObjectInfo, buffer, CL_MEM_USES_SVM_POINTER) == cl_bool{CL_TRUE};
     return over_svm ? buffer : allocated(buffer, size);
 }
 
@@ -111,7 +110,7 @@ cl_int clReleaseMemObject(cl_mem object) {
     }
     Recorder& recorder = Recorder::instance();
     if (object != nullptr && recorder.wants(wants::calls) && recorder.host.is_mapped(object) &&
-        info<cl_uint>(real.clGetMemObjectInfo, object, cl_mem_info{CL_MEM_REFERENCE_COUNT}) == 1U) {
+        info<cl_uint>(real.clGetMemObjectInfo, object, CL_MEM_REFERENCE_COUNT) == 1U) {
         recorder.host.freed(object);
     }
     return timed(real.clReleaseMemObject, object);

@@ -27,8 +27,7 @@ cl_kernel noted(cl_kernel kernel) {
 }
 
 void note_binaries(cl_program program, const unsigned char* const* binaries) {
-    const cl_uint count =
-        info<cl_uint>(real.clGetProgramInfo, program, cl_program_info{CL_PROGRAM_NUM_DEVICES}).value_or(0);
+    const cl_uint count = info<cl_uint>(real.clGetProgramInfo, program, CL_PROGRAM_NUM_DEVICES).value_or(0);
     std::vector<std::size_t> sizes(count);
     if (real.clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, count * sizeof(std::size_t), sizes.data(), nullptr) !=
         CL_SUCCESS) {

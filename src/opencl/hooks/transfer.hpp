@@ -18,7 +18,7 @@ inline auto box(const std::size_t* region) {
 
 inline auto pixels(cl_mem image, const std::size_t* region) {
     return [image, region] {
-        const auto element = info<std::size_t>(real.clGetImageInfo, image, cl_image_info{CL_IMAGE_ELEMENT_SIZE});
+        const auto element = info<std::size_t>(real.clGetImageInfo, image, CL_IMAGE_ELEMENT_SIZE);
         return element ? Size{*element * region[0] * region[1] * region[2]} : Size{};
     };
 }

@@ -33,12 +33,8 @@ struct Row {
 Row row_of(const RailEnergy& rail, const Energy& energy) {
     Row row;
     const Energy* const idle = rail.idle ? std::get_if<Energy>(&*rail.idle) : nullptr;
-    // With no idle power, all that is known of a pause is that it drew between nothing and the mean.
-    const Figure paused = idle != nullptr
-                              ? Figure{idle->joules, idle->margin} * (rail.paused_seconds / idle->window.seconds())
-                              : Figure{energy.watts(), energy.watts()} * (rail.paused_seconds / 2);
-    const Figure whole = Figure{energy.joules, energy.margin} + paused * -1;
-    row.watts = whole * (1 / (energy.window.seconds() - rail.paused_seconds));
+    const Figure whole{energy.joules, energy.margin};
+    row.watts = whole * (1 / energy.window.seconds());
     row.joules = whole * (rail.measured_share / rail.iterations);
     // A set-up may have drawn as little as the idle rail, and the body that much more.
     const double active_watts = std::fabs(row.watts.value - (idle != nullptr ? idle->watts() : 0));

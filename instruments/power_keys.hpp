@@ -11,7 +11,6 @@ struct RailEnergy {
     EnergyOrNot energy;
     double iterations = 1;     ///< in its window
     double measured_share = 1; ///< of the window that was the body's, if a set-up took the rest
-    double paused_seconds = 0; ///< of the window, in which the rail was idle
     std::optional<EnergyOrNot> idle = {};
 };
 

@@ -71,7 +71,7 @@ struct PowerMeter::State {
     void break_step() {
         const Span pass = marks.span();
         const Nanoseconds body{(pass.to - pass.from) / marks.count()};
-        if (marks.has_pause() || Nanoseconds{pass.to - pass.from} + body / 2 < pass_time / 2 || 4 * body > pass_time) {
+        if (marks.has_pause() || Nanoseconds{pass.to - pass.from} < pass_time * 4 / 9 || 4 * body > pass_time) {
             return;
         }
         for (const FoundRail& rail : sampler.rails()) {

@@ -54,7 +54,7 @@ Unmeasured why_silent(const EnergyTrace& trace) {
                                              : "the sensor gave no reading in time."};
 }
 
-EnergyOrNot plain_energy(const EnergyTrace& trace, Span window) {
+EnergyOrNot plain_energy(const EnergyTrace& trace, Span window, std::uint64_t needed = least_updates) {
     const Points& points = trace.points();
     if (points.size() < 2) {
         return why_silent(trace);
@@ -62,19 +62,19 @@ EnergyOrNot plain_energy(const EnergyTrace& trace, Span window) {
     const Span seen{std::max(window.from, points.front().time), std::min(window.to, points.back().time)};
     const std::uint64_t updates = seen.from < seen.to ? updates_in(trace, seen) : 0;
     // A meter of unknown period that shows few changes may be steady, or slow. The margin then covers both.
-    const bool is_doubtful = trace.may_be_stale() && updates < least_updates && window.seconds() > 0.3;
-    if (updates < least_updates && !is_doubtful &&
-        (trace.last_problem().empty() || window.to - window.from < least_updates * period_of(trace))) {
+    const bool is_doubtful = trace.may_be_stale() && updates < needed && window.seconds() > 0.3;
+    if (updates < needed && !is_doubtful &&
+        (trace.last_problem().empty() || window.to - window.from < needed * period_of(trace))) {
         return Unmeasured{1, fmt::format("too few sensor updates: {} in {:.3g} ms, and {} are needed. Measure for "
                                          "longer (in a case, with --power-time).",
-                                         updates, window.seconds() * 1e3, least_updates)};
+                                         updates, window.seconds() * 1e3, needed)};
     }
     const double unknown = seen.from < seen.to
                                ? gained(points, seen, &Point::unknown) / 1e9 + window.seconds() - seen.seconds()
                                : window.seconds();
     // What a sleeping GPU draws is nothing like what it drew awake, so that cannot be filled in.
     const double most_unknown = window.seconds() / (trace.last_problem() == gpu_asleep ? 100 : 5);
-    if (unknown > most_unknown || (updates < least_updates && !is_doubtful)) {
+    if (unknown > most_unknown || (updates < needed && !is_doubtful)) {
         return why_silent(trace);
     }
     Energy energy{window, gained(points, seen, &Point::joules) * window.seconds() / seen.seconds(), 0, updates,
@@ -107,30 +107,28 @@ double edge_margin(const EnergyTrace& trace, std::uint64_t time) {
     return (high - low) * static_cast<double>(length) / 1e9 / 2;
 }
 
-} // namespace
-
-std::optional<Span> settled_window(const EnergyTrace& trace, Span load) {
-    const Points& points = trace.points();
-    // A power reading tells of the period before it.
-    const std::uint64_t from = load.from + settling_ns + (trace.is_counter() ? 0 : period_of(trace));
+std::optional<Span> between_updates(const Points& points, Span span) {
     const auto first = std::partition_point(points.begin(), points.end(),
-                                            [&](const Point& point) { return point.time < from + point.slack; });
+                                            [&](const Point& point) { return point.time < span.from + point.slack; });
     const auto end =
-        std::partition_point(points.begin(), points.end(), [&](const Point& point) { return point.time <= load.to; });
+        std::partition_point(points.begin(), points.end(), [&](const Point& point) { return point.time <= span.to; });
     return end - first >= 2 ? std::optional{Span{first->time, (end - 1)->time}} : std::nullopt;
 }
 
-EnergyOrNot steady_energy(const EnergyTrace& trace, Span window, Span pause) {
+} // namespace
+
+std::optional<Span> settled_window(const EnergyTrace& trace, Span load) {
+    // A power reading tells of the period before it.
+    return between_updates(trace.points(),
+                           {load.from + settling_ns + (trace.is_counter() ? 0 : period_of(trace)), load.to});
+}
+
+EnergyOrNot steady_energy(const EnergyTrace& trace, Span window) {
     EnergyOrNot result = plain_energy(trace, window);
     if (auto* const energy = std::get_if<Energy>(&result)) {
         std::vector<Number> parts;
-        const std::vector<std::pair<double, double>> series = power_series(trace, window, 8);
-        for (std::size_t i = 0; i < series.size(); ++i) {
-            const double end = i + 1 < series.size() ? series[i + 1].first : window.seconds();
-            if (seconds_between(window.from, pause.to) <= series[i].first ||
-                seconds_between(window.from, pause.from) >= end) {
-                parts.emplace_back(series[i].second);
-            }
+        for (const auto& part : power_series(trace, window, 8)) {
+            parts.emplace_back(part.second);
         }
         const auto count = static_cast<double>(parts.size());
         energy->margin += parts.size() < 2
@@ -138,6 +136,27 @@ EnergyOrNot steady_energy(const EnergyTrace& trace, Span window, Span pause) {
                               : (2 + 4 / (count - 1)) * statistics::stddev(parts) / std::sqrt(count) * window.seconds();
     }
     return result;
+}
+
+EnergyOrNot two_phase_energy(const EnergyTrace& trace, Span first, Span second) {
+    std::vector<Energy> halves;
+    for (Span half : {first, second}) {
+        // Any whole number of a slow counter's steps holds whole iterations. A faster rail can follow their bounds.
+        if (trace.is_counter() && period_of(trace) >= settling_ns) {
+            half = between_updates(trace.points(), half).value_or(half);
+        }
+        EnergyOrNot result = plain_energy(trace, half, 2);
+        if (!std::holds_alternative<Energy>(result)) {
+            return result;
+        }
+        halves.push_back(std::get<Energy>(result));
+    }
+    const Energy& a = halves.front();
+    const Energy& b = halves.back();
+    const Span window{a.window.from, a.window.to + (b.window.to - b.window.from)};
+    return Energy{window, (a.watts() + b.watts()) / 2 * window.seconds(),
+                  a.margin + b.margin + std::fabs(a.watts() - b.watts()) / 2 * window.seconds(), a.updates + b.updates,
+                  a.is_filled_in || b.is_filled_in};
 }
 
 EnergyOrNot whole_energy(const EnergyTrace& trace, Span window) {

@@ -28,8 +28,12 @@ constexpr std::uint64_t least_updates = 3;
 /// From the first update that has seen only `load` to the last inside it. Empty if there are not two.
 std::optional<Span> settled_window(const EnergyTrace& trace, Span load);
 
-/// Of a load that goes on unchanged on both sides of the window. A `pause` in it is not taken for scatter.
-EnergyOrNot steady_energy(const EnergyTrace& trace, Span window, Span pause = {});
+/// Of a load that goes on unchanged on both sides of the window.
+EnergyOrNot steady_energy(const EnergyTrace& trace, Span window);
+
+/// Of a load that keeps step with the sensor, in two stretches of unlike phase. Each weighs the same. The window has
+/// their joint length.
+EnergyOrNot two_phase_energy(const EnergyTrace& trace, Span first, Span second);
 
 /// Of something that begins and ends with the window.
 EnergyOrNot whole_energy(const EnergyTrace& trace, Span window);

@@ -98,27 +98,28 @@ TEST_CASE("a set-up's share of the time is not charged to the body") {
     CHECK(joules_of(per_iteration(polled({}, pass), ms, 3 * ms)) == Approx(0.4).epsilon(0.01));
 }
 
-TEST_CASE("a pause in the pass is charged at idle power, and not to the iterations") {
-    const auto joules = [](std::uint64_t time) { // 400 W, but 100 W from 400 to 450 ms
-        return (400.0 * static_cast<double>(time) -
-                300.0 * static_cast<double>(std::clamp(time, origin + 400 * ms, origin + 450 * ms))) /
-               1e9;
-    };
-    const EnergyTrace trace =
-        polled({}, pass, [&](std::uint64_t time, double) { return joules(time / (10 * ms) * 10 * ms); });
+TEST_CASE("bursts that keep step with the counter are right at any phase, though the pass pauses") {
     IterationMarks marks;
     marks.add_pause({origin + 400 * ms, origin + 450 * ms});
+    std::vector<std::uint64_t> starts;
     for (std::uint64_t i = 0; i < 9; ++i) {
-        const std::uint64_t start = origin + i * 100 * ms + (i < 4 ? 0 : 50 * ms);
-        marks.add({start, start + 100 * ms});
+        starts.push_back(origin + i * 100 * ms + (i < 4 ? 0 : 50 * ms));
+        marks.add({starts.back(), starts.back() + 100 * ms});
     }
-    RailEnergy rail = marks.energy_of(trace);
-    rail.idle = Energy{{0, 1000 * ms}, 100};
-    const FoundRails rails{own_rail(callback_rail({"gpu"}, [] { return 0.0; }))};
-    const MeasurementsMap map = power_keys({rails, {trace}, {rail}, marks.span(), {}});
-    CHECK(map.at("gpu energy").mean() == Approx(40).epsilon(0.005));
-    CHECK(map.at("gpu energy above idle").mean() == Approx(30).epsilon(0.005));
-    CHECK(!map.at("gpu energy").details().estimated);
+    const auto joules = [&](std::uint64_t time) { // 100 W, and 300 W more for the first half of each iteration
+        double sum = 100e-9 * static_cast<double>(time);
+        for (const std::uint64_t start : starts) {
+            sum += 300e-9 * static_cast<double>(std::clamp(time, start, start + 50 * ms) - start);
+        }
+        return sum;
+    };
+    for (std::uint64_t phase = 5 * ms; phase < 200 * ms; phase += 10 * ms) {
+        EnergyTrace trace{{"gpu", Quantity::joules, Nanoseconds{100 * ms}}};
+        for (std::uint64_t update = origin + phase; update < pass.to; update += 200 * ms) {
+            trace.add({update, 0, joules(update), 2});
+        }
+        CHECK(joules_of(marks.energy_of(trace)) == Approx(25));
+    }
 }
 
 TEST_CASE("a reset or a few failed reads are filled in, and marked") {

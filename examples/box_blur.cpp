@@ -5,6 +5,8 @@
 #include <clgauge/clgauge.hpp>
 #include <clgauge/opencl.hpp>
 
+#include <cmath>
+
 namespace {
 
 constexpr int radius = 2;

@@ -5,6 +5,7 @@
 #include <clgauge/opencl.hpp>
 
 #include <clblast.h>
+#include <cmath>
 
 namespace {
 

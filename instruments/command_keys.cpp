@@ -3,6 +3,7 @@
 #include "opencl/errors.hpp"
 #include "variant_labels.hpp"
 
+#include <cmath>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 

@@ -17,7 +17,7 @@ Measurement host_time(std::uint64_t ns, Subject subject, const std::string& name
 
 OpenCLCalls::OpenCLCalls() : OpenCLCalls(detail::live_source(detail::wants::calls)) {}
 
-void OpenCLCalls::merge_iteration(MeasurementsMap& earlier) {
+bool OpenCLCalls::merge_iteration(MeasurementsMap& earlier) {
     const MeasurementsMap iteration = measurements();
     const std::uint64_t iterations = earlier.empty() ? 0 : earlier.begin()->second.count();
     const auto add_zero = [&](const std::string& key) { earlier.add(key, host_time(0, Subject::call, key)); };
@@ -32,6 +32,7 @@ void OpenCLCalls::merge_iteration(MeasurementsMap& earlier) {
         }
     }
     earlier.merge(iteration);
+    return true;
 }
 
 MeasurementsMap OpenCLCalls::read(const detail::Activity& activity) const {

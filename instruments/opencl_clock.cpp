@@ -21,8 +21,9 @@ void OpenCLClock::test_start() {
     *log_ = {};
 }
 
-void OpenCLClock::merge_iteration(MeasurementsMap& /*earlier*/) {
+bool OpenCLClock::merge_iteration(MeasurementsMap& /*earlier*/) {
     log_->add(last());
+    return true;
 }
 
 MeasurementsMap OpenCLClock::test_measurements() const {

@@ -3,6 +3,7 @@
 #include "sensors/discovery.hpp"
 #include "sensors/total.hpp"
 
+#include <cmath>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 

@@ -7,6 +7,8 @@
 
 #include <clgauge/instruments/power_meter.hpp>
 
+#include <cmath>
+
 namespace clgauge {
 namespace {
 
@@ -132,8 +134,9 @@ void PowerMeter::stop() {
     state_->iteration.to = steady_ns();
 }
 
-void PowerMeter::merge_iteration(MeasurementsMap& /*earlier*/) {
+bool PowerMeter::merge_iteration(MeasurementsMap& /*earlier*/) {
     state_->marks.add(state_->iteration);
+    return true;
 }
 
 bool PowerMeter::wants_more() {

@@ -1,6 +1,7 @@
 // Tables of parameter values: a case runs once for each row.
 #pragma once
 
+#include <clgauge/detail/lazy.hpp>
 #include <clgauge/value.hpp>
 
 #include <algorithm>
@@ -16,8 +17,10 @@ public:
     static constexpr std::size_t row_limit = 100'000;
 
     /// No parameters and one row, as for a case that runs once.
+    CLGAUGE_LAZY
     Dataset() : rows_(1) {}
 
+    CLGAUGE_LAZY
     Dataset(std::vector<std::string> names, std::vector<Row> rows) : names_(std::move(names)), rows_(std::move(rows)) {
         for (const std::string& name : names_) {
             if (name.empty() || std::count(names_.begin(), names_.end(), name) > 1) {
@@ -34,12 +37,14 @@ public:
         }
     }
 
+    CLGAUGE_LAZY
     static Dataset invalid(std::string problem) {
         Dataset dataset{{}, {}};
         dataset.problem_ = std::move(problem);
         return dataset;
     }
 
+    CLGAUGE_LAZY
     static Dataset too_large() {
         return invalid("the dataset has over " + std::to_string(row_limit) + " rows, which is the limit");
     }
@@ -71,7 +76,8 @@ inline const Dataset* invalid_one(const Dataset& a, const Dataset& b) {
 
 } // namespace detail
 
-inline Dataset values(std::string name, const std::vector<Value>& list) {
+CLGAUGE_LAZY
+Dataset values(std::string name, const std::vector<Value>& list) {
     std::vector<Dataset::Row> rows;
     rows.reserve(list.size());
     for (const Value& value : list) {
@@ -86,7 +92,8 @@ Dataset values(std::string name, const std::vector<T>& list) {
 }
 
 /// `first`, `first + step` and so on, up to and including `last`.
-inline Dataset range(std::string name, std::int64_t first, std::int64_t last, std::int64_t step = 1) {
+CLGAUGE_LAZY
+Dataset range(std::string name, std::int64_t first, std::int64_t last, std::int64_t step = 1) {
     const long double steps = step == 0 ? -1 : (static_cast<long double>(last) - first) / step;
     if (steps < 0) {
         return Dataset::invalid("the range of '" + name + "' never gets from its first value to its last");
@@ -102,7 +109,8 @@ inline Dataset range(std::string name, std::int64_t first, std::int64_t last, st
 }
 
 /// Each row of `a` with each row of `b`.
-inline Dataset product(const Dataset& a, const Dataset& b) {
+CLGAUGE_LAZY
+Dataset product(const Dataset& a, const Dataset& b) {
     if (const Dataset* invalid = detail::invalid_one(a, b)) {
         return *invalid;
     }
@@ -119,7 +127,8 @@ inline Dataset product(const Dataset& a, const Dataset& b) {
 }
 
 /// Row i of `a` with row i of `b`.
-inline Dataset zip(const Dataset& a, const Dataset& b) {
+CLGAUGE_LAZY
+Dataset zip(const Dataset& a, const Dataset& b) {
     if (const Dataset* invalid = detail::invalid_one(a, b)) {
         return *invalid;
     }
@@ -135,7 +144,8 @@ inline Dataset zip(const Dataset& a, const Dataset& b) {
 }
 
 /// The rows of `a`, then those of `b`.
-inline Dataset concat(const Dataset& a, const Dataset& b) {
+CLGAUGE_LAZY
+Dataset concat(const Dataset& a, const Dataset& b) {
     if (const Dataset* invalid = detail::invalid_one(a, b)) {
         return *invalid;
     }

@@ -35,8 +35,8 @@ public:
     virtual bool wants_more() { return false; }
 
     /// Called once all instruments have stopped, unless the body threw. One whose keys a later iteration can change
-    /// keeps the iteration itself, and gives all of them in `test_measurements`.
-    virtual void merge_iteration(MeasurementsMap& earlier) { earlier.merge(measurements()); }
+    /// merges the iteration itself, and returns true. Otherwise the Profiler merges `measurements()` into `earlier`.
+    virtual bool merge_iteration(MeasurementsMap& /*earlier*/) { return false; }
 };
 
 } // namespace clgauge

@@ -21,8 +21,9 @@ public:
     static constexpr std::uint64_t raw_limit = detail::Samples::raw_limit;
 
     /// A sample that is NaN or infinite leaves the measurement empty, and a `MeasurementsMap` calls it unmeasured.
+    CLGAUGE_LAZY
     Measurement(Number sample, std::string unit, Kind kind = Kind::total) : unit_(std::move(unit)), kind_(kind) {
-        if (std::isfinite(sample.as<double>())) {
+        if (__builtin_isfinite(sample.as<double>())) {
             samples_.add(sample);
         }
     }
@@ -31,6 +32,7 @@ public:
         : samples_(std::move(samples)), unit_(std::move(unit)), kind_(kind) {}
 
     /// Appends the samples of a measurement of the same unit and kind.
+    CLGAUGE_LAZY
     void merge(const Measurement& other) {
         if (other.unit_ != unit_ || other.kind_ != kind_) {
             throw Error{"cannot merge samples of another unit or kind ('" + other.unit_ + "' into '" + unit_ +
@@ -41,7 +43,7 @@ public:
         add_to(details_.calls, more.calls);
         add_to(details_.bytes, more.bytes);
         if (more.margin) {
-            details_.margin = std::hypot(details_.margin.value_or(0), *more.margin);
+            details_.margin = __builtin_hypot(details_.margin.value_or(0), *more.margin);
         }
         details_.commands.reset();
         details_.estimated = details_.estimated || more.estimated;
@@ -57,9 +59,13 @@ public:
     Number sum() const { return samples_.sum; }
     Number min() const { return filled().min; }
     Number max() const { return filled().max; }
+    CLGAUGE_LAZY
     Number median() const { return samples_.median(); }
+    CLGAUGE_LAZY
     Number quantile(double share) const { return samples_.quantile(share); }
+    CLGAUGE_LAZY
     double mean() const { return samples_.mean(); }
+    CLGAUGE_LAZY
     double stddev() const { return samples_.stddev(); }
 
     /// Every sample in order, or none past `raw_limit`.
@@ -69,6 +75,7 @@ public:
     const detail::Samples& samples() const { return samples_; }
 
 private:
+    CLGAUGE_LAZY
     const detail::Samples& filled() const {
         detail::require_samples(count(), 1);
         return samples_;

@@ -17,6 +17,7 @@ public:
     using Gaps = std::map<std::string, Unmeasured, std::less<>>;
 
     MeasurementsMap() = default;
+    CLGAUGE_LAZY
     MeasurementsMap(std::initializer_list<Entries::value_type> entries) {
         for (const auto& [key, measurement] : entries) {
             add(key, measurement);
@@ -24,6 +25,7 @@ public:
     }
 
     /// Appends to what the key already holds.
+    CLGAUGE_LAZY
     void add(const std::string& key, Measurement measurement) {
         if (measurement.count() == 0) {
             unmeasured(key, "the value is not a finite number");
@@ -35,6 +37,7 @@ public:
     }
 
     /// Records that `count` samples of the key are missing.
+    CLGAUGE_LAZY
     void unmeasured(const std::string& key, const std::string& reason, std::uint64_t count = 1) {
         Unmeasured& gap = gaps_[key];
         gap.count += count;
@@ -43,12 +46,14 @@ public:
         }
     }
 
+    CLGAUGE_LAZY
     void note(const std::string& text) {
         if (notes_.size() < note_limit && std::find(notes_.begin(), notes_.end(), text) == notes_.end()) {
             notes_.push_back(text);
         }
     }
 
+    CLGAUGE_LAZY
     void merge(const MeasurementsMap& other, const std::string& key_prefix = {}) {
         for (const auto& [key, measurement] : other.entries_) {
             add(key_prefix + key, measurement);
@@ -62,12 +67,14 @@ public:
     }
 
     /// Null when the key has no sample.
+    CLGAUGE_LAZY
     const Measurement* find(std::string_view key) const {
         const auto found = entries_.find(key);
         return found == entries_.end() ? nullptr : &found->second;
     }
 
     /// Throws `Error` with the reason why the key is unmeasured, or with the nearest key.
+    CLGAUGE_LAZY
     const Measurement& at(std::string_view key) const {
         if (const Measurement* found = find(key)) {
             return *found;

@@ -1,7 +1,6 @@
 // A number that stays exact when it is a 64-bit integer.
 #pragma once
 
-#include <cmath>
 #include <cstdint>
 #include <limits>
 #include <type_traits>
@@ -19,7 +18,7 @@ public:
 
     /// Whether it is whole and fits `std::int64_t` or `std::uint64_t`.
     bool is_integer() const {
-        return value_ == std::trunc(value_) && value_ >= std::numeric_limits<std::int64_t>::min() &&
+        return value_ == __builtin_truncl(value_) && value_ >= std::numeric_limits<std::int64_t>::min() &&
                value_ <= std::numeric_limits<std::uint64_t>::max();
     }
 

@@ -17,9 +17,11 @@ class Profiler {
 public:
     /// `wait` returns once asynchronous work has ended: `opencl::wait_for_queues`, `no_wait` or your own.
     /// It is called before the instruments start and before they stop.
+    CLGAUGE_LAZY
     explicit Profiler(std::function<void()> wait) : wait_(std::move(wait)) {}
 
     /// Refuses a repeated id.
+    CLGAUGE_LAZY
     void add(std::unique_ptr<Instrument> instrument) {
         if (instrument == nullptr || !running_.empty()) {
             throw Error{"Profiler::add needs an instrument, and cannot be called between start and stop"};
@@ -39,6 +41,7 @@ public:
     }
 
     /// Begins a case, and forgets the last one.
+    CLGAUGE_LAZY
     void test_start() {
         for (Slot& slot : slots_) {
             slot.merged = {};
@@ -52,9 +55,11 @@ public:
         }
     }
 
+    CLGAUGE_LAZY
     void start() { start(slots_.begin(), slots_.end()); }
 
     /// Ends an iteration and merges its measurements in.
+    CLGAUGE_LAZY
     void stop() {
         if (!started_) {
             throw Error{"Profiler::stop was called without start"};
@@ -70,14 +75,18 @@ public:
             std::rethrow_exception(failure);
         }
         for (Slot* slot : stopped) {
-            slot->instrument->merge_iteration(slot->merged);
+            if (!slot->instrument->merge_iteration(slot->merged)) {
+                slot->merged.merge(slot->instrument->measurements());
+            }
         }
     }
 
     /// One iteration. If the body throws, the instruments stop and are not read.
+    CLGAUGE_LAZY
     void measure(detail::FunctionRef body) { measure(slots_.begin(), slots_.end(), body); }
 
     /// `iterations` iterations, and then each own pass. No instrument sees `set_up`.
+    CLGAUGE_LAZY
     void repeat(std::uint64_t iterations, detail::FunctionRef set_up, detail::FunctionRef body) {
         const auto shared = std::find_if(slots_.begin(), slots_.end(), [](const Slot& s) { return s.depth > 0; });
         for (std::uint64_t i = 0; i < iterations; ++i) {
@@ -93,6 +102,7 @@ public:
     }
 
     /// Of the case so far, each key behind its instrument's `<id>/`.
+    CLGAUGE_LAZY
     MeasurementsMap measurements() const {
         MeasurementsMap all;
         for (const Slot& slot : slots_) {
@@ -115,6 +125,7 @@ private:
         return placement == Placement::own_pass ? 0 : placement == Placement::outer ? 1 : 2;
     }
 
+    CLGAUGE_LAZY
     void start(Position first, Position last) {
         if (started_) {
             throw Error{"Profiler::start was called twice without stop"};
@@ -132,6 +143,7 @@ private:
         }
     }
 
+    CLGAUGE_LAZY
     void measure(Position first, Position last, detail::FunctionRef body) {
         start(first, last);
         try {
@@ -142,6 +154,7 @@ private:
         stop();
     }
 
+    CLGAUGE_LAZY
     [[noreturn]] void abandon() {
         std::exception_ptr failure = std::current_exception();
         stop_running(failure);
@@ -149,6 +162,7 @@ private:
     }
 
     /// Stops every instrument whatever any of them throws, and keeps the first failure.
+    CLGAUGE_LAZY
     std::vector<Slot*> stop_running(std::exception_ptr& failure) {
         for (auto slot = running_.rbegin(); slot != running_.rend(); ++slot) {
             try {

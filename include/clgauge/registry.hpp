@@ -17,7 +17,8 @@ struct InstrumentEntry {
     bool takes_time_unit = true;
 };
 
-inline std::vector<InstrumentEntry>& registered_instruments() {
+CLGAUGE_LAZY
+std::vector<InstrumentEntry>& registered_instruments() {
     static std::vector<InstrumentEntry> entries;
     return entries;
 }
@@ -31,7 +32,8 @@ std::unique_ptr<Instrument> make_instrument([[maybe_unused]] const Settings& set
     }
 }
 
-inline bool register_instrument(std::string name, InstrumentFactory make) {
+CLGAUGE_LAZY
+bool register_instrument(std::string name, InstrumentFactory make) {
     registered_instruments().push_back({std::move(name), make, "registered by this program"});
     return true;
 }

@@ -1,18 +1,19 @@
 // Summary statistics, as pure functions of samples.
 #pragma once
 
+#include <clgauge/detail/lazy.hpp>
 #include <clgauge/error.hpp>
 #include <clgauge/number.hpp>
 
 #include <algorithm>
-#include <cmath>
 #include <cstdint>
 #include <vector>
 
 namespace clgauge {
 namespace detail {
 
-inline void require_samples(std::uint64_t count, std::uint64_t least) {
+CLGAUGE_LAZY
+void require_samples(std::uint64_t count, std::uint64_t least) {
     if (count < least) {
         throw Error{"this statistic needs at least " + std::to_string(least) + " sample(s), and there are " +
                     std::to_string(count)};
@@ -20,16 +21,18 @@ inline void require_samples(std::uint64_t count, std::uint64_t least) {
 }
 
 /// The index, from 0, of the smallest sample that `share` of all samples do not exceed.
-inline std::uint64_t nearest_rank(std::uint64_t count, double share) {
+CLGAUGE_LAZY
+std::uint64_t nearest_rank(std::uint64_t count, double share) {
     if (!(share >= 0 && share <= 1)) {
         throw Error{"a quantile's share must lie between 0 and 1"};
     }
     // 0.07 * 100 is a hair over 7 in binary, which must not move the rank.
-    const double rank = std::ceil(share * static_cast<double>(count) * (1 - 1e-14));
+    const double rank = __builtin_ceil(share * static_cast<double>(count) * (1 - 1e-14));
     return std::max<std::uint64_t>(static_cast<std::uint64_t>(rank), 1) - 1;
 }
 
-inline long double select(std::vector<Number>& samples, std::uint64_t rank) {
+CLGAUGE_LAZY
+long double select(std::vector<Number>& samples, std::uint64_t rank) {
     const auto nth = samples.begin() + static_cast<std::ptrdiff_t>(rank);
     std::nth_element(samples.begin(), nth, samples.end());
     return *nth;
@@ -40,18 +43,21 @@ inline long double select(std::vector<Number>& samples, std::uint64_t rank) {
 namespace statistics {
 
 /// By nearest rank, so the answer is always one of the samples.
-inline Number quantile(std::vector<Number> samples, double share) {
+CLGAUGE_LAZY
+Number quantile(std::vector<Number> samples, double share) {
     detail::require_samples(samples.size(), 1);
     return detail::select(samples, detail::nearest_rank(samples.size(), share));
 }
 
-inline Number median(std::vector<Number> samples) {
+CLGAUGE_LAZY
+Number median(std::vector<Number> samples) {
     detail::require_samples(samples.size(), 1);
     const long double low = detail::select(samples, (samples.size() - 1) / 2);
     return low + (detail::select(samples, samples.size() / 2) - low) / 2;
 }
 
-inline double mean(const std::vector<Number>& samples) {
+CLGAUGE_LAZY
+double mean(const std::vector<Number>& samples) {
     detail::require_samples(samples.size(), 1);
     long double sum = 0;
     for (const Number sample : samples) {
@@ -61,7 +67,8 @@ inline double mean(const std::vector<Number>& samples) {
 }
 
 /// The sample standard deviation, which divides by n - 1.
-inline double stddev(const std::vector<Number>& samples) {
+CLGAUGE_LAZY
+double stddev(const std::vector<Number>& samples) {
     detail::require_samples(samples.size(), 2);
     long double sum = 0;
     long double squares = 0;
@@ -71,7 +78,7 @@ inline double stddev(const std::vector<Number>& samples) {
         squares += offset * offset;
     }
     const long double count = samples.size();
-    return static_cast<double>(std::sqrt(std::max(0.0L, squares - sum * sum / count) / (count - 1)));
+    return static_cast<double>(__builtin_sqrtl(std::max(0.0L, squares - sum * sum / count) / (count - 1)));
 }
 
 } // namespace statistics

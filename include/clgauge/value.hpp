@@ -1,6 +1,7 @@
 // The value of one parameter of a case.
 #pragma once
 
+#include <clgauge/detail/lazy.hpp>
 #include <clgauge/number.hpp>
 
 #include <optional>
@@ -17,8 +18,11 @@ public:
 
     template <typename T, std::enable_if_t<std::is_arithmetic_v<T> || std::is_enum_v<T>, int> = 0>
     Value(T value) : value_(from(value)) {}
+    CLGAUGE_LAZY
     Value(std::string text) : value_(std::move(text)) {}
+    CLGAUGE_LAZY
     Value(std::string_view text) : value_(std::string{text}) {}
+    CLGAUGE_LAZY
     Value(const char* text) : value_(std::string{text}) {}
 
     /// Empty if `T` is another sort of thing, or cannot hold the value. Enums are held as their integers.
@@ -40,8 +44,10 @@ public:
 
     const Variant& variant() const { return value_; }
 
-    friend bool operator==(const Value& a, const Value& b) { return a.value_ == b.value_; }
-    friend bool operator!=(const Value& a, const Value& b) { return !(a == b); }
+    CLGAUGE_LAZY
+    bool operator==(const Value& other) const { return value_ == other.value_; }
+    CLGAUGE_LAZY
+    bool operator!=(const Value& other) const { return !(*this == other); }
 
 private:
     template <typename T>
@@ -59,6 +65,7 @@ private:
         }
     }
 
+    CLGAUGE_LAZY
     std::optional<Number> number() const {
         if (const auto* integer = std::get_if<std::int64_t>(&value_)) {
             return *integer;

@@ -1,6 +1,7 @@
 #include "framework/flag_values.hpp"
 
 #include <charconv>
+#include <cmath>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 

@@ -1,5 +1,6 @@
 #include "opencl/activity.hpp"
 
+#include <cmath>
 #include <numeric>
 
 namespace clgauge::detail {

@@ -2,6 +2,7 @@
 
 #include "opencl/timeline.hpp"
 
+#include <cmath>
 #include <numeric>
 
 namespace clgauge::detail {

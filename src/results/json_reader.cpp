@@ -1,6 +1,7 @@
 #include "results/json.hpp"
 #include "results/json_names.hpp"
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 namespace clgauge::detail {

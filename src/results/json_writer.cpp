@@ -3,6 +3,7 @@
 #include "results/rail_listing.hpp"
 #include "results/text.hpp"
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 namespace clgauge::detail {

@@ -3,6 +3,7 @@
 #include "results/grid.hpp"
 #include "results/text.hpp"
 
+#include <cmath>
 #include <fmt/core.h>
 
 namespace clgauge::detail {

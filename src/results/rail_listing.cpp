@@ -4,6 +4,7 @@
 #include "results/grid.hpp"
 #include "results/text.hpp"
 
+#include <cmath>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 

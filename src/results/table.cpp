@@ -6,6 +6,7 @@
 #include "results/text.hpp"
 #include "results/throughput.hpp"
 
+#include <cmath>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <sstream>

@@ -1,5 +1,6 @@
 #include "results/text.hpp"
 
+#include <cmath>
 #include <fmt/format.h>
 
 namespace clgauge::detail {

@@ -1,6 +1,8 @@
 // Batteries under /sys/class/power_supply.
 #include "sensors/sysfs.hpp"
 
+#include <cmath>
+
 namespace clgauge::detail {
 
 FoundRails battery_rails(const Path& sys) {

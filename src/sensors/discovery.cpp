@@ -3,6 +3,7 @@
 #include "sensors/sysfs.hpp"
 
 #include <array>
+#include <cmath>
 #include <fmt/core.h>
 
 namespace clgauge::detail {

@@ -1,5 +1,6 @@
 #include "sensors/energy_estimate.hpp"
 
+#include <cmath>
 #include <fmt/core.h>
 
 namespace clgauge::detail {

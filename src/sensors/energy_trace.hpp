@@ -3,6 +3,8 @@
 
 #include "sensors/found_rail.hpp"
 
+#include <cmath>
+
 namespace clgauge::detail {
 
 /// A reading, which was current at some moment from `time - slack` to `time + slack`.

@@ -3,6 +3,7 @@
 #include "sensors/sysfs.hpp"
 
 #include <array>
+#include <cmath>
 #include <cstdio>
 #include <fmt/core.h>
 #include <set>

@@ -1,6 +1,7 @@
 // Rails under /sys/bus/iio, and JetPack 4's.
 #include "sensors/sysfs.hpp"
 
+#include <cmath>
 #include <fmt/core.h>
 #include <set>
 

@@ -1,6 +1,8 @@
 #include "sensors/discovery.hpp"
 #include "sensors/sysfs.hpp"
 
+#include <cmath>
+
 namespace clgauge {
 namespace {
 

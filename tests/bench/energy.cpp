@@ -4,6 +4,7 @@
 #include <clgauge/opencl.hpp>
 
 #include <atomic>
+#include <cmath>
 #include <dlfcn.h>
 #include <thread>
 

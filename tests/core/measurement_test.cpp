@@ -2,6 +2,7 @@
 
 #include <clgauge/core.hpp>
 
+#include <cmath>
 #include <random>
 
 using namespace clgauge;

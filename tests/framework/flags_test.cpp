@@ -5,6 +5,7 @@
 #include "os/program_name.hpp"
 #include "support/catch.hpp"
 
+#include <cmath>
 #include <random>
 
 using namespace clgauge;

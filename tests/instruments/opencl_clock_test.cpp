@@ -1,5 +1,6 @@
 #include "support/rig.hpp"
 
+#include <cmath>
 #include <thread>
 
 using namespace clgauge;

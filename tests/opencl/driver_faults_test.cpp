@@ -3,6 +3,7 @@
 #include "support/rig.hpp"
 
 #include <atomic>
+#include <cmath>
 #include <thread>
 
 using namespace clgauge;

@@ -4,6 +4,7 @@
 #include "sensors/sysfs.hpp"
 #include "support/catch.hpp"
 
+#include <cmath>
 #include <random>
 
 using namespace clgauge;

@@ -20,6 +20,7 @@ struct Samples {
 
     bool is_exact() const { return raw.size() == count; }
 
+    CLGAUGE_LAZY
     void add(Number sample) {
         if (count == raw_limit) {
             give_up_raw();
@@ -32,6 +33,7 @@ struct Samples {
         add_moments(1, sample, sample, sample, 0);
     }
 
+    CLGAUGE_LAZY
     void merge(const Samples& other) {
         if (other.is_exact()) {
             for (std::uint64_t i = 0, end = other.count; i < end; ++i) {
@@ -44,27 +46,33 @@ struct Samples {
         add_moments(other.count, other.sum, other.min, other.max, other.squared_deviations);
     }
 
+    CLGAUGE_LAZY
     Number quantile(double share) const {
         return is_exact() ? statistics::quantile(raw, share) : sketched(nearest_rank(count, share));
     }
 
+    CLGAUGE_LAZY
     Number median() const {
         return is_exact() ? statistics::median(raw) : Number{(sketched((count - 1) / 2) + sketched(count / 2)) / 2};
     }
 
+    CLGAUGE_LAZY
     double mean() const {
         require_samples(count, 1);
         return static_cast<double>(sum / count);
     }
 
+    CLGAUGE_LAZY
     double stddev() const {
         return is_exact() || count < 2 ? statistics::stddev(raw)
-                                       : static_cast<double>(std::sqrt(squared_deviations / (count - 1)));
+                                       : static_cast<double>(__builtin_sqrtl(squared_deviations / (count - 1)));
     }
 
 private:
+    CLGAUGE_LAZY
     Number sketched(std::uint64_t rank) const { return std::clamp<long double>(sketch.at(rank), min, max); }
 
+    CLGAUGE_LAZY
     void give_up_raw() {
         for (const Number sample : raw) {
             sketch.add(sample.as<double>());

@@ -1,7 +1,8 @@
 // A mergeable histogram whose quantiles are within 0.4% of the true ones.
 #pragma once
 
-#include <cmath>
+#include <clgauge/detail/lazy.hpp>
+
 #include <cstdint>
 #include <cstdlib>
 #include <map>
@@ -16,8 +17,10 @@ public:
     /// The middle of each bucket, with its count.
     using Buckets = std::map<double, std::uint64_t>;
 
+    CLGAUGE_LAZY
     void add(double value, std::uint64_t count = 1) { buckets_[middle_of_bucket(value)] += count; }
 
+    CLGAUGE_LAZY
     void merge(const Sketch& other) {
         for (const auto& [middle, count] : other.buckets_) {
             buckets_[middle] += count;
@@ -25,6 +28,7 @@ public:
     }
 
     /// The sample of that rank, from 0.
+    CLGAUGE_LAZY
     double at(std::uint64_t rank) const {
         double found = 0;
         for (const auto& [middle, count] : buckets_) {
@@ -45,8 +49,8 @@ private:
             return 0;
         }
         int exponent = 0;
-        const double step = std::floor(std::frexp(std::fabs(value), &exponent) * 2 * steps);
-        return std::copysign(std::ldexp((step + 0.5) / (2 * steps), exponent), value);
+        const double step = __builtin_floor(__builtin_frexp(__builtin_fabs(value), &exponent) * 2 * steps);
+        return __builtin_copysign(__builtin_ldexp((step + 0.5) / (2 * steps), exponent), value);
     }
 
     Buckets buckets_;

@@ -1,6 +1,8 @@
 // Finds what a user meant by a name that does not exist.
 #pragma once
 
+#include <clgauge/detail/lazy.hpp>
+
 #include <algorithm>
 #include <string>
 #include <string_view>
@@ -19,7 +21,8 @@ inline std::string lower_case(std::string_view text) {
     return lower;
 }
 
-inline std::size_t edit_distance(std::string_view from, std::string_view to) {
+CLGAUGE_LAZY
+std::size_t edit_distance(std::string_view from, std::string_view to) {
     std::vector<std::size_t> row(to.size() + 1);
     for (std::size_t j = 0; j < row.size(); ++j) {
         row[j] = j;
@@ -36,7 +39,8 @@ inline std::size_t edit_distance(std::string_view from, std::string_view to) {
 }
 
 /// " Did you mean 'x'?", or nothing when there are no candidates.
-inline std::string did_you_mean(std::string_view typed, const std::vector<std::string>& candidates) {
+CLGAUGE_LAZY
+std::string did_you_mean(std::string_view typed, const std::vector<std::string>& candidates) {
     constexpr std::size_t compared = 128; // the distance costs the product of the lengths
     const std::string wanted = lower_case(typed.substr(0, compared));
     const std::string* nearest = nullptr;

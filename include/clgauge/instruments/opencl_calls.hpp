@@ -14,7 +14,7 @@ public:
     std::string id() const override { return "OpenCLCalls"; }
 
     // A function that a later iteration calls took 0 ns in the earlier ones.
-    void merge_iteration(MeasurementsMap& earlier) override;
+    bool merge_iteration(MeasurementsMap& earlier) override;
 
 private:
     MeasurementsMap read(const detail::Activity& activity) const override;

@@ -24,7 +24,7 @@ public:
     MeasurementsMap test_measurements() const override;
 
     // A kernel's key gains its program or device once a second one turns up, in whichever iteration.
-    void merge_iteration(MeasurementsMap& earlier) override;
+    bool merge_iteration(MeasurementsMap& earlier) override;
 
 private:
     MeasurementsMap read(const detail::Activity& activity) const override;

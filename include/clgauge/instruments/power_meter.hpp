@@ -25,7 +25,7 @@ public:
     // One iteration is too short for a sensor, so there are results only for all of them together.
     MeasurementsMap measurements() const override { return {}; }
     MeasurementsMap test_measurements() const override;
-    void merge_iteration(MeasurementsMap& earlier) override;
+    bool merge_iteration(MeasurementsMap& earlier) override;
 
 private:
     struct State;

@@ -121,9 +121,17 @@ def accuracy(bench: Bench) -> None:
 
 def memory(bench: Bench) -> None:
     print(f"\n{'Peak memory under clgauge run, MiB':<44}{'100,000':>12}{'10,000,000':>12}{'growth':>9}")
-    for name, mode, syncs in (("a sync every 1,000", "plain", 1000), ("no sync", "plain", 0), ("a new shape each time", "shapes", 1000)):
+    for name, mode, syncs in (
+        ("a sync every 1,000", "plain", 1000),
+        ("no sync", "plain", 0),
+        ("a new shape each time", "shapes", 1000),
+    ):
         few, many = (
-            numbers_of(bench.under_run() + [bench.program("launch_loop"), mode, "1", str(count), str(syncs or count)], bench.null_driver())[1] / 1024
+            numbers_of(
+                bench.under_run() + [bench.program("launch_loop"), mode, "1", str(count), str(syncs or count)],
+                bench.null_driver(),
+            )[1]
+            / 1024
             for count in (100_000, 10_000_000)
         )
         print(f"  {name:<42}{few:>12.1f}{many:>12.1f}{many - few:>9.1f}")
@@ -153,9 +161,13 @@ def compile_time(bench: Bench) -> None:
     print()
     for level in ("-O0", "-O2"):
         compiler = [os.environ.get("CXX", "c++"), "-std=c++17", level, f"-I{ROOT}/include", "-c", "-o", os.devnull]
-        times = interleaved(7, {name: seconds_for(compiler + [f"{bench.scratch}/{name}.cpp"]) for name in ("case", "base")})
-        print(f"Compiling the README's case at {level}: {times['case']:.2f} s, which is "
-              f"{times['case'] / times['base']:.2f} × CL/opencl.hpp and fmt/format.h alone")
+        times = interleaved(
+            7, {name: seconds_for(compiler + [f"{bench.scratch}/{name}.cpp"]) for name in ("case", "base")}
+        )
+        print(
+            f"Compiling the README's case at {level}: {times['case']:.2f} s, which is "
+            f"{times['case'] / times['base']:.2f} × CL/opencl.hpp and fmt/format.h alone"
+        )
 
 
 def sensors(bench: Bench) -> None:
@@ -169,7 +181,9 @@ def energy(bench: Bench) -> None:
 def main() -> None:
     parts = {part.__name__: part for part in (launches, memory, cases, compile_time, sensors, device, accuracy, energy)}
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
-    parser.add_argument("parts", nargs="*", help=f"of {', '.join(parts)}; the last three use your own device, and run only when named")
+    parser.add_argument(
+        "parts", nargs="*", help=f"of {', '.join(parts)}; the last three use your own device, and run only when named"
+    )
     parser.add_argument("--build", type=Path, default=ROOT / "build" / "release")
     parser.add_argument("--rounds", type=int, default=25)
     parser.add_argument("--cliloader", help="the path of the peer's program")
@@ -178,7 +192,9 @@ def main() -> None:
     if unknown := set(arguments.parts) - set(parts):
         parser.error(f"unknown part {', '.join(unknown)}")
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(arguments.build.resolve(), Path(scratch), arguments.rounds, arguments.cliloader, arguments.threads)
+        bench = Bench(
+            arguments.build.resolve(), Path(scratch), arguments.rounds, arguments.cliloader, arguments.threads
+        )
         for name in arguments.parts or list(parts)[:5]:
             parts[name](bench)
 

@@ -80,25 +80,49 @@ def sensors(build: Path, scratch: Path) -> None:
             with simulated(sys, is_counter, period, truth):
                 (case,) = results_of([cases, "--case=Energy/spin", "--instruments=power", *flags]).values()
                 step[0] = time.monotonic() + 2
-                subprocess.run([tool, "run", "--instruments=power,wall_clock_timestamps", "--log-format=none",
-                                f"--json-file={scratch}/run.json", *flags, "--", "sleep", "4"], check=True)
+                subprocess.run(
+                    [
+                        tool,
+                        "run",
+                        "--instruments=power,wall_clock_timestamps",
+                        "--log-format=none",
+                        f"--json-file={scratch}/run.json",
+                        *flags,
+                        "--",
+                        "sleep",
+                        "4",
+                    ],
+                    check=True,
+                )
             (program,) = json.loads((scratch / "run.json").read_text())["tests"].values()
-            start, end = (program["measurements"][f"Wall clock timestamps/[{which}]Wall clock time"]["min"] / 1e9 for which in ("start", "end"))
-            errors = (case["measurements"]["Power/[total] power"]["mean"] / 100 - 1,
-                      program["measurements"]["Power/[total] energy"]["mean"] / (truth(end) - truth(start)) - 1)
+            start, end = (
+                program["measurements"][f"Wall clock timestamps/[{which}]Wall clock time"]["min"] / 1e9
+                for which in ("start", "end")
+            )
+            errors = (
+                case["measurements"]["Power/[total] power"]["mean"] / 100 - 1,
+                program["measurements"]["Power/[total] energy"]["mean"] / (truth(end) - truth(start)) - 1,
+            )
             name = f"{'a counter that wraps' if is_counter else 'a power'}, every {period * 1000:.0f} ms"
             print(f"  {name:<42}{errors[0]:>+10.2%}{errors[1]:>+16.2%}", flush=True)
     with simulated(scratch / "sys", True, 0.001, lambda moment: 100 * moment):
-        print(f"  The sampler takes {sampler_share([tool, 'run', f'--sysfs={scratch}/sys', '--rails=powercap']):.1%} of a core")
+        print(
+            f"  The sampler takes {sampler_share([tool, 'run', f'--sysfs={scratch}/sys', '--rails=powercap']):.1%} of a core"
+        )
 
 
 def nvidia(build: Path, rounds: int) -> None:
     cases = [str(build / "tests" / "bench" / "energy"), "--filter=burn"]
-    print(f"\n{'Energy a launch, mJ':<40}{'clgauge':>10}{'±':>7}{'reference':>11}{'error':>8}{'window':>8}{'busy':>6}  naive, 5 tries")
+    print(
+        f"\n{'Energy a launch, mJ':<40}{'clgauge':>10}{'±':>7}{'reference':>11}{'error':>8}{'window':>8}{'busy':>6}  naive, 5 tries"
+    )
     for name, test in results_of(cases + ["--instruments=power", "--rails=nvml"]).items():
         energy, reference = test["measurements"]["Power/[total] energy"], float(test["infos"][0])
-        print(f"  {name.split('@')[1]:<38}{energy['mean'] * 1000:>10.2f}{energy['margin'] / energy['mean']:>7.1%}{reference * 1000:>11.2f}"
-              f"{energy['mean'] / reference - 1:>+8.2%}{energy['window_ns'] / 1e9:>7.2f}s{energy['busy_share']:>6.0%}  {test['infos'][1]}", flush=True)
+        print(
+            f"  {name.split('@')[1]:<38}{energy['mean'] * 1000:>10.2f}{energy['margin'] / energy['mean']:>7.1%}{reference * 1000:>11.2f}"
+            f"{energy['mean'] / reference - 1:>+8.2%}{energy['window_ns'] / 1e9:>7.2f}s{energy['busy_share']:>6.0%}  {test['infos'][1]}",
+            flush=True,
+        )
 
     timed = [str(build / "tests" / "bench" / "accuracy"), "--filter=steps=200000", "--iterations=200"]
     medians: dict[str, list[float]] = {"opencl_timer": [], "opencl_timer,power": []}
@@ -107,5 +131,7 @@ def nvidia(build: Path, rounds: int) -> None:
             (test,) = results_of(timed + [f"--instruments={instruments}"]).values()
             values.append(test["measurements"]["OpenCLTimer/spin"]["median"])
     without, with_power = (statistics.median(values) for values in medians.values())
-    print(f"  Turning power on moves a kernel's median from {without:.0f} to {with_power:.0f} ns ({with_power / without - 1:+.2%})")
+    print(
+        f"  Turning power on moves a kernel's median from {without:.0f} to {with_power:.0f} ns ({with_power / without - 1:+.2%})"
+    )
     print(f"  The sampler takes {sampler_share([str(build / 'bin' / 'clgauge'), 'run', '--rails=nvml']):.1%} of a core")

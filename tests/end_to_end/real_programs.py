@@ -7,7 +7,11 @@ from support import *
 
 
 def kernels_of(test):
-    return {key.split("/", 1)[1]: each["calls"] for key, each in test["measurements"].items() if each.get("subject") == "kernel"}
+    return {
+        key.split("/", 1)[1]: each["calls"]
+        for key, each in test["measurements"].items()
+        if each.get("subject") == "kernel"
+    }
 
 
 def script(name):
@@ -46,11 +50,21 @@ def pyopencl(env):
 
 
 def linked_in(env):
-    tests = measure(BUILD / "bin" / "clgauge_examples", "--instruments=opencl_timer,wall_clock", "--iterations=2",
-                    "--filter=size=512|CLBlast|OpenCV", "--set=n=64", env=env)
+    tests = measure(
+        BUILD / "bin" / "clgauge_examples",
+        "--instruments=opencl_timer,wall_clock",
+        "--iterations=2",
+        "--filter=size=512|CLBlast|OpenCV",
+        "--set=n=64",
+        env=env,
+    )
     assert len(tests) == 3
     for test in tests.values():
-        assert test["status"] == "passed" and 0 < timer(test, "[kernels]")["sum"] and timer(test, "[busy]")["sum"] < wall(test)["sum"]
+        assert (
+            test["status"] == "passed"
+            and 0 < timer(test, "[kernels]")["sum"]
+            and timer(test, "[busy]")["sum"] < wall(test)["sum"]
+        )
 
 
 CHECKS = [c_program, clpeak, clblast, opencv, pyopencl, linked_in]

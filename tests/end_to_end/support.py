@@ -19,15 +19,23 @@ NO_PLATFORM = {"OCL_ICD_VENDORS": "/nonexistent"}
 
 
 def call(*command, env={}, code=0, **options):
-    done = subprocess.run([str(word) for word in command], env={**os.environ, **env}, capture_output=True,
-                          encoding="utf-8", errors="replace", timeout=1100, **options)
+    done = subprocess.run(
+        [str(word) for word in command],
+        env={**os.environ, **env},
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        timeout=1100,
+        **options,
+    )
     assert code is None or done.returncode == code, done.stdout + done.stderr
     return done
 
 
 def start(*command, **options):
-    return subprocess.Popen([str(word) for word in command], stdout=subprocess.PIPE, stderr=subprocess.PIPE,
-                            encoding="utf-8", **options)
+    return subprocess.Popen(
+        [str(word) for word in command], stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8", **options
+    )
 
 
 def load(path="out.json"):

@@ -18,8 +18,12 @@ def kernel_times(tests):
 
 def check_catch2(suite, env={}):
     assert kernel_times(measure(suite, *TIMER, "--each-test", env=env)) == {
-        "sections/a": [11], "sections/b/deep": [21], "generated": [1], "generated#2": [2],
-        "measured/inner": [35], "measured/inner/launch": [7, 7, 7],
+        "sections/a": [11],
+        "sections/b/deep": [21],
+        "generated": [1],
+        "generated#2": [2],
+        "measured/inner": [35],
+        "measured/inner/launch": [7, 7, 7],
     }
     wrong = measure(suite, "wrong", env=env, code=None)["wrong/launch"]
     assert wrong["status"] == "failed" and "wrong pixel" in wrong["errors"][0]
@@ -33,8 +37,11 @@ def test_catch2_sections_and_generators_are_never_pooled():
 def test_gtest_parameters_are_never_pooled():
     tests = measure(GTEST, *TIMER, "--each-test")
     assert kernel_times(tests) == {
-        "Plain.Measured": [35], "Plain.Measured/launch": [7, 7, 7], "Plain.Skipped": [0],
-        "All/Sized.Launch/0": [1], "All/Sized.Launch/1": [2],
+        "Plain.Measured": [35],
+        "Plain.Measured/launch": [7, 7, 7],
+        "Plain.Skipped": [0],
+        "All/Sized.Launch/0": [1],
+        "All/Sized.Launch/1": [2],
     }
     assert tests["Plain.Skipped"]["status"] == "skipped"
 
@@ -56,14 +63,19 @@ def test_each_test_does_not_wait_behind_an_open_user_event():
 
 def test_a_crash_or_a_hang_is_recorded_by_name_after_the_finished_tests():
     tests = measure(CATCH2, "generated,crashes", "--each-test", code=-signal.SIGSEGV)
-    assert [(name, test["status"]) for name, test in tests.items()][1:] == [("generated#2", "passed"), ("crashes", "crashed")]
+    assert [(name, test["status"]) for name, test in tests.items()][1:] == [
+        ("generated#2", "passed"),
+        ("crashes", "crashed"),
+    ]
     assert not load()["complete"]
     assert measure(CATCH2, "hangs", "--timeout=0.3", code=1)["hangs"]["status"] == "timed_out"
 
 
 @pytest.mark.parametrize("command", [(GTEST, "--gtest_list_tests"), (CATCH2, "--list-test-names-only")])
 def test_discovery_writes_nothing(command):
-    call(*command, env={"CLGAUGE_JSON_FILE": "out.json", "CLGAUGE_INSTRUMENTS": "opencl_timer", **NO_PLATFORM}, code=None)
+    call(
+        *command, env={"CLGAUGE_JSON_FILE": "out.json", "CLGAUGE_INSTRUMENTS": "opencl_timer", **NO_PLATFORM}, code=None
+    )
     assert not Path("out.json").exists()
 
 

@@ -23,8 +23,12 @@ def test_under_run(board, habit):
 @pytest.mark.parametrize("board", BOARDS)
 @pytest.mark.parametrize("queue", [{}, EARLY], ids=["late", "static initialiser"])
 def test_linked_in(board, queue):
-    tests = measure(PROGRAMS / "cases", "--filter=Device/(launch|opened|forgets)", "--instruments=opencl_timer,wall_clock",
-                    env={**BOARDS[board], **queue})
+    tests = measure(
+        PROGRAMS / "cases",
+        "--filter=Device/(launch|opened|forgets)",
+        "--instruments=opencl_timer,wall_clock",
+        env={**BOARDS[board], **queue},
+    )
     for name in ("Device/launch", "Device/opened"):
         assert timer(tests[name], "stage/k_1000")["raw"] == [1000] * 10
     assert wall(tests["Device/forgets_finish"])["min"] >= 5_000_000
@@ -43,7 +47,11 @@ def test_hooks_that_are_not_live_are_said_to_be_so():
 
 def test_every_hook_is_linked_in_whatever_the_order_of_libraries():
     def hooks(program):
-        return [line.split()[-1] for line in call("nm", "-D", "--defined-only", program).stdout.splitlines() if " T cl" in line or " dlsym" in line]
+        return [
+            line.split()[-1]
+            for line in call("nm", "-D", "--defined-only", program).stdout.splitlines()
+            if " T cl" in line or " dlsym" in line
+        ]
 
     (preload,) = BUILD.glob("lib*/**/libclgauge_preload.so")
     assert hooks(PROGRAMS / "cases_loader_first") == hooks(PROGRAMS / "cases") == hooks(preload) != []

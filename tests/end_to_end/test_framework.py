@@ -18,7 +18,9 @@ FILES = ("--json-file=out.json", "--csv-file=out.csv")
 
 @pytest.mark.parametrize("place", [[], ["--in-process"]])
 def test_a_users_instrument_sees_each_iteration_and_neither_set_up_nor_warm_up(place):
-    tests = measure(CASES, "--filter=Good", "--instruments=my_counter,Wall_Clock_Timer", "--iterations", "3", "--seed=9", *place)
+    tests = measure(
+        CASES, "--filter=Good", "--instruments=my_counter,Wall_Clock_Timer", "--iterations", "3", "--seed=9", *place
+    )
     counted = tests["Good/count@size=2"]
     assert (counted["parameters"], counted["iterations"], counted["bytes"]) == ({"size": 2}, 3, 8)
     assert counted["measurements"]["Counter/calls"]["raw"] == [1, 1, 1]
@@ -26,7 +28,11 @@ def test_a_users_instrument_sees_each_iteration_and_neither_set_up_nor_warm_up(p
     assert counted["measurements"]["Counter/seed"]["raw"] == [9]
     assert counted["cold_ns"] > 0 and wall(counted)["count"] == 3
     assert tests["Good/once"]["measurements"]["Counter/number"]["raw"] == [1]
-    assert [tests[f"Good/{name}"]["status"] for name in ("skips", "disabled", "known_bug")] == ["skipped", "disabled", "expected_failure"]
+    assert [tests[f"Good/{name}"]["status"] for name in ("skips", "disabled", "known_bug")] == [
+        "skipped",
+        "disabled",
+        "expected_failure",
+    ]
 
 
 def test_each_kind_of_failure_ends_its_case_alone():
@@ -54,8 +60,13 @@ def test_stop_on_error_leaves_an_incomplete_file():
 
 @pytest.mark.parametrize("how", ["ctrl-c", "kill -9"])
 def test_an_interrupted_run_keeps_its_finished_cases_and_leaves_no_worker(how):
-    process = start(CASES, "--filter=Good/count|hangs", *FILES, start_new_session=True,
-                    preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    process = start(
+        CASES,
+        "--filter=Good/count|hangs",
+        *FILES,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
     while process.stdout.readline() != "hanging\n":
         assert process.poll() is None
     (worker,) = children_of(process)
@@ -89,10 +100,23 @@ def test_odd_names_survive_and_formulas_stay_text():
 def test_results_carry_their_context():
     call(CASES, "--case=Device/launch", "--seed=5", *FILES, "--pretty-file=out.txt")
     context = load()["context"]
-    assert (context["seed"], context["command"][1], context["host"]["name"]) == (5, "--case=Device/launch", os.uname().nodename)
+    assert (context["seed"], context["command"][1], context["host"]["name"]) == (
+        5,
+        "--case=Device/launch",
+        os.uname().nodename,
+    )
     assert [(device["name"], device["driver"]) for device in context["devices"]] == [("Test Device", "1.2.3")]
-    assert Path("out.csv").read_text().startswith("test,status,instrument,measurement,unit,count,sum,min,median,mean,p99,max,stddev,")
-    assert [rows()[0][f"run:{name}"] for name in ("device", "driver", "seed", "complete")] == ["Test Device", "1.2.3", "5", "true"]
+    assert (
+        Path("out.csv")
+        .read_text()
+        .startswith("test,status,instrument,measurement,unit,count,sum,min,median,mean,p99,max,stddev,")
+    )
+    assert [rows()[0][f"run:{name}"] for name in ("device", "driver", "seed", "complete")] == [
+        "Test Device",
+        "1.2.3",
+        "5",
+        "true",
+    ]
     assert "wall clock" in Path("out.txt").read_text()
 
 
@@ -112,16 +136,19 @@ def test_data_on_stdout_is_not_mixed_with_what_a_case_prints(place):
     assert only(json.loads(done.stdout)["tests"])["iterations"] == 2 and "chatter" in done.stderr
 
 
-@pytest.mark.parametrize("flag, message", [
-    ("--instrument=x", "Did you mean '--instruments'?"),
-    ("--instruments=opencl_time", "Did you mean 'opencl_timer'?"),
-    ("--instruments=absent", "no such sensor"),
-    ("--device=Stuborn", "Did you mean 'Stubborn Device'?"),
-    ("--device=7", "the last is 2"),
-    ("--device=test", "fits the devices 0, 1"),
-    ("--csv-file=no/such.csv", "Create its folder"),
-    ("--csv-file=./old.json", "two flags name the file"),
-])
+@pytest.mark.parametrize(
+    "flag, message",
+    [
+        ("--instrument=x", "Did you mean '--instruments'?"),
+        ("--instruments=opencl_time", "Did you mean 'opencl_timer'?"),
+        ("--instruments=absent", "no such sensor"),
+        ("--device=Stuborn", "Did you mean 'Stubborn Device'?"),
+        ("--device=7", "the last is 2"),
+        ("--device=test", "fits the devices 0, 1"),
+        ("--csv-file=no/such.csv", "Create its folder"),
+        ("--csv-file=./old.json", "two flags name the file"),
+    ],
+)
 def test_bad_usage_exits_2_before_any_case_and_harms_no_file(flag, message):
     Path("old.json").write_text("precious")
     done = call(CASES, "--case=Good/prints", "--json-file=old.json", flag, code=2)
@@ -150,7 +177,9 @@ def test_a_forgotten_finish_is_waited_for_and_a_rejection_fails_its_case(instrum
 
 
 def test_lists():
-    assert call(CASES, "--list-tests", "--filter=Good/(once|dis)").stdout == "2  Good/once\n5  Good/disabled  (disabled)\n"
+    assert (
+        call(CASES, "--list-tests", "--filter=Good/(once|dis)").stdout == "2  Good/once\n5  Good/disabled  (disabled)\n"
+    )
     assert "My_Counter" in call(CASES, "--list-instruments").stdout
     assert call(CASES, "--list-devices", "--device=stub").stdout.splitlines()[3].split()[-1] == "default"
 
@@ -165,7 +194,13 @@ def test_delay_rests_between_cases():
 def test_progress_and_colour_appear_only_on_a_terminal():
     assert "\x1b" not in "".join(map(str, (lambda done: (done.stdout, done.stderr))(call(CASES, "--case=Good/count"))))
     ours, theirs = pty.openpty()
-    subprocess.run([CASES, "--case=Good/count"], stdout=theirs, stderr=theirs, env={**os.environ, "TERM": "xterm", "NO_COLOR": ""}, check=True)
+    subprocess.run(
+        [CASES, "--case=Good/count"],
+        stdout=theirs,
+        stderr=theirs,
+        env={**os.environ, "TERM": "xterm", "NO_COLOR": ""},
+        check=True,
+    )
     shown = b""
     while b"passed" not in shown:
         shown += os.read(ours, 65536)

@@ -30,7 +30,11 @@ def test_find_package_from_a_prefix_that_has_moved(catch2):
     build_consumer("-DWAY=find_package", f"-DCMAKE_PREFIX_PATH={prefixes}", f"-DCATCH2={catch2}")
     check_catch2("b/catch2_suite")
 
-    flags = {"CLGAUGE_RESULTS_DIR": str(Path("results").resolve()), "CLGAUGE_EACH_TEST": "1", "CLGAUGE_INSTRUMENTS": "opencl_timer"}
+    flags = {
+        "CLGAUGE_RESULTS_DIR": str(Path("results").resolve()),
+        "CLGAUGE_EACH_TEST": "1",
+        "CLGAUGE_INSTRUMENTS": "opencl_timer",
+    }
     call("ctest", "--test-dir", "b", "-j", "8", env=flags)
     names = [name for path in Path("results").iterdir() for name in load(path)["tests"]]
     assert len(names) == len(set(names)) == 11

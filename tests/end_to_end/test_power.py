@@ -49,7 +49,9 @@ def test_each_machine_has_the_right_rails_and_total(machine):
     tree, counted, others, watts = MACHINES[machine]
     write_tree(tree)
     rails, result = listed(env={**NVML, "TEST_NVML": "none"})
-    assert {name: rail["in_total"] for name, rail in rails.items()} == {name: name in counted for name in counted + others}
+    assert {name: rail["in_total"] for name, rail in rails.items()} == {
+        name: name in counted for name in counted + others
+    }
     assert result.get("total_watts") == (watts and pytest.approx(watts))
     assert all(("watts" in rail) != ("problem" in rail) for rail in rails.values())
 
@@ -68,29 +70,38 @@ def test_picked_rails_make_a_total_of_their_own():
     assert "not a folder" in call(TOOL, "rails", "--sysfs=nowhere", code=2).stderr
 
 
-@pytest.mark.parametrize("files, problem", [
-    ({"power1_average": ""}, "is empty"),
-    ({"power1_average": "12,5"}, "must hold one number"),
-    ({"power1_average/x": 1}, "is a directory"),
-    ({"power1_average": 5, "device/power/runtime_status": "suspended"}, "suspended"),
-])
+@pytest.mark.parametrize(
+    "files, problem",
+    [
+        ({"power1_average": ""}, "is empty"),
+        ({"power1_average": "12,5"}, "must hold one number"),
+        ({"power1_average/x": 1}, "is a directory"),
+        ({"power1_average": 5, "device/power/runtime_status": "suspended"}, "suspended"),
+    ],
+)
 def test_a_rail_that_cannot_be_read_says_why_and_is_never_0(files, problem):
     write_tree({"hwmon/hwmon0": card("amdgpu", **files)})
     rails, result = listed("--rails=hwmon")
     assert problem in rails["amdgpu"]["problem"] and "watts" not in rails["amdgpu"] and "total_watts" not in result
     test = only(run("sleep", "0.5", flags=[*POWER, "--rails=hwmon"]))
-    assert problem in test["unmeasured"]["Power/amdgpu energy"]["reason"] and list(test["measurements"]) == ["Wall clock/Wall clock time"]
+    assert problem in test["unmeasured"]["Power/amdgpu energy"]["reason"] and list(test["measurements"]) == [
+        "Wall clock/Wall clock time"
+    ]
 
 
 def test_a_counter_that_only_root_may_read_names_the_udev_rule(monkeypatch):
     with tempfile.TemporaryDirectory(dir="/tmp") as folder:
         os.chmod(folder, 0o755)
         monkeypatch.chdir(folder)
-        write_tree({"powercap/intel-rapl:0": zone("package-0"), "hwmon/hwmon8": card("amdgpu", power1_average=68_000_000)})
+        write_tree(
+            {"powercap/intel-rapl:0": zone("package-0"), "hwmon/hwmon8": card("amdgpu", power1_average=68_000_000)}
+        )
         os.chmod("sys/class/powercap/intel-rapl:0/energy_uj", 0)
         tool = shutil.copy(TOOL, folder)
         user = {"user": 65534} if os.geteuid() == 0 else {}
-        result = json.loads(call(tool, "rails", "--sysfs=sys", "--rails=hwmon,powercap", "--log-format=json", **user).stdout)
+        result = json.loads(
+            call(tool, "rails", "--sysfs=sys", "--rails=hwmon,powercap", "--log-format=json", **user).stdout
+        )
     assert "permission denied" in result["rails"][1]["problem"] and "udev" in result["rails"][1]["problem"]
     assert (result["total_watts"], result["total_lacks"]) == (68, ["package-0"])
 
@@ -103,16 +114,32 @@ def test_nvml_gives_a_counter_a_power_or_a_reason():
     assert listed(env={**NVML, "TEST_NVML": "pascal"})[1]["total_watts"] == 270
     write_tree(MACHINES["AGX Orin"][0])
     rails, result = listed(env={**NVML, "TEST_NVML": "jetson"})
-    assert "Jetson" in rails["nvidia-0"]["problem"] and result["total_watts"] == pytest.approx(5.4) and "total_lacks" not in result
+    assert (
+        "Jetson" in rails["nvidia-0"]["problem"]
+        and result["total_watts"] == pytest.approx(5.4)
+        and "total_lacks" not in result
+    )
 
 
 def test_a_case_gets_its_energy_with_window_idle_and_work_and_the_other_instruments_are_untouched():
     write_tree(KRIA)
-    test = only(measure(PROGRAMS / "cases", "--case=Device/forgets_finish", "--instruments=power,opencl_timer,wall_clock",
-                        "--sysfs=sys", "--rails=hwmon", "--csv-file=out.csv"))
+    test = only(
+        measure(
+            PROGRAMS / "cases",
+            "--case=Device/forgets_finish",
+            "--instruments=power,opencl_timer,wall_clock",
+            "--sysfs=sys",
+            "--rails=hwmon",
+            "--csv-file=out.csv",
+        )
+    )
     energy = power(test, "[total] energy")
-    assert [power(test, key)["mean"] for key in ("ina260_u14 power", "[total] idle power")] == pytest.approx([3.65, 3.65])
-    assert energy["unit"] == "J" and energy["mean"] >= 3.65 * 0.005 and energy["updates"] > 10 and energy["window_ns"] > 0
+    assert [power(test, key)["mean"] for key in ("ina260_u14 power", "[total] idle power")] == pytest.approx(
+        [3.65, 3.65]
+    )
+    assert (
+        energy["unit"] == "J" and energy["mean"] >= 3.65 * 0.005 and energy["updates"] > 10 and energy["window_ns"] > 0
+    )
     assert 0 < energy["busy_share"] <= 1 and energy["margin"] >= 0
     assert power(test, "[total] items per joule")["mean"] == pytest.approx(1000 / energy["mean"])
     assert wall(test)["count"] == timer(test, "stage/real_5000000")["calls"] == 10
@@ -120,7 +147,12 @@ def test_a_case_gets_its_energy_with_window_idle_and_work_and_the_other_instrume
 
 
 def test_only_the_gpu_in_use_counts():
-    write_tree({"hwmon/hwmon1": card("amdgpu", power1_average=50_000_000), "hwmon/hwmon2": card("amdgpu", "0000:04:00.0", power1_average=9_000_000)})
+    write_tree(
+        {
+            "hwmon/hwmon1": card("amdgpu", power1_average=50_000_000),
+            "hwmon/hwmon2": card("amdgpu", "0000:04:00.0", power1_average=9_000_000),
+        }
+    )
     test = only(measure(PROGRAMS / "cases", "--case=Device/forgets_finish", *POWER, "--rails=hwmon"))
     assert power(test, "[total] power")["mean"] == pytest.approx(50)
     assert power(test, "amdgpu@0000:03:00.0 power")["variant"] == "Test Device" and "not in use" in test["notes"][0]
@@ -129,7 +161,15 @@ def test_only_the_gpu_in_use_counts():
 def test_a_whole_program_needs_no_opencl_and_gets_power_over_time():
     Path("meter").write_text("2000\n")
     script = "sleep 0.6; echo 8000 > new; mv new meter; sleep 0.6"
-    test = only(run("sh", "-c", script, flags=["--instruments=power,wall_clock", "--rail-file=wall:mW@0.01:meter", "--rails=wall"], env=NO_PLATFORM))
+    test = only(
+        run(
+            "sh",
+            "-c",
+            script,
+            flags=["--instruments=power,wall_clock", "--rail-file=wall:mW@0.01:meter", "--rails=wall"],
+            env=NO_PLATFORM,
+        )
+    )
     points = test["series"]["Power/[total] power"]["points"]
     assert (points[0][1], points[-1][1]) == pytest.approx((2, 8))
     assert 2 < power(test, "wall energy")["mean"] / (wall(test)["sum"] / 1e9) < 8
@@ -144,11 +184,19 @@ def test_an_unused_rail_leaves_the_total_whole():
 def test_a_window_of_a_program_and_one_too_short():
     write_tree(KRIA)
     flags = [*POWER, "--rails=hwmon"]
-    assert power(only(run("sleep", "1", flags=[*flags, "--skip=0.2", "--duration=0.4"])), "[total] energy")["mean"] == pytest.approx(3.65 * 0.4)
-    assert "too few sensor updates" in only(run("sleep", "1", flags=[*flags, "--duration=10ms"]))["unmeasured"]["Power/ina260_u14 energy"]["reason"]
+    assert power(only(run("sleep", "1", flags=[*flags, "--skip=0.2", "--duration=0.4"])), "[total] energy")[
+        "mean"
+    ] == pytest.approx(3.65 * 0.4)
+    assert (
+        "too few sensor updates"
+        in only(run("sleep", "1", flags=[*flags, "--duration=10ms"]))["unmeasured"]["Power/ina260_u14 energy"]["reason"]
+    )
 
 
 def test_without_a_readable_sensor_naming_power_exits_2():
     write_tree(MACHINES["Radeon with no sensor"][0])
     for command in ([PROGRAMS / "cases"], [TOOL, "run"]):
-        assert "reports no power" in call(*command, *POWER, "--rails=hwmon", *(["true"] if len(command) > 1 else []), code=2).stderr
+        assert (
+            "reports no power"
+            in call(*command, *POWER, "--rails=hwmon", *(["true"] if len(command) > 1 else []), code=2).stderr
+        )

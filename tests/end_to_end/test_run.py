@@ -10,7 +10,9 @@ from support import *
 HABITS = PROGRAMS / "habits"
 
 
-@pytest.mark.parametrize("habit", ["finish", "never_sync", "poll", "quick_exit", "other_queue", "dlopen", "late_release", "blocked"])
+@pytest.mark.parametrize(
+    "habit", ["finish", "never_sync", "poll", "quick_exit", "other_queue", "dlopen", "late_release", "blocked"]
+)
 def test_every_habit_gets_its_five_launches(habit):
     test = run(HABITS, habit)["habits"]
     assert timer(test, "k_1000 GWS[1] LWS[1]")["raw"] == [1000] * 5
@@ -27,7 +29,11 @@ def test_a_crash_is_reported_and_passed_on():
 def test_forked_and_killed_children_count_once_behind_their_sum():
     tests = run(HABITS, "fork")
     assert [(name, timer(test, "k_1000")["calls"]) for name, test in tests.items()] == [
-        ("[all processes]", 10), ("habits", 5), ("habits#2", 2), ("habits#3", 3)]
+        ("[all processes]", 10),
+        ("habits", 5),
+        ("habits#2", 2),
+        ("habits#3", 3),
+    ]
     assert timer(tests["[all processes]"], "[kernels]")["sum"] == 10_000
 
 
@@ -42,7 +48,9 @@ def test_it_works_behind_a_script_that_changes_folder():
 
 
 def test_a_program_that_links_clgauge_is_counted_once_by_each():
-    outer = only(run(PROGRAMS / "cases", "--case=Device/launch", "--instruments=opencl_timer", "--json-file=inner.json"))
+    outer = only(
+        run(PROGRAMS / "cases", "--case=Device/launch", "--instruments=opencl_timer", "--json-file=inner.json")
+    )
     assert timer(only(load("inner.json")["tests"]), "stage/k_1000")["raw"] == [1000] * 10
     assert timer(outer, "stage/k_1000")["calls"] == 12  # with the warm-up
 
@@ -50,7 +58,9 @@ def test_a_program_that_links_clgauge_is_counted_once_by_each():
 def test_streams_pass_through_and_the_table_goes_to_stderr():
     done = call(TOOL, "run", "--", "sh", "-c", f"cat; '{HABITS}' finish", input="from stdin")
     assert done.stdout == "from stdin"
-    assert all(label in done.stderr for label in ("k_1000", "device busy", "building programs", "waiting", "mapped", "p99"))
+    assert all(
+        label in done.stderr for label in ("k_1000", "device busy", "building programs", "waiting", "mapped", "p99")
+    )
 
 
 def test_the_parts_of_the_wall_time_add_up():
@@ -87,7 +97,9 @@ def test_a_signal_reaches_the_program(sent):
 
 
 def test_a_service_is_reported_while_it_runs():
-    process = start(TOOL, "run", "--report-every=0.1", "--log-format=none", "--json-file=out.json", "--", HABITS, "serve")
+    process = start(
+        TOOL, "run", "--report-every=0.1", "--log-format=none", "--json-file=out.json", "--", HABITS, "serve"
+    )
     measured = lambda: only(load()["tests"])["measurements"].get("OpenCLTimer/k_1000", {"sum": 0})["sum"]
     eventually(lambda: Path("out.json").exists() and measured() > 0)
     earlier = measured()
@@ -113,13 +125,16 @@ def test_a_program_that_ends_before_the_window_has_no_numbers():
     assert (test["status"], test["measurements"]) == ("skipped", {})
 
 
-@pytest.mark.parametrize("arguments, message", [
-    (["run"], "no program to run"),
-    (["run", "--", "./missing"], "cannot start './missing'"),
-    (["run", "--samples=2", "--", "touch", "ran"], "Did you mean '--sample'?"),
-    (["run", "--json-file=no/x.json", "--", "touch", "ran"], "Create its folder"),
-    (["runn"], "Did you mean 'run'?"),
-])
+@pytest.mark.parametrize(
+    "arguments, message",
+    [
+        (["run"], "no program to run"),
+        (["run", "--", "./missing"], "cannot start './missing'"),
+        (["run", "--samples=2", "--", "touch", "ran"], "Did you mean '--sample'?"),
+        (["run", "--json-file=no/x.json", "--", "touch", "ran"], "Create its folder"),
+        (["runn"], "Did you mean 'run'?"),
+    ],
+)
 def test_bad_usage_starts_nothing(arguments, message):
     assert message in call(TOOL, *arguments, code=2).stderr and not Path("ran").exists()
 
@@ -135,7 +150,10 @@ def test_an_earlier_runs_file_does_not_outlive_a_killed_tool():
 
 def test_devices_are_listed():
     assert [device["name"] for device in json.loads(call(TOOL, "devices", "--log-format=json").stdout)["devices"]] == [
-        "Test Device", "Test Device", "Stubborn Device"]
+        "Test Device",
+        "Test Device",
+        "Stubborn Device",
+    ]
 
 
 def test_the_tool_and_its_library_need_no_loader():

@@ -27,7 +27,9 @@ def test_find_package_from_a_prefix_that_has_moved(catch2):
     assert "k_1000" in call(prefix / "bin" / "clgauge", "run", "--", PROGRAMS / "habits", "finish").stderr
 
     prefixes = f"{prefix};{DEPENDENCIES / 'catch2'}" if catch2 == "3" else prefix
-    build_consumer("-DWAY=find_package", f"-DCMAKE_PREFIX_PATH={prefixes}", f"-DCATCH2={catch2}")
+    # conda-forge's Catch2 needs the newer C++ library that comes with it.
+    linker = [f"-DCMAKE_EXE_LINKER_FLAGS=-L{DEPENDENCIES / 'catch2' / 'lib'}"] if catch2 == "3" else []
+    build_consumer("-DWAY=find_package", f"-DCMAKE_PREFIX_PATH={prefixes}", f"-DCATCH2={catch2}", *linker)
     check_catch2("b/catch2_suite")
 
     flags = {

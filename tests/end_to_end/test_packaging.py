@@ -28,7 +28,8 @@ def test_find_package_from_a_prefix_that_has_moved(catch2):
 
     prefixes = f"{prefix};{DEPENDENCIES / 'catch2'}" if catch2 == "3" else prefix
     # conda-forge's Catch2 needs the newer C++ library that comes with it.
-    linker = [f"-DCMAKE_EXE_LINKER_FLAGS=-L{DEPENDENCIES / 'catch2' / 'lib'}"] if catch2 == "3" else []
+    libraries = DEPENDENCIES / "catch2" / "lib"
+    linker = [f"-DCMAKE_EXE_LINKER_FLAGS=-L{libraries} -Wl,-rpath,{libraries}"] if catch2 == "3" else []
     build_consumer("-DWAY=find_package", f"-DCMAKE_PREFIX_PATH={prefixes}", f"-DCATCH2={catch2}", *linker)
     check_catch2("b/catch2_suite")
 

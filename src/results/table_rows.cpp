@@ -28,7 +28,7 @@ public:
         for (auto& [subject, entries] : by_subject_) {
             if (subject != Subject::other) {
                 std::stable_sort(entries.begin(), entries.end(),
-                                 [](Entry a, Entry b) { return a->second.sum() > b->second.sum(); });
+                                 [](Entry a, Entry b) { return a->second.median() > b->second.median(); });
             }
         }
         if (const Entries& wall = by_subject_[Subject::wall_time]; !wall.empty()) {

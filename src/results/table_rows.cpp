@@ -91,12 +91,13 @@ private:
     }
 
     void add_shapes(int depth, const Details& kernel) {
+        if (!everything_ || kernel.subject != Subject::kernel) {
+            return;
+        }
         const Entries shapes = select(Subject::shape, [&](const Details& shape) {
             return shape.name == kernel.name && shape.region == kernel.region && shape.variant == kernel.variant;
         });
-        if (everything_ && kernel.subject == Subject::kernel) {
-            add_list(depth, shapes, 0, [&](Entry shape) { add(depth, details_of(shape).shape, shape, {}); });
-        }
+        add_list(depth, shapes, 0, [&](Entry shape) { add(depth, details_of(shape).shape, shape, {}); });
     }
 
     void add_commands(const std::string& label, Subject all, Subject each) {

@@ -52,10 +52,13 @@ FoundRails iio_rails(const Path& sys) {
     FoundRails rails;
     for (const Path& device : devices_of(sys)) {
         const std::string chip = text_in(device / "name");
+        if (is_bridged(sys, chip)) {
+            continue;
+        }
         const std::string place = device.filename();
         const double hertz = known_number_in(device / "in_sampling_frequency").value_or(0);
         const auto period = hertz > 1e-3 ? std::optional{Nanoseconds{std::llround(1e9 / hertz)}} : std::nullopt;
-        for (int number = 0; number < 8 && !is_bridged(sys, chip); ++number) {
+        for (int number = 0; number < 8; ++number) {
             const std::string channel = fmt::format("in_power{}", number);
             const Path ready = device / (channel + "_input");
             const Path file = is_there(ready) ? ready : device / (channel + "_raw");

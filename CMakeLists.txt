@@ -14,6 +14,7 @@ endif()
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
 include(cmake/compile_options.cmake)
+include(cmake/discover_cases.cmake)
 
 add_subdirectory(src)
 

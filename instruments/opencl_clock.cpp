@@ -30,6 +30,10 @@ MeasurementsMap OpenCLClock::test_measurements() const {
     return keyed(*log_);
 }
 
+Pace OpenCLClock::pace() const {
+    return {{}, last().device_time()};
+}
+
 MeasurementsMap OpenCLClock::read(const detail::Activity& activity) const {
     detail::CommandLog log;
     log.add(activity);

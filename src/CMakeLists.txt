@@ -25,7 +25,14 @@ add_library(clgauge_library OBJECT
     framework/case_registry.cpp framework/flag_table.cpp framework/flag_values.cpp framework/flags.cpp
     framework/framework.cpp framework/in_process.cpp framework/instrument_catalog.cpp framework/listings.cpp
     framework/measurer.cpp framework/plan.cpp framework/run_case.cpp framework/supervisor.cpp
-    framework/test_session.cpp framework/worker.cpp
+    framework/test_session.cpp framework/worker.cpp framework/batching.cpp framework/pattern.cpp framework/routine.cpp
+    framework/shard.cpp framework/stopping.cpp framework/warnings.cpp ../instruments/pmu.cpp
+    opencl/cache_flusher.cpp opencl/side_queue.cpp opencl/timer_limits.cpp
+    os/input_file.cpp os/perf_counters.cpp os/temporary_folder.cpp
+    results/formats.cpp results/gbench.cpp results/json_reading.cpp results/merge.cpp results/rank_tests.cpp
+    results/sample_shape.cpp
+    compare/changes.cpp compare/comparison_json.cpp compare/comparison_reporter.cpp compare/comparison_text.cpp
+    compare/evidence.cpp compare/judge.cpp
     opencl/activity.cpp opencl/default_device.cpp opencl/device_choice.cpp opencl/errors.cpp opencl/ledger_reader.cpp
     opencl/live.cpp opencl/region.cpp
     os/channel.cpp os/child_process.cpp os/host.cpp os/output_file.cpp os/signals.cpp
@@ -74,11 +81,11 @@ if(CLGAUGE_BUILD_TOOL)
 
     # It is not linked to the loader, which some boards lack.
     add_executable(clgauge_tool cli/main.cpp cli/observer.cpp cli/program_results.cpp cli/replay.cpp cli/run.cpp
-                                cli/program_power.cpp cli/rails.cpp
+                                cli/program_power.cpp cli/rails.cpp cli/ab.cpp cli/compare.cpp cli/contender.cpp cli/report.cpp
                                 $<TARGET_OBJECTS:clgauge_recorder> $<TARGET_OBJECTS:clgauge_library>)
     add_executable(clgauge::tool ALIAS clgauge_tool)
     clgauge_internal_code(clgauge_tool)
-    target_link_libraries(clgauge_tool PRIVATE fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
+    target_link_libraries(clgauge_tool PRIVATE fmt::fmt nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
 
     # The tool finds the library by the same relative path in the build tree and wherever it is installed.
     file(RELATIVE_PATH preload_dir ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/clgauge)

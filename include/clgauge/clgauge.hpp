@@ -7,6 +7,7 @@
 #include <clgauge/instruments/opencl_calls.hpp>
 #include <clgauge/instruments/opencl_clock.hpp>
 #include <clgauge/instruments/opencl_memory_usage.hpp>
+#include <clgauge/instruments/pmu.hpp>
 #include <clgauge/instruments/power_meter.hpp>
 #include <clgauge/measure.hpp>
 #include <clgauge/queues.hpp>

@@ -4,6 +4,7 @@
 #include <clgauge/dataset.hpp>
 #include <clgauge/instruments/cpu_clock.hpp>
 #include <clgauge/instruments/wall_clock.hpp>
+#include <clgauge/keep.hpp>
 #include <clgauge/profiler.hpp>
 #include <clgauge/registry.hpp>
 #include <clgauge/statistics.hpp>

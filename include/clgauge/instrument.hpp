@@ -11,6 +11,12 @@ enum class Placement {
     own_pass,  ///< in calls of the body that no other instrument sees
 };
 
+/// How long an iteration took, in ns.
+struct Pace {
+    std::optional<double> host;
+    std::optional<double> device;
+};
+
 class Instrument {
 public:
     virtual ~Instrument() = default;
@@ -33,6 +39,9 @@ public:
 
     /// Asked after each run of its own pass.
     virtual bool wants_more() { return false; }
+
+    /// Of the last start..stop. It decides when there are enough iterations: the device's time, or else the host's.
+    virtual Pace pace() const { return {}; }
 
     /// Called once all instruments have stopped, unless the body threw. One whose keys a later iteration can change
     /// merges the iteration itself, and returns true. Otherwise the Profiler merges `measurements()` into `earlier`.

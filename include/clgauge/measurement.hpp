@@ -11,7 +11,7 @@ namespace clgauge {
 class Measurement {
 public:
     enum class Kind {
-        total,      ///< what one iteration added up to
+        total,      ///< what one iteration added up to, which a batch divides
         per_launch, ///< a sample a launch
         level,      ///< a state, such as watts
         stamp,      ///< a point in time, of which sums and means say nothing
@@ -50,6 +50,19 @@ public:
         details_.partial = details_.partial || more.partial;
     }
 
+    /// Of one call, where each sample was of a batch of that many. Only a total changes.
+    CLGAUGE_LAZY
+    Measurement per_call(std::uint64_t batch) const {
+        Measurement divided = *this;
+        if (kind_ == Kind::total && batch > 1) {
+            divided.samples_.divide(batch);
+            if (details_.margin) {
+                *divided.details_.margin /= static_cast<double>(batch);
+            }
+        }
+        return divided;
+    }
+
     const std::string& unit() const { return unit_; }
     Kind kind() const { return kind_; }
     Details& details() { return details_; }
@@ -61,6 +74,9 @@ public:
     Number max() const { return filled().max; }
     CLGAUGE_LAZY
     Number median() const { return samples_.median(); }
+    /// The 95% interval of the median. Empty under 6 samples.
+    CLGAUGE_LAZY
+    std::optional<Interval> median_interval() const { return samples_.median_interval(); }
     CLGAUGE_LAZY
     Number quantile(double share) const { return samples_.quantile(share); }
     CLGAUGE_LAZY

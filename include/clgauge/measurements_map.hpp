@@ -66,6 +66,14 @@ public:
         }
     }
 
+    /// Replaces each measurement with what `change` makes of it.
+    template <typename Change>
+    void transform(Change change) {
+        for (auto& entry : entries_) {
+            entry.second = change(entry.second);
+        }
+    }
+
     /// Null when the key has no sample.
     CLGAUGE_LAZY
     const Measurement* find(std::string_view key) const {

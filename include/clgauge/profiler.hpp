@@ -40,9 +40,10 @@ public:
         slots_.insert(inner, Slot{std::move(instrument), depth, {}});
     }
 
-    /// Begins a case, and forgets the last one.
+    /// Begins a case, and forgets the last one. An iteration calls a body `batch` times, and totals are for one call.
     CLGAUGE_LAZY
-    void test_start() {
+    void test_start(std::uint64_t batch = 1) {
+        batch_ = std::max<std::uint64_t>(batch, 1);
         for (Slot& slot : slots_) {
             slot.merged = {};
             slot.instrument->test_start();
@@ -88,12 +89,28 @@ public:
     /// `iterations` iterations, and then each own pass. No instrument sees `set_up`.
     CLGAUGE_LAZY
     void repeat(std::uint64_t iterations, detail::FunctionRef set_up, detail::FunctionRef body) {
-        const auto shared = std::find_if(slots_.begin(), slots_.end(), [](const Slot& s) { return s.depth > 0; });
         for (std::uint64_t i = 0; i < iterations; ++i) {
             set_up();
-            measure(shared, slots_.end(), body);
+            iterate(body);
         }
-        for (auto own = slots_.begin(); own != shared; ++own) {
+        run_own_passes(set_up, body);
+    }
+
+    /// One iteration, without the instruments that have a pass of their own. The innermost clock gives its pace.
+    CLGAUGE_LAZY
+    Pace iterate(detail::FunctionRef body) {
+        measure(first_shared(), slots_.end(), body);
+        Pace pace;
+        for (auto slot = first_shared(); slot != slots_.end(); ++slot) {
+            const Pace own = slot->instrument->pace();
+            pace = {own.host ? own.host : pace.host, own.device ? own.device : pace.device};
+        }
+        return pace;
+    }
+
+    CLGAUGE_LAZY
+    void run_own_passes(detail::FunctionRef set_up, detail::FunctionRef body) {
+        for (auto own = slots_.begin(); own != first_shared(); ++own) {
             do {
                 set_up();
                 measure(own, own + 1, body);
@@ -106,9 +123,17 @@ public:
     MeasurementsMap measurements() const {
         MeasurementsMap all;
         for (const Slot& slot : slots_) {
-            const std::string prefix = slot.instrument->id() + "/";
-            all.merge(slot.merged, prefix);
-            all.merge(slot.instrument->test_measurements(), prefix);
+            MeasurementsMap of_iterations = slot.merged;
+            MeasurementsMap of_case = slot.instrument->test_measurements();
+            if (batch_ > 1) {
+                of_iterations.transform([&](const Measurement& total) { return total.per_call(batch_); });
+                // What has a subject is of one iteration, wherever its instrument keeps it.
+                of_case.transform([&](const Measurement& total) {
+                    return total.per_call(total.details().subject != Subject::other ? batch_ : 1);
+                });
+            }
+            all.merge(of_iterations, slot.instrument->id() + "/");
+            all.merge(of_case, slot.instrument->id() + "/");
         }
         return all;
     }
@@ -123,6 +148,11 @@ private:
 
     static int depth_of(Placement placement) {
         return placement == Placement::own_pass ? 0 : placement == Placement::outer ? 1 : 2;
+    }
+
+    CLGAUGE_LAZY
+    Position first_shared() {
+        return std::find_if(slots_.begin(), slots_.end(), [](const Slot& slot) { return slot.depth > 0; });
     }
 
     CLGAUGE_LAZY
@@ -147,7 +177,7 @@ private:
     void measure(Position first, Position last, detail::FunctionRef body) {
         start(first, last);
         try {
-            body();
+            body(batch_);
         } catch (...) {
             abandon();
         }
@@ -178,6 +208,7 @@ private:
     std::function<void()> wait_;
     std::vector<Slot> slots_;
     std::vector<Slot*> running_;
+    std::uint64_t batch_ = 1;
     bool started_ = false;
 };
 

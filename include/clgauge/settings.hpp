@@ -10,8 +10,11 @@
 namespace clgauge {
 
 struct Settings {
-    std::uint64_t iterations = 10;
-    std::uint64_t warmup = 2; ///< untimed calls, of which the first is the cold one
+    std::optional<std::uint64_t> iterations; ///< otherwise until `precision` is reached or `max_time` spent
+    std::optional<std::uint64_t> warmup;     ///< untimed calls; otherwise until the times settle
+    double precision = 0.01;                 ///< how far the median's 95% interval may reach, as a share of it
+    std::chrono::nanoseconds max_time = std::chrono::seconds{2};
+    bool cold = false; ///< empty the caches before each iteration
     std::uint64_t seed = 0;
     std::uint32_t sample = 1; ///< time about one launch in this many
     std::string device;       ///< an index or a part of a name; empty for a GPU if there is one

@@ -7,9 +7,16 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 namespace clgauge {
+
+struct Interval {
+    double low = 0;
+    double high = 0;
+};
+
 namespace detail {
 
 CLGAUGE_LAZY
@@ -36,6 +43,25 @@ long double select(std::vector<Number>& samples, std::uint64_t rank) {
     const auto nth = samples.begin() + static_cast<std::ptrdiff_t>(rank);
     std::nth_element(samples.begin(), nth, samples.end());
     return *nth;
+}
+
+/// The samples of this rank (from 0) from either end miss the true median with a chance of at most `alpha`, whatever
+/// their distribution. Empty if there are too few.
+CLGAUGE_LAZY
+std::optional<std::uint64_t> median_rank(std::uint64_t count, double alpha) {
+    // The binomial's weights, from its middle down to where they no longer count.
+    std::vector<double> weights{1};
+    double total = count % 2 == 0 ? 1 : 2;
+    for (std::uint64_t below = count / 2; below > 0 && weights.back() > 1e-25; --below) {
+        weights.push_back(weights.back() * static_cast<double>(below) / static_cast<double>(count - below + 1));
+        total += 2 * weights.back();
+    }
+    std::optional<std::uint64_t> rank;
+    for (double tail = weights.back(); 2 * tail <= alpha * total && weights.size() > 1; tail += weights.back()) {
+        weights.pop_back();
+        rank = count / 2 - weights.size();
+    }
+    return rank;
 }
 
 } // namespace detail

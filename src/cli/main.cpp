@@ -1,8 +1,12 @@
 // The tool `clgauge`.
+#include "cli/ab.hpp"
+#include "cli/compare.hpp"
 #include "cli/rails.hpp"
+#include "cli/report.hpp"
 #include "cli/run.hpp"
 #include "framework/flags.hpp"
 #include "framework/listings.hpp"
+#include "os/signals.hpp"
 
 #include <fmt/core.h>
 
@@ -12,12 +16,32 @@ namespace {
 constexpr const char* usage = R"(clgauge tells where an OpenCL program's time and energy go.
 
   clgauge run [flags] -- program arguments   Measure a program as it is
+  clgauge ab [flags] -- old --vs new         Run two builds in turn, and say whether the new one is slower
+  clgauge compare OLD NEW                    The same for stored results
+  clgauge report FILE                        Turn stored results into another format
+  clgauge merge FILE...                      Join the results of shards
   clgauge devices                            List the OpenCL devices
   clgauge rails                              List the power rails
   clgauge --version
 
 Each command takes --help.
 )";
+
+struct Command {
+    const char* name;
+    Front front;
+    int (*run)(const Options& options);
+};
+
+constexpr std::array<Command, 7> commands{{
+    {"run", Front::run, run_program},
+    {"ab", Front::ab, run_ab},
+    {"compare", Front::compare, compare_stored},
+    {"report", Front::report, report_stored},
+    {"merge", Front::merge, merge_stored},
+    {"devices", Front::devices, [](const Options& options) { return print_devices(options), exit_code::ok; }},
+    {"rails", Front::rails, [](const Options& options) { return list_rails(options), exit_code::ok; }},
+}};
 
 int dispatch(std::vector<std::string> arguments) {
     const std::string command = arguments.size() > 1 ? arguments[1] : "";
@@ -31,25 +55,15 @@ int dispatch(std::vector<std::string> arguments) {
     }
     arguments.erase(arguments.begin());
     arguments.front() = "clgauge " + command;
-    if (command == "run") {
-        const Options options = parse_flags(Front::run, arguments);
-        return print_listing(options) ? exit_code::ok : run_program(options);
-    }
-    if (command == "rails") {
-        const Options options = parse_flags(Front::rails, arguments);
-        if (!print_listing(options)) {
-            list_rails(options);
+    std::vector<std::string> names;
+    for (const Command& known : commands) {
+        if (command == known.name) {
+            const Options options = parse_flags(known.front, arguments);
+            return print_listing(options) ? exit_code::ok : known.run(options);
         }
-        return exit_code::ok;
+        names.emplace_back(known.name);
     }
-    if (command == "devices") {
-        Options options = parse_flags(Front::devices, arguments);
-        options.list_devices = true;
-        print_listing(options);
-        return exit_code::ok;
-    }
-    throw Error{fmt::format("unknown command '{}'.{} See --help.", command,
-                            did_you_mean(command, {"run", "devices", "rails"}))};
+    throw Error{fmt::format("unknown command '{}'.{} See --help.", command, did_you_mean(command, names))};
 }
 
 } // namespace
@@ -62,5 +76,7 @@ int main(int argc, char** argv) {
     } catch (const std::exception& error) {
         print_error(error.what());
         return exit_code::bad_usage;
+    } catch (const Interrupted& interrupted) {
+        die_by(interrupted.signal);
     }
 }

@@ -12,20 +12,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path private_folder() {
-    // Absolute, and short enough for a socket's address.
-    const std::string preferred = environment_variable("TMPDIR").value_or("");
-    const bool fits =
-        preferred.rfind('/', 0) == 0 && preferred.size() < 80 && preferred.find_first_of(" :") == std::string::npos;
-    for (const std::string& parent : {fits ? preferred : "/tmp", std::string{"/tmp"}, std::string{"/dev/shm"}}) {
-        if (std::string path = parent + "/clgauge-XXXXXX"; mkdtemp(path.data()) != nullptr) {
-            return path;
-        }
-    }
-    throw Error{
-        fmt::format("cannot make a temporary folder: {}. Set TMPDIR to one that can be written.", last_os_error())};
-}
-
 std::string before(const std::string& ours, const char* variable) {
     const std::string theirs = environment_variable(variable).value_or("");
     return theirs.empty() ? ours : ours + ":" + theirs;
@@ -38,36 +24,27 @@ Observer::Observer() : preload_((fs::path{own_executable()}.parent_path() / CLGA
         throw Error{fmt::format("cannot read {}: {}. It has to move together with this tool; install clgauge again.",
                                 preload_, last_os_error())};
     }
-    folder_ = private_folder();
-    try {
-        if (preload_.find_first_of(" :") != std::string::npos) { // LD_PRELOAD has no way to quote them
-            fs::create_symlink(preload_, folder_ / "preload.so");
-            preload_ = folder_ / "preload.so";
-        }
-        const Descriptor file{
-            open((folder_.string() + ledger::orders_file).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600)};
-        if (!file || !write_all(file.number(), std::string(sizeof(ledger::Orders), '\0')) ||
-            !(orders_ = Mapping::of_file(file, Mapping::Access::write))) {
-            throw Error{fmt::format("cannot write in {}: {}. Set TMPDIR to another folder.", folder_.string(),
-                                    last_os_error())};
-        }
-        new (orders_.data()) ledger::Orders;
-        mailbox_.emplace(folder_.string() + ledger::mailbox_file);
-    } catch (...) {
-        fs::remove_all(folder_);
-        throw;
+    if (preload_.find_first_of(" :") != std::string::npos) { // LD_PRELOAD has no way to quote them
+        fs::create_symlink(preload_, folder_.path() + "/preload.so");
+        preload_ = folder_.path() + "/preload.so";
     }
+    const Descriptor file{open((folder_.path() + ledger::orders_file).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600)};
+    if (!file || !write_all(file.number(), std::string(sizeof(ledger::Orders), '\0')) ||
+        !(orders_ = Mapping::of_file(file, Mapping::Access::write))) {
+        throw Error{
+            fmt::format("cannot write in {}: {}. Set TMPDIR to another folder.", folder_.path(), last_os_error())};
+    }
+    new (orders_.data()) ledger::Orders;
+    mailbox_.emplace(folder_.path() + ledger::mailbox_file);
 }
 
 Observer::~Observer() {
     orders().wants = 0; // for processes that outlive us
-    std::error_code ignored;
-    fs::remove_all(folder_, ignored);
 }
 
 std::map<std::string, std::string> Observer::environment() const {
     // AddressSanitizer refuses to start behind a preloaded library unless it is told that this is meant.
-    return {{ledger::folder_variable, folder_},
+    return {{ledger::folder_variable, folder_.path()},
             {"LD_PRELOAD", before(preload_, "LD_PRELOAD")},
             {"ASAN_OPTIONS", before("verify_asan_link_order=0", "ASAN_OPTIONS")}};
 }

@@ -5,8 +5,8 @@
 #include "os/child_process.hpp"
 #include "os/mailbox.hpp"
 #include "os/mapping.hpp"
+#include "os/temporary_folder.hpp"
 
-#include <filesystem>
 #include <list>
 
 namespace clgauge::detail {
@@ -56,7 +56,7 @@ private:
     void read(Watched& process, std::uint64_t now);
     void close(std::list<Watched>::iterator process, std::uint64_t when);
 
-    std::filesystem::path folder_;
+    TemporaryFolder folder_;
     std::string preload_;
     Mapping orders_;
     std::optional<Mailbox> mailbox_;

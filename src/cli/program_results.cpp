@@ -1,6 +1,6 @@
 #include "cli/program_results.hpp"
 
-#include "framework/unique_names.hpp"
+#include "results/unique_names.hpp"
 
 #include <fmt/core.h>
 

@@ -67,6 +67,10 @@ const Replayable& replayable(const InstrumentChoice& choice) {
         }}},
     };
     // clang-format on
+    if (table.count(choice.entry.name) == 0) {
+        throw Error{"the instrument '" + choice.entry.name +
+                    "' works only in a program that links clgauge. Use 'perf stat'."};
+    }
     return table.at(choice.entry.name);
 }
 

@@ -2,6 +2,7 @@
 
 #include "cli/program_power.hpp"
 #include "cli/program_results.hpp"
+#include "framework/flags.hpp"
 #include "os/program_name.hpp"
 #include "os/signals.hpp"
 #include "os/this_process.hpp"
@@ -26,21 +27,19 @@ std::vector<int> caught_signals() {
     return signals;
 }
 
-/// A program that links clgauge would write the same files as we do.
-std::map<std::string, std::string> without_our_files(std::map<std::string, std::string> environment) {
-    for (const char* const name :
-         {"CLGAUGE_JSON_FILE", "CLGAUGE_CSV_FILE", "CLGAUGE_PRETTY_FILE", "CLGAUGE_LOG_FILE"}) {
-        if (environment_variable(name)) {
-            environment[name] = "";
-        }
-    }
-    return environment;
+std::vector<InstrumentChoice> instruments_for(const Options& options) {
+    std::vector<InstrumentChoice> chosen = choose_instruments(options.instruments);
+    const auto needs_linking = [](const InstrumentChoice& choice) {
+        return choice.entry.name == "pmu" && !choice.is_required;
+    };
+    chosen.erase(std::remove_if(chosen.begin(), chosen.end(), needs_linking), chosen.end());
+    return chosen;
 }
 
 class Run {
 public:
     explicit Run(const Options& options)
-        : options_(options), instruments_(choose_instruments(options.instruments)),
+        : options_(options), instruments_(instruments_for(options)),
           power_(ProgramPower::take_from(instruments_, options)),
           wanted_(wanted_by(instruments_) | (power_ ? wants::commands : 0)),
           reporter_(options.write, {own_command_line(), options.settings.seed, {}, Stream::error, false, true}) {}
@@ -155,16 +154,7 @@ int run_program(const Options& options) {
     if (options.rest.empty()) {
         throw Error{"there is no program to run. Write: clgauge run [flags] -- program arguments"};
     }
-    Ending ending;
-    try {
-        ending = Run{options}.to_the_end();
-    } catch (const CannotStart& error) {
-        print_error(error.what() + std::string{error.not_found && std::filesystem::exists(options.rest.front()) &&
-                                                       options.rest.front().find('/') == std::string::npos
-                                                   ? ". For a program in this folder, write ./ before its name."
-                                                   : "."});
-        return exit_code::bad_usage;
-    }
+    const Ending ending = Run{options}.to_the_end();
     if (ending.signal != 0) {
         die_by(ending.signal);
     }

@@ -2,15 +2,11 @@
 #pragma once
 
 #include "framework/plan.hpp"
+#include "os/signals.hpp"
 
 #include <memory>
 
 namespace clgauge::detail {
-
-/// Thrown out of an executor when the user ends the run.
-struct Interrupted {
-    int signal = 0;
-};
 
 class CaseExecutor {
 public:

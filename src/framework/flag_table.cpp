@@ -11,7 +11,14 @@ constexpr auto tests = static_cast<unsigned>(Front::tests);
 constexpr auto run = static_cast<unsigned>(Front::run);
 constexpr auto devices = static_cast<unsigned>(Front::devices);
 constexpr auto rails = static_cast<unsigned>(Front::rails);
+constexpr auto ab = static_cast<unsigned>(Front::ab);
+constexpr auto compare = static_cast<unsigned>(Front::compare);
+constexpr auto report = static_cast<unsigned>(Front::report);
+constexpr auto merge = static_cast<unsigned>(Front::merge);
 constexpr unsigned measuring = cases | tests | run;
+constexpr unsigned repeating = cases | tests | ab;
+constexpr unsigned judging = ab | compare;
+constexpr unsigned with_results = measuring | report | merge;
 constexpr std::uint64_t most_calls = 1'000'000'000;
 
 using Text = const std::string&;
@@ -31,11 +38,23 @@ Nanoseconds positive_duration(Text text) {
     return duration;
 }
 
+void choose_log_format(Options& options, Text text, const std::vector<std::string>& words) {
+    const std::string word = words[parse_choice(text, words)];
+    options.write.log_format =
+        static_cast<Format>(std::find(format_names.begin(), format_names.end(), word) - format_names.begin());
+    options.names_log_format = true;
+}
+
+template <Format Which>
+void name_file(Options& options, Text path) {
+    options.write.paths[Which] = filled(path);
+}
+
 // clang-format off
 std::vector<Flag> all_flags() {
     return {
-        {"Choose", "--filter", "REGEX", "Run the cases whose names hold a match", cases,
-         [](Options& o, Text v) { o.choose.filter = v; }},
+        {"Choose", "--filter", "REGEX", "Only the cases whose names hold a match", cases | judging,
+         [](Options& o, Text v) { o.choose.filter = Pattern{v}; }},
         {"Choose", "--case", "NAME", "Run this case, or one row of it; may be repeated", cases,
          [](Options& o, Text v) { o.choose.cases.push_back(v); }},
         {"Choose", "--filter-id", "IDS", "Run these ids of --list-tests, such as 1,4,7,...,9", cases,
@@ -46,8 +65,10 @@ std::vector<Flag> all_flags() {
          }},
         {"Choose", "--set", "NAME=VALUES", "Replace a parameter's values, as in size=640,1280; may be repeated", cases,
          [](Options& o, Text v) { o.choose.overrides.push_back(parse_override(v)); }},
+        {"Choose", "--shard", "I/N|auto", "Run every Nth case from the Ith on; auto reads MPI's or Slurm's rank", cases,
+         [](Options& o, Text v) { o.choose.shard = parse_shard(v); }},
         {"Choose", "--device", "INDEX|NAME", "The device of clgauge::opencl (default: a GPU if there is one)",
-         cases | tests, [](Options& o, Text v) { o.settings.device = filled(v); }},
+         repeating, [](Options& o, Text v) { o.settings.device = filled(v); }},
         {"Choose", "--list-tests", nullptr, "List the chosen cases with their ids", cases,
          [](Options& o, Text) { o.list_tests = true; }},
         {"Choose", "--list-instruments", nullptr, "List the instruments", measuring,
@@ -55,21 +76,29 @@ std::vector<Flag> all_flags() {
         {"Choose", "--list-devices", nullptr, "List the OpenCL devices", cases | tests,
          [](Options& o, Text) { o.list_devices = true; }},
 
-        {"Measure", "--instruments", "NAMES", "What to measure with, or all, or none", measuring,
+        {"Measure", "--instruments", "NAMES", "What to measure with, or all, or none", measuring | ab,
          [](Options& o, Text v) { o.instruments = split_list(filled(v)); }},
-        {"Measure", "--each-test", nullptr, "Measure each test once, as it stands", tests,
+        {"Measure", "--each-test", nullptr, "Measure each test once, as it stands", tests | ab,
          [](Options& o, Text) { o.each_test = true; }},
-        {"Measure", "--iterations", "N", "Samples to take after the warm-up (default 10)", cases | tests,
+        {"Measure", "--iterations", "N", "Take this many samples, whatever their precision", repeating,
          [](Options& o, Text v) { o.settings.iterations = parse_count(v, 1, most_calls); }},
-        {"Measure", "--warmup", "N", "Untimed calls; the first is the cold call (default 2)", cases | tests,
+        {"Measure", "--precision", "SHARE", "Stop once the median's 95% interval is this close (default 1%)", repeating,
+         [](Options& o, Text v) { o.settings.precision = parse_share(v); }},
+        {"Measure", "--max-time", "TIME", "Or once a case has taken this long (default 2s; in ab, 4 to 200ms)", repeating,
+         [](Options& o, Text v) { o.settings.max_time = positive_duration(v); }},
+        {"Measure", "--warmup", "N", "Untimed calls, with the cold one (default: until the times settle)", repeating,
          [](Options& o, Text v) { o.settings.warmup = parse_count(v, 0, most_calls); }},
-        {"Measure", "--sample", "N", "Time about one launch in N; totals become estimates", measuring,
+        {"Measure", "--cold", nullptr, "Empty the device's cache before each iteration", repeating,
+         [](Options& o, Text) { o.settings.cold = true; }},
+        {"Measure", "--warnings", "on|off", "Look for reasons to doubt the numbers (default on)", cases | tests,
+         [](Options& o, Text v) { o.warns = parse_choice(v, {"off", "on"}) == 1; }},
+        {"Measure", "--sample", "N", "Time about one launch in N; totals become estimates", measuring | ab,
          [](Options& o, Text v) { o.settings.sample = static_cast<std::uint32_t>(parse_count(v, 1, 1'000'000)); }},
-        {"Measure", "--seed", "N", "For test.seed() and --sample (default 0)", measuring,
+        {"Measure", "--seed", "N", "For test.seed() and --sample (default 0)", measuring | ab,
          [](Options& o, Text v) { o.settings.seed = parse_count(v, 0, UINT64_MAX); }},
         {"Measure", "--delay", "TIME", "Rest between cases, to cool", cases | tests,
          [](Options& o, Text v) { o.delay = parse_duration(v); }},
-        {"Measure", "--timeout", "TIME", "End a case that takes longer, such as 30 or 500ms", cases | tests,
+        {"Measure", "--timeout", "TIME", "End a case that takes longer, such as 30 or 500ms", repeating,
          [](Options& o, Text v) { o.timeout = positive_duration(v); }},
         {"Measure", "--stop-on-error", nullptr, "Stop at the first failure", cases | tests,
          [](Options& o, Text) { o.stop_on_error = true; }},
@@ -82,31 +111,45 @@ std::vector<Flag> all_flags() {
         {"Measure", "--report-every", "TIME", "Also report what there is so far, this often", run,
          [](Options& o, Text v) { o.report_every = positive_duration(v); }},
 
-        {"Power", "--rails", "NAMES", "Read only these rails, or those of these sources", measuring | rails,
+        {"Power", "--rails", "NAMES", "Read only these rails, or those of these sources", measuring | rails | ab,
          [](Options& o, Text v) { o.settings.rails = split_list(filled(v)); }},
         {"Power", "--rail-file", "NAME:UNIT:PATH", "Add a meter whose reading is in a file; may be repeated",
          measuring | rails, [](Options& o, Text v) { parse_rail_file(v), o.settings.rail_files.push_back(v); }},
-        {"Power", "--sysfs", "FOLDER", "Stands for /sys", measuring | rails,
+        {"Power", "--sysfs", "FOLDER", "Stands for /sys", measuring | rails | ab,
          [](Options& o, Text v) { o.settings.sysfs = filled(v); }},
-        {"Power", "--power-time", "TIME", "Repeat a body this long for its energy (default 0.9s)", cases | tests,
+        {"Power", "--power-time", "TIME", "Repeat a body this long for its energy (default 0.9s)", repeating,
          [](Options& o, Text v) { o.settings.power_time = positive_duration(v); }},
 
-        {"Write", "--log-format", "FORMAT", "pretty (default), json, csv or none", measuring | devices | rails,
-         [](Options& o, Text v) {
-             o.write.log_format = static_cast<Format>(parse_choice(v, {"pretty", "json", "csv", "none"}));
-         }},
-        {"Write", "--log-level", "LEVEL", "error, warning, info (default) or debug, which shows every row", measuring,
-         [](Options& o, Text v) {
+        {"Judge", "--threshold", "SHARE", "A smaller change is not slower or faster (default 5%)", judging,
+         [](Options& o, Text v) { o.threshold = parse_share(v); }},
+        {"Judge", "--gate", "REGEX", "Judge the keys that hold a match, in place of the totals", judging,
+         [](Options& o, Text v) { o.gate = Pattern{v}; }},
+        {"Judge", "--budget", "TIME", "Start no pair after this (default 25s, or what one verdict takes)", ab,
+         [](Options& o, Text v) { o.budget = positive_duration(v); }},
+        {"Judge", "--pairs", "N", "Run this many pairs of each case, and judge once", ab,
+         [](Options& o, Text v) { o.pairs = parse_count(v, 1, 1000); }},
+
+        {"Write", "--log-format", "FORMAT", "pretty (default), json, csv or none", devices | rails,
+         [](Options& o, Text v) { choose_log_format(o, v, {"pretty", "json", "csv", "none"}); }},
+        {"Write", "--log-format", "FORMAT", "pretty, json, csv, gbench or none", measuring | merge,
+         [](Options& o, Text v) { choose_log_format(o, v, {"pretty", "json", "csv", "gbench", "none"}); }},
+        {"Write", "--log-format", "FORMAT", "pretty (default), markdown, json or none", judging,
+         [](Options& o, Text v) { choose_log_format(o, v, {"pretty", "markdown", "json", "none"}); }},
+        {"Write", "--log-format", "FORMAT", "pretty, json, csv, gbench, markdown or none", report,
+         [](Options& o, Text v) { choose_log_format(o, v, {"pretty", "json", "csv", "gbench", "markdown", "none"}); }},
+        {"Write", "--log-level", "LEVEL", "error, warning, info (default) or debug, which shows every row",
+         with_results | judging, [](Options& o, Text v) {
              o.write.log_level = static_cast<LogLevel>(parse_choice(v, {"error", "warning", "info", "debug"}));
          }},
-        {"Write", "--log-file", "FILE", "Send the log there", measuring,
+        {"Write", "--log-file", "FILE", "Send the log there", with_results | judging,
          [](Options& o, Text v) { o.write.log_file = filled(v); }},
-        {"Write", "--json-file", "FILE", "Also write JSON", measuring,
-         [](Options& o, Text v) { o.write.json_file = filled(v); }},
-        {"Write", "--csv-file", "FILE", "Also write CSV", measuring,
-         [](Options& o, Text v) { o.write.csv_file = filled(v); }},
-        {"Write", "--pretty-file", "FILE", "Also write the table", measuring,
-         [](Options& o, Text v) { o.write.pretty_file = filled(v); }},
+        {"Write", "--json-file", "FILE", "Also write JSON; in any path, %r is the rank and %p the process id",
+         with_results | judging, name_file<Format::json>},
+        {"Write", "--csv-file", "FILE", "Also write CSV", with_results, name_file<Format::csv>},
+        {"Write", "--pretty-file", "FILE", "Also write the table", with_results | judging, name_file<Format::pretty>},
+        {"Write", "--gbench-file", "FILE", "Also write Google Benchmark's JSON", with_results, name_file<Format::gbench>},
+        {"Write", "--markdown-file", "FILE", "Also write a comparison as Markdown, for a pull request", judging | report,
+         name_file<Format::markdown>},
         {"Write", "--results-dir", "FOLDER", "Also write JSON there, under a name of this process's own", measuring,
          [](Options& o, Text v) { o.write.results_dir = filled(v); }},
     };

@@ -6,7 +6,17 @@
 namespace clgauge::detail {
 
 /// The kinds of program that read flags.
-enum class Front : unsigned { cases = 1, tests = 2, run = 4, devices = 8, rails = 16 };
+enum class Front : unsigned {
+    cases = 1,
+    tests = 2,
+    run = 4,
+    devices = 8,
+    rails = 16,
+    ab = 32,
+    compare = 64,
+    report = 128,
+    merge = 256
+};
 
 struct Flag {
     const char* group;

@@ -57,6 +57,19 @@ Nanoseconds parse_duration(std::string_view text) {
     throw Error{fmt::format("'{}' is not a time of up to a year, such as 2, 0.5s, 500ms or 10m", text)};
 }
 
+double parse_share(std::string_view text) {
+    const std::string_view written = trimmed(text);
+    const bool has_sign = !written.empty() && written.back() == '%';
+    const auto number = whole_text_as<double>(trimmed(written.substr(0, written.size() - (has_sign ? 1 : 0))));
+    if (!number || !(*number >= 0 && *number <= 1e6)) {
+        throw Error{fmt::format("'{}' is not a share such as 5% or 0.5%", text)};
+    }
+    if (!has_sign && *number > 0.25 && *number < 1) {
+        throw Error{fmt::format("'{0}' could mean {0}% or {1:g}%. Write the % sign", written, *number * 100)};
+    }
+    return has_sign || *number >= 1 ? *number / 100 : *number;
+}
+
 std::vector<IdRange> parse_ids(std::string_view text) {
     const auto refuse = [&] {
         return Error{fmt::format("'{}' is not a list of ids such as 1,4,7,...,9. See --list-tests", text)};

@@ -13,6 +13,9 @@ std::uint64_t parse_count(std::string_view text, std::uint64_t least, std::uint6
 /// Seconds, or a number with `ms`, `s`, `m` or `h`.
 Nanoseconds parse_duration(std::string_view text);
 
+/// `5%`, `5` or `0.05`.
+double parse_share(std::string_view text);
+
 /// `1,4,7,...,9`
 std::vector<IdRange> parse_ids(std::string_view text);
 

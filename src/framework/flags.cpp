@@ -1,6 +1,7 @@
 #include "framework/flags.hpp"
 
 #include "os/program_name.hpp"
+#include "os/this_process.hpp"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -31,7 +32,9 @@ Arguments own_arguments(Front front, const std::vector<Flag>& flags, const Argum
             own.emplace_back("--help");
         } else if (flag == flags.end() && front == Front::tests) {
             options.rest.push_back(*word);
-        } else if (front == Front::run && (*word == "--" || word->rfind('-', 0) != 0)) {
+        } else if (front >= Front::compare && (*word == "-" || word->rfind('-', 0) != 0)) {
+            options.rest.push_back(*word == "-" ? "/dev/stdin" : *word);
+        } else if ((front == Front::run || front >= Front::ab) && (*word == "--" || word->rfind('-', 0) != 0)) {
             options.rest.assign(word + (*word == "--" ? 1 : 0), arguments.end());
             break;
         } else if (flag == flags.end()) {
@@ -53,6 +56,10 @@ void declare(CLI::App& app, const Flag& flag, Options& options) {
     const auto apply = [&flag, &options](const std::string& value) {
         try {
             flag.apply(options, value);
+            if (std::string_view{flag.group} != "Write" && std::string_view{flag.group} != "Judge" &&
+                flag.name != "--filter") {
+                options.passed_on[variable_of(flag)] = flag.value != nullptr ? value : "1";
+            }
         } catch (const Error& error) {
             const std::string_view cause = error.what();
             throw Error{fmt::format("{}: {}{}", flag.name, cause, cause.back() == '?' ? "" : ".")};
@@ -76,20 +83,60 @@ void declare(CLI::App& app, const Flag& flag, Options& options) {
     }
 }
 
-const char* description_of(Front front) {
+/// What it does, and examples.
+std::pair<const char*, const char*> description_of(Front front) {
     switch (front) {
     case Front::cases:
-        return "Runs and measures this program's cases.";
+        return {"Runs and measures this program's cases.",
+                "./bench --instruments=opencl_timer,wall_clock --json-file=run.json\n./bench --filter=blur --set "
+                "size=640,1280"};
     case Front::tests:
-        return "clgauge adds these flags to the test framework's own.";
+        return {"clgauge adds these flags to the test framework's own.",
+                "./tests --each-test --instruments=opencl_timer"};
     case Front::run:
-        return "Measures a program as it is: clgauge run [flags] -- program arguments";
+        return {
+            "Measures a program as it is: clgauge run [flags] -- program arguments",
+            "clgauge run -- python3 script.py\nclgauge run --skip=5 --duration=30 --json-file=run.json -- ./service"};
     case Front::rails:
-        return "Lists the power rails.";
+        return {"Lists the power rails.", "clgauge rails --rail-file=meter:mW:/run/meter"};
     case Front::devices:
-        return "Lists the OpenCL devices.";
+        return {"Lists the OpenCL devices.", "clgauge devices --log-format=json"};
+    case Front::ab:
+        return {"Runs two builds in turn, and exits 3 if the new one is slower: clgauge ab [flags] -- old-command --vs "
+                "new-command",
+                "clgauge ab -- old/bench --vs new/bench\nclgauge ab --markdown-file=pr.md -- ctest --test-dir old --vs "
+                "ctest --test-dir new"};
+    case Front::compare:
+        return {"Judges stored results, each side a file or a folder of runs: clgauge compare OLD NEW",
+                "clgauge compare main_runs/ branch_runs/ --gate='OpenCLTimer/blur$'"};
+    case Front::report:
+        return {"Turns stored results, or a stored comparison, into another format: clgauge report FILE",
+                "clgauge report run.json --csv-file=run.csv"};
+    case Front::merge:
+        return {"Joins the results of shards or of CTest's tests: clgauge merge FILE|FOLDER...",
+                "clgauge merge shard*.json --json-file=all.json"};
     }
-    return "";
+    return {"", ""};
+}
+
+void expand_paths(Options& options) {
+    const std::optional<Shard>& shard = options.choose.shard;
+    const auto expand = [&](std::string& path, bool is_file) {
+        const bool is_shared = shard && shard->is_automatic && shard->count > 1 &&
+                               path.find("%r") == std::string::npos && path.find("%p") == std::string::npos &&
+                               !path.empty() && path.rfind("/dev/", 0) != 0;
+        if (is_file && is_shared) {
+            throw Error{fmt::format(
+                "every rank would write '{}', and all but one be lost. Put %r in the name, or use --results-dir.",
+                path)};
+        }
+        path = expand_path(path, shard);
+    };
+    expand(options.write.log_file, true);
+    expand(options.write.results_dir, false);
+    for (auto& [format, path] : options.write.paths) {
+        expand(path, true);
+    }
 }
 
 } // namespace
@@ -113,9 +160,10 @@ Options parse_flags(Front front, const Arguments& arguments) {
         options.instruments = {"opencl_timer", "opencl_calls", "wall_clock"};
     }
     const std::vector<Flag> flags = flags_of(front);
-    CLI::App app{description_of(front), program_name(arguments)};
+    const auto [description, examples] = description_of(front);
+    CLI::App app{description, program_name(arguments)};
     app.get_formatter()->column_width(30);
-    app.footer("CLGAUGE_JSON_FILE stands for --json-file, and so on.");
+    app.footer(fmt::format("CLGAUGE_JSON_FILE stands for --json-file, and so on.\n\nExamples:\n{}", examples));
     for (const Flag& flag : flags) {
         declare(app, flag, options);
     }
@@ -128,7 +176,18 @@ Options parse_flags(Front front, const Arguments& arguments) {
     } catch (const CLI::ParseError& error) {
         throw Error{fmt::format("{}. See --help.", error.what())};
     }
+    expand_paths(options);
     return options;
+}
+
+std::map<std::string, std::string> without_our_files(std::map<std::string, std::string> environment) {
+    for (const Flag& flag : flags_of(static_cast<Front>(~0U))) {
+        if (std::string_view{flag.group} == "Write" && flag.name.find("-file") != std::string::npos &&
+            environment_variable(variable_of(flag).c_str())) {
+            environment[variable_of(flag)] = "";
+        }
+    }
+    return environment;
 }
 
 } // namespace clgauge::detail

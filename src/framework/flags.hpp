@@ -8,6 +8,9 @@ namespace clgauge::detail {
 /// `arguments` begin with the program's name. Throws `Error`.
 Options parse_flags(Front front, const std::vector<std::string>& arguments);
 
+/// Blanks the variables that name our files, which a child that links clgauge would write too.
+std::map<std::string, std::string> without_our_files(std::map<std::string, std::string> environment);
+
 /// Such as "unknown flag '--iteration'. Did you mean '--iterations'? See --help."
 std::string unknown_flag(Front front, const std::string& argument);
 

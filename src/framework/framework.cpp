@@ -5,6 +5,7 @@
 #include "framework/run_case.hpp"
 #include "framework/worker.hpp"
 #include "os/signals.hpp"
+#include "os/this_process.hpp"
 
 #include <clgauge/framework.hpp>
 
@@ -44,12 +45,18 @@ int run_cases(const std::vector<std::string>& arguments, unsigned call) {
         return exit_code::ok;
     }
     choose_instruments(options.instruments);
-    const std::vector<PlannedCase> plan = plan_cases(registered_cases(), options.choose);
+    std::vector<PlannedCase> plan = plan_cases(registered_cases(), options.choose);
+    if (options.list_tests && environment_variable("CLGAUGE_DETAIL_CTEST")) {
+        print_ctests(plan);
+        return exit_code::ok;
+    }
+    Reporter::Setup setup{arguments, options.settings.seed, parameter_names(plan)};
+    setup.shards = keep_own_share(plan, options.choose.shard);
     if (options.list_tests) {
         print_tests(plan);
         return exit_code::ok;
     }
-    Reporter reporter{options.write, {arguments, options.settings.seed, parameter_names(plan)}};
+    Reporter reporter{options.write, setup};
     std::unique_ptr<CaseExecutor> executor = options.in_process
                                                  ? run_in_process(plan, options)
                                                  : run_in_worker(plan, options, call, [&] { reporter.flush(); });

@@ -31,6 +31,7 @@ std::vector<InstrumentEntry> built_in_instruments() {
         {"opencl_timestamps", make_opencl_timestamps, "when each launch was queued, flushed, started and ended"},
         {"opencl_timer", make_instrument<OpenCLClock>, "device time of kernels and transfers"},
         {"opencl_calls", make_instrument<OpenCLCalls>, "host time in OpenCL functions, and what the wall time went on"},
+        {"pmu", make_instrument<Pmu>, "the processor's cycles, instructions, cache misses and branch misses", false},
         {"cpu_clock", make_cpu_clock, "CPU time of all threads"},
         {"wall_clock_timestamps", make_wall_clock_timestamps, "the steady clock at the start and the end"},
         {"wall_clock", make_instrument<WallClock<>>,

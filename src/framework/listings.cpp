@@ -31,6 +31,8 @@ void print_instruments() {
     print_grid(grid);
 }
 
+} // namespace
+
 void print_devices(const Options& options) {
     const std::vector<DeviceDescription> devices = list_devices();
     if (options.write.log_format == Format::json) {
@@ -54,8 +56,6 @@ void print_devices(const Options& options) {
     }
 }
 
-} // namespace
-
 bool print_listing(const Options& options) {
     if (options.help) {
         print(Stream::out, *options.help);
@@ -70,8 +70,21 @@ bool print_listing(const Options& options) {
     return options.list_instruments || options.list_devices;
 }
 
+void print_ctests(const std::vector<PlannedCase>& plan) {
+    std::string text;
+    for (const PlannedCase& planned : plan) {
+        std::string fence = "=";
+        while ((planned.name + "]").find("]" + fence + "]") != std::string::npos) {
+            fence += '=';
+        }
+        text += fmt::format("clgauge_add_case([{0}[\n{1}]{0}] {2})\n", fence, planned.name,
+                            planned.definition->disabled.has_value());
+    }
+    print(Stream::out, text);
+}
+
 void print_tests(const std::vector<PlannedCase>& plan) {
-    const std::size_t digits = std::to_string(plan.back().id).size();
+    const std::size_t digits = plan.empty() ? 0 : std::to_string(plan.back().id).size();
     std::string text;
     for (const PlannedCase& planned : plan) {
         text += fmt::format("{:>{}}  {}{}\n", planned.id, digits, printable(planned.name),

@@ -1,6 +1,7 @@
 #include "framework/measurer.hpp"
 
 #include "framework/instrument_catalog.hpp"
+#include "framework/routine.hpp"
 #include "opencl/device_choice.hpp"
 #include "opencl/live.hpp"
 
@@ -23,7 +24,8 @@ void wait_with_warning() {
 } // namespace
 
 Measurer::Measurer(const Options& options, std::function<void()> wait)
-    : settings_(options.settings), wait_(wait ? std::move(wait) : wait_with_warning), profiler_(wait_) {
+    : settings_(options.settings), warns_(options.warns), wait_(wait ? std::move(wait) : wait_with_warning),
+      profiler_(wait_) {
     stop_adding_profiling();
     set_default_device(settings_.device);
     for (const InstrumentChoice& choice : choose_instruments(options.instruments)) {
@@ -51,8 +53,8 @@ void Measurer::forget_earlier_commands() const {
     renew_region_limit();
 }
 
-void Measurer::profile(FunctionRef iterations) {
-    profiler_.test_start();
+void Measurer::profile(std::uint64_t batch, FunctionRef iterations) {
+    profiler_.test_start(batch);
     try {
         iterations();
     } catch (...) {
@@ -62,8 +64,7 @@ void Measurer::profile(FunctionRef iterations) {
     profiler_.test_stop();
 }
 
-void Measurer::read(TestResult& result, std::uint64_t iterations) const {
-    result.iterations = iterations;
+void Measurer::read(TestResult& result) const {
     result.measurements = profiler_.measurements();
     result.time_units = time_units_;
     result.devices = take_used_devices();
@@ -72,27 +73,42 @@ void Measurer::read(TestResult& result, std::uint64_t iterations) const {
     }
 }
 
-std::optional<std::string> Measurer::repeat(TestResult& result, FunctionRef set_up, FunctionRef body) {
-    forget_earlier_commands();
-    for (std::uint64_t call = 0; call < settings_.warmup; ++call) {
-        set_up();
-        wait_();
-        const std::uint64_t start = steady_ns();
-        body();
-        wait_();
-        if (call == 0) {
-            result.cold_ns = steady_ns() - start;
-        }
+void Measurer::warn(TestResult& result, const Circumstances& seen) const {
+    if (warns_) {
+        result.warnings = warnings_for(result, seen, settings_);
     }
-    profile([&] { profiler_.repeat(settings_.iterations, set_up, body); });
-    read(result, settings_.iterations);
+}
+
+std::optional<std::string> Measurer::repeat(TestResult& result, std::optional<FunctionRef> set_up, FunctionRef body) {
+    forget_earlier_commands();
+    Routine routine{settings_, wait_, set_up, body};
+    routine.warm_up(result);
+    profile(result.batch, [&] {
+        std::optional<StopReason> reason;
+        while (!(reason = routine.iterate(profiler_))) {
+        }
+        routine.describe(result, *reason);
+        routine.run_own_passes(profiler_);
+    });
+    read(result);
+    warn(result, routine.circumstances());
     return take_rejections();
+}
+
+void Measurer::flush_once(TestResult& result) const {
+    result.cold = settings_.cold;
+    if (settings_.cold) {
+        CacheFlusher{devices_with_queues()}.flush();
+    }
 }
 
 std::optional<std::string> Measurer::once(TestResult& result, FunctionRef body) {
     forget_earlier_commands();
-    profile([&] { profiler_.measure(body); });
-    read(result, 1);
+    flush_once(result);
+    profile(1, [&] { profiler_.measure(body); });
+    result.iterations = 1;
+    read(result);
+    warn(result, {Paces{}, body.is_optimised() || !result.devices.empty(), false, {}});
     return take_rejections();
 }
 
@@ -105,7 +121,8 @@ void Measurer::start() {
 void Measurer::stop(TestResult& result) {
     profiler_.stop();
     profiler_.test_stop();
-    read(result, 1);
+    result.iterations = 1;
+    read(result);
 }
 
 } // namespace clgauge::detail

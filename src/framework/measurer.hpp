@@ -7,6 +7,8 @@
 
 namespace clgauge::detail {
 
+struct Circumstances;
+
 class Measurer {
 public:
     /// Throws `Error` for an instrument or a device that cannot be had.
@@ -17,7 +19,7 @@ public:
     const Settings& settings() const { return settings_; }
 
     // Each fills in the result's measurements, and returns what the driver rejected meanwhile.
-    std::optional<std::string> repeat(TestResult& result, FunctionRef set_up, FunctionRef body);
+    std::optional<std::string> repeat(TestResult& result, std::optional<FunctionRef> set_up, FunctionRef body);
     std::optional<std::string> once(TestResult& result, FunctionRef body);
 
     /// One iteration of code that cannot be handed over as a body.
@@ -26,10 +28,13 @@ public:
 
 private:
     void forget_earlier_commands() const;
-    void profile(FunctionRef iterations);
-    void read(TestResult& result, std::uint64_t iterations) const;
+    void profile(std::uint64_t batch, FunctionRef iterations);
+    void read(TestResult& result) const;
+    void flush_once(TestResult& result) const;
+    void warn(TestResult& result, const Circumstances& seen) const;
 
     Settings settings_;
+    bool warns_;
     std::function<void()> wait_;
     Profiler profiler_;
     std::map<std::string, TimeUnit> time_units_;

@@ -1,6 +1,8 @@
 // What the flags say.
 #pragma once
 
+#include "framework/pattern.hpp"
+#include "framework/shard.hpp"
 #include "results/reporter.hpp"
 
 #include <clgauge/case.hpp>
@@ -11,6 +13,7 @@ namespace exit_code {
 constexpr int ok = 0;
 constexpr int failed = 1;
 constexpr int bad_usage = 2;
+constexpr int regression = 3;
 } // namespace exit_code
 
 struct IdRange {
@@ -24,11 +27,12 @@ struct Override {
 };
 
 struct ChooseOptions {
-    std::optional<std::string> filter;
+    std::optional<Pattern> filter;
     std::vector<std::string> cases;
     std::vector<IdRange> ids;
     Mode mode = Mode::precommit;
     std::vector<Override> overrides;
+    std::optional<Shard> shard;
 };
 
 struct Options {
@@ -44,14 +48,22 @@ struct Options {
     bool stop_on_error = false;
     bool in_process = false;
     bool each_test = false;
+    bool warns = true;
 
     Nanoseconds skip{};
     std::optional<Nanoseconds> duration;
     std::optional<Nanoseconds> report_every;
 
-    WriteOptions write;
+    double threshold = 0.05;
+    std::optional<Pattern> gate;
+    std::optional<Nanoseconds> budget;
+    std::optional<std::size_t> pairs;
+    std::map<std::string, std::string> passed_on; ///< the flags that `ab` hands to its commands, as variables
 
-    /// What is not ours: the test framework's arguments, or the command for `clgauge run`.
+    WriteOptions write;
+    bool names_log_format = false;
+
+    /// What is not ours: the test framework's arguments, or the tool's commands or files.
     std::vector<std::string> rest;
     std::optional<std::string> help; ///< to print instead of doing anything
 };

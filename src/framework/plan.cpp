@@ -1,17 +1,16 @@
 #include "framework/plan.hpp"
 
 #include "framework/flag_values.hpp"
+#include "os/this_process.hpp"
 #include "results/text.hpp"
 
 #include <fmt/core.h>
-#include <regex>
 #include <unordered_set>
 
 namespace clgauge::detail {
 namespace {
 
 constexpr std::size_t case_limit = 1'000'000;
-constexpr std::size_t pattern_limit = 1000;
 
 Parameters parameters_of(const Dataset& dataset, const Dataset::Row& row) {
     Parameters parameters;
@@ -62,14 +61,11 @@ std::vector<PlannedCase> all_rows(const std::deque<CaseDefinition>& cases, const
         if (definition.name.empty() || !definition.function) {
             throw Error{fmt::format("the case '{}' needs both a name and a function.", definition.name)};
         }
-        if (dataset.size() == 0) {
+        if (!dataset.problem().empty() || dataset.size() == 0 || rows.size() + dataset.size() > case_limit) {
             throw Error{fmt::format("the case '{}' cannot run: {}.", definition.name,
-                                    dataset.problem().empty() ? "its dataset has no rows" : dataset.problem())};
-        }
-        if (!dataset.problem().empty() || rows.size() + dataset.size() > case_limit) {
-            throw Error{fmt::format("the case '{}' cannot run: {}.", definition.name,
-                                    dataset.problem().empty() ? "all cases together have over a million rows"
-                                                              : dataset.problem())};
+                                    !dataset.problem().empty() ? dataset.problem()
+                                    : dataset.size() == 0      ? "its dataset has no rows"
+                                                               : "all cases together have over a million rows")};
         }
         for (const Dataset::Row& row : dataset.rows()) {
             Parameters parameters = parameters_of(dataset, row);
@@ -83,27 +79,6 @@ std::vector<PlannedCase> all_rows(const std::deque<CaseDefinition>& cases, const
         }
     }
     return rows;
-}
-
-std::regex compiled(const std::string& pattern) {
-#ifdef __GLIBCXX__
-    constexpr auto syntax = std::regex::ECMAScript | std::regex_constants::__polynomial; // no pattern can explode
-#else
-    constexpr auto syntax = std::regex::ECMAScript;
-#endif
-    if (pattern.size() > pattern_limit) {
-        throw Error{fmt::format("--filter is longer than {} characters, which is the limit. Use --case or --filter-id.",
-                                pattern_limit)};
-    }
-    try {
-        return std::regex{pattern, syntax};
-    } catch (const std::regex_error& error) {
-        const std::string_view cause = error.what();
-        throw Error{fmt::format("--filter: '{}' is not a valid regex: {}. {}", pattern,
-                                cause.substr(0, cause.find_last_not_of('.') + 1),
-                                pattern[0] == '*' ? "Did you mean '." + pattern + "'?"
-                                                  : "Put \\ before a ( [ { * + or ? that stands for itself.")};
-    }
 }
 
 std::string nearest_case(const std::string& typed, const std::vector<PlannedCase>& rows) {
@@ -152,7 +127,6 @@ void check_overrides(const std::vector<PlannedCase>& plan, const std::vector<Ove
 } // namespace
 
 std::vector<PlannedCase> plan_cases(const std::deque<CaseDefinition>& cases, const ChooseOptions& choose) {
-    const std::optional<std::regex> filter = choose.filter ? std::optional{compiled(*choose.filter)} : std::nullopt;
     const std::vector<PlannedCase> rows = all_rows(cases, choose.overrides);
     check_references(rows, choose);
 
@@ -163,7 +137,7 @@ std::vector<PlannedCase> plan_cases(const std::deque<CaseDefinition>& cases, con
         const auto holds_it = [&](const IdRange& range) { return row.id >= range.first && row.id <= range.last; };
         if ((!choose.cases.empty() && std::none_of(choose.cases.begin(), choose.cases.end(), names_it)) ||
             (!choose.ids.empty() && std::none_of(choose.ids.begin(), choose.ids.end(), holds_it)) ||
-            (filter && !std::regex_search(row.name, *filter))) {
+            (choose.filter && !choose.filter->is_in(row.name))) {
             continue;
         }
         const Mode mode = row.definition->mode;
@@ -176,23 +150,35 @@ std::vector<PlannedCase> plan_cases(const std::deque<CaseDefinition>& cases, con
     if (plan.empty()) {
         throw Error{is_in_other_mode ? "no case is selected: those that match belong to another mode. Add --mode=all."
                                      : fmt::format("no case is selected.{} See --list-tests.",
-                                                   choose.filter ? nearest_case(*choose.filter, rows) : "")};
+                                                   choose.filter ? nearest_case(choose.filter->text(), rows) : "")};
     }
     check_overrides(plan, choose.overrides);
     return plan;
 }
 
-std::vector<std::string> parameter_names(const std::vector<PlannedCase>& plan) {
-    std::vector<std::string> names;
-    std::unordered_set<std::string> seen;
-    for (const PlannedCase& planned : plan) {
-        for (const auto& parameter : planned.parameters) {
-            if (seen.insert(parameter.first).second) {
-                names.push_back(parameter.first);
-            }
+std::optional<Shards> keep_own_share(std::vector<PlannedCase>& plan, const std::optional<Shard>& shard) {
+    const std::optional<std::string> only = environment_variable(only_variable);
+    std::uint64_t suite = 0xcbf29ce484222325; // FNV-1a, which is the same on every machine
+    std::vector<PlannedCase> own;
+    for (std::size_t place = 0; place < plan.size(); ++place) {
+        for (const char letter : plan[place].name + '\n') {
+            suite = (suite ^ static_cast<unsigned char>(letter)) * 0x100000001b3;
+        }
+        if ((!shard || place % shard->count == shard->index) &&
+            (!only || only->find(only_list({plan[place].name})) != std::string::npos)) {
+            own.push_back(std::move(plan[place]));
         }
     }
-    return names;
+    plan = std::move(own);
+    return shard ? std::optional{Shards{shard->count, {shard->index}, fmt::format("{:016x}", suite)}} : std::nullopt;
+}
+
+std::string only_list(const std::vector<std::string>& names) {
+    std::string list = "\n";
+    for (const std::string& name : names) {
+        list += printable(name) + "\n";
+    }
+    return list;
 }
 
 } // namespace clgauge::detail

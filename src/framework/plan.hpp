@@ -17,7 +17,11 @@ struct PlannedCase {
 /// Never empty. Throws `Error` with the way out.
 std::vector<PlannedCase> plan_cases(const std::deque<CaseDefinition>& cases, const ChooseOptions& choose);
 
-/// In the order in which they first turn up.
-std::vector<std::string> parameter_names(const std::vector<PlannedCase>& plan);
+/// Leaves the cases of this shard, and of those the ones that `clgauge ab` asks for. There may be none.
+std::optional<Shards> keep_own_share(std::vector<PlannedCase>& plan, const std::optional<Shard>& shard);
+
+/// How `clgauge ab` asks, through whatever lies between it and the program.
+constexpr const char* only_variable = "CLGAUGE_DETAIL_ONLY";
+std::string only_list(const std::vector<std::string>& names);
 
 } // namespace clgauge::detail

@@ -133,7 +133,9 @@ void Test::items(std::uint64_t count) {
 }
 
 const MeasurementsMap& Test::measure(detail::FunctionRef body) {
-    return measure([] {}, body);
+    state_->begin_measuring();
+    state_->rejections = state_->measurer.repeat(state_->result, std::nullopt, body);
+    return state_->result.measurements;
 }
 
 const MeasurementsMap& Test::measure(detail::FunctionRef set_up, detail::FunctionRef body) {

@@ -117,17 +117,9 @@ private:
         return ending;
     }
 
-    void heed_signals() {
-        while (const std::optional<SignalCatcher::Caught> caught = signals_.take()) {
-            if (caught->signal != SIGCHLD) {
-                throw Interrupted{caught->signal};
-            }
-        }
-    }
-
     void wait(int descriptor, std::uint64_t deadline) {
         wait_until_readable({descriptor, signals_.descriptor()}, std::min(deadline, steady_ns_after(250ms)));
-        heed_signals();
+        heed_signals(signals_);
         idle_();
     }
 
@@ -139,7 +131,7 @@ private:
                 return line;
             }
             if (has_ended || steady_ns() >= deadline) {
-                heed_signals(); // Ctrl-C kills the worker too, and that is no crash
+                heed_signals(signals_); // Ctrl-C kills the worker too, and that is no crash
                 return std::nullopt;
             }
             wait(channel_->is_closed() ? -1 : channel_->descriptor(), deadline);

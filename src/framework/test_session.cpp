@@ -3,9 +3,9 @@
 #include "framework/instrument_catalog.hpp"
 #include "framework/listings.hpp"
 #include "framework/measurer.hpp"
-#include "framework/unique_names.hpp"
 #include "framework/watchdog.hpp"
 #include "opencl/live.hpp"
+#include "results/unique_names.hpp"
 
 #include <clgauge/detail/test_session.hpp>
 #include <clgauge/measure.hpp>
@@ -111,7 +111,7 @@ public:
         path_.clear();
     }
 
-    MeasurementsMap measure(const std::string& name, FunctionRef set_up, FunctionRef body) {
+    MeasurementsMap measure(const std::string& name, std::optional<FunctionRef> set_up, FunctionRef body) {
         if (!measurer_ || path_.empty() || is_measuring_.exchange(true)) {
             throw Error{"clgauge::measure works inside a test, one call at a time"};
         }
@@ -144,8 +144,7 @@ public:
         diverted_.reset();
         reporter_.finish(!was_cut_short_);
         const WriteOptions& write = options_.write;
-        if (!has_results_ && has_run_a_test_ && write.log_level >= LogLevel::warning &&
-            !(write.json_file + write.csv_file).empty()) {
+        if (!has_results_ && has_run_a_test_ && write.log_level >= LogLevel::warning && !write.paths.empty()) {
             print_warning("nothing was measured. Pass --each-test, or call clgauge::measure in a test.");
         }
         return code != exit_code::ok         ? code
@@ -190,6 +189,14 @@ private:
 };
 
 Session* current = nullptr;
+
+Session& current_session() {
+    if (current == nullptr) {
+        throw Error{"clgauge::measure needs the main of clgauge::catch2 or clgauge::gtest. In a case, call "
+                    "test.measure; elsewhere, use a Profiler."};
+    }
+    return *current;
+}
 
 } // namespace
 
@@ -250,16 +257,11 @@ void TestSession::test_ended(TestOutcome outcome, const std::vector<std::string>
 } // namespace detail
 
 MeasurementsMap measure(const std::string& name, detail::FunctionRef body) {
-    return measure(
-        name, [] {}, body);
+    return detail::current_session().measure(name, std::nullopt, body);
 }
 
 MeasurementsMap measure(const std::string& name, detail::FunctionRef set_up, detail::FunctionRef body) {
-    if (detail::current == nullptr) {
-        throw Error{"clgauge::measure needs the main of clgauge::catch2 or clgauge::gtest. In a case, call "
-                    "test.measure; elsewhere, use a Profiler."};
-    }
-    return detail::current->measure(name, set_up, body);
+    return detail::current_session().measure(name, set_up, body);
 }
 
 } // namespace clgauge

@@ -63,7 +63,8 @@ void serve(const WorkerRole& role, const std::vector<std::string>& arguments) {
         Channel channel{Descriptor{role.channel}};
         try {
             const Options options = parse_flags(Front::cases, arguments);
-            const std::vector<PlannedCase> plan = plan_cases(registered_cases(), options.choose);
+            std::vector<PlannedCase> plan = plan_cases(registered_cases(), options.choose);
+            keep_own_share(plan, options.choose.shard);
             Measurer measurer{options};
             for (const std::string& reason : measurer.skipped()) {
                 channel.send(std::string{protocol::warning} + printable(reason));

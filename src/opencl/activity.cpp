@@ -42,6 +42,14 @@ std::uint64_t Activity::wall() const {
     return std::accumulate(phases.begin(), phases.end(), std::uint64_t{0});
 }
 
+double Activity::device_time() const {
+    long double ns = 0;
+    for (const auto& [key, group] : groups) {
+        ns += launch_count == 0 || key.first.kind == CommandKind::kernel ? group.sum.ns : 0;
+    }
+    return static_cast<double>(ns);
+}
+
 void Activity::append(const Activity& next) {
     for (const auto& [key, group] : next.groups) {
         const auto [place, is_new] = groups.try_emplace(key, group);

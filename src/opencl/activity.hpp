@@ -87,6 +87,8 @@ struct Activity {
     void append(const Activity& next);
 
     std::uint64_t wall() const;
+    /// That of the kernels, or of the transfers if there were only those.
+    double device_time() const;
 };
 
 /// The busiest device's share of that time. Empty if there is none, or one of its commands has no time.

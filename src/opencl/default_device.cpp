@@ -26,12 +26,6 @@ Defaults& defaults() {
     return *kept;
 }
 
-void check(cl_int code, const std::string& action) {
-    if (code != CL_SUCCESS) {
-        throw Error{fmt::format("cannot {}: {}", action, error_name(code))};
-    }
-}
-
 cl_device_id find_device(const std::string& wanted) {
     const std::size_t index = choose_device(list_devices(), wanted);
     return all_devices().at(index);

@@ -2,6 +2,8 @@
 
 #include "opencl/api.hpp"
 
+#include <clgauge/error.hpp>
+
 #include <fmt/core.h>
 
 namespace clgauge::detail {
@@ -81,6 +83,12 @@ std::string error_name(std::int32_t code) {
         }
     }
     return fmt::format("error {}", code);
+}
+
+void check(std::int32_t code, const std::string& action) {
+    if (code != 0) {
+        throw Error{fmt::format("cannot {}: {}", action, error_name(code))};
+    }
 }
 
 std::string describe(const ledger::Rejections& rejections) {

@@ -11,6 +11,9 @@ namespace clgauge::detail {
 /// Such as "CL_INVALID_VALUE (-30)".
 std::string error_name(std::int32_t code);
 
+/// Throws `Error` unless the code is that of success.
+void check(std::int32_t code, const std::string& action);
+
 std::string describe(const ledger::Rejections& rejections);
 std::string describe(Fault fault);
 std::vector<std::string> describe_blind_spots(std::uint32_t spots);

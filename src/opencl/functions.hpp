@@ -28,7 +28,8 @@
 
 #define CLGAUGE_CALLED_FUNCTIONS(X) \
     X(clGetPlatformInfo) X(clGetDeviceInfo) X(clGetKernelInfo) X(clGetProgramBuildInfo) X(clGetMemObjectInfo) \
-    X(clGetImageInfo) X(clRetainEvent) X(clReleaseEvent) X(clEnqueueMarker) X(clEnqueueMarkerWithWaitList)
+    X(clGetImageInfo) X(clRetainEvent) X(clReleaseEvent) X(clEnqueueMarker) X(clEnqueueMarkerWithWaitList) \
+    X(clSetKernelArg) X(clReleaseKernel) X(clGetKernelWorkGroupInfo)
 // clang-format on
 
 #define CLGAUGE_FUNCTIONS(X) CLGAUGE_HOOKED_FUNCTIONS(X) CLGAUGE_CALLED_FUNCTIONS(X)

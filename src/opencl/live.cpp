@@ -150,6 +150,10 @@ void start_adding_profiling() {
     own_orders.profile = true;
 }
 
+bool is_adding_profiling() {
+    return own_orders.profile;
+}
+
 void stop_adding_profiling() {
     own_orders.profile = false;
 }
@@ -165,6 +169,16 @@ std::vector<DeviceDescription> take_used_devices() {
 
 std::vector<DeviceDescription> used_devices() {
     return Recorder::instance().queues.used_devices(false);
+}
+
+std::vector<DeviceDescription> devices_with_queues() {
+    std::set<DeviceDescription> devices;
+    Recorder::instance().queues.for_each_lane([&](const Lane& lane) {
+        if (lane.queue() != nullptr) {
+            devices.insert(*lane.device());
+        }
+    });
+    return {devices.begin(), devices.end()};
 }
 
 void renew_region_limit() {

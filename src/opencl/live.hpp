@@ -16,12 +16,14 @@ std::unique_ptr<ActivitySource> live_source(std::uint32_t wanted, const Settings
 /// Leaves new queues as the program asks for them, until an instrument needs their events.
 void stop_adding_profiling();
 void start_adding_profiling();
+bool is_adding_profiling();
 
 /// What the driver has rejected since the last call.
 std::optional<std::string> take_rejections();
 /// The devices that were given a command since the last call.
 std::vector<DeviceDescription> take_used_devices();
 std::vector<DeviceDescription> used_devices();
+std::vector<DeviceDescription> devices_with_queues();
 
 void renew_region_limit();
 

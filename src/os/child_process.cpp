@@ -10,6 +10,7 @@
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
+#include <system_error>
 #include <thread>
 #include <unistd.h>
 
@@ -56,8 +57,11 @@ ChildProcess::ChildProcess(const Launch& launch) {
     const std::vector<char*> argv = pointers_to(arguments);
     const std::vector<char*> envp = pointers_to(environment);
     const auto refuse = [&](int error) {
-        errno = error;
-        throw CannotStart{fmt::format("cannot start '{}': {}", launch.program, last_os_error()), error == ENOENT};
+        const std::string cause = std::generic_category().message(error);
+        const bool is_here = error == ENOENT && launch.program.find('/') == std::string::npos &&
+                             access(launch.program.c_str(), F_OK) == 0;
+        throw Error{fmt::format("cannot start '{}': {}.{}", launch.program, cause,
+                                is_here ? " For a program in this folder, write ./ before its name." : "")};
     };
     std::array<int, 2> ends{};
     if (pipe2(ends.data(), O_CLOEXEC) != 0) {
@@ -73,7 +77,11 @@ ChildProcess::ChildProcess(const Launch& launch) {
         if (launch.inherited >= 0) {
             fcntl(launch.inherited, F_SETFD, 0);
         }
-        if (launch.stdout_to_stderr) {
+        if (launch.output >= 0) {
+            dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+            dup2(launch.output, STDERR_FILENO);
+        }
+        if (launch.stdout_to_stderr || launch.output >= 0) {
             dup2(STDERR_FILENO, STDOUT_FILENO);
         }
         if (getppid() == parent) {

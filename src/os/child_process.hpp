@@ -20,12 +20,6 @@ struct Ending {
     std::string describe() const;
 };
 
-class CannotStart : public Error {
-public:
-    CannotStart(const std::string& message, bool missing) : Error(message), not_found(missing) {}
-    bool not_found;
-};
-
 class ChildProcess {
 public:
     struct Launch {
@@ -34,9 +28,10 @@ public:
         std::map<std::string, std::string> environment; ///< on top of ours
         int inherited = -1;                             ///< a descriptor to keep open in it
         bool stdout_to_stderr = false;
+        int output = -1; ///< takes its stdout and stderr; its stdin is then empty
     };
 
-    /// The child is killed if this process dies. Throws `CannotStart`.
+    /// The child is killed if this process dies. Throws `Error`.
     explicit ChildProcess(const Launch& launch);
     /// Kills it if it still runs.
     ~ChildProcess();

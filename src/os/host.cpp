@@ -7,6 +7,7 @@
 #include <sys/ioctl.h>
 #include <sys/utsname.h>
 #include <thread>
+#include <unistd.h>
 
 namespace clgauge::detail {
 namespace {
@@ -30,6 +31,14 @@ Host describe_host() {
     uname(&system);
     return {system.nodename, fmt::format("{} {}", system.sysname, system.release), system.machine, processor_name(),
             std::thread::hardware_concurrency()};
+}
+
+std::size_t host_cache_size() {
+    return static_cast<std::size_t>(std::max({0L, sysconf(_SC_LEVEL2_CACHE_SIZE), sysconf(_SC_LEVEL3_CACHE_SIZE)}));
+}
+
+std::size_t host_memory_size() {
+    return static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
 }
 
 std::string current_date() {

@@ -18,6 +18,10 @@ struct Host {
 
 Host describe_host();
 
+/// In bytes. The cache is the last level's, or 0 if that is not known.
+std::size_t host_cache_size();
+std::size_t host_memory_size();
+
 /// ISO 8601, in UTC.
 std::string current_date();
 

@@ -62,6 +62,14 @@ std::optional<SignalCatcher::Caught> SignalCatcher::take() {
     return Caught{message[0], message[1] != 0};
 }
 
+void heed_signals(SignalCatcher& signals) {
+    while (const std::optional<SignalCatcher::Caught> caught = signals.take()) {
+        if (caught->signal != SIGCHLD) {
+            throw Interrupted{caught->signal};
+        }
+    }
+}
+
 void die_by(int signal) {
     const rlimit no_core{0, 0};
     setrlimit(RLIMIT_CORE, &no_core);

@@ -30,6 +30,14 @@ private:
     std::vector<std::pair<int, struct sigaction>> before_;
 };
 
+/// Thrown when the user ends the run.
+struct Interrupted {
+    int signal = 0;
+};
+
+/// Throws `Interrupted` for any but SIGCHLD.
+void heed_signals(SignalCatcher& signals);
+
 /// Ends this process by the signal, so that its parent sees that, and writes no core file.
 [[noreturn]] void die_by(int signal);
 

@@ -32,6 +32,16 @@ std::string measurement_cells(const TestResult& test, const std::string& key, co
                        adds_up && measurement->count() > 1 ? cell(measurement->stddev()) : "");
 }
 
+std::string interval_cells(const TestResult& test, const std::string& key, const Measurement* measurement) {
+    const bool has_median = measurement != nullptr && measurement->kind() != Measurement::Kind::stamp;
+    const std::optional<Interval> interval = has_median ? measurement->median_interval() : std::nullopt;
+    if (!interval) {
+        return ",";
+    }
+    const int digits = 3 * static_cast<int>(test.unit_for(key, *measurement).value_or(TimeUnit::ns));
+    return shifted_text(interval->low, digits) + "," + shifted_text(interval->high, digits);
+}
+
 /// From `calls` to `note`.
 std::string remark_cells(const TestResult& test, const std::string& key, const Measurement* measurement) {
     std::vector<std::string> notes;
@@ -51,6 +61,9 @@ std::string remark_cells(const TestResult& test, const std::string& key, const M
     }
     if (const auto gap = test.measurements.unmeasured().find(key); gap != test.measurements.unmeasured().end()) {
         notes.push_back(fmt::format("{} unmeasured: {}", gap->second.count, gap->second.reason));
+    }
+    for (const Warning& warning : test.warnings) {
+        notes.push_back(std::string{"warning: "} + warning_kind_names[static_cast<std::size_t>(warning.kind)]);
     }
     if (!test.errors.empty()) {
         notes.push_back(test.errors.front().substr(0, 1000));
@@ -84,7 +97,8 @@ std::string context_cells(const TestResult& test, const Context& context) {
         drivers.push_back(device.driver);
     }
     return fmt::format("{},{},{},{},{},{}", csv_text(fmt::format("{}", fmt::join(devices, "; "))),
-                       csv_text(fmt::format("{}", fmt::join(drivers, "; "))), csv_text(context.host.name), context.date,
+                       csv_text(fmt::format("{}", fmt::join(drivers, "; "))),
+                       csv_text(test.host.empty() ? context.host.name : test.host), csv_text(context.date),
                        csv_text(command_text(context.command)), context.seed);
 }
 
@@ -115,7 +129,8 @@ std::string csv_header(const std::vector<std::string>& parameters) {
     for (const std::string& name : parameters) {
         header += "," + csv_text("param:" + name);
     }
-    return header + ",calls,bytes_per_second,items_per_second,note,run:device,run:driver,run:host,run:date,run:command,"
+    return header + ",median_low,median_high,stopped,calls,bytes_per_second,items_per_second,note,run:device,run:"
+                    "driver,run:host,run:date,run:command,"
                     "run:seed,run:complete\r\n";
 }
 
@@ -126,8 +141,10 @@ std::vector<std::string> csv_rows(const TestResult& test, const std::vector<std:
     const std::string run = context_cells(test, context);
     std::vector<std::string> rows;
     const auto add_row = [&](const std::string& key, const Measurement* measurement) {
-        rows.push_back(fmt::format("{},{},{}{},{},{},", name, name_of(test.status),
+        rows.push_back(fmt::format("{},{},{}{},{},{},{},{},", name, name_of(test.status),
                                    measurement_cells(test, key, measurement), values,
+                                   interval_cells(test, key, measurement),
+                                   test.stop ? stop_reason_names[static_cast<std::size_t>(test.stop->reason)] : "",
                                    remark_cells(test, key, measurement), run));
     };
     for (const auto& [key, measurement] : test.measurements) {

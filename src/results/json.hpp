@@ -14,6 +14,14 @@ std::string json_closing(const Context& context, bool complete);
 std::string to_json_line(const TestResult& test);
 TestResult from_json_line(const std::string& line);
 
+namespace json_reading {
+struct Document;
+}
+
+/// Both throw `Error`, naming the file and the cause.
+Results read_results(const std::string& path);
+Results results_of(const json_reading::Document& document);
+
 std::string devices_json(const std::vector<DeviceDescription>& devices);
 
 } // namespace clgauge::detail

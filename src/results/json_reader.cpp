@@ -1,54 +1,37 @@
 #include "results/json.hpp"
 #include "results/json_names.hpp"
+#include "results/json_reading.hpp"
+#include "results/text.hpp"
 
 #include <cmath>
-#include <nlohmann/json.hpp>
+#include <fmt/core.h>
 
 namespace clgauge::detail {
 namespace {
 
-using Json = nlohmann::json;
-
-template <typename Enum, std::size_t Size>
-Enum enumerator(const std::array<const char*, Size>& names, const std::string& name) {
-    const auto found = std::find(names.begin(), names.end(), name);
-    if (found == names.end()) {
-        throw Error{"a result holds the unknown word '" + name + "'"};
-    }
-    return static_cast<Enum>(found - names.begin());
-}
-
-Number number_of(const Json& json) {
-    return json.is_number_unsigned()  ? Number{json.get<std::uint64_t>()}
-           : json.is_number_integer() ? Number{json.get<std::int64_t>()}
-                                      : Number{json.get<double>()};
-}
-
-template <typename T>
-std::optional<T> known(const Json& object, const char* key) {
-    const auto found = object.find(key);
-    return found != object.end() ? std::optional{found->template get<T>()} : std::nullopt;
-}
-
-/// Empty if there is none.
-const Json& member(const Json& object, const char* key) {
-    static const Json nothing = Json::object();
-    const auto found = object.find(key);
-    return found != object.end() ? *found : nothing;
-}
+using namespace json_reading;
 
 Samples samples_of(const Json& json) {
     Samples samples;
     for (const Json& sample : member(json, "raw")) {
         samples.add(number_of(sample));
     }
+    const std::uint64_t count = count_of(json.at("count"));
+    std::uint64_t held = samples.count;
+    for (const Json& bucket : member(json, "sketch")) {
+        samples.sketch.add(bucket.at(0).get<double>(), count_of(bucket.at(1)));
+        held += count_of(bucket.at(1));
+    }
+    // Many stamps have only their extremes, and the tally of a running program may be a few samples ahead.
+    const bool is_held =
+        json.contains("raw") ? samples.count == count : held > count / 2 || json.value("kind", "") == "stamp";
+    if (count == 0 || !is_held) {
+        throw Error{"a measurement's samples do not add up to its count"};
+    }
     if (samples.count != 0) {
         return samples;
     }
-    for (const Json& bucket : member(json, "sketch")) {
-        samples.sketch.add(bucket.at(0).get<double>(), bucket.at(1).get<std::uint64_t>());
-    }
-    samples.count = json.at("count").get<std::uint64_t>();
+    samples.count = count;
     samples.sum = json.contains("sum") ? number_of(json["sum"]) : Number{json.value("mean", 0.0L) * samples.count};
     samples.min = number_of(json.at("min"));
     samples.max = number_of(json.at("max"));
@@ -60,7 +43,7 @@ Measurement measurement_of(const Json& json) {
     Measurement measurement{samples_of(json), json.at("unit").get<std::string>(),
                             enumerator<Measurement::Kind>(kind_names, json.value("kind", "total"))};
     Details& details = measurement.details();
-    details.subject = enumerator<Subject>(subject_names, json.value("subject", "other"));
+    details.subject = enumerator<Subject>(subject_names, json.value("subject", "other"), Subject::other);
     details.name = json.value("name", "");
     details.region = json.value("region", "");
     details.variant = json.value("variant", "");
@@ -85,22 +68,77 @@ Measurement measurement_of(const Json& json) {
     return measurement;
 }
 
+std::vector<DeviceDescription> devices_of(const Json& json) {
+    std::vector<DeviceDescription> devices;
+    for (const Json& device : member(json, "devices")) {
+        devices.push_back({device.value("name", ""), device.value("type", ""), device.value("vendor", ""),
+                           device.value("version", ""), device.value("driver", ""), device.value("platform", ""),
+                           device.value("ordinal", 0U), device.value("pci", ""), device.value("uuid", "")});
+    }
+    return devices;
+}
+
+void read_routine(const Json& json, TestResult& test) {
+    test.iterations = count_of(json.value("iterations", Json(0U)));
+    test.batch = std::max<std::uint64_t>(count_of(json.value("batch", Json(1U))), 1);
+    test.warmup = known<std::uint64_t>(json, "warmup");
+    test.cold = json.value("cold", false);
+    if (const Json& stopped = member(json, "stopped"); !stopped.empty()) {
+        test.stop = {enumerator<StopReason>(stop_reason_names, stopped.value("reason", ""), StopReason::iterations),
+                     stopped.value("time", "") == "device", stopped.value("precision", 0.0),
+                     known<double>(stopped, "reached")};
+    }
+    for (const Json& warning : member(json, "warnings")) {
+        test.warnings.push_back(
+            {enumerator<WarningKind>(warning_kind_names, warning.value("kind", ""), WarningKind::other),
+             warning.value("message", "")});
+    }
+}
+
+/// In the order in which the name has them.
+Parameters parameters_of(const Json& json, const std::string& name) {
+    std::multimap<std::size_t, Parameters::value_type> placed;
+    for (const auto& entry : member(json, "parameters").items()) {
+        const std::string spelled = test_name({}, {{entry.key(), ""}});
+        placed.emplace(std::min(name.find(spelled), name.find(":" + spelled.substr(1))),
+                       Parameters::value_type{entry.key(), value_of(entry.value())});
+    }
+    Parameters parameters;
+    for (const auto& entry : placed) {
+        parameters.push_back(entry.second);
+    }
+    return parameters;
+}
+
+Context context_of(const Json& json) {
+    const Json& host = member(json, "host");
+    Context context{json.value("version", ""),
+                    json.value("date", ""),
+                    json.value("command", std::vector<std::string>{}),
+                    {host.value("name", ""), host.value("system", ""), host.value("architecture", ""),
+                     host.value("processor", ""), host.value("cores", 0U)},
+                    devices_of(json),
+                    json.value("seed", std::uint64_t{0})};
+    if (const Json& shards = member(json, "shards"); !shards.empty()) {
+        context.shards = {count_of(shards.at("count")), shards.at("held").get<std::vector<std::uint64_t>>(),
+                          shards.value("suite", "")};
+    }
+    return context;
+}
+
 TestResult test_of(const Json& json) {
     using Texts = std::vector<std::string>;
     TestResult test;
     test.status = enumerator<Status>(status_names, json.at("status").get<std::string>());
-    test.iterations = json.at("iterations").get<std::uint64_t>();
+    read_routine(json, test);
+    test.host = json.value("host", "");
     test.errors = json.value("errors", Texts{});
     test.infos = json.value("infos", Texts{});
     test.cold_ns = known<std::uint64_t>(json, "cold_ns");
     test.bytes = known<std::uint64_t>(json, "bytes");
     test.items = known<std::uint64_t>(json, "items");
     test.whole_program = json.value("whole_program", false);
-    for (const Json& device : member(json, "devices")) {
-        test.devices.push_back({device.value("name", ""), device.value("type", ""), device.value("vendor", ""),
-                                device.value("version", ""), device.value("driver", ""), device.value("platform", ""),
-                                device.value("ordinal", 0U), device.value("pci", ""), device.value("uuid", "")});
-    }
+    test.devices = devices_of(json);
     for (const auto& unit : member(json, "shown_in").items()) {
         test.time_units[unit.key()] = enumerator<TimeUnit>(time_unit_names, unit.value().get<std::string>());
     }
@@ -127,6 +165,32 @@ TestResult from_json_line(const std::string& line) {
     } catch (const Json::exception& error) {
         throw Error{std::string{"cannot read a result: "} + error.what()};
     }
+}
+
+Results results_of(const Document& document) {
+    if (!document.json.contains("tests") || !document.json["tests"].is_object()) {
+        document.refuse(document.json.contains("comparison")
+                            ? "it holds a comparison, not results. Name the runs' own files."
+                            : "it holds no tests. Name a file that --json-file wrote.");
+    }
+    Results results;
+    document.within("its context", [&] {
+        results.context = context_of(member(document.json, "context"));
+        results.complete = document.json.value("complete", false);
+    });
+    for (const std::string& name : document.test_names) {
+        document.within(fmt::format("its test '{}'", name), [&] {
+            const Json& json = document.json["tests"].at(name);
+            TestResult& test = results.tests.emplace_back(test_of(json));
+            test.name = name;
+            test.parameters = parameters_of(json, name);
+        });
+    }
+    return results;
+}
+
+Results read_results(const std::string& path) {
+    return results_of(Document{path});
 }
 
 } // namespace clgauge::detail

@@ -1,51 +1,14 @@
 #include "results/json.hpp"
+#include "results/json_building.hpp"
 #include "results/json_names.hpp"
 #include "results/rail_listing.hpp"
 #include "results/text.hpp"
 
-#include <cmath>
-#include <nlohmann/json.hpp>
-
 namespace clgauge::detail {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-std::string dump(const Json& json) {
-    return json.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
-Json to_json(Number number) {
-    if (!number.is_integer()) {
-        return number.as<double>();
-    }
-    return number < 0 ? Json(number.as<std::int64_t>()) : Json(number.as<std::uint64_t>());
-}
-
-/// Without the search for the key that an ordered object makes, which would be quadratic.
-void append(Json& object, const std::string& key, Json value) {
-    object.get_ref<Json::object_t&>().emplace_back(key, std::move(value));
-}
-
-template <typename T>
-void set_known(Json& object, const char* key, const std::optional<T>& value) {
-    if (value) {
-        object[key] = *value;
-    }
-}
-
-void set_known(Json& object, const char* key, const std::string& text) {
-    if (!text.empty()) {
-        object[key] = text;
-    }
-}
-
-/// Sums and deviations of huge samples may not fit a double.
-void set_finite(Json& object, const char* key, Number number) {
-    if (std::isfinite(number.as<double>())) {
-        object[key] = to_json(number);
-    }
-}
+using namespace json_building;
+using json_building::to_json;
 
 void add_details(Json& json, const Details& details) {
     if (details.subject != Subject::other) {
@@ -94,6 +57,9 @@ Json to_json(const Measurement& measurement) {
     json["min"] = to_json(measurement.min());
     if (!is_stamp) {
         set_finite(json, "median", measurement.median());
+        if (const std::optional<Interval> interval = measurement.median_interval()) {
+            json["interval"] = {to_json(interval->low), to_json(interval->high)};
+        }
         set_finite(json, "mean", measurement.mean());
         set_finite(json, "p99", measurement.quantile(0.99));
     }
@@ -152,6 +118,24 @@ Json to_json(const TestResult& test) {
         json["parameters"][name] = to_json(value);
     }
     json["notes"] = test.measurements.notes();
+    for (const Warning& warning : test.warnings) {
+        json["warnings"].push_back(
+            {{"kind", warning_kind_names[static_cast<std::size_t>(warning.kind)]}, {"message", warning.message}});
+    }
+    if (test.stop) {
+        json["stopped"] = {{"reason", stop_reason_names[static_cast<std::size_t>(test.stop->reason)]},
+                           {"time", test.stop->by_device_time ? "device" : "host"},
+                           {"precision", test.stop->precision}};
+        set_known(json["stopped"], "reached", test.stop->reached);
+    }
+    set_known(json, "warmup", test.warmup);
+    if (test.batch > 1) {
+        json["batch"] = test.batch;
+    }
+    if (test.cold) {
+        json["cold"] = true;
+    }
+    set_known(json, "host", test.host);
     set_known(json, "cold_ns", test.cold_ns);
     set_known(json, "bytes", test.bytes);
     set_known(json, "items", test.items);
@@ -180,19 +164,6 @@ Json to_json(const TestResult& test) {
     return json;
 }
 
-/// A member a line, down to `levels`: readable, and far shorter than a number a line.
-std::string lines_of(const Json& json, std::size_t indent, int levels) {
-    if (levels == 0 || !json.is_object() || json.empty() || (levels == 1 && !json.front().is_object())) {
-        return dump(json);
-    }
-    std::string text = "{";
-    for (const auto& [key, value] : json.get_ref<const Json::object_t&>()) {
-        text.append(text.size() > 1 ? ",\n" : "\n").append(indent + 2, ' ').append(dump(key)).append(": ");
-        text += lines_of(value, indent + 2, levels - 1);
-    }
-    return text.append("\n").append(indent, ' ') + "}";
-}
-
 } // namespace
 
 std::string valid_utf8(const std::string& text) {
@@ -218,9 +189,12 @@ std::string json_closing(const Context& context, bool complete) {
     if (context.host.cores != 0) {
         host["cores"] = context.host.cores;
     }
-    const Json json{{"version", context.version},          {"date", context.date},
-                    {"command", context.command},          {"host", host},
-                    {"devices", to_json(context.devices)}, {"seed", context.seed}};
+    Json json{{"version", context.version},          {"date", context.date},
+              {"command", context.command},          {"host", host},
+              {"devices", to_json(context.devices)}, {"seed", context.seed}};
+    if (const std::optional<Shards>& shards = context.shards) {
+        json["shards"] = {{"count", shards->count}, {"held", shards->held}, {"suite", shards->suite}};
+    }
     return "\n  },\n  \"context\": " + lines_of(json, 2, 2) + ",\n  \"complete\": " + dump(complete) + "\n}\n";
 }
 
@@ -242,11 +216,11 @@ std::string rails_json(const RailListing& listing) {
     if (listing.total_watts && !listing.total_lacks.empty()) {
         json["total_lacks"] = listing.total_lacks;
     }
-    return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+    return indented(json);
 }
 
 std::string devices_json(const std::vector<DeviceDescription>& devices) {
-    return Json{{"devices", to_json(devices)}}.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+    return indented({{"devices", to_json(devices)}});
 }
 
 } // namespace clgauge::detail

@@ -2,6 +2,7 @@
 
 #include "os/program_name.hpp"
 #include "results/csv.hpp"
+#include "results/gbench.hpp"
 #include "results/json.hpp"
 
 #include <cerrno>
@@ -28,46 +29,40 @@ std::string path_in(const std::string& folder, const Context& context) {
                        std::random_device{}());
 }
 
+std::string after_comma(const std::string& front, const std::string& item) {
+    return front.back() == '}' ? "," + item : item;
+}
+
 } // namespace
 
 Reporter::Reporter(const WriteOptions& options, Setup setup)
-    : options_(options),
-      setup_(std::move(setup)), context_{CLGAUGE_VERSION, current_date(), setup_.command, describe_host(), {},
-                                         setup_.seed} {
-    open(options.log_format, options.log_file);
-    open(Format::json, options.json_file);
-    open(Format::csv, options.csv_file);
-    open(Format::pretty, options.pretty_file);
+    : options_(options), setup_(std::move(setup)),
+      context_(
+          setup_.stored
+              ? *setup_.stored
+              : Context{
+                    CLGAUGE_VERSION, current_date(), setup_.command, describe_host(), {}, setup_.seed, setup_.shards}) {
+    FormatPaths paths = options.files();
     if (!options.results_dir.empty()) {
-        open(Format::json, path_in(options.results_dir, context_));
+        paths.emplace_back(Format::json, path_in(options.results_dir, context_));
     }
+    files_ = open_files(paths);
     clear();
 }
 
-void Reporter::open(Format format, const std::string& path) {
-    if (path.empty() || format == Format::none) {
-        return;
-    }
-    const File& added = files_.emplace_back(format, path);
-    for (const File& file : files_) {
-        if (&file != &added && file.output.is_same_file(added.output)) {
-            throw Error{fmt::format(
-                "two flags name the file '{}', so one would overwrite the other. Give each its own.", path)};
-        }
-    }
-}
-
 void Reporter::clear() {
-    fronts_ = {{Format::json, json_opening()}, {Format::csv, csv_header(setup_.parameters)}, {Format::pretty, ""}};
+    fronts_ = {{Format::json, json_opening()},
+               {Format::csv, csv_header(setup_.parameters)},
+               {Format::pretty, ""},
+               {Format::gbench, gbench_opening()}};
     csv_row_ends_.clear();
     counts_ = {};
     failures_.clear();
-    has_tests_ = false;
 }
 
 bool Reporter::needs(Format format) const {
     return (options_.log_format == format && format != Format::pretty) ||
-           std::any_of(files_.begin(), files_.end(), [&](const File& file) { return file.format == format; });
+           std::any_of(files_.begin(), files_.end(), [&](const FormatFile& file) { return file.format == format; });
 }
 
 TableStyle Reporter::style(bool colour) const {
@@ -82,7 +77,7 @@ void Reporter::log(const std::string& text) {
 }
 
 template <typename Write>
-void Reporter::attempt(File& file, Write write) {
+void Reporter::attempt(FormatFile& file, Write write) {
     try {
         write();
         file.has_failed = false;
@@ -105,7 +100,10 @@ void Reporter::add(const TestResult& test) {
         }
     }
     if (needs(Format::json)) {
-        fronts_[Format::json] += (has_tests_ ? "," : "") + json_member(test);
+        fronts_[Format::json] += after_comma(fronts_[Format::json], json_member(test));
+    }
+    for (const std::string& row : needs(Format::gbench) ? gbench_rows(test) : std::vector<std::string>{}) {
+        fronts_[Format::gbench] += after_comma(fronts_[Format::gbench], row);
     }
     if (needs(Format::csv)) {
         for (const std::string& row : csv_rows(test, setup_.parameters, context_)) {
@@ -116,23 +114,39 @@ void Reporter::add(const TestResult& test) {
     if (needs(Format::pretty)) {
         fronts_[Format::pretty] += table_of(test, style(false));
     }
-    has_tests_ = true;
-    for (File& file : files_) {
+    for (FormatFile& file : files_) {
         file.is_current = false;
     }
     flush();
+    show(test);
+}
 
-    const bool logs_table = options_.log_format == Format::pretty && options_.log_file.empty();
-    if (logs_table && (options_.log_level > LogLevel::error || is_failure(test.status))) {
-        log(table_of(test, style(takes_colour(setup_.log))));
+void Reporter::show(const TestResult& test) {
+    const bool logs_table = options_.log_format == Format::pretty && options_.log_file.empty() &&
+                            (options_.log_level > LogLevel::error || is_failure(test.status));
+    if (logs_table) {
+        TableStyle shown = style(takes_colour(setup_.log));
+        shown.warnings = setup_.stored.has_value();
+        const std::string table = table_of(test, shown);
+        log(table.substr(0, table.size() - 1)); // its empty line comes after the warnings
     } else if (is_failure(test.status) && !test.whole_program) {
         print_error(fmt::format("{}: {}", test.name, test.errors.empty() ? name_of(test.status) : test.errors.front()));
+    }
+    const bool warns = !setup_.stored && options_.log_level >= LogLevel::warning && test.status == Status::passed;
+    for (const Warning& warning : test.warnings) {
+        const bool is_of_run = warning.kind == WarningKind::debug_build || warning.kind == WarningKind::cpu_scaling;
+        if (warns && (!is_of_run || warned_.insert(warning.kind).second)) {
+            print_warning(is_of_run ? warning.message : test.name + ": " + warning.message);
+        }
+    }
+    if (logs_table) {
+        log("\n");
     }
 }
 
 void Reporter::expect(const TestResult& test) {
     expected_ = test;
-    for (File& file : files_) {
+    for (FormatFile& file : files_) {
         file.is_current = false;
     }
     flush();
@@ -141,7 +155,10 @@ void Reporter::expect(const TestResult& test) {
 std::string Reporter::tail(Format format) const {
     std::string text;
     if (format == Format::json) {
-        text = (expected_ ? (has_tests_ ? "," : "") + json_member(*expected_) : "") + json_closing(context_, false);
+        text =
+            (expected_ ? after_comma(fronts_.at(format), json_member(*expected_)) : "") + json_closing(context_, false);
+    } else if (format == Format::gbench) {
+        text = gbench_closing(context_, false);
     } else if (format == Format::pretty) {
         text = (expected_ ? table_of(*expected_, style(false)) : "") + summary_of(counts_, {}, false, style(false));
     } else if (expected_) {
@@ -154,7 +171,7 @@ void Reporter::flush() {
     if (setup_.writes_whole) {
         return;
     }
-    for (File& file : files_) {
+    for (FormatFile& file : files_) {
         if (!file.is_current) {
             attempt(file, [&] { file.is_current = file.output.grow(fronts_[file.format], tail(file.format)); });
         }
@@ -165,6 +182,9 @@ std::string Reporter::document(Format format, bool complete) const {
     const std::string& front = fronts_.at(format);
     if (format == Format::json) {
         return front + json_closing(context_, complete);
+    }
+    if (format == Format::gbench) {
+        return front + gbench_closing(context_, complete);
     }
     if (format == Format::pretty) {
         return front + (setup_.summary ? summary_of(counts_, failures_, complete, style(false)) : "");
@@ -179,7 +199,7 @@ std::string Reporter::document(Format format, bool complete) const {
 }
 
 void Reporter::outdate_old_files() {
-    for (File& file : files_) {
+    for (FormatFile& file : files_) {
         if (file.output.is_there()) {
             attempt(file, [&] { file.output.replace(document(file.format, false)); });
         }
@@ -188,7 +208,7 @@ void Reporter::outdate_old_files() {
 
 void Reporter::finish(bool complete) {
     expected_.reset();
-    for (File& file : files_) {
+    for (FormatFile& file : files_) {
         attempt(file, [&] { file.output.replace(document(file.format, complete)); });
         failed_to_write_ = failed_to_write_ || file.has_failed;
     }

@@ -1,28 +1,13 @@
 // Sends each finished test to the console and to every file that the flags name.
 #pragma once
 
-#include "os/output_file.hpp"
 #include "results/console.hpp"
+#include "results/formats.hpp"
 #include "results/table.hpp"
 
-#include <list>
+#include <set>
 
 namespace clgauge::detail {
-
-enum class Format { pretty, json, csv, none };
-enum class LogLevel { error, warning, info, debug };
-
-struct WriteOptions {
-    Format log_format = Format::pretty;
-    LogLevel log_level = LogLevel::info;
-    std::string log_file;
-    std::string json_file;
-    std::string csv_file;
-    std::string pretty_file;
-    std::string results_dir;
-
-    bool logs_data() const { return (log_format == Format::json || log_format == Format::csv) && log_file.empty(); }
-};
 
 class Reporter {
 public:
@@ -33,6 +18,8 @@ public:
         Stream log = Stream::out;
         bool summary = true;
         bool writes_whole = false; ///< the files change only in `finish`
+        std::optional<Shards> shards = {};
+        std::optional<Context> stored = {}; ///< of results that were read; their warnings are then a part of the table
     };
 
     /// Checks every path, and writes nothing yet. Throws `Error`.
@@ -60,33 +47,25 @@ public:
     bool shows_progress() const { return options_.log_level >= LogLevel::info; }
 
 private:
-    struct File {
-        File(Format file_format, const std::string& path) : format(file_format), output(path) {}
-        Format format;
-        OutputFile output;
-        bool is_current = false;
-        bool has_failed = false;
-    };
-
-    void open(Format format, const std::string& path);
+    void show(const TestResult& test);
     bool needs(Format format) const;
     TableStyle style(bool colour) const;
     std::string tail(Format format) const;
     std::string document(Format format, bool complete) const;
     void log(const std::string& text);
     template <typename Write>
-    void attempt(File& file, Write write);
+    void attempt(FormatFile& file, Write write);
 
     WriteOptions options_;
     Setup setup_;
     Context context_;
-    std::list<File> files_;
+    std::list<FormatFile> files_;
     std::map<Format, std::string> fronts_;
     std::vector<std::size_t> csv_row_ends_;
     std::optional<TestResult> expected_;
     StatusCounts counts_{};
     std::vector<std::string> failures_;
-    bool has_tests_ = false;
+    std::set<WarningKind> warned_;
     bool failed_to_write_ = false;
 };
 

@@ -32,11 +32,51 @@ inline long double nanoseconds_in(TimeUnit unit) {
 
 using Parameters = std::vector<std::pair<std::string, Value>>;
 
+enum class StopReason { iterations, precision, max_time, empty_body };
+inline constexpr std::array stop_reason_names{"iterations", "precision", "max_time", "empty_body"};
+
+/// Why a case took no more samples.
+struct Stop {
+    StopReason reason = StopReason::iterations;
+    bool by_device_time = false;
+    double precision = 0;          ///< as asked for
+    std::optional<double> reached; ///< empty with too few samples for an interval
+};
+
+enum class WarningKind {
+    noise,
+    drift,
+    two_modes,
+    launch_floor,
+    timer_tick,
+    device_over_wall,
+    empty_body,
+    clock_cost,
+    throttled,
+    debug_build, ///< this and the next are of the whole run
+    cpu_scaling,
+    other,
+};
+inline constexpr std::array warning_kind_names{
+    "noise",      "drift",      "two_modes", "launch_floor", "timer_tick",  "device_over_wall",
+    "empty_body", "clock_cost", "throttled", "debug_build",  "cpu_scaling", "other"};
+
+/// A reason to doubt the numbers, with what to change.
+struct Warning {
+    WarningKind kind = WarningKind::other;
+    std::string message;
+};
+
 struct TestResult {
     std::string name;
     Status status = Status::passed;
     Parameters parameters;
     std::uint64_t iterations = 0;
+    std::uint64_t batch = 1; ///< calls of the body in an iteration; totals are for one
+    std::optional<std::uint64_t> warmup;
+    std::optional<Stop> stop;
+    bool cold = false;
+    std::vector<Warning> warnings;
     std::vector<std::string> errors;
     std::vector<std::string> infos;
     MeasurementsMap measurements;
@@ -47,11 +87,49 @@ struct TestResult {
     std::map<std::string, TimeUnit> time_units; ///< by instrument id, for the table and the CSV
     bool whole_program = false;                 ///< from `clgauge run`, whose numbers are of interest however it ended
 
+    std::string host; ///< in merged results, if it is not the context's
+
+    /// The first with that subject that is not a part of another, or null.
+    const Measurement* total_of(Subject subject) const {
+        for (const auto& [key, measurement] : measurements) {
+            if (measurement.details().subject == subject && measurement.details().variant.empty()) {
+                return &measurement;
+            }
+        }
+        return nullptr;
+    }
+
+    /// A count over all samples, for one call of the body.
+    double per_call(std::uint64_t count) const {
+        return static_cast<double>(count) / static_cast<double>(std::max<std::uint64_t>(iterations * batch, 1));
+    }
+
     /// The unit that was asked for, if the measurement is a time.
     std::optional<TimeUnit> unit_for(const std::string& key, const Measurement& measurement) const {
         const auto asked = time_units.find(key.substr(0, key.find('/')));
         return asked != time_units.end() && measurement.unit() == "ns" ? std::optional{asked->second} : std::nullopt;
     }
+};
+
+/// Of tests or planned cases, in the order in which they first turn up.
+template <typename Rows>
+std::vector<std::string> parameter_names(const Rows& rows) {
+    std::vector<std::string> names;
+    for (const auto& row : rows) {
+        for (const auto& parameter : row.parameters) {
+            if (std::find(names.begin(), names.end(), parameter.first) == names.end()) {
+                names.push_back(parameter.first);
+            }
+        }
+    }
+    return names;
+}
+
+/// The parts of a suite that results hold.
+struct Shards {
+    std::uint64_t count = 1;
+    std::vector<std::uint64_t> held;
+    std::string suite; ///< a hash of the names of all its chosen cases
 };
 
 struct Context {
@@ -61,6 +139,13 @@ struct Context {
     Host host;
     std::vector<DeviceDescription> devices; ///< those that a test used
     std::uint64_t seed = 0;
+    std::optional<Shards> shards = {};
+};
+
+struct Results {
+    Context context;
+    bool complete = false;
+    std::vector<TestResult> tests;
 };
 
 } // namespace clgauge::detail

@@ -2,6 +2,7 @@
 
 #include "results/grid.hpp"
 #include "results/power_table.hpp"
+#include "results/sample_shape.hpp"
 #include "results/table_rows.hpp"
 #include "results/text.hpp"
 #include "results/throughput.hpp"
@@ -44,10 +45,9 @@ public:
             return {label(), calls(row_.calls)};
         }
         const auto median = measurement_->median().as<double>();
-        const auto quartiles = static_cast<double>(measurement_->quantile(0.75) - measurement_->quantile(0.25));
-        const bool has_spread = measurement_->count() > 2 && median != 0;
+        const std::optional<double> reach = relative_reach(measurement_->samples());
         return {label(),        calls(measurement_->details().calls),
-                marked(median), has_spread ? percent_text(quartiles / 2 / std::fabs(median), 1) : "",
+                marked(median), reach && median != 0 ? percent_text(*reach, 1) : "",
                 share(),        remarks()};
     }
 
@@ -83,12 +83,7 @@ private:
     std::string share() const { return row_.share ? percent_text(*row_.share) : ""; }
 
     std::string calls(std::optional<std::uint64_t> count) const {
-        const std::uint64_t iterations = std::max<std::uint64_t>(test_.iterations, 1);
-        if (!count || *count % iterations == 0) {
-            return count ? count_text(*count / iterations) : "";
-        }
-        const double mean = static_cast<double>(*count) / static_cast<double>(iterations);
-        return mean < 1 ? fmt::format("{:.2g}", mean) : fmt::format("{:.1f}", mean);
+        return count ? mean_count_text(test_.per_call(*count)) : "";
     }
 
     std::string value(double number) const {
@@ -106,16 +101,14 @@ private:
         const Details& details = measurement_->details();
         const Throughput rates = throughput_of(test_, *measurement_);
         const auto sum = measurement_->sum().as<double>();
-        const auto iterations = static_cast<double>(std::max<std::uint64_t>(test_.iterations, 1));
-        return joined(
-            {details.bytes ? quantity_text(std::round(static_cast<double>(*details.bytes) / iterations), "B") : "",
-             rates.bytes_per_second ? rate_text(*rates.bytes_per_second, "B") : "",
-             rates.items_per_second ? rate_text(*rates.items_per_second, "items") : "",
-             !details.estimated          ? ""
-             : details.margin && sum > 0 ? "estimate ±" + percent_text(*details.margin / sum, 1)
-                                         : "estimate",
-             details.partial ? "partial" : ""},
-            ", ");
+        return joined({details.bytes ? quantity_text(std::round(test_.per_call(*details.bytes)), "B") : "",
+                       rates.bytes_per_second ? rate_text(*rates.bytes_per_second, "B") : "",
+                       rates.items_per_second ? rate_text(*rates.items_per_second, "items") : "",
+                       !details.estimated          ? ""
+                       : details.margin && sum > 0 ? "estimate ±" + percent_text(*details.margin / sum, 1)
+                                                   : "estimate",
+                       details.partial ? "partial" : ""},
+                      ", ");
     }
 
     const TestResult& test_;
@@ -167,7 +160,14 @@ std::string heading_of(const TestResult& test, std::size_t width, const TableSty
         facts.push_back(shortened(printable(device.name), 40));
     }
     if (test.iterations != 0 && !test.whole_program) {
-        facts.push_back(counted(test.iterations, "iteration"));
+        facts.push_back(counted(test.iterations, "iteration") +
+                        (test.batch > 1 ? " of " + counted(test.batch, "call") : ""));
+    }
+    facts.emplace_back(test.cold ? "cold" : "");
+    if (test.stop && test.stop->reason == StopReason::precision) {
+        facts.push_back(fmt::format("within {:g}%", test.stop->precision * 100));
+    } else if (test.stop && test.stop->reason == StopReason::max_time) {
+        facts.emplace_back("out of time");
     }
     const std::string name = printable(test.name);
     const bool shows_status = test.status != Status::passed || (test.iterations == 0 && !test.whole_program);
@@ -229,6 +229,9 @@ std::string table_of(const TestResult& test, const TableStyle& style) {
     }
     if (test.whole_program || !is_failure(test.status)) {
         text += gaps_of(test, style);
+    }
+    for (const Warning& warning : style.warnings&& shows_numbers(test) ? test.warnings : std::vector<Warning>{}) {
+        text += remark("warning", warning.message, Tone::warning, style);
     }
     if (!style.remarks) {
         return text + "\n";

@@ -9,6 +9,7 @@ struct TableStyle {
     bool colour = false;
     bool everything = false; ///< every kernel, shape and function
     bool remarks = true;     ///< notes and infos
+    bool warnings = true;
 };
 
 std::string table_of(const TestResult& test, const TableStyle& style);

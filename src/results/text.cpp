@@ -67,7 +67,7 @@ std::string value_text(const Value& value) {
 
 std::string time_text(double ns, std::optional<TimeUnit> unit) {
     if (!unit) {
-        return scaled(std::fabs(ns) >= 10 ? std::round(ns) : ns, 1000, {"ns", "µs", "ms", "s "}, 4);
+        return scaled(ns, 1000, {"ns", "µs", "ms", "s "}, 4);
     }
     const std::array names{"ns", "µs", "ms", "s "};
     const auto value = static_cast<double>(ns / nanoseconds_in(*unit));
@@ -112,6 +112,17 @@ std::string count_text(std::uint64_t count) {
         text.insert(place - 3, ",");
     }
     return text;
+}
+
+std::string mean_count_text(double mean) {
+    return mean == std::trunc(mean) ? count_text(static_cast<std::uint64_t>(mean))
+           : mean < 1               ? fmt::format("{:.2g}", mean)
+                                    : fmt::format("{:.1f}", mean);
+}
+
+std::string amount_text(double value, const std::string& unit) {
+    const std::string text = unit == "ns" ? time_text(value) : quantity_text(value, unit);
+    return text.substr(0, text.find_last_not_of(' ') + 1);
 }
 
 std::string counted(std::uint64_t count, const std::string& noun) {

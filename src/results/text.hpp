@@ -19,6 +19,9 @@ std::string rate_text(double per_second, const std::string& unit);
 std::string percent_text(double share, int decimals = 0);
 /// With separators: "1,000,000".
 std::string count_text(std::uint64_t count);
+std::string mean_count_text(double mean);
+/// A time or any other quantity, for a sentence: not padded to align.
+std::string amount_text(double value, const std::string& unit = "ns");
 /// "1 case" or "2 cases".
 std::string counted(std::uint64_t count, const std::string& noun);
 

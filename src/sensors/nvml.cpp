@@ -1,7 +1,8 @@
 // NVIDIA's GPUs, through a library that is opened at run time.
 #include "opencl/device_description.hpp"
 #include "os/libraries.hpp"
-#include "sensors/found_rail.hpp"
+#include "sensors/discovery.hpp"
+#include "sensors/throttle.hpp"
 
 #include <array>
 #include <dlfcn.h>
@@ -78,6 +79,40 @@ private:
     Address library_;
 };
 
+void identify(const Nvml& nvml, Gpu* gpu, FoundRail& found) {
+    if (PciInfo pci{}; nvml.call("nvmlDeviceGetPciInfo_v3", gpu, &pci) == success) {
+        found.pci = pci_address(pci.domain, pci.bus, pci.device, 0);
+    }
+    if (std::array<char, 97> uuid{}; nvml.call("nvmlDeviceGetUUID", gpu, uuid.data(), 96U) == success) {
+        found.uuid = lower_case(uuid.data()).substr(std::string_view{uuid.data()}.rfind("GPU-", 0) == 0 ? 4 : 0);
+    }
+}
+
+/// The library with its count of GPUs, or the status with which that failed.
+struct Started {
+    Started() : library(dlopen("libnvidia-ml.so.1", RTLD_LAZY)), nvml(library) {
+        status = library != nullptr ? nvml.call("nvmlInit_v2") : driver_not_loaded;
+        status = status == success ? nvml.call("nvmlDeviceGetCount_v2", &count) : status;
+    }
+
+    Address library;
+    Nvml nvml;
+    int status = success;
+    unsigned count = 0;
+};
+
+Gpu* gpu_of(const Started& started, const DeviceDescription& device) {
+    for (unsigned index = 0; index < started.count; ++index) {
+        FoundRail identity{};
+        if (Gpu* gpu = nullptr; started.nvml.call("nvmlDeviceGetHandleByIndex_v2", index, &gpu) == success) {
+            if (identify(started.nvml, gpu, identity); powers(identity, device)) {
+                return gpu;
+            }
+        }
+    }
+    return nullptr;
+}
+
 FoundRail rail_of(const Nvml& nvml, unsigned index) {
     FoundRail found{{fmt::format("nvidia-{}", index)}, nullptr, "nvml", std::nullopt};
     Gpu* gpu = nullptr;
@@ -85,12 +120,7 @@ FoundRail rail_of(const Nvml& nvml, unsigned index) {
         found.problem = nvml.failure(status).reason;
         return found;
     }
-    if (PciInfo pci{}; nvml.call("nvmlDeviceGetPciInfo_v3", gpu, &pci) == success) {
-        found.pci = pci_address(pci.domain, pci.bus, pci.device, 0);
-    }
-    if (std::array<char, 97> uuid{}; nvml.call("nvmlDeviceGetUUID", gpu, uuid.data(), 96U) == success) {
-        found.uuid = lower_case(uuid.data()).substr(std::string_view{uuid.data()}.rfind("GPU-", 0) == 0 ? 4 : 0);
-    }
+    identify(nvml, gpu, found);
     // The counter first: instant power sees only a quarter of each period on some cards, and the other is a 1 s mean.
     struct Way {
         std::pair<int, double> (Nvml::*read)(Gpu*) const;
@@ -121,14 +151,7 @@ FoundRail rail_of(const Nvml& nvml, unsigned index) {
 } // namespace
 
 FoundRails nvml_rails() {
-    const Address library = dlopen("libnvidia-ml.so.1", RTLD_LAZY);
-    if (library == nullptr) {
-        return {};
-    }
-    const Nvml nvml{library};
-    unsigned count = 0;
-    int status = nvml.call("nvmlInit_v2");
-    status = status == success ? nvml.call("nvmlDeviceGetCount_v2", &count) : status;
+    const auto [library, nvml, status, count] = Started{};
     FoundRails rails;
     if (status != success && status != driver_not_loaded) {
         rails.push_back({{"nvidia"}, nullptr, "nvml", std::nullopt, nvml.failure(status).reason});
@@ -137,6 +160,33 @@ FoundRails nvml_rails() {
         rails.push_back(rail_of(nvml, index));
     }
     return rails;
+}
+
+std::vector<std::string> throttle_causes(const DeviceDescription& device) {
+    if (device.type != "GPU" || (device.pci.empty() && device.uuid.empty())) {
+        return {};
+    }
+    static const Started started;
+    static std::map<DeviceDescription, Gpu*> gpus;
+    Gpu* const gpu = (gpus.count(device) != 0 ? gpus[device] : gpus[device] = gpu_of(started, device));
+    unsigned long long bits = 0;
+    if (gpu == nullptr || (started.nvml.call("nvmlDeviceGetCurrentClocksEventReasons", gpu, &bits) != success &&
+                           started.nvml.call("nvmlDeviceGetCurrentClocksThrottleReasons", gpu, &bits) != success)) {
+        return {};
+    }
+    // The other bits are for idling, and for clocks that the user has set.
+    constexpr unsigned long long power_cap = 0x4, slowdown = 0x8, thermal = 0x20 | 0x40, power_brake = 0x80;
+    std::vector<std::string> causes;
+    for (const auto& [mask, cause] :
+         {std::pair{power_cap, "its power limit"}, {thermal, "its temperature"}, {power_brake, "its power supply"}}) {
+        if ((bits & mask) != 0) {
+            causes.emplace_back(cause);
+        }
+    }
+    if (causes.empty() && (bits & slowdown) != 0) {
+        causes.emplace_back("a hardware slowdown");
+    }
+    return causes;
 }
 
 } // namespace clgauge::detail

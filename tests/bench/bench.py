@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Callable
 
 import power_bench
+import statistics_bench
 
 ROOT = Path(__file__).resolve().parents[2]
 Command = list[str]
@@ -178,11 +179,25 @@ def energy(bench: Bench) -> None:
     power_bench.nvidia(bench.build, bench.rounds)
 
 
+def gate(bench: Bench) -> None:
+    statistics_bench.gate(bench.build, 2 * bench.rounds, bench.rounds * 2 // 5)
+
+
+def short_bodies(bench: Bench) -> None:
+    statistics_bench.short_bodies(bench.build, bench.rounds)
+
+
+def repeats(bench: Bench) -> None:
+    statistics_bench.repeats(bench.build)
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (launches, memory, cases, compile_time, sensors, device, accuracy, energy)}
+    anywhere = (launches, memory, cases, compile_time, sensors, short_bodies, gate)
+    on_device = (device, accuracy, energy, repeats)
+    parts = {part.__name__: part for part in anywhere + on_device}
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument(
-        "parts", nargs="*", help=f"of {', '.join(parts)}; the last three use your own device, and run only when named"
+        "parts", nargs="*", help=f"of {', '.join(parts)}; the last {len(on_device)} use your own device, and run only when named"
     )
     parser.add_argument("--build", type=Path, default=ROOT / "build" / "release")
     parser.add_argument("--rounds", type=int, default=25)
@@ -195,7 +210,7 @@ def main() -> None:
         bench = Bench(
             arguments.build.resolve(), Path(scratch), arguments.rounds, arguments.cliloader, arguments.threads
         )
-        for name in arguments.parts or list(parts)[:5]:
+        for name in arguments.parts or list(parts)[: len(anywhere)]:
             parts[name](bench)
 
 

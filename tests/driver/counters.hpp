@@ -13,6 +13,7 @@ namespace test_driver {
 constexpr std::uint64_t first_stamp = 1'800'000'000'000'000'001; // as large as the H100's, and too odd for a double
 constexpr std::uint64_t gap = 10;
 constexpr std::uint64_t unmap_ns = 7;
+constexpr std::uint64_t empty_kernel_ns = 300;
 
 /// Names for clGetPlatformInfo, each of which gives a std::int64_t.
 enum Counter : unsigned { live_events = 0x7000, live_queues, waits, markers, profiling_queues, counter_end };

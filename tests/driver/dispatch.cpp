@@ -25,6 +25,7 @@ constexpr cl_icd_dispatch filled_table() {
     table.clReleaseProgram = clReleaseProgram;
     table.clCreateKernel = clCreateKernel;
     table.clGetKernelInfo = clGetKernelInfo;
+    table.clSetKernelArg = clSetKernelArg;
     table.clRetainKernel = clRetainKernel;
     table.clReleaseKernel = clReleaseKernel;
     table.clCreateCommandQueue = clCreateCommandQueue;

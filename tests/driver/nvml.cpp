@@ -1,5 +1,6 @@
 // Stands in for libnvidia-ml: two GPUs that draw 200 and 70 W. The first is the test driver's device 0.
 // TEST_NVML=jetson supports no reading, TEST_NVML=pascal no counter, and TEST_NVML=none has no GPU.
+// With TEST_NVML=hot they are throttled.
 #include "os/steady_time.hpp"
 
 #include <array>
@@ -43,6 +44,11 @@ int nvmlDeviceGetUUID(const unsigned* gpu, char* text, unsigned size) {
 int nvmlDeviceGetTotalEnergyConsumption(const unsigned* gpu, unsigned long long* millijoules) {
     *millijoules = clgauge::detail::steady_ns() / 100'000'000 * *gpu * 100;
     return is("jetson") || is("pascal") ? not_supported : 0;
+}
+
+int nvmlDeviceGetCurrentClocksThrottleReasons(const unsigned* /*gpu*/, unsigned long long* reasons) {
+    *reasons = is("hot") ? 0x48 : 0x1;
+    return 0;
 }
 
 int nvmlDeviceGetPowerUsage(const unsigned* gpu, unsigned* milliwatts) {

@@ -204,12 +204,17 @@ cl_kernel clCreateKernel(cl_program program, const char* name, cl_int* error) {
     kernel->name = name;
     kernel->program = retained(program);
     kernel->duration = std::strtoull(name + kernel->name.rfind('_') + 1, nullptr, 10);
+    kernel->duration = kernel->name == "clgauge_empty" ? empty_kernel_ns : kernel->duration;
     for (std::size_t i = 0; i < behaviour_names.size(); ++i) {
         if (kernel->name.find(behaviour_names[i]) != std::string::npos) {
             kernel->behaviour = static_cast<Behaviour>(i);
         }
     }
     return created(kernel, error);
+}
+
+cl_int clSetKernelArg(cl_kernel, cl_uint, size_t, const void*) {
+    return CL_SUCCESS;
 }
 
 cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info name, size_t room, void* value, size_t* size) {

@@ -15,6 +15,7 @@ PROGRAMS = BUILD / "tests" / "programs"
 DRIVERS = BUILD / "tests" / "driver"
 ICD = {"OCL_ICD_VENDORS": f"{DRIVERS}/icd/"}
 POCL = {"OCL_ICD_VENDORS": "pocl.icd"}
+TEN = ("--iterations=10", "--warmup=2", "--warnings=off")
 NO_PLATFORM = {"OCL_ICD_VENDORS": "/nonexistent"}
 
 

@@ -9,7 +9,7 @@ from support import *
 
 CATCH2 = PROGRAMS / "catch2_suite"
 GTEST = PROGRAMS / "gtest_suite"
-TIMER = ("--instruments=opencl_timer,wall_clock", "--iterations=3")
+TIMER = ("--instruments=opencl_timer,wall_clock", "--iterations=3", "--warmup=2")
 
 
 def kernel_times(tests):

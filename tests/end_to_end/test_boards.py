@@ -27,6 +27,8 @@ def test_linked_in(board, queue):
         PROGRAMS / "cases",
         "--filter=Device/(launch|opened|forgets)",
         "--instruments=opencl_timer,wall_clock",
+        "--iterations=10",
+        "--warmup=2",
         env={**BOARDS[board], **queue},
     )
     for name in ("Device/launch", "Device/opened"):

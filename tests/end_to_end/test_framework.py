@@ -19,7 +19,7 @@ FILES = ("--json-file=out.json", "--csv-file=out.csv")
 @pytest.mark.parametrize("place", [[], ["--in-process"]])
 def test_a_users_instrument_sees_each_iteration_and_neither_set_up_nor_warm_up(place):
     tests = measure(
-        CASES, "--filter=Good", "--instruments=my_counter,Wall_Clock_Timer", "--iterations", "3", "--seed=9", *place
+        CASES, "--filter=Good", "--instruments=my_counter,Wall_Clock_Timer", "--iterations", "3", "--seed=9", "--warmup=2", *place
     )
     counted = tests["Good/count@size=2"]
     assert (counted["parameters"], counted["iterations"], counted["bytes"]) == ({"size": 2}, 3, 8)

@@ -15,7 +15,7 @@ def build_consumer(*definitions):
     Path("project/readme.cpp").write_text((ROOT / "README.md").read_text().split("```cpp\n")[1].split("```")[0])
     call("cmake", "-S", "project", "-B", "b", "-G", "Ninja", *definitions)
     call("cmake", "--build", "b")
-    tests = measure("b/bench", "--instruments=opencl_timer,wall_clock", env=POCL)
+    tests = measure("b/bench", "--instruments=opencl_timer,wall_clock", "--iterations=10", env=POCL)
     assert len(tests) == 2 and all(timer(test, "halve")["count"] == 10 for test in tests.values())
     assert call("b/core_only").stdout == "1\n" and "OpenCL" not in call("ldd", "b/core_only").stdout
 
@@ -40,7 +40,11 @@ def test_find_package_from_a_prefix_that_has_moved(catch2):
     }
     call("ctest", "--test-dir", "b", "-j", "8", env=flags)
     names = [name for path in Path("results").iterdir() for name in load(path)["tests"]]
-    assert len(names) == len(set(names)) == 11
+    assert len(names) == len(set(names)) == 11 + 2
+
+    suites = ("ctest", "--test-dir", "b", "-E", "halve")
+    table = call(TOOL, "ab", "--each-test", "--instruments=opencl_timer", "--pairs=6", "--", *suites, "--vs", *suites).stdout
+    assert table.count("1.000 to 1.000") >= 2 and "slower" not in table
 
 
 def test_add_subdirectory_as_a_shared_library():

@@ -128,6 +128,7 @@ def test_a_case_gets_its_energy_with_window_idle_and_work_and_the_other_instrume
             PROGRAMS / "cases",
             "--case=Device/forgets_finish",
             "--instruments=power,opencl_timer,wall_clock",
+            *TEN,
             "--sysfs=sys",
             "--rails=hwmon",
             "--csv-file=out.csv",

@@ -49,7 +49,7 @@ def test_it_works_behind_a_script_that_changes_folder():
 
 def test_a_program_that_links_clgauge_is_counted_once_by_each():
     outer = only(
-        run(PROGRAMS / "cases", "--case=Device/launch", "--instruments=opencl_timer", "--json-file=inner.json")
+        run(PROGRAMS / "cases", "--case=Device/launch", "--instruments=opencl_timer", *TEN, "--json-file=inner.json")
     )
     assert timer(only(load("inner.json")["tests"]), "stage/k_1000")["raw"] == [1000] * 10
     assert timer(outer, "stage/k_1000")["calls"] == 12  # with the warm-up

@@ -1,7 +1,7 @@
 #include "framework/flag_values.hpp"
 #include "framework/flags.hpp"
 #include "framework/plan.hpp"
-#include "framework/unique_names.hpp"
+#include "results/unique_names.hpp"
 #include "os/program_name.hpp"
 #include "support/catch.hpp"
 

@@ -114,3 +114,5 @@ CLGAUGE_CASE("Device/opened", [](Test& test) {
     launch(test, "k_1000",
            reinterpret_cast<decltype(&clEnqueueTask)>(dlsym(dlopen("libOpenCL.so.1", RTLD_NOW), "clEnqueueTask")));
 });
+
+CLGAUGE_CASE("Short/batched", [](Test& test) { calls = 0, test.measure([] { ++calls; }); }).mode(clgauge::Mode::nightly);

@@ -38,7 +38,10 @@ TestResult example() {
 } // namespace
 
 TEST_CASE("the table leads with totals, and its columns line up in any script") {
-    CHECK(table_of(example(), {}) == R"(Image/blur@size=8                                Some GPU · 3 iterations
+    TestResult test = example();
+    test.measurements.merge(example().measurements);
+    test.iterations = 6;
+    CHECK(table_of(test, {}) == R"(Image/blur@size=8                                Some GPU · 6 iterations
                           calls     median      ±  share
   wall clock                      400.0 µs   1.0%         20.0 MB/s
   kernels                     2   300.0 µs   0.0%    75%  26.7 MB/s

@@ -56,6 +56,38 @@ struct Samples {
         return is_exact() ? statistics::median(raw) : Number{(sketched((count - 1) / 2) + sketched(count / 2)) / 2};
     }
 
+    /// From a sketch, it reaches to the far edges of its buckets.
+    CLGAUGE_LAZY
+    std::optional<Interval> median_interval() const {
+        const std::optional<std::uint64_t> rank = median_rank(count, 0.05);
+        if (!rank) {
+            return std::nullopt;
+        }
+        std::vector<Number> copy = raw;
+        const auto bound = [&](std::uint64_t place, int side) {
+            return static_cast<double>(is_exact() ? select(copy, place)
+                                                  : std::clamp<long double>(sketch.edge(place, side), min, max));
+        };
+        return Interval{bound(*rank, -1), bound(count - 1 - *rank, 1)};
+    }
+
+    /// By a power of two, the sketch loses nothing.
+    CLGAUGE_LAZY
+    void divide(std::uint64_t divisor) {
+        for (Number& sample : raw) {
+            sample = sample / divisor;
+        }
+        Sketch divided;
+        for (const auto& [middle, held] : sketch.buckets()) {
+            divided.add(middle / static_cast<double>(divisor), held);
+        }
+        sketch = divided;
+        sum /= divisor;
+        min /= divisor;
+        max /= divisor;
+        squared_deviations = squared_deviations / divisor / divisor;
+    }
+
     CLGAUGE_LAZY
     double mean() const {
         require_samples(count, 1);

@@ -41,6 +41,15 @@ public:
         return found;
     }
 
+    /// Where the bucket of that sample begins (`side` is -1) or ends (1).
+    CLGAUGE_LAZY
+    double edge(std::uint64_t rank, int side) const {
+        const double middle = at(rank);
+        int exponent = 0;
+        __builtin_frexp(middle, &exponent);
+        return middle == 0 ? 0 : middle + __builtin_ldexp(side * 0.25 / steps, exponent);
+    }
+
     const Buckets& buckets() const { return buckets_; }
 
 private:

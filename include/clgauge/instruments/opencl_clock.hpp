@@ -22,6 +22,7 @@ public:
     std::string id() const override;
     void test_start() override;
     MeasurementsMap test_measurements() const override;
+    Pace pace() const override;
 
     // A kernel's key gains its program or device once a second one turns up, in whichever iteration.
     bool merge_iteration(MeasurementsMap& earlier) override;

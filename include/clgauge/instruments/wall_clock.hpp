@@ -24,6 +24,8 @@ public:
     void start() override { start_ = clock_.now(); }
     void stop() override { stop_ = clock_.now(); }
 
+    Pace pace() const override { return {static_cast<double>(nanoseconds(stop_ - start_)), {}}; }
+
     MeasurementsMap measurements() const override {
         MeasurementsMap map;
         if (reading_ == Reading::timestamps) {

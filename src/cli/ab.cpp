@@ -1,0 +1,273 @@
+#include "cli/ab.hpp"
+
+#include "cli/compare.hpp"
+#include "cli/contender.hpp"
+#include "compare/comparison_reporter.hpp"
+#include "compare/judge.hpp"
+#include "framework/plan.hpp"
+#include "results/text.hpp"
+
+#include <fmt/core.h>
+
+namespace clgauge::detail {
+namespace {
+
+using namespace std::chrono_literals;
+using Command = std::vector<std::string>;
+
+constexpr Nanoseconds usual_budget = 25s;
+constexpr unsigned doublings = 5; // a look at the first count, one after each doubling, and one when time is up
+
+// Many short processes beat few long ones, until starting them is most of the cost.
+constexpr Nanoseconds least_measuring = 4ms;
+constexpr Nanoseconds most_measuring = 200ms;
+
+struct Entrant {
+    std::array<std::optional<std::size_t>, 2> units;
+    bool uses_device = false;
+    bool is_out = false;
+    std::size_t pairs = 0;
+    std::size_t wanted = 0;
+    Nanoseconds measuring = least_measuring;
+
+    bool is_due() const { return !is_out && units[old_side] && units[new_side] && pairs < wanted; }
+};
+
+class Match {
+public:
+    Match(const Options& options, const std::array<Command, 2>& commands)
+        : options_(options), criteria_{options.threshold, true, options.pairs ? 1 : doublings + 2},
+          evidence_(options), contenders_{{{commands[old_side], signals_}, {commands[new_side], signals_}}} {}
+
+    void play() {
+        for (const Side side : both_sides) {
+            discover(side);
+        }
+        // The first pair shows how many keys there are to judge, and so how many pairs a verdict takes.
+        want(1);
+        run_due_pairs(never);
+        const Comparison first = verdicts();
+        require_something_judged(first, options_);
+        std::size_t keys = 0;
+        for (const CaseComparison& compared : first.cases) {
+            keys += compared.keys.size();
+        }
+        const std::size_t first_look = options_.pairs.value_or(runs_needed(keys, criteria_));
+        const std::uint64_t deadline =
+            start_ + static_cast<std::uint64_t>(options_.budget.value_or(usual_budget).count());
+        want(first_look);
+        bool has_time = run_due_pairs(options_.budget ? deadline : never);
+        while (has_time && !options_.pairs && want_more_of_the_undecided(first_look << doublings)) {
+            has_time = run_due_pairs(deadline);
+        }
+        is_out_of_time_ = !has_time;
+    }
+
+    Comparison verdicts() const {
+        Comparison comparison = judge(evidence_, criteria_);
+        comparison.notes = joined(comparison.notes, notes_);
+        const auto is_open = [](const CaseComparison& compared) { return compared.verdict() == Verdict::inconclusive; };
+        if (is_out_of_time_ && std::any_of(comparison.cases.begin(), comparison.cases.end(), is_open)) {
+            comparison.notes.emplace_back("the time ran out with cases undecided. A larger --budget may settle them.");
+        }
+        return comparison;
+    }
+
+private:
+    Environment environment_for(Nanoseconds measuring) const {
+        Environment environment = options_.passed_on;
+        environment.emplace("CLGAUGE_MAX_TIME", fmt::format("{:.3f}ms", static_cast<double>(measuring.count()) / 1e6));
+        environment.emplace("CLGAUGE_LOG_LEVEL", "error");
+        return environment;
+    }
+
+    /// It also fills the caches of files and of compiled kernels, so its figures are not used.
+    void discover(Side side) {
+        Contender& contender = contenders_[side];
+        std::string problem;
+        bool has_tests = false;
+        for (std::size_t unit = 0; unit < contender.units(); ++unit) {
+            show("finding the cases");
+            const Contender::Run run = contender.run(unit, environment_for(least_measuring));
+            evidence_.add_context(side, run.context);
+            for (const TestResult& test : run.tests) {
+                evidence_.add_unmeasured(side, test);
+                if (test.status == Status::passed &&
+                    (!options_.choose.filter || options_.choose.filter->is_in(test.name))) {
+                    entrants_[test.name].units[side] = unit;
+                    entrants_[test.name].uses_device |= !test.devices.empty();
+                }
+            }
+            has_tests = has_tests || !run.tests.empty();
+            const auto has_failed = [](const TestResult& test) { return is_failure(test.status); };
+            if (!run.ending.is_clean() && std::none_of(run.tests.begin(), run.tests.end(), has_failed)) {
+                problem = run.ending.describe() + (run.last_words.empty() ? "" : " (" + run.last_words + ")");
+            }
+        }
+        const char* const name = side == old_side ? "old" : "new";
+        if (!has_tests) {
+            throw Error{
+                !problem.empty()
+                    ? fmt::format("the {} command {}, and left no results. Run it by itself.", name, problem)
+                    : fmt::format("the {} command measured nothing. Add --each-test for a Catch2 or GoogleTest "
+                                  "suite, and put 'clgauge run --' before a program that does not link clgauge.",
+                                  name)};
+        }
+        if (!problem.empty()) {
+            notes_.push_back(fmt::format("the {} command {}", name, problem));
+        }
+    }
+
+    void want(std::size_t pairs) {
+        for (auto& [name, entrant] : entrants_) {
+            entrant.wanted = pairs;
+        }
+    }
+
+    bool want_more_of_the_undecided(std::size_t most) {
+        bool wants_any = false;
+        for (const CaseComparison& compared : verdicts().cases) {
+            Entrant& entrant = entrants_[compared.name];
+            const auto is_settled = [](const Judgement& judgement) { return judgement.is_settled; };
+            if (!std::all_of(compared.keys.begin(), compared.keys.end(), is_settled)) {
+                entrant.wanted = std::min({2 * entrant.wanted, most, Evidence::run_limit});
+                wants_any = wants_any || entrant.is_due();
+            }
+        }
+        return wants_any;
+    }
+
+    /// In rounds, so that each case's pairs are spread over the whole time. False if that ran out.
+    bool run_due_pairs(std::uint64_t deadline) {
+        for (bool has_run_one = true; std::exchange(has_run_one, false);) {
+            std::set<std::string> served;
+            for (const auto& [name, entrant] : entrants_) {
+                if (entrant.is_due() && served.count(name) == 0) {
+                    if (steady_ns() >= deadline) {
+                        return false;
+                    }
+                    served.merge(run_pair(name));
+                    has_run_one = true;
+                }
+            }
+        }
+        return true;
+    }
+
+    /// A host case has a process to itself. Those that use a device share one, as a driver is slow to start.
+    std::vector<std::string> company_of(const std::string& name) const {
+        const Entrant& leader = entrants_.at(name);
+        std::vector<std::string> names{name};
+        for (auto other = entrants_.upper_bound(name);
+             leader.uses_device && other != entrants_.end() && names.size() < 32; ++other) {
+            if (other->second.is_due() && other->second.uses_device && other->second.units == leader.units) {
+                names.push_back(other->first);
+            }
+        }
+        return names;
+    }
+
+    /// Returns the cases that it has dealt with: a command may run more than it is asked to.
+    std::set<std::string> run_pair(const std::string& name) {
+        Entrant& leader = entrants_.at(name);
+        const std::vector<std::string> names = company_of(name);
+        Environment environment = environment_for(leader.measuring);
+        environment["CLGAUGE_WARNINGS"] = "off";
+        environment[only_variable] = only_list(names);
+        if (leader.uses_device) {
+            environment.emplace("CLGAUGE_INSTRUMENTS", "opencl_timer,wall_clock");
+        }
+        if (names.size() == 1 && !options_.timeout) {
+            environment["CLGAUGE_IN_PROCESS"] = "1";
+        }
+        show(fmt::format("pair {} of {}", leader.pairs + 1, name));
+        const std::uint64_t start = steady_ns();
+        std::array<Contender::Run, 2> runs;
+        const Side first = leader.pairs % 2 == 0 ? old_side : new_side;
+        for (const Side side : {first, static_cast<Side>(1 - first)}) {
+            runs[side] = contenders_[side].run(*leader.units[side], environment);
+        }
+        std::set<std::string> served{names.begin(), names.end()};
+        for (const TestResult& test : runs[new_side].tests) {
+            if (const auto other = entrants_.find(test.name);
+                other != entrants_.end() && other->second.is_due() && other->second.units == leader.units) {
+                served.insert(test.name);
+            }
+        }
+        const Nanoseconds each{(steady_ns() - start) / 2 / std::max<std::size_t>(runs[new_side].tests.size(), 1)};
+        const Nanoseconds measuring =
+            std::clamp<Nanoseconds>((each - leader.measuring) / 2, least_measuring, most_measuring);
+        for (const std::string& each_name : served) {
+            enter(each_name, runs);
+            entrants_[each_name].measuring = measuring;
+        }
+        return served;
+    }
+
+    void enter(const std::string& name, const std::array<Contender::Run, 2>& runs) {
+        Entrant& entrant = entrants_[name];
+        std::array<TestResult, 2> tests;
+        for (const Side side : both_sides) {
+            const Contender::Run& run = runs[side];
+            const auto found = std::find_if(run.tests.begin(), run.tests.end(),
+                                            [&](const TestResult& test) { return test.name == name; });
+            if (found != run.tests.end()) {
+                tests[side] = *found;
+            } else {
+                tests[side].name = name;
+                tests[side].status = Status::crashed;
+                tests[side].errors = {fmt::format("its process {} with no result for it", run.ending.describe())};
+            }
+            entrant.is_out = entrant.is_out || tests[side].status != Status::passed;
+        }
+        for (const Side side : both_sides) {
+            entrant.is_out ? evidence_.add_unmeasured(side, tests[side]) : evidence_.add(side, tests[side]);
+        }
+        ++entrant.pairs;
+    }
+
+    void show(const std::string& doing) const {
+        if (options_.write.log_level >= LogLevel::info) {
+            show_progress(fmt::format("[{:.0f} s] {}", static_cast<double>(steady_ns() - start_) / 1e9, doing));
+        }
+    }
+
+    const Options& options_;
+    std::uint64_t start_ = steady_ns();
+    Criteria criteria_;
+    Evidence evidence_;
+    SignalCatcher signals_{{SIGINT, SIGTERM, SIGHUP, SIGCHLD}};
+    std::array<Contender, 2> contenders_;
+    std::map<std::string, Entrant> entrants_;
+    std::vector<std::string> notes_;
+    bool is_out_of_time_ = false;
+};
+
+} // namespace
+
+int run_ab(const Options& options) {
+    const auto versus = std::find(options.rest.begin(), options.rest.end(), "--vs");
+    if (versus == options.rest.begin() || options.rest.end() - versus < 2) {
+        throw Error{"ab needs two commands: clgauge ab [flags] -- old-command --vs new-command"};
+    }
+    const std::array<Command, 2> commands{Command{options.rest.begin(), versus},
+                                          Command{versus + 1, options.rest.end()}};
+    ComparisonReporter reporter{options.write};
+    Match match{options, commands};
+    const auto report = [&](const std::vector<std::string>& notes) {
+        Comparison comparison = match.verdicts();
+        comparison.old_side = command_text(commands[old_side]);
+        comparison.new_side = command_text(commands[new_side]);
+        comparison.notes = joined(comparison.notes, notes);
+        return reporter.write(comparison);
+    };
+    try {
+        match.play();
+    } catch (const Interrupted&) {
+        report({"incomplete: it was interrupted"});
+        throw;
+    }
+    return report({});
+}
+
+} // namespace clgauge::detail

@@ -1,0 +1,15 @@
+// `clgauge compare`
+#pragma once
+
+#include "compare/comparison.hpp"
+#include "framework/options.hpp"
+
+namespace clgauge::detail {
+
+/// Returns the exit code. Throws `Error`.
+int compare_stored(const Options& options);
+
+/// Throws `Error` if a gate would pass only because it had nothing to look at.
+void require_something_judged(const Comparison& comparison, const Options& options);
+
+} // namespace clgauge::detail

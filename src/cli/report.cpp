@@ -1,0 +1,94 @@
+#include "cli/report.hpp"
+
+#include "compare/comparison_json.hpp"
+#include "compare/comparison_reporter.hpp"
+#include "os/input_file.hpp"
+#include "results/json_reading.hpp"
+#include "results/merge.hpp"
+
+#include <fmt/core.h>
+
+namespace clgauge::detail {
+namespace {
+
+namespace fs = std::filesystem;
+
+int write_results(const Results& results, const WriteOptions& write) {
+    if (write.asks_for(Format::markdown)) {
+        throw Error{"Markdown is for comparisons. Make one with 'clgauge compare', or ask for --pretty-file."};
+    }
+    Reporter::Setup setup;
+    setup.stored = results.context;
+    setup.parameters = parameter_names(results.tests);
+    setup.writes_whole = true;
+    Reporter reporter{write, setup};
+    for (const TestResult& test : results.tests) {
+        reporter.add(test);
+    }
+    reporter.finish(results.complete);
+    return reporter.failed_to_write() ? exit_code::bad_usage
+           : reporter.has_failures()  ? exit_code::failed
+                                      : exit_code::ok;
+}
+
+bool is_output(const std::string& path, const WriteOptions& write) {
+    const auto files = write.files();
+    std::error_code ignored;
+    return std::any_of(files.begin(), files.end(),
+                       [&](const auto& file) { return fs::equivalent(path, file.second, ignored); });
+}
+
+void refuse_to_overwrite(const std::string& path, const WriteOptions& write) {
+    if (is_output(path, write)) {
+        throw Error{fmt::format("'{}' is both read and written, and would be lost. Write to another file.", path)};
+    }
+}
+
+/// With a file to write, the console stays quiet unless it is asked for.
+WriteOptions with_default_log(const Options& options, Format otherwise) {
+    WriteOptions write = options.write;
+    if (!options.names_log_format) {
+        write.log_format = !write.log_file.empty() || write.files().empty() ? otherwise : Format::none;
+    }
+    return write;
+}
+
+} // namespace
+
+int report_stored(const Options& options) {
+    if (options.rest.size() != 1 || fs::is_directory(options.rest.front())) {
+        throw Error{"report needs one file: clgauge report FILE [flags]. Join several with 'clgauge merge'."};
+    }
+    refuse_to_overwrite(options.rest.front(), options.write);
+    const WriteOptions write = with_default_log(options, Format::pretty);
+    const json_reading::Document document{options.rest.front()};
+    if (document.json.contains("comparison")) {
+        ComparisonReporter{write}.write(comparison_of(document));
+        return exit_code::ok;
+    }
+    return write_results(results_of(document), write);
+}
+
+int merge_stored(const Options& options) {
+    std::vector<std::pair<std::string, Results>> parts;
+    for (const std::string& place : options.rest) {
+        refuse_to_overwrite(place, options.write);
+        for (const std::string& path : files_at(place, ".json")) {
+            if (!is_output(path, options.write)) { // of an earlier merge into the same folder
+                parts.emplace_back(path, read_results(path));
+            }
+        }
+    }
+    if (parts.empty()) {
+        throw Error{"merge needs files or folders of results: clgauge merge FILE... --json-file=all.json"};
+    }
+    const Merged merged = merge_results(std::move(parts));
+    std::for_each(merged.warnings.begin(), merged.warnings.end(), print_warning);
+    const int code = write_results(merged.results, with_default_log(options, Format::json));
+    if (merged.missing) {
+        throw Error{*merged.missing};
+    }
+    return code;
+}
+
+} // namespace clgauge::detail

@@ -1,0 +1,12 @@
+// `clgauge report` and `clgauge merge`
+#pragma once
+
+#include "framework/options.hpp"
+
+namespace clgauge::detail {
+
+/// Both return the exit code, and throw `Error`.
+int report_stored(const Options& options);
+int merge_stored(const Options& options);
+
+} // namespace clgauge::detail

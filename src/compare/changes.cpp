@@ -1,0 +1,130 @@
+#include "compare/changes.hpp"
+
+#include "results/text.hpp"
+
+#include <cmath>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+namespace clgauge::detail {
+namespace {
+
+bool is_command(const KeyEvidence& key) {
+    return key.subject == Subject::kernel || key.subject == Subject::transfer;
+}
+
+std::string name_of(const KeyEvidence& key) {
+    return key.subject == Subject::kernel ? fmt::format("kernel '{}'", key.label) : "transfer " + key.label;
+}
+
+bool were_commands_timed(const CaseEvidence& evidence, Side side) {
+    return std::any_of(evidence.keys.begin(), evidence.keys.end(), [&](const auto& entry) {
+        return entry.second.subject == Subject::all_kernels && !entry.second.runs[side].empty();
+    });
+}
+
+/// A count that varies between calls has a mean that varies between runs, so a mean must differ by more.
+std::optional<std::pair<double, double>> changed(const KeyEvidence& key, std::optional<double> Figure::*which) {
+    std::array<Reals, 2> values;
+    for (const Side side : both_sides) {
+        for (const auto& [run, figure] : key.runs[side]) {
+            if (figure.*which) {
+                values[side].push_back(*(figure.*which));
+            }
+        }
+        if (values[side].empty()) {
+            return std::nullopt;
+        }
+    }
+    const double before = quantile_of(values[old_side], 0.5);
+    const double after = quantile_of(values[new_side], 0.5);
+    const bool are_whole = before == std::trunc(before) && after == std::trunc(after);
+    return std::fabs(after - before) > (are_whole ? 0 : 0.2 * before) ? std::optional{std::pair{before, after}}
+                                                                      : std::nullopt;
+}
+
+double typical(const KeyEvidence& key, Side side) {
+    return key.runs[side].empty() ? 0 : median_of(medians_of(key, side));
+}
+
+} // namespace
+
+Reals medians_of(const KeyEvidence& key, Side side) {
+    Reals medians;
+    for (const auto& [run, figure] : key.runs[side]) {
+        medians.push_back(figure.median);
+    }
+    return medians;
+}
+
+Changes changes_in(const CaseEvidence& evidence) {
+    Changes changes;
+    if (!evidence.sides[old_side].devices.empty() && evidence.sides[new_side].devices.empty()) {
+        changes.has_lost_kernel = true;
+        changes.texts.emplace_back("it no longer uses an OpenCL device: has it fallen back to the CPU?");
+    }
+    const bool are_timed = were_commands_timed(evidence, old_side) && were_commands_timed(evidence, new_side);
+    for (const auto& [name, key] : evidence.keys) {
+        const bool is_kernel = key.subject == Subject::kernel;
+        if (!is_command(key) || !are_timed) {
+            if (key.is_gated && key.runs[old_side].empty() != key.runs[new_side].empty()) {
+                changes.texts.push_back(
+                    fmt::format("only the {} side measured {}", key.runs[old_side].empty() ? "new" : "old", key.label));
+            }
+        } else if (key.runs[new_side].empty()) {
+            changes.texts.push_back(name_of(key) + (is_kernel ? " has vanished" : " is gone"));
+            changes.has_lost_kernel = changes.has_lost_kernel || is_kernel;
+        } else if (key.runs[old_side].empty()) {
+            changes.texts.push_back(name_of(key) + " is new");
+        } else {
+            if (const auto calls = changed(key, &Figure::calls)) {
+                changes.texts.push_back(fmt::format("{}: {} → {} {}", name_of(key), mean_count_text(calls->first),
+                                                    mean_count_text(calls->second), is_kernel ? "launches" : "calls"));
+            }
+            if (const auto bytes = changed(key, &Figure::bytes)) {
+                changes.texts.push_back(fmt::format("{}: {} → {} bytes", name_of(key), mean_count_text(bytes->first),
+                                                    mean_count_text(bytes->second)));
+            }
+        }
+    }
+    return changes;
+}
+
+std::optional<std::string> explanation_of(const CaseEvidence& evidence, const Judgement& total) {
+    const Subject subject = evidence.keys.at(total.key).subject;
+    const auto is_part = [&](const KeyEvidence& key) {
+        return key.subject == Subject::kernel ? subject != Subject::all_transfers
+                                              : key.subject == Subject::transfer && subject != Subject::all_kernels;
+    };
+    if ((subject != Subject::wall_time && subject != Subject::all_kernels && subject != Subject::all_transfers) ||
+        !were_commands_timed(evidence, old_side) || !were_commands_timed(evidence, new_side) ||
+        total.after == total.before) {
+        return std::nullopt;
+    }
+    std::multimap<double, const KeyEvidence*, std::greater<>> by_share;
+    for (const auto& [name, key] : evidence.keys) {
+        if (is_part(key)) {
+            by_share.emplace((typical(key, new_side) - typical(key, old_side)) / (total.after - total.before), &key);
+        }
+    }
+    std::vector<std::string> parts;
+    double explained = 0;
+    for (auto part = by_share.begin();
+         part != by_share.end() && part->first > 0.1 && explained < 0.75 && parts.size() < 3; ++part) {
+        explained += part->first;
+        parts.push_back(fmt::format("{} ({} → {})", name_of(*part->second),
+                                    amount_text(typical(*part->second, old_side)),
+                                    amount_text(typical(*part->second, new_side))));
+    }
+    if (explained < 0.3) {
+        return subject == Subject::wall_time && !by_share.empty()
+                   ? std::optional<
+                         std::string>{"no kernel or transfer explains the change, so it is in the host's time"}
+                   : std::nullopt;
+    }
+    return fmt::format("{} {} {} of the change in {}", fmt::join(parts, " and "),
+                       parts.size() == 1 ? "explains" : "explain", explained > 0.95 ? "all" : percent_text(explained),
+                       total.label);
+}
+
+} // namespace clgauge::detail

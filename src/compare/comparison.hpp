@@ -1,0 +1,67 @@
+// What comparing two sides found. Its writers know nothing else.
+#pragma once
+
+#include <clgauge/statistics.hpp>
+
+#include <array>
+#include <string>
+
+namespace clgauge::detail {
+
+/// For energy and memory too, where slower means more.
+enum class Verdict { slower, faster, inconclusive, same };
+inline constexpr std::array verdict_names{"slower", "faster", "inconclusive", "same"};
+
+/// One key of one case.
+struct Judgement {
+    std::string key;
+    std::string label;
+    std::string unit;
+    double before = 0; ///< the median over the runs of each run's median
+    double after = 0;
+    std::optional<double> ratio;      ///< new over old; empty if the old is 0
+    std::optional<Interval> interval; ///< 95%
+    std::optional<double> p;          ///< after correction
+    Verdict verdict = Verdict::inconclusive;
+    std::string reason;      ///< why it cannot be judged
+    bool is_settled = false; ///< more runs would tell nothing new
+};
+
+struct CaseComparison {
+    std::string name;
+    std::size_t old_runs = 0;
+    std::size_t new_runs = 0;
+    std::vector<Judgement> keys;
+    std::vector<std::string> changes;
+
+    /// The gravest of its keys'.
+    Verdict verdict() const {
+        Verdict gravest = keys.empty() ? Verdict::inconclusive : Verdict::same;
+        for (const Judgement& judgement : keys) {
+            gravest = std::min(gravest, judgement.verdict);
+        }
+        return gravest;
+    }
+};
+
+enum class Absence { failed, missing, added, failed_before };
+inline constexpr std::array absence_names{"failed", "missing", "added", "failed_before"};
+
+/// A case that only one side has numbers for.
+struct Unmatched {
+    std::string name;
+    Absence absence = Absence::missing;
+    std::string reason;
+};
+
+struct Comparison {
+    std::string old_side; ///< a path or a command
+    std::string new_side;
+    bool is_paired = false;
+    double threshold = 0;
+    std::vector<CaseComparison> cases;
+    std::vector<Unmatched> unmatched;
+    std::vector<std::string> notes;
+};
+
+} // namespace clgauge::detail

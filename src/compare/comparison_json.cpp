@@ -1,0 +1,82 @@
+#include "compare/comparison_json.hpp"
+
+#include "results/json_building.hpp"
+#include "results/json_reading.hpp"
+
+namespace clgauge::detail {
+
+std::string comparison_json(const Comparison& comparison) {
+    using namespace json_building;
+    const auto name_of = [](Verdict verdict) { return verdict_names[static_cast<std::size_t>(verdict)]; };
+    Json json{{"old", comparison.old_side},        {"new", comparison.new_side}, {"paired", comparison.is_paired},
+              {"threshold", comparison.threshold}, {"notes", comparison.notes},  {"cases", Json::array()},
+              {"unmatched", Json::array()}};
+    for (const CaseComparison& compared : comparison.cases) {
+        Json keys = Json::array();
+        for (const Judgement& judgement : compared.keys) {
+            Json& key = keys.emplace_back(Json{{"key", judgement.key},
+                                               {"label", judgement.label},
+                                               {"unit", judgement.unit},
+                                               {"old", to_json(judgement.before)},
+                                               {"new", to_json(judgement.after)},
+                                               {"verdict", name_of(judgement.verdict)}});
+            set_known(key, "ratio", judgement.ratio);
+            if (judgement.interval) {
+                key["interval"] = {judgement.interval->low, judgement.interval->high};
+            }
+            set_known(key, "p", judgement.p);
+            set_known(key, "reason", judgement.reason);
+        }
+        json["cases"].push_back({{"name", compared.name},
+                                 {"verdict", name_of(compared.verdict())},
+                                 {"old_runs", compared.old_runs},
+                                 {"new_runs", compared.new_runs},
+                                 {"keys", std::move(keys)},
+                                 {"changes", compared.changes}});
+    }
+    for (const Unmatched& alone : comparison.unmatched) {
+        json["unmatched"].push_back(
+            {{"name", alone.name}, {"status", absence_names[static_cast<std::size_t>(alone.absence)]}});
+        set_known(json["unmatched"].back(), "reason", alone.reason);
+    }
+    return indented({{"format", 1}, {"comparison", std::move(json)}});
+}
+
+Comparison comparison_of(const json_reading::Document& document) {
+    using namespace json_reading;
+    using Texts = std::vector<std::string>;
+    return document.within("its comparison", [&] {
+        const Json& json = document.json.at("comparison");
+        Comparison comparison{json.value("old", ""),
+                              json.value("new", ""),
+                              json.value("paired", false),
+                              json.value("threshold", 0.0),
+                              {},
+                              {},
+                              json.value("notes", Texts{})};
+        for (const Json& entry : json.at("cases")) {
+            CaseComparison& compared = comparison.cases.emplace_back(CaseComparison{entry.at("name").get<std::string>(),
+                                                                                    count_of(entry.at("old_runs")),
+                                                                                    count_of(entry.at("new_runs")),
+                                                                                    {},
+                                                                                    entry.value("changes", Texts{})});
+            for (const Json& key : entry.at("keys")) {
+                const auto interval = known<std::pair<double, double>>(key, "interval");
+                compared.keys.push_back(
+                    {key.at("key").get<std::string>(), key.value("label", ""), key.value("unit", ""),
+                     key.at("old").get<double>(), key.at("new").get<double>(), known<double>(key, "ratio"),
+                     interval ? std::optional{Interval{interval->first, interval->second}} : std::nullopt,
+                     known<double>(key, "p"), enumerator<Verdict>(verdict_names, key.value("verdict", "")),
+                     key.value("reason", "")});
+            }
+        }
+        for (const Json& alone : member(json, "unmatched")) {
+            comparison.unmatched.push_back({alone.at("name").get<std::string>(),
+                                            enumerator<Absence>(absence_names, alone.value("status", "")),
+                                            alone.value("reason", "")});
+        }
+        return comparison;
+    });
+}
+
+} // namespace clgauge::detail

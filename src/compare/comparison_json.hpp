@@ -1,0 +1,14 @@
+// A comparison as JSON, format 1.
+#pragma once
+
+#include "compare/comparison.hpp"
+#include "results/json.hpp"
+
+namespace clgauge::detail {
+
+std::string comparison_json(const Comparison& comparison);
+
+/// Throws `Error`.
+Comparison comparison_of(const json_reading::Document& document);
+
+} // namespace clgauge::detail

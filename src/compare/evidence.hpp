@@ -1,0 +1,70 @@
+// What the runs of two sides said, boiled down to one figure a key and process.
+#pragma once
+
+#include "framework/options.hpp"
+
+#include <set>
+
+namespace clgauge::detail {
+
+enum Side : std::size_t { old_side, new_side };
+inline constexpr std::array both_sides{old_side, new_side};
+
+struct Figure {
+    double median = 0;
+    std::optional<double> calls; ///< these two are for one call of the body
+    std::optional<double> bytes;
+    bool is_partial = false;
+};
+
+struct KeyEvidence {
+    std::string label;
+    std::string unit;
+    Subject subject = Subject::other;
+    bool is_gated = false;
+    bool has_other_unit = false;
+    std::array<std::map<std::size_t, Figure>, 2> runs; ///< by side and run; a pair has one number
+};
+
+struct CaseEvidence {
+    struct OfSide {
+        std::size_t runs = 0; ///< that passed
+        std::optional<std::string> failure;
+        std::string other_status;
+        std::set<std::string> devices;
+        std::set<std::string> conditions;
+    };
+
+    std::string name;
+    std::array<OfSide, 2> sides;
+    std::map<std::string, KeyEvidence> keys;
+};
+
+class Evidence {
+public:
+    static constexpr std::size_t run_limit = 1000;
+
+    explicit Evidence(const Options& options) : filter_(options.choose.filter), gate_(options.gate) {}
+
+    /// Throws `Error` past the limit of runs.
+    void add(Side side, const TestResult& test);
+    /// Notes the test's fate and conditions, but does not count it as a run.
+    void add_unmeasured(Side side, const TestResult& test);
+    void add_context(Side side, const Context& context);
+
+    /// In the order in which they first turned up.
+    const std::vector<CaseEvidence>& cases() const { return cases_; }
+    const std::set<std::string>& hosts(Side side) const { return hosts_[side]; }
+
+private:
+    CaseEvidence* entry_for(Side side, const TestResult& test);
+
+    std::optional<Pattern> filter_;
+    std::optional<Pattern> gate_;
+    std::vector<CaseEvidence> cases_;
+    std::map<std::string, std::size_t> places_;
+    std::map<std::string, bool> gated_;
+    std::array<std::set<std::string>, 2> hosts_;
+};
+
+} // namespace clgauge::detail

@@ -1,0 +1,24 @@
+// Finds how many calls of a short host body make a sample that a clock can time.
+#pragma once
+
+#include "os/steady_time.hpp"
+
+#include <clgauge/detail/function_ref.hpp>
+
+namespace clgauge::detail {
+
+struct Batch {
+    std::uint64_t calls = 1; ///< a power of two
+    bool is_empty = false;   ///< the body takes about as long as an empty loop
+};
+
+/// The ns that one reading of the steady clock takes.
+double clock_cost();
+
+/// Whether the clock and the wait for the queues could add half a percent to a body of this time.
+bool needs_batch(double ns);
+
+/// Calls the body.
+Batch find_batch(FunctionRef body, Nanoseconds max_time);
+
+} // namespace clgauge::detail

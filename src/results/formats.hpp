@@ -1,0 +1,44 @@
+// The formats, and the files that the flags name for them.
+#pragma once
+
+#include "os/output_file.hpp"
+
+#include <array>
+#include <list>
+#include <map>
+
+namespace clgauge::detail {
+
+enum class Format { pretty, json, csv, gbench, markdown, html, none };
+inline constexpr std::array format_names{"pretty", "json", "csv", "gbench", "markdown", "html", "none"};
+
+enum class LogLevel { error, warning, info, debug };
+
+using FormatPaths = std::vector<std::pair<Format, std::string>>;
+
+struct WriteOptions {
+    Format log_format = Format::pretty;
+    LogLevel log_level = LogLevel::info;
+    std::string log_file;
+    std::map<Format, std::string> paths;
+    std::string results_dir;
+
+    /// With the log's, if it has one.
+    FormatPaths files() const;
+    bool asks_for(Format format) const { return log_format == format || paths.count(format) != 0; }
+    bool logs_data() const { return log_format != Format::pretty && log_format != Format::none && log_file.empty(); }
+};
+
+struct FormatFile {
+    FormatFile(Format file_format, const std::string& path) : format(file_format), output(path) {}
+
+    Format format;
+    OutputFile output;
+    bool is_current = false;
+    bool has_failed = false;
+};
+
+/// Checks that each can be written, and that no two are one. Throws `Error`.
+std::list<FormatFile> open_files(const FormatPaths& paths);
+
+} // namespace clgauge::detail

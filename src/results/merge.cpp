@@ -1,0 +1,97 @@
+#include "results/merge.hpp"
+
+#include "results/unique_names.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+namespace clgauge::detail {
+namespace {
+
+using Parts = std::vector<std::pair<std::string, Results>>;
+
+/// By the suite's hash and count of shards: the path that holds each.
+using Suites = std::map<std::pair<std::string, std::uint64_t>, std::map<std::uint64_t, std::string>>;
+
+Suites suites_in(const Parts& parts) {
+    Suites suites;
+    for (const auto& [path, results] : parts) {
+        const std::optional<Shards>& shards = results.context.shards;
+        for (const std::uint64_t index : shards ? shards->held : std::vector<std::uint64_t>{}) {
+            if (const auto [first, is_new] = suites[{shards->suite, shards->count}].try_emplace(index, path); !is_new) {
+                throw Error{fmt::format("shard {}/{} is repeated: both '{}' and '{}' hold it. Leave one out.", index,
+                                        shards->count, first->second, path)};
+            }
+        }
+    }
+    return suites;
+}
+
+std::optional<std::string> missing_from(const Suites& suites) {
+    for (const auto& [suite, held] : suites) {
+        std::vector<std::string> missing;
+        for (std::uint64_t index = 0; index < suite.second && missing.size() <= 10; ++index) {
+            if (held.count(index) == 0) {
+                missing.push_back(missing.size() < 10 ? fmt::format("{}/{}", index, suite.second) : "…");
+            }
+        }
+        if (!missing.empty()) {
+            return fmt::format("{} {} {} missing beside '{}', so the merged results say that they are incomplete. {}",
+                               missing.size() == 1 ? "shard" : "shards", fmt::join(missing, ", "),
+                               missing.size() == 1 ? "is" : "are", held.begin()->second,
+                               suites.size() > 1 ? "All shards need the same count, program and choice of cases."
+                                                 : "Run what is missing, and merge again.");
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+Merged merge_results(Parts parts) {
+    const Suites suites = suites_in(parts);
+    const auto first_shard = [](const Parts::value_type& part) {
+        const std::optional<Shards>& shards = part.second.context.shards;
+        return shards && !shards->held.empty() ? shards->held.front() : 0;
+    };
+    std::stable_sort(parts.begin(), parts.end(),
+                     [&](const auto& a, const auto& b) { return first_shard(a) < first_shard(b); });
+
+    Merged merged{{parts.front().second.context, true, {}}, {}, missing_from(suites)};
+    Context& context = merged.results.context;
+    context.shards.reset();
+    if (suites.size() == 1) {
+        const auto& [suite, held] = *suites.begin();
+        context.shards = {suite.second, {}, suite.first};
+        for (const auto& entry : held) {
+            context.shards->held.push_back(entry.first);
+        }
+    }
+    merged.results.complete = !merged.missing;
+    UniqueNames names;
+    std::vector<std::string> renamed;
+    for (auto& [path, results] : parts) {
+        if (!results.complete) {
+            merged.results.complete = false;
+            merged.warnings.push_back(fmt::format("'{}' is incomplete: its run had not reached its end", path));
+        }
+        for (TestResult& test : results.tests) {
+            if (const std::string name = names.take(test.name); name != test.name) {
+                renamed.push_back(test.name = name);
+            }
+            if (test.host.empty() && results.context.host.name != context.host.name) {
+                test.host = results.context.host.name;
+            }
+            merged.results.tests.push_back(std::move(test));
+        }
+    }
+    if (!renamed.empty()) {
+        merged.warnings.push_back(
+            fmt::format("names are repeated, so {} renamed, such as '{}'. To judge runs of one suite, give "
+                        "their folder to 'clgauge compare'.",
+                        counted(renamed.size(), "test") + (renamed.size() == 1 ? " is" : " are"), renamed.front()));
+    }
+    return merged;
+}
+
+} // namespace clgauge::detail

@@ -38,10 +38,12 @@ function(clgauge_add_case name disabled)
 endfunction()
 execute_process(COMMAND [====[${CMAKE_COMMAND}]====] -E env CLGAUGE_DETAIL_CTEST=1 ${command} --list-tests
     WORKING_DIRECTORY [====[${given_WORKING_DIRECTORY}]====] RESULT_VARIABLE failed OUTPUT_VARIABLE cases ERROR_QUIET)
-string(FIND \"\${cases}\" \"clgauge_add_case(\" start) # past whatever the program prints as it starts
-if(failed OR start EQUAL -1)
+string(FIND \"\${cases}\" \"clgauge_add_case(\" start) # the program may print before and after the list
+string(FIND \"\${cases}\" \"#clgauge_end\" end REVERSE)
+if(failed OR start EQUAL -1 OR end EQUAL -1)
     add_test(${target}_cannot_list_cases ${command} --list-tests)
 else()
+    string(SUBSTRING \"\${cases}\" 0 \${end} cases)
     string(SUBSTRING \"\${cases}\" \${start} -1 cases)
     cmake_language(EVAL CODE \"\${cases}\")
 endif()

@@ -23,6 +23,7 @@ constexpr Nanoseconds least_measuring = 4ms;
 constexpr Nanoseconds most_measuring = 200ms;
 
 struct Entrant {
+    std::string own_name; ///< as its program calls it
     std::array<std::optional<std::size_t>, 2> units;
     bool uses_device = false;
     bool is_out = false;
@@ -40,14 +41,12 @@ public:
           evidence_(options), contenders_{{{commands[old_side], signals_}, {commands[new_side], signals_}}} {}
 
     void play() {
-        for (const Side side : both_sides) {
-            discover(side);
-        }
+        discover();
         // The first pair shows how many keys there are to judge, and so how many pairs a verdict takes.
         want(1);
         run_due_pairs(never);
         const Comparison first = verdicts();
-        require_something_judged(first, options_);
+        require_something_judged(first, evidence_, options_);
         std::size_t keys = 0;
         for (const CaseComparison& compared : first.cases) {
             keys += compared.keys.size();
@@ -65,7 +64,7 @@ public:
 
     Comparison verdicts() const {
         Comparison comparison = judge(evidence_, criteria_);
-        comparison.notes = joined(comparison.notes, notes_);
+        comparison.unmatched = joined(comparison.unmatched, broken_);
         const auto is_open = [](const CaseComparison& compared) { return compared.verdict() == Verdict::inconclusive; };
         if (is_out_of_time_ && std::any_of(comparison.cases.begin(), comparison.cases.end(), is_open)) {
             comparison.notes.emplace_back("the time ran out with cases undecided. A larger --budget may settle them.");
@@ -81,41 +80,61 @@ private:
         return environment;
     }
 
+    std::string full_name(Side side, std::size_t unit, const std::string& own_name) const {
+        return repeated_.count(own_name) != 0 ? own_name + " in " + contenders_[side].name_of(unit) : own_name;
+    }
+
     /// It also fills the caches of files and of compiled kernels, so its figures are not used.
-    void discover(Side side) {
-        Contender& contender = contenders_[side];
-        std::string problem;
-        bool has_tests = false;
-        for (std::size_t unit = 0; unit < contender.units(); ++unit) {
-            show("finding the cases");
-            const Contender::Run run = contender.run(unit, environment_for(least_measuring));
-            evidence_.add_context(side, run.context);
-            for (const TestResult& test : run.tests) {
-                evidence_.add_unmeasured(side, test);
-                if (test.status == Status::passed &&
-                    (!options_.choose.filter || options_.choose.filter->is_in(test.name))) {
-                    entrants_[test.name].units[side] = unit;
-                    entrants_[test.name].uses_device |= !test.devices.empty();
+    void discover() {
+        std::array<std::vector<Contender::Run>, 2> runs{run_whole(old_side), run_whole(new_side)};
+        for (const Side side : both_sides) {
+            for (std::size_t unit = 0; unit < runs[side].size(); ++unit) {
+                evidence_.add_context(side, runs[side][unit].context);
+                for (TestResult& test : runs[side][unit].tests) {
+                    const std::string own_name = std::exchange(test.name, full_name(side, unit, test.name));
+                    evidence_.add_unmeasured(side, test);
+                    if (test.status == Status::passed &&
+                        (!options_.choose.filter || options_.choose.filter->is_in(test.name))) {
+                        Entrant& entrant = entrants_[test.name];
+                        entrant.own_name = own_name;
+                        entrant.units[side] = unit;
+                        entrant.uses_device = entrant.uses_device || !test.devices.empty();
+                    }
                 }
             }
-            has_tests = has_tests || !run.tests.empty();
-            const auto has_failed = [](const TestResult& test) { return is_failure(test.status); };
-            if (!run.ending.is_clean() && std::none_of(run.tests.begin(), run.tests.end(), has_failed)) {
-                problem = run.ending.describe() + (run.last_words.empty() ? "" : " (" + run.last_words + ")");
+        }
+    }
+
+    std::vector<Contender::Run> run_whole(Side side) {
+        const std::string command = side == old_side ? "the old command" : "the new command";
+        std::vector<Contender::Run> runs;
+        std::set<std::string> names;
+        std::string problem;
+        for (std::size_t unit = 0; unit < contenders_[side].units(); ++unit) {
+            show("finding the cases");
+            const Contender::Run& run =
+                runs.emplace_back(contenders_[side].run(unit, environment_for(least_measuring)));
+            bool has_failed_test = false;
+            for (const TestResult& test : run.tests) {
+                has_failed_test = has_failed_test || is_failure(test.status);
+                if (!names.insert(test.name).second) {
+                    repeated_.insert(test.name);
+                }
+            }
+            if (!run.ending.is_clean() && !has_failed_test) {
+                const std::string& test = contenders_[side].name_of(unit);
+                problem = run.ending.describe() + (run.last_words.empty() ? "" : ": " + run.last_words);
+                broken_.push_back({test.empty() ? command : test,
+                                   side == old_side ? Absence::failed_before : Absence::failed, problem});
             }
         }
-        const char* const name = side == old_side ? "old" : "new";
-        if (!has_tests) {
-            throw Error{
-                !problem.empty()
-                    ? fmt::format("the {} command {}, and left no results. Run it by itself.", name, problem)
-                    : fmt::format("the {} command measured nothing. Add --each-test for a Catch2 or GoogleTest "
-                                  "suite, and put 'clgauge run --' before a program that does not link clgauge.",
-                                  name)};
+        if (names.empty()) {
+            throw Error{!problem.empty()
+                            ? fmt::format("{} left no results. It {}", command, problem)
+                            : command + " measured nothing. Add --each-test for a Catch2 or GoogleTest suite, and put "
+                                        "'clgauge run --' before a program that does not link clgauge."};
         }
-        if (!problem.empty()) {
-            notes_.push_back(fmt::format("the {} command {}", name, problem));
-        }
+        return runs;
     }
 
     void want(std::size_t pairs) {
@@ -173,7 +192,12 @@ private:
         const std::vector<std::string> names = company_of(name);
         Environment environment = environment_for(leader.measuring);
         environment["CLGAUGE_WARNINGS"] = "off";
-        environment[only_variable] = only_list(names);
+        std::vector<std::string> asked;
+        for (const std::string& each : names) {
+            const std::string& own_name = entrants_.at(each).own_name;
+            asked.insert(asked.end(), {own_name, own_name.substr(0, own_name.rfind('#'))}); // the number may be ours
+        }
+        environment[only_variable] = only_list(asked);
         if (leader.uses_device) {
             environment.emplace("CLGAUGE_INSTRUMENTS", "opencl_timer,wall_clock");
         }
@@ -186,6 +210,9 @@ private:
         const Side first = leader.pairs % 2 == 0 ? old_side : new_side;
         for (const Side side : {first, static_cast<Side>(1 - first)}) {
             runs[side] = contenders_[side].run(*leader.units[side], environment);
+            for (TestResult& test : runs[side].tests) {
+                test.name = full_name(side, *leader.units[side], test.name);
+            }
         }
         std::set<std::string> served{names.begin(), names.end()};
         for (const TestResult& test : runs[new_side].tests) {
@@ -218,10 +245,15 @@ private:
                 tests[side].status = Status::crashed;
                 tests[side].errors = {fmt::format("its process {} with no result for it", run.ending.describe())};
             }
-            entrant.is_out = entrant.is_out || tests[side].status != Status::passed;
         }
+        // A failure of the old side costs only this pair.
+        entrant.is_out = tests[new_side].status != Status::passed;
         for (const Side side : both_sides) {
-            entrant.is_out ? evidence_.add_unmeasured(side, tests[side]) : evidence_.add(side, tests[side]);
+            if (entrant.is_out || tests[old_side].status != Status::passed) {
+                evidence_.add_unmeasured(side, tests[side]);
+            } else {
+                evidence_.add(side, tests[side]);
+            }
         }
         ++entrant.pairs;
     }
@@ -239,7 +271,8 @@ private:
     SignalCatcher signals_{{SIGINT, SIGTERM, SIGHUP, SIGCHLD}};
     std::array<Contender, 2> contenders_;
     std::map<std::string, Entrant> entrants_;
-    std::vector<std::string> notes_;
+    std::set<std::string> repeated_; ///< names that several of a side's ctest tests have
+    std::vector<Unmatched> broken_;
     bool is_out_of_time_ = false;
 };
 

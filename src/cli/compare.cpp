@@ -9,12 +9,13 @@
 
 namespace clgauge::detail {
 
-void require_something_judged(const Comparison& comparison, const Options& options) {
-    const auto says_something = [](const CaseComparison& compared) {
-        return !compared.keys.empty() || !compared.changes.empty();
+void require_something_judged(const Comparison& comparison, const Evidence& evidence, const Options& options) {
+    const auto says_something = [&](const CaseComparison& compared) {
+        return !compared.keys.empty() || (!compared.changes.empty() && evidence.has_gated_key());
     };
-    const auto has_failed = [](const Unmatched& alone) {
-        return alone.absence == Absence::failed || alone.absence == Absence::failed_before;
+    const auto has_failed = [&](const Unmatched& alone) {
+        return alone.absence == Absence::failed ||
+               (alone.absence == Absence::failed_before && comparison.cases.empty());
     };
     if (std::any_of(comparison.cases.begin(), comparison.cases.end(), says_something) ||
         std::any_of(comparison.unmatched.begin(), comparison.unmatched.end(), has_failed)) {
@@ -40,20 +41,34 @@ int compare_stored(const Options& options) {
     Evidence evidence{options};
     std::vector<std::string> notes;
     for (const Side side : both_sides) {
-        std::size_t incomplete = 0;
+        std::optional<std::string> incomplete;
+        std::optional<std::string> copy;
+        std::set<std::size_t> seen;
         for (const std::string& path : files_at(options.rest[side], ".json")) {
-            const Results results = read_results(path);
+            options.write.refuse_to_overwrite(path);
+            Results results = read_results(path);
             evidence.add_context(side, results.context);
-            for (const TestResult& test : results.tests) {
-                evidence.add(side, test);
+            for (TestResult& test : results.tests) {
+                // A copy would pass for a run that agrees perfectly. No two real ones have the same times to the ns.
+                test.host.clear();
+                if (test.cold_ns && test.total_of(Subject::wall_time) != nullptr &&
+                    !seen.insert(std::hash<std::string>{}(test.name + to_json_line(test))).second) {
+                    copy = path;
+                } else {
+                    evidence.add(side, test);
+                }
             }
-            if (!results.complete && incomplete++ == 0) {
-                notes.push_back(fmt::format("'{}' is incomplete: its run had not reached its end", path));
-            }
+            incomplete = results.complete ? incomplete : path;
+        }
+        if (incomplete) {
+            notes.push_back(fmt::format("'{}' is incomplete", *incomplete));
+        }
+        if (copy) {
+            notes.push_back(fmt::format("a run that is stored twice, as in '{}', counts once", *copy));
         }
     }
     Comparison comparison = judge(evidence, {options.threshold});
-    require_something_judged(comparison, options);
+    require_something_judged(comparison, evidence, options);
     comparison.old_side = options.rest[old_side];
     comparison.new_side = options.rest[new_side];
     comparison.notes = joined(notes, comparison.notes);

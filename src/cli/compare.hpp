@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compare/comparison.hpp"
-#include "framework/options.hpp"
+#include "compare/evidence.hpp"
 
 namespace clgauge::detail {
 
@@ -10,6 +10,6 @@ namespace clgauge::detail {
 int compare_stored(const Options& options);
 
 /// Throws `Error` if a gate would pass only because it had nothing to look at.
-void require_something_judged(const Comparison& comparison, const Options& options);
+void require_something_judged(const Comparison& comparison, const Evidence& evidence, const Options& options);
 
 } // namespace clgauge::detail

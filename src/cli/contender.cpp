@@ -4,11 +4,10 @@
 #include "os/input_file.hpp"
 #include "os/program_name.hpp"
 #include "results/json.hpp"
-#include "results/text.hpp"
+#include "results/unique_names.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <set>
 #include <sstream>
 #include <unistd.h>
 
@@ -32,12 +31,13 @@ std::string last_lines(const std::string& text) {
 Contender::Contender(std::vector<std::string> command, SignalCatcher& signals) : signals_(signals) {
     // With these, a further -I would not narrow the choice.
     const auto widens = [](const std::string& word) {
-        return word == "-I" || word == "--tests-information" || word == "-U" || word == "--union" || word == "--rerun-failed";
+        return word == "-I" || word == "--tests-information" || word == "-U" || word == "--union" ||
+               word == "--rerun-failed";
     };
     if (program_name(command) == "ctest" && std::none_of(command.begin(), command.end(), widens)) {
         list_ctests(command);
     } else {
-        units_.push_back(std::move(command));
+        units_.push_back({{}, std::move(command)});
     }
 }
 
@@ -49,8 +49,10 @@ void Contender::list_ctests(const std::vector<std::string>& command) {
         std::string word;
         char mark = 0;
         // -I counts among the tests that the other options choose, whatever their numbers.
-        if (words >> word >> mark && word == "Test" && mark == '#') {
-            units_.push_back(joined(command, {"--output-on-failure", "-I", fmt::format("{0},{0}", units_.size() + 1)}));
+        if (words >> word >> mark && word == "Test" && mark == '#' && line.find(": ") != std::string::npos) {
+            units_.push_back(
+                {line.substr(line.find(':') + 2),
+                 joined(command, {"--output-on-failure", "-I", fmt::format("{0},{0}", units_.size() + 1)})});
         }
     }
     if (units_.empty()) {
@@ -77,23 +79,24 @@ std::pair<Ending, std::string> Contender::execute(const std::vector<std::string>
 }
 
 Contender::Run Contender::run(std::size_t unit, Environment environment) {
-    const std::string folder = environment["CLGAUGE_RESULTS_DIR"] = folder_.path() + "/results";
+    const std::string folder = environment[results_variable] = folder_.path() + "/results";
     fs::remove_all(folder);
     fs::create_directory(folder);
-    const auto [ending, output] = execute(units_[unit], environment);
+    const auto [ending, output] = execute(units_[unit].command, environment);
     Run run{ending, {}, {}, last_lines(output)};
-    std::set<std::string> seen;
+    std::multimap<fs::file_time_type, fs::path> files;
     for (const fs::directory_entry& file : fs::directory_iterator{folder}) {
-        Results results = file.path().extension() == ".json" ? read_results(file.path()) : Results{};
+        if (file.path().extension() == ".json") {
+            files.emplace(file.last_write_time(), file.path());
+        }
+    }
+    UniqueNames names;
+    for (const auto& [time, path] : files) {
+        Results results = read_results(path);
         run.context = results.tests.empty() ? run.context : results.context;
         for (TestResult& test : results.tests) {
-            // Two programs of a suite may each have a test of this name.
-            if (unit_of_name_.try_emplace(test.name, unit).first->second != unit) {
-                test.name += fmt::format("#{}", unit + 1);
-            }
-            if (seen.insert(test.name).second) {
-                run.tests.push_back(std::move(test));
-            }
+            test.name = names.take(test.name);
+            run.tests.push_back(std::move(test));
         }
     }
     return run;

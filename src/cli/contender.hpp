@@ -25,17 +25,23 @@ public:
     /// The parts that can run alone: each test of a ctest command, or else the whole.
     std::size_t units() const { return units_.size(); }
 
-    /// Throws `Error` if it cannot start.
+    const std::string& name_of(std::size_t unit) const { return units_[unit].name; }
+
+    /// A name that several of its processes have is numbered in the order of their ends. Throws `Error`.
     Run run(std::size_t unit, Environment environment);
 
 private:
+    struct Unit {
+        std::string name;
+        std::vector<std::string> command;
+    };
+
     std::pair<Ending, std::string> execute(const std::vector<std::string>& command, const Environment& environment);
     void list_ctests(const std::vector<std::string>& command);
 
     SignalCatcher& signals_;
     TemporaryFolder folder_;
-    std::vector<std::vector<std::string>> units_;
-    std::map<std::string, std::size_t> unit_of_name_;
+    std::vector<Unit> units_;
 };
 
 } // namespace clgauge::detail

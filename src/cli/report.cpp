@@ -31,19 +31,6 @@ int write_results(const Results& results, const WriteOptions& write) {
                                       : exit_code::ok;
 }
 
-bool is_output(const std::string& path, const WriteOptions& write) {
-    const auto files = write.files();
-    std::error_code ignored;
-    return std::any_of(files.begin(), files.end(),
-                       [&](const auto& file) { return fs::equivalent(path, file.second, ignored); });
-}
-
-void refuse_to_overwrite(const std::string& path, const WriteOptions& write) {
-    if (is_output(path, write)) {
-        throw Error{fmt::format("'{}' is both read and written, and would be lost. Write to another file.", path)};
-    }
-}
-
 /// With a file to write, the console stays quiet unless it is asked for.
 WriteOptions with_default_log(const Options& options, Format otherwise) {
     WriteOptions write = options.write;
@@ -59,7 +46,7 @@ int report_stored(const Options& options) {
     if (options.rest.size() != 1 || fs::is_directory(options.rest.front())) {
         throw Error{"report needs one file: clgauge report FILE [flags]. Join several with 'clgauge merge'."};
     }
-    refuse_to_overwrite(options.rest.front(), options.write);
+    options.write.refuse_to_overwrite(options.rest.front());
     const WriteOptions write = with_default_log(options, Format::pretty);
     const json_reading::Document document{options.rest.front()};
     if (document.json.contains("comparison")) {
@@ -72,9 +59,9 @@ int report_stored(const Options& options) {
 int merge_stored(const Options& options) {
     std::vector<std::pair<std::string, Results>> parts;
     for (const std::string& place : options.rest) {
-        refuse_to_overwrite(place, options.write);
+        options.write.refuse_to_overwrite(place);
         for (const std::string& path : files_at(place, ".json")) {
-            if (!is_output(path, options.write)) { // of an earlier merge into the same folder
+            if (!options.write.writes_to(path)) { // of an earlier merge into the same folder
                 parts.emplace_back(path, read_results(path));
             }
         }

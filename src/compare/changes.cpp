@@ -52,7 +52,7 @@ double typical(const KeyEvidence& key, Side side) {
 Reals medians_of(const KeyEvidence& key, Side side) {
     Reals medians;
     for (const auto& [run, figure] : key.runs[side]) {
-        medians.push_back(figure.median);
+        medians.push_back(key.value_of(figure));
     }
     return medians;
 }
@@ -63,7 +63,15 @@ Changes changes_in(const CaseEvidence& evidence) {
         changes.has_lost_kernel = true;
         changes.texts.emplace_back("it no longer uses an OpenCL device: has it fallen back to the CPU?");
     }
+    if (const auto& failure = evidence.sides[old_side].failure) {
+        changes.texts.push_back("an old run is left out, as it " + *failure);
+    }
+    if (std::any_of(evidence.keys.begin(), evidence.keys.end(),
+                    [](const auto& key) { return key.second.goes_by_means(); })) {
+        changes.texts.emplace_back("only some runs were short enough to be batched, so means are compared");
+    }
     const bool are_timed = were_commands_timed(evidence, old_side) && were_commands_timed(evidence, new_side);
+    changes.may_have_lost_kernel = !are_timed && !evidence.sides[old_side].devices.empty();
     for (const auto& [name, key] : evidence.keys) {
         const bool is_kernel = key.subject == Subject::kernel;
         if (!is_command(key) || !are_timed) {

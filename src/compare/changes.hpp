@@ -13,6 +13,7 @@ Reals medians_of(const KeyEvidence& key, Side side);
 struct Changes {
     std::vector<std::string> texts;
     bool has_lost_kernel = false;
+    bool may_have_lost_kernel = false; ///< it uses a device, and its kernels were not timed
 };
 
 /// Kernels and transfers that came, went, or differ in count or size. One run a side is enough.

@@ -81,14 +81,16 @@ void Evidence::add(Side side, const TestResult& test) {
                                                                   is_part ? Subject::other : details.subject,
                                                                   gated->second,
                                                                   false,
+                                                                  {},
                                                                   {}})
                                     .first->second;
         evidence.has_other_unit = evidence.has_other_unit || evidence.unit != measurement.unit();
         const auto per_call = [&](std::optional<std::uint64_t> count) {
             return count ? std::optional{test.per_call(*count)} : std::nullopt;
         };
-        evidence.runs[side][run] = {measurement.median().as<double>(), per_call(details.calls), per_call(details.bytes),
-                                    details.partial};
+        evidence.batched.insert(test.batch > 1);
+        evidence.runs[side][run] = {measurement.median().as<double>(), measurement.mean(), per_call(details.calls),
+                                    per_call(details.bytes), details.partial};
     }
 }
 

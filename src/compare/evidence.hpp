@@ -12,6 +12,7 @@ inline constexpr std::array both_sides{old_side, new_side};
 
 struct Figure {
     double median = 0;
+    double mean = 0;
     std::optional<double> calls; ///< these two are for one call of the body
     std::optional<double> bytes;
     bool is_partial = false;
@@ -23,7 +24,12 @@ struct KeyEvidence {
     Subject subject = Subject::other;
     bool is_gated = false;
     bool has_other_unit = false;
+    std::set<bool> batched = {};
     std::array<std::map<std::size_t, Figure>, 2> runs; ///< by side and run; a pair has one number
+
+    /// A batch's sample is a mean, which the median of single calls cannot be held against.
+    bool goes_by_means() const { return batched.size() > 1; }
+    double value_of(const Figure& figure) const { return goes_by_means() ? figure.mean : figure.median; }
 };
 
 struct CaseEvidence {
@@ -54,6 +60,9 @@ public:
 
     /// In the order in which they first turned up.
     const std::vector<CaseEvidence>& cases() const { return cases_; }
+    bool has_gated_key() const {
+        return std::any_of(gated_.begin(), gated_.end(), [](const auto& key) { return key.second; });
+    }
     const std::set<std::string>& hosts(Side side) const { return hosts_[side]; }
 
 private:

@@ -40,7 +40,7 @@ Trial trial_of(const KeyEvidence& key, const Criteria& criteria) {
         const auto [first, last] =
             criteria.is_paired ? others.equal_range(run) : std::pair{others.begin(), others.end()};
         for (auto after = first; after != last; ++after) {
-            shifts.push_back(log_ratio(before.median, after->second.median));
+            shifts.push_back(log_ratio(key.value_of(before), key.value_of(after->second)));
         }
     }
     Trial trial;
@@ -67,7 +67,7 @@ Trial trial_of(const KeyEvidence& key, const Criteria& criteria) {
 std::string obstacle_to(const KeyEvidence& key) {
     for (const Side side : both_sides) {
         for (const auto& [run, figure] : key.runs[side]) {
-            if (figure.is_partial || figure.median < 0) {
+            if (figure.is_partial || key.value_of(figure) < 0) {
                 return figure.is_partial ? "a part was not measured" : "negative values have no ratio";
             }
         }
@@ -93,7 +93,7 @@ std::optional<Unmatched> unmatched(const CaseEvidence& evidence) {
     const auto has_passed = [](const CaseEvidence::OfSide& side) {
         return side.runs != 0 || side.other_status == "passed";
     };
-    if (after.failure || before.failure) {
+    if (after.failure || (before.failure && before.runs == 0)) {
         return Unmatched{evidence.name, after.failure ? Absence::failed : Absence::failed_before,
                          after.failure ? *after.failure : *before.failure};
     }
@@ -185,6 +185,10 @@ void add_changes(CaseComparison& compared, const CaseEvidence& evidence, double 
         }
     }
     compared.changes = changes.texts;
+    if (changes.may_have_lost_kernel && compared.verdict() == Verdict::faster) {
+        compared.changes.emplace_back(
+            "its kernels were not timed, so one may have vanished. Add --instruments=opencl_timer,wall_clock.");
+    }
     if (explanation) {
         compared.changes.push_back(*explanation);
     }

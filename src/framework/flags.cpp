@@ -177,6 +177,7 @@ Options parse_flags(Front front, const Arguments& arguments) {
         throw Error{fmt::format("{}. See --help.", error.what())};
     }
     expand_paths(options);
+    options.write.results_dir = environment_variable(results_variable).value_or(options.write.results_dir);
     return options;
 }
 

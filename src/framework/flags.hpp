@@ -5,6 +5,9 @@
 
 namespace clgauge::detail {
 
+/// Where `clgauge ab` wants the results, whatever --results-dir says.
+constexpr const char* results_variable = "CLGAUGE_DETAIL_RESULTS";
+
 /// `arguments` begin with the program's name. Throws `Error`.
 Options parse_flags(Front front, const std::vector<std::string>& arguments);
 

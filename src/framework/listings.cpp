@@ -80,7 +80,7 @@ void print_ctests(const std::vector<PlannedCase>& plan) {
         text += fmt::format("clgauge_add_case([{0}[\n{1}]{0}] {2})\n", fence, planned.name,
                             planned.definition->disabled.has_value());
     }
-    print(Stream::out, text);
+    print(Stream::out, text + "#clgauge_end\n");
 }
 
 void print_tests(const std::vector<PlannedCase>& plan) {

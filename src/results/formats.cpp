@@ -2,6 +2,8 @@
 
 #include <clgauge/error.hpp>
 
+#include <algorithm>
+
 namespace clgauge::detail {
 
 FormatPaths WriteOptions::files() const {
@@ -10,6 +12,21 @@ FormatPaths WriteOptions::files() const {
         all.emplace_back(log_format, log_file);
     }
     return all;
+}
+
+bool WriteOptions::writes_to(const std::string& path) const {
+    const FormatPaths all = files();
+    std::error_code ignored;
+    return std::any_of(all.begin(), all.end(),
+                       [&](const auto& file) { return std::filesystem::equivalent(path, file.second, ignored); });
+}
+
+void WriteOptions::refuse_to_overwrite(const std::string& path) const {
+    if (writes_to(path)) {
+        throw Error{"'" + path +
+                    "' is both read and written, and would be lost. Write to another file, and check the "
+                    "CLGAUGE_*_FILE variables."};
+    }
 }
 
 std::list<FormatFile> open_files(const FormatPaths& paths) {

@@ -25,6 +25,9 @@ struct WriteOptions {
 
     /// With the log's, if it has one.
     FormatPaths files() const;
+    bool writes_to(const std::string& path) const;
+    /// Throws `Error` if this input is also an output.
+    void refuse_to_overwrite(const std::string& path) const;
     bool asks_for(Format format) const { return log_format == format || paths.count(format) != 0; }
     bool logs_data() const { return log_format != Format::pretty && log_format != Format::none && log_file.empty(); }
 };

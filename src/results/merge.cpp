@@ -73,7 +73,11 @@ Merged merge_results(Parts parts) {
     for (auto& [path, results] : parts) {
         if (!results.complete) {
             merged.results.complete = false;
-            merged.warnings.push_back(fmt::format("'{}' is incomplete: its run had not reached its end", path));
+            merged.warnings.push_back(fmt::format("'{}' is incomplete", path));
+        }
+        if (results.context.host.processor != context.host.processor) {
+            merged.warnings.push_back(
+                fmt::format("'{}' is from another kind of processor, {}", path, results.context.host.processor));
         }
         for (TestResult& test : results.tests) {
             if (const std::string name = names.take(test.name); name != test.name) {

@@ -141,7 +141,7 @@ def memory(bench: Bench) -> None:
 def seconds_for(command: Command) -> Callable[[], float]:
     def run() -> float:
         start = time.perf_counter()
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         return time.perf_counter() - start
 
     return run

@@ -119,6 +119,20 @@ TEST_CASE("a total that rises from 0 is slower, with no ratio") {
     CHECK(!(kernels.ratio || kernels.interval));
 }
 
+TEST_CASE("batches are held against single calls by their means") {
+    const CaseComparison compared =
+        judged(6, [](Side side, double noise) {
+            TestResult test = run_of("a", noise * (side == old_side ? 24 : 60));
+            test.batch = side == old_side ? 1 : 8;
+            for (const double ns : side == old_side ? std::vector{24.0, 24.0, 224.0} : std::vector<double>{}) {
+                test.measurements.merge(run_of("a", noise * ns).measurements);
+            }
+            return test;
+        }).cases.at(0);
+    CHECK(compared.verdict() == Verdict::faster);
+    CHECK(*compared.keys.at(0).ratio == Approx(60.0 / 74));
+}
+
 TEST_CASE("names stay text in Markdown") {
     const std::string markdown = comparison_markdown(judged(1, [](Side side, double) {
         return run_of("a|`<b>\n", 1, {{side == old_side ? "<img>@all" : "k", 1}});

@@ -228,3 +228,30 @@ def test_ctest_gets_a_locked_test_for_each_case_and_ab_takes_the_whole_command()
 def test_a_comparison_of_format_1_opens_whole():
     sample = ROOT / "tests/data/comparison_1.json"
     assert json.loads(call(TOOL, "report", sample, "--log-format=json").stdout) == load(sample)
+
+
+def test_a_failed_old_run_or_a_copy_does_not_change_the_verdict_and_no_input_is_overwritten():
+    store("old", 4)
+    store("old", 1, "crash", code=1)
+    store("new", 4, "slower")
+    assert "an old run is left out" in call(TOOL, "compare", "old", "new", code=3).stdout
+    assert "matches no key" in call(TOOL, "compare", "old", "new", "--gate=typo", code=2).stderr
+    call(*GATE, "--iterations=3", "--results-dir=twice", "--json-file=copy.json")
+    Path("copy.json").rename("twice/copy.json")
+    assert "counts once" in call(TOOL, "compare", "twice", "twice").stdout
+    assert "would be lost" in call(TOOL, "compare", "twice", "new", "--json-file=twice/copy.json", code=2).stderr
+
+
+def test_ab_pairs_tests_of_one_name_by_their_ctest_names_and_fails_with_a_new_command():
+    def suite(folder, **changes):
+        Path(folder).mkdir()
+        lines = (f"add_test({name} env NEW={change} {VERSIONS} --case=Gate/pipeline --results-dir=own)" for name, change in changes.items())
+        Path(folder, "CTestTestfile.cmake").write_text("\n".join(lines))
+        return "ctest", "--test-dir", folder
+
+    flags = ("ab", "--instruments=opencl_timer", "--pairs=6", "--")
+    comparison = judged(*flags, *suite("old", a="none", b="slower"), "--vs", *suite("new", b="slower"))
+    assert {name: case["verdict"] for name, case in comparison["cases"].items()} == {"Gate/pipeline in b": "same"}
+    assert comparison["unmatched"] == [{"name": "Gate/pipeline in a", "status": "missing"}]
+    script = f"{VERSIONS} --case=Gate/before; exit 5"
+    assert "exited with code 5" in call(TOOL, *flags, VERSIONS, "--case=Gate/before", "--vs", "sh", "-c", script, code=1).stdout

@@ -13,3 +13,9 @@ clgauge_require(OpenCL::OpenCL OpenCL "ocl-icd-opencl-dev opencl-clhpp-headers")
 clgauge_require(fmt::fmt fmt libfmt-dev 8)
 clgauge_require(nlohmann_json::nlohmann_json nlohmann_json nlohmann-json3-dev 3.9)
 clgauge_require(CLI11::CLI11 CLI11 libcli11-dev 2.1)
+
+find_library(LTTNG_UST_LIBRARY lttng-ust)
+find_path(LTTNG_UST_INCLUDE_DIR lttng/ust-api-compat.h) # which came with 2.13
+include(CMakeDependentOption)
+cmake_dependent_option(CLGAUGE_WITH_LTTNG "Build clgauge::lttng, and give the tool tracepoints" ON
+                       "LTTNG_UST_LIBRARY;LTTNG_UST_INCLUDE_DIR" OFF)

@@ -12,17 +12,6 @@ namespace {
 
 using Kind = Measurement::Kind;
 
-std::string shape_text(const Shape& shape) {
-    if (shape.dimensions == Shape::merged) {
-        return "GWS[other]";
-    }
-    const auto list = [&](const auto& sizes) {
-        return fmt::join(sizes.begin(), sizes.begin() + shape.dimensions, ",");
-    };
-    const std::string global = fmt::format("GWS[{}]", list(shape.global));
-    return shape.local[0] == 0 ? global : fmt::format("{} LWS[{}]", global, list(shape.local));
-}
-
 Details about(Subject subject, const std::string& name = {}, const std::string& region = {},
               const std::string& variant = {}, const std::string& shape = {}) {
     Details details;
@@ -133,6 +122,17 @@ void for_each_launch(const CommandLog& log, const VariantLabels& labels, Visit v
 }
 
 } // namespace
+
+std::string shape_text(const Shape& shape) {
+    if (shape.dimensions == Shape::merged) {
+        return "GWS[other]";
+    }
+    const auto list = [&](const auto& sizes) {
+        return fmt::join(sizes.begin(), sizes.begin() + shape.dimensions, ",");
+    };
+    const std::string global = fmt::format("GWS[{}]", list(shape.global));
+    return shape.local[0] == 0 ? global : fmt::format("{} LWS[{}]", global, list(shape.local));
+}
 
 MeasurementsMap duration_keys(const CommandLog& log) {
     if (log.iterations == 0) {

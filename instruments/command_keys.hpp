@@ -8,6 +8,9 @@
 namespace clgauge::detail {
 
 /// For `opencl_timer`.
+/// Such as "GWS[640,480] LWS[16,16]".
+std::string shape_text(const Shape& shape);
+
 MeasurementsMap duration_keys(const CommandLog& log);
 
 /// For `opencl_timestamps`.

@@ -148,6 +148,15 @@ std::vector<bool> rails_of_interest(const FoundRails& rails, const std::vector<D
     return wanted;
 }
 
+Measurement as_frame_energy(const Measurement& total, double frames) {
+    Measurement energy{total.mean() / frames, "J", Kind::level};
+    energy.details() = total.details();
+    energy.details().subject = Subject::frame_energy;
+    energy.details().name.clear();
+    energy.details().margin = total.details().margin.value_or(0) / frames;
+    return energy;
+}
+
 FoundRails require_readable(FoundRails rails) {
     if (std::any_of(rails.begin(), rails.end(), [](const FoundRail& rail) { return rail.rail != nullptr; })) {
         return rails;

@@ -25,6 +25,9 @@ struct PowerFindings {
 
 MeasurementsMap power_keys(const PowerFindings& findings);
 
+/// The total energy of that many frames, as that of one.
+Measurement as_frame_energy(const Measurement& total, double frames);
+
 /// True for each rail but those of GPUs that are not in use, when one that is has a rail.
 std::vector<bool> rails_of_interest(const FoundRails& rails, const std::vector<DeviceDescription>& devices);
 

@@ -7,7 +7,7 @@ target_include_directories(clgauge_core INTERFACE $<BUILD_INTERFACE:${PROJECT_SO
 add_library(clgauge_recorder OBJECT
     opencl/devices.cpp opencl/host_timer.cpp opencl/kernel_catalog.cpp opencl/lane.cpp opencl/lane_collect.cpp
     opencl/ledger.cpp opencl/memory_tracker.cpp opencl/queue_registry.cpp opencl/recorder.cpp opencl/region_names.cpp
-    opencl/symbol_table.cpp opencl/timeline.cpp
+    opencl/journal.cpp opencl/symbol_table.cpp opencl/timeline.cpp
     opencl/hooks/dlsym.cpp opencl/hooks/events.cpp opencl/hooks/launches.cpp opencl/hooks/lookup.cpp
     opencl/hooks/maps.cpp opencl/hooks/memory.cpp opencl/hooks/platforms.cpp opencl/hooks/programs.cpp
     opencl/hooks/queues.cpp opencl/hooks/transfers.cpp
@@ -18,30 +18,15 @@ target_compile_options(clgauge_recorder PRIVATE $<$<NOT:$<CONFIG:Release>>:-O2> 
 set_source_files_properties(opencl/hooks/dlsym.cpp os/libraries.cpp PROPERTIES COMPILE_OPTIONS
     "-O2;-foptimize-sibling-calls;-fno-sanitize=all;-fno-lto")
 
-add_library(clgauge_library OBJECT
-    ../instruments/command_keys.cpp ../instruments/command_log.cpp ../instruments/opencl_calls.cpp
-    ../instruments/opencl_clock.cpp ../instruments/opencl_memory_usage.cpp ../instruments/variant_labels.cpp
-    ../instruments/iteration_marks.cpp ../instruments/power_keys.cpp ../instruments/power_meter.cpp
-    framework/case_registry.cpp framework/flag_table.cpp framework/flag_values.cpp framework/flags.cpp
-    framework/framework.cpp framework/in_process.cpp framework/instrument_catalog.cpp framework/listings.cpp
-    framework/measurer.cpp framework/plan.cpp framework/run_case.cpp framework/supervisor.cpp
-    framework/test_session.cpp framework/worker.cpp framework/batching.cpp framework/pattern.cpp framework/routine.cpp
-    framework/shard.cpp framework/stopping.cpp framework/warnings.cpp ../instruments/pmu.cpp
-    opencl/cache_flusher.cpp opencl/side_queue.cpp opencl/timer_limits.cpp
-    os/input_file.cpp os/perf_counters.cpp os/temporary_folder.cpp
-    results/formats.cpp results/gbench.cpp results/json_reading.cpp results/merge.cpp results/rank_tests.cpp
-    results/sample_shape.cpp
-    compare/changes.cpp compare/comparison_json.cpp compare/comparison_reporter.cpp compare/comparison_text.cpp
-    compare/evidence.cpp compare/judge.cpp
-    opencl/activity.cpp opencl/default_device.cpp opencl/device_choice.cpp opencl/errors.cpp opencl/ledger_reader.cpp
-    opencl/live.cpp opencl/region.cpp
-    os/channel.cpp os/child_process.cpp os/host.cpp os/output_file.cpp os/signals.cpp
-    results/console.cpp results/csv.cpp results/grid.cpp results/json_reader.cpp results/json_writer.cpp
-    results/reporter.cpp results/table.cpp results/table_rows.cpp results/text.cpp
-    results/power_table.cpp results/rail_listing.cpp
-    sensors/battery.cpp sensors/discovery.cpp sensors/energy_estimate.cpp sensors/energy_trace.cpp sensors/hwmon.cpp
-    sensors/iio.cpp sensors/nvml.cpp sensors/powercap.cpp sensors/rail.cpp sensors/sampler.cpp sensors/step_lock.cpp
-    sensors/sysfs.cpp sensors/total.cpp)
+# Each file in these folders, but for those of other targets.
+file(GLOB library_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ../instruments/*.cpp compare/*.cpp
+     framework/*.cpp opencl/*.cpp os/*.cpp results/*.cpp sensors/*.cpp trace/*.cpp tune/*.cpp)
+get_target_property(recorder_sources clgauge_recorder SOURCES)
+list(REMOVE_ITEM library_sources ${recorder_sources} trace/lttng.cpp trace/lttng_bridge.cpp)
+add_library(clgauge_library OBJECT ${library_sources})
+include(../cmake/page.cmake)
+clgauge_embed_page(clgauge_library)
+set_source_files_properties(opencl/region.cpp PROPERTIES COMPILE_OPTIONS "-O2;-fno-semantic-interposition")
 clgauge_internal_code(clgauge_library)
 target_link_libraries(clgauge_library PRIVATE fmt::fmt nlohmann_json::nlohmann_json CLI11::CLI11)
 
@@ -62,6 +47,18 @@ add_library(clgauge_main STATIC main/main.cpp)
 clgauge_own_code(clgauge_main)
 target_link_libraries(clgauge_main PUBLIC clgauge)
 
+# A target of its own, since LTTng starts threads in every program that links it.
+if(CLGAUGE_WITH_LTTNG)
+    add_library(clgauge_lttng STATIC trace/lttng.cpp trace/lttng_bridge.cpp)
+    add_library(clgauge::lttng ALIAS clgauge_lttng)
+    set_target_properties(clgauge_lttng PROPERTIES EXPORT_NAME lttng)
+    clgauge_internal_code(clgauge_lttng)
+    target_compile_definitions(clgauge_lttng PRIVATE CLGAUGE_WITH_LTTNG)
+    target_include_directories(clgauge_lttng SYSTEM PRIVATE ${LTTNG_UST_INCLUDE_DIR})
+    target_link_libraries(clgauge_lttng PUBLIC clgauge PRIVATE ${LTTNG_UST_LIBRARY} ${CMAKE_DL_LIBS})
+    target_link_options(clgauge_lttng INTERFACE LINKER:--undefined=clgauge_lttng_bridge)
+endif()
+
 add_library(clgauge::clgauge ALIAS clgauge)
 foreach(part core main)
     add_library(clgauge::${part} ALIAS clgauge_${part})
@@ -80,9 +77,14 @@ if(CLGAUGE_BUILD_TOOL)
                         LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/preload/exports.map)
 
     # It is not linked to the loader, which some boards lack.
-    add_executable(clgauge_tool cli/main.cpp cli/observer.cpp cli/program_results.cpp cli/replay.cpp cli/run.cpp
-                                cli/program_power.cpp cli/rails.cpp cli/ab.cpp cli/compare.cpp cli/contender.cpp cli/report.cpp
-                                $<TARGET_OBJECTS:clgauge_recorder> $<TARGET_OBJECTS:clgauge_library>)
+    file(GLOB tool_sources CONFIGURE_DEPENDS cli/*.cpp)
+    add_executable(clgauge_tool ${tool_sources} trace/lttng.cpp $<TARGET_OBJECTS:clgauge_recorder>
+                                $<TARGET_OBJECTS:clgauge_library>)
+    if(CLGAUGE_WITH_LTTNG)
+        target_compile_definitions(clgauge_tool PRIVATE CLGAUGE_WITH_LTTNG)
+        target_include_directories(clgauge_tool SYSTEM PRIVATE ${LTTNG_UST_INCLUDE_DIR})
+        target_link_libraries(clgauge_tool PRIVATE ${LTTNG_UST_LIBRARY})
+    endif()
     add_executable(clgauge::tool ALIAS clgauge_tool)
     clgauge_internal_code(clgauge_tool)
     target_link_libraries(clgauge_tool PRIVATE fmt::fmt nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})

@@ -9,6 +9,8 @@
 #include <clgauge/instruments/opencl_memory_usage.hpp>
 #include <clgauge/instruments/pmu.hpp>
 #include <clgauge/instruments/power_meter.hpp>
+#include <clgauge/instruments/region_timer.hpp>
 #include <clgauge/measure.hpp>
 #include <clgauge/queues.hpp>
 #include <clgauge/region.hpp>
+#include <clgauge/session.hpp>

@@ -3,6 +3,7 @@
 
 #include <clgauge/dataset.hpp>
 #include <clgauge/instruments/cpu_clock.hpp>
+#include <clgauge/instruments/cycle_clock.hpp>
 #include <clgauge/instruments/wall_clock.hpp>
 #include <clgauge/keep.hpp>
 #include <clgauge/profiler.hpp>

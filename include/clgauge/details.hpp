@@ -21,6 +21,16 @@ enum class Subject {
     launch,
     call,   ///< host time inside one OpenCL function
     phase,  ///< a part of the wall time
+    region, ///< its host time
+    region_device,
+    frame_latency,
+    stage_host,
+    stage_device,
+    stage_waiting,
+    frame_rate,
+    frames_lost,
+    frames_missed,
+    frame_energy,
     energy, ///< of a rail, as are all that follow
     power,
     idle_power,
@@ -53,7 +63,7 @@ using Series = std::vector<std::pair<double, double>>;
 
 struct Details {
     Subject subject = Subject::other;
-    std::string name; ///< of the kernel, transfer, function, phase or rail
+    std::string name; ///< of the kernel, transfer, function, phase, region, stage or rail
     std::string region;
     std::string variant;
     std::string shape;
@@ -62,6 +72,8 @@ struct Details {
     std::optional<double> margin;       ///< the true sum is within this of the stated one (95%)
     std::optional<CommandTimes> commands;
     std::optional<SensorWindow> sensor;
+    std::optional<std::uint32_t> order;    ///< of a stage in its pipeline
+    std::optional<std::uint64_t> deadline; ///< of frames, in ns
     Series series;
     bool estimated = false; ///< scaled up or modelled
     bool partial = false;   ///< a total that lacks something

@@ -83,6 +83,11 @@ public:
     double mean() const { return samples_.mean(); }
     CLGAUGE_LAZY
     double stddev() const { return samples_.stddev(); }
+    /// The root of the mean square.
+    CLGAUGE_LAZY
+    double rms() const {
+        return __builtin_hypot(mean(), static_cast<double>(__builtin_sqrtl(samples_.squared_deviations / count())));
+    }
 
     /// Every sample in order, or none past `raw_limit`.
     const std::vector<Number>& raw() const { return samples_.raw; }

@@ -1,34 +1,106 @@
-// Names a stretch of one thread's work.
+// Names a stretch of work, and says which frame it is for.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <string>
+#include <clgauge/detail/region_link.hpp>
+
+#include <array>
+#include <memory>
+#include <string_view>
 
 namespace clgauge {
 namespace detail {
+struct OpenRegionState;
+}
 
-/// `clgauge run` reads this from another build of clgauge: a change needs a new version of `clgauge_outer_v1`.
-struct RegionLink {
-    const char* name;
-    std::size_t size;
-    const RegionLink* outer;
-    std::uint64_t serial; ///< never 0, and never used twice in a process
+/// Any integer that no other frame has. By default there is none, and a region is for that of the one around it.
+class FrameId {
+public:
+    constexpr FrameId() = default;
+    template <typename T, std::enable_if_t<std::is_integral_v<T>, int> = 0>
+    constexpr FrameId(T id) : id_(static_cast<std::uint64_t>(id)) {}
+
+    constexpr std::uint64_t value() const { return id_; }
+
+private:
+    std::uint64_t id_ = detail::no_frame;
 };
 
-} // namespace detail
-
-/// While it lives, a kernel `blur` that this thread enqueues is called `<name>/blur`. Regions nest.
+/// While it lives, the commands that this thread enqueues belong to it: a kernel `blur` is called `<name>/blur`.
+/// Regions nest, and each ends in the thread in which it began.
 class [[nodiscard]] Region {
 public:
-    [[nodiscard]] explicit Region(std::string name);
-    ~Region();
+    template <std::size_t Size>
+    [[nodiscard, gnu::always_inline]] explicit Region(const char (&literal)[Size], FrameId frame = {}) {
+        begin(literal, __builtin_strlen(literal), frame, 0);
+    }
+
+    template <std::size_t Size>
+    [[nodiscard]] explicit Region(char (&name)[Size], FrameId frame = {}) : Region(std::string_view{name}, frame) {}
+
+    /// A name that is no literal is copied.
+    [[nodiscard]] explicit Region(std::string_view name, FrameId frame = {}) {
+        const bool fits = name.size() <= copy_.size();
+        char* const copy = fits ? copy_.data() : new char[name.size()];
+        begin(copy, name.copy(copy, name.size()), frame, fits ? 0 : detail::region_flag::owns_name);
+    }
+
+    [[gnu::always_inline]] ~Region() {
+        if (__builtin_expect(link_.flags == 0 && detail::innermost_region == &link_, 1)) {
+            detail::innermost_region = link_.outer;
+        } else {
+            detail::end_region(link_);
+        }
+    }
+
     Region(const Region&) = delete;
     Region& operator=(const Region&) = delete;
 
 private:
-    std::string name_;
+    [[gnu::always_inline]] void begin(const char* name, std::size_t size, FrameId frame, std::uint32_t flags) {
+        const std::uint32_t listeners = detail::region_listeners.load(std::memory_order_relaxed);
+        link_.name = name;
+        link_.size = static_cast<std::uint32_t>(size);
+        link_.flags = flags | listeners;
+        link_.frame = frame.value();
+        link_.paths = {};
+        link_.outer = detail::innermost_region;
+#pragma GCC diagnostic push
+#if __GNUC__ >= 12
+#pragma GCC diagnostic ignored "-Wdangling-pointer" // the destructor takes it out again
+#endif
+        detail::innermost_region = &link_;
+#pragma GCC diagnostic pop
+        if (__builtin_expect(listeners != 0, 0)) {
+            detail::time_region(link_);
+        }
+    }
+
     detail::RegionLink link_;
+    std::array<char, 48> copy_;
 };
+
+/// A region that may end in any thread, such as in an event's callback. It ends with `end`, or when it is destroyed.
+class [[nodiscard]] OpenRegion {
+public:
+    OpenRegion() = default;
+    OpenRegion(OpenRegion&& other) noexcept = default;
+    OpenRegion& operator=(OpenRegion&& other) noexcept {
+        end();
+        state_ = std::move(other.state_);
+        return *this;
+    }
+    ~OpenRegion() { end(); }
+
+    /// Only the first call counts.
+    void end() const noexcept;
+
+private:
+    friend OpenRegion begin_region(std::string_view name, FrameId frame);
+    std::shared_ptr<detail::OpenRegionState> state_;
+};
+
+/// What this thread enqueues belongs to it until it ends, the `Region` around it ends, or the thread begins another.
+/// A later `Region` does not nest in it, and keeps its own commands.
+OpenRegion begin_region(std::string_view name, FrameId frame = {});
 
 } // namespace clgauge

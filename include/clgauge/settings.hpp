@@ -19,6 +19,10 @@ struct Settings {
     std::uint32_t sample = 1; ///< time about one launch in this many
     std::string device;       ///< an index or a part of a name; empty for a GPU if there is one
 
+    std::optional<std::chrono::nanoseconds> deadline; ///< for a frame's latency
+    std::string frame_kernel;                         ///< each launch of it begins a frame
+    std::string last_stage;                           ///< a frame without it is lost; otherwise that is learned
+
     std::string sysfs = "/sys";
     std::vector<std::string> rails;                     ///< names or sources; empty for all
     std::vector<std::string> rail_files;                ///< each `NAME:UNIT:PATH`

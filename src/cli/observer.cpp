@@ -5,6 +5,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <set>
 #include <unistd.h>
 
 namespace clgauge::detail {
@@ -19,7 +20,9 @@ std::string before(const std::string& ours, const char* variable) {
 
 } // namespace
 
-Observer::Observer() : preload_((fs::path{own_executable()}.parent_path() / CLGAUGE_PRELOAD_PATH).lexically_normal()) {
+Observer::Observer(Settings settings, TraceFile* trace)
+    : settings_(std::move(settings)), trace_(trace),
+      preload_((fs::path{own_executable()}.parent_path() / CLGAUGE_PRELOAD_PATH).lexically_normal()) {
     if (access(preload_.c_str(), R_OK) != 0) {
         throw Error{fmt::format("cannot read {}: {}. It has to move together with this tool; install clgauge again.",
                                 preload_, last_os_error())};
@@ -62,6 +65,19 @@ std::vector<int> Observer::descriptors() const {
     return descriptors;
 }
 
+bool Observer::admit_journal(const Mailbox::Letter& letter) {
+    Mapping block = Mapping::of_file(letter.file, Mapping::Access::write);
+    if (!block || block.size() != sizeof(journal::Block) ||
+        reinterpret_cast<journal::Block*>(block.data())->layout != journal::Block::current) {
+        return false;
+    }
+    const auto is_sender = [&](const Watched& process) { return process.recording.process == letter.sender; };
+    if (const auto sender = std::find_if(running_.begin(), running_.end(), is_sender); sender != running_.end()) {
+        sender->events = std::make_unique<ProcessEvents>(std::move(block), sender->recording, settings_, trace_);
+    }
+    return true;
+}
+
 void Observer::admit(const Mailbox::Letter& letter) {
     Watched process{{"program", letter.sender, steady_ns(), 0, false, nullptr, {}},
                     Mapping::of_file(letter.file, Mapping::Access::read),
@@ -101,6 +117,11 @@ void Observer::read(Watched& process, std::uint64_t now) {
         const std::uint64_t wall = clipped(now) - std::min(clipped(now), clipped(recording.start));
         activity.phases[index_of(Phase::rest)] += wall - std::min(wall, activity.wall());
         recording.activity = std::make_shared<Activity>(std::move(activity));
+        if (process.events) {
+            process.events->describe(recording);
+        } else {
+            recording.frames = FrameLog{settings_}.keys();
+        }
     } catch (const Error& error) {
         recording.activity = nullptr;
         recording.problem = error.what();
@@ -108,25 +129,46 @@ void Observer::read(Watched& process, std::uint64_t now) {
 }
 
 void Observer::close(std::list<Watched>::iterator process, std::uint64_t when) {
+    if (process->events) {
+        process->events->finish();
+    }
     read(*process, when);
     process->recording.has_ended = true;
     ended_.push_back(std::move(process->recording));
     running_.erase(process);
 }
 
-void Observer::update() {
-    while (const std::optional<Mailbox::Letter> letter = mailbox_->take()) {
-        admit(*letter);
-    }
-    std::vector<std::list<Watched>::iterator> gone;
-    for (auto process = running_.begin(); process != running_.end(); ++process) {
-        if (process->watch->has_ended()) {
-            gone.push_back(process);
+Nanoseconds Observer::update() {
+    // Before the letters, so that none of a process that has ended is still on its way.
+    std::set<const ProcessWatch*> gone;
+    for (const Watched& process : running_) {
+        if (process.watch->has_ended()) {
+            gone.insert(&*process.watch);
         }
     }
     const std::uint64_t now = steady_ns();
-    for (const auto process : gone) {
-        close(process, now);
+    while (const std::optional<Mailbox::Letter> letter = mailbox_->take()) {
+        if (!admit_journal(*letter)) {
+            admit(*letter);
+        }
+    }
+    Nanoseconds rest = std::chrono::hours{1};
+    for (auto next = running_.begin(); next != running_.end();) {
+        const auto process = next++;
+        if (gone.count(&*process->watch) != 0 && process->watch->has_ended()) {
+            close(process, now);
+        } else if (process->events) {
+            rest = std::min(rest, rest_after(process->events->drain()));
+        }
+    }
+    return rest;
+}
+
+void Observer::finish_trace() {
+    for (const Watched& process : running_) {
+        if (process.events) {
+            process.events->finish();
+        }
     }
 }
 

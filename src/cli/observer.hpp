@@ -1,7 +1,7 @@
 // Follows the processes that `clgauge run` has preloaded the recorder into.
 #pragma once
 
-#include "opencl/activity.hpp"
+#include "cli/process_events.hpp"
 #include "os/child_process.hpp"
 #include "os/mailbox.hpp"
 #include "os/mapping.hpp"
@@ -20,12 +20,15 @@ struct Recording {
     bool has_ended = false;
     std::shared_ptr<const Activity> activity; ///< null if it could not be read
     std::string problem;
+    MeasurementsMap regions = {};
+    MeasurementsMap frames = {};
+    FrameMarks frame_marks = {};
 };
 
 class Observer {
 public:
-    /// Throws `Error`.
-    Observer();
+    /// `trace` may be null. Throws `Error`.
+    Observer(Settings settings, TraceFile* trace);
     ~Observer();
     Observer(const Observer&) = delete;
     Observer& operator=(const Observer&) = delete;
@@ -40,7 +43,9 @@ public:
 
     /// One of them is readable when `update` has work.
     std::vector<int> descriptors() const;
-    void update();
+    /// Returns how long the next call may wait.
+    Nanoseconds update();
+    void finish_trace();
 
     /// Processes in the order in which they started; those that still run, as they are now.
     std::vector<Recording> recordings();
@@ -50,12 +55,16 @@ private:
         Recording recording;
         Mapping block;
         std::optional<ProcessWatch> watch;
+        std::unique_ptr<ProcessEvents> events = {};
     };
 
+    bool admit_journal(const Mailbox::Letter& letter);
     void admit(const Mailbox::Letter& letter);
     void read(Watched& process, std::uint64_t now);
     void close(std::list<Watched>::iterator process, std::uint64_t when);
 
+    Settings settings_;
+    TraceFile* trace_;
     TemporaryFolder folder_;
     std::string preload_;
     Mapping orders_;

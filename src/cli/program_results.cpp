@@ -87,15 +87,16 @@ std::vector<TestResult> program_results(const ProgramRun& run, std::vector<Recor
     TestResult& first = results.front();
     const Recording& leading = recordings.front();
     const bool launched_nothing =
-        processes == 0 ||
-        (leading.activity != nullptr && leading.activity->launch_count == 0 && leading.activity->command_buffers == 0);
+        processes == 0 || (leading.activity != nullptr && leading.activity->launch_count == 0 &&
+                           leading.activity->command_buffers == 0 && leading.regions.empty());
     if (launched_nothing && first.status != Status::crashed && (wanted_by(instruments) & wants::commands) != 0) {
         first.measurements.note("no kernel was launched. OpenCV runs on the CPU without a word unless it finds a GPU; "
                                 "OPENCV_OPENCL_DEVICE=:CPU: lets it use a CPU device.");
     }
     if (processes == 1 && leading.process != run.process) {
-        first.infos.push_back(fmt::format("this is the one process of '{}' that used OpenCL; all of it ran for {}",
-                                          run.name, seconds(run.now - run.start)));
+        first.infos.push_back(
+            fmt::format("this is the one process of '{}' that used OpenCL or regions; all of it ran for {}", run.name,
+                        seconds(run.now - run.start)));
     }
     if (processes > 1) {
         first.infos.push_back(

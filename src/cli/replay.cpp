@@ -25,6 +25,20 @@ private:
     std::shared_ptr<const Activity> activity_;
 };
 
+/// Of what has been turned into measurements already.
+class Stored : public Instrument {
+public:
+    Stored(std::string id, MeasurementsMap measurements) : id_(std::move(id)), measurements_(std::move(measurements)) {}
+    std::string id() const override { return id_; }
+    void start() override {}
+    void stop() override {}
+    MeasurementsMap measurements() const override { return measurements_; }
+
+private:
+    std::string id_;
+    MeasurementsMap measurements_;
+};
+
 struct Replayed {
     const Recording& recording;
     Nanoseconds cpu_time;
@@ -58,6 +72,12 @@ const Replayable& replayable(const InstrumentChoice& choice) {
         }}},
         {"opencl_timestamps", {wants::commands, "Now OpenCL", [](const Replayed& r) -> Made {
             return std::make_unique<OpenCLClock>(r.source(), Reading::timestamps);
+        }}},
+        {"region_timer", {wants::regions | wants::commands, "", [](const Replayed& r) -> Made {
+            return std::make_unique<Stored>("Region", r.recording.regions);
+        }}},
+        {"frame_timer", {wants::regions | wants::commands, "", [](const Replayed& r) -> Made {
+            return std::make_unique<Stored>("Frame", r.recording.frames);
         }}},
         {"opencl_calls", {wants::calls, "[other calls]", [](const Replayed& r) -> Made {
             return std::make_unique<OpenCLCalls>(r.source());
@@ -98,7 +118,7 @@ TestResult replay(const Recording& recording, std::optional<Nanoseconds> cpu_tim
         if (choice.unit) {
             result.time_units[instrument->id()] = *choice.unit;
         }
-        if (kind.wanted != 0 && recording.activity == nullptr) {
+        if (kind.wanted != 0 && *kind.headline != '\0' && recording.activity == nullptr) {
             result.measurements.unmeasured(headline, recording.problem);
         } else if (choice.entry.name == "cpu_clock" && !cpu_time) {
             result.measurements.unmeasured(headline,

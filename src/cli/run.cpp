@@ -1,17 +1,20 @@
 #include "cli/run.hpp"
 
-#include "cli/program_power.hpp"
 #include "cli/program_results.hpp"
 #include "framework/flags.hpp"
+#include "framework/program_power.hpp"
 #include "os/program_name.hpp"
 #include "os/signals.hpp"
 #include "os/this_process.hpp"
+#include "sensors/power_listener.hpp"
 
 namespace clgauge::detail {
 namespace {
 
 constexpr std::uint64_t tick_ns = 100'000'000;  // how often queues are asked to collect
 constexpr std::uint64_t grace_ns = 300'000'000; // for commands that are running when the window ends
+
+constexpr std::uint32_t whole_timeline = wants::commands | wants::regions | wants::timeline;
 
 std::uint64_t after(std::uint64_t time, std::optional<Nanoseconds> delay) {
     return delay ? time + static_cast<std::uint64_t>(delay->count()) : never;
@@ -28,7 +31,7 @@ std::vector<int> caught_signals() {
 }
 
 std::vector<InstrumentChoice> instruments_for(const Options& options) {
-    std::vector<InstrumentChoice> chosen = choose_instruments(options.instruments);
+    std::vector<InstrumentChoice> chosen = choose_instruments(options);
     const auto needs_linking = [](const InstrumentChoice& choice) {
         return choice.entry.name == "pmu" && !choice.is_required;
     };
@@ -41,13 +44,18 @@ public:
     explicit Run(const Options& options)
         : options_(options), instruments_(instruments_for(options)),
           power_(ProgramPower::take_from(instruments_, options)),
-          wanted_(wanted_by(instruments_) | (power_ ? wants::commands : 0)),
-          reporter_(options.write, {own_command_line(), options.settings.seed, {}, Stream::error, false, true}) {}
+          wanted_(wanted_by(instruments_) | (power_ ? wants::commands : 0) |
+                  (options.write.trace.path.empty() && options.settings.frame_kernel.empty() ? 0 : whole_timeline)),
+          reporter_(options.write, {own_command_line(), options.settings.seed, {}, Stream::error, false, true}),
+          trace_(options.write.trace.path.empty() ? nullptr
+                                                  : std::make_unique<TraceFile>(options.write.trace, steady_ns())),
+          observer_(options.settings, trace_.get()) {}
 
     Ending to_the_end() {
         start();
         std::uint64_t next_report = after(run_.from, options_.report_every);
-        while (!program_->ending()) {
+        std::uint64_t next_flush = 0;
+        for (Nanoseconds rest{}; !program_->ending();) {
             const std::uint64_t now = steady_ns();
             const std::uint64_t last_report = run_.until != never && !is_reported_ ? run_.until + grace_ns : never;
             if (now >= last_report) {
@@ -60,12 +68,16 @@ public:
             if (power_) {
                 power_->forget_before(std::min(now, run_.from));
             }
-            std::uint64_t deadline = now + tick_ns;
+            if (trace_ && now >= next_flush) {
+                trace_->flush();
+                next_flush = now + tick_ns;
+            }
+            std::uint64_t deadline = std::min(now + tick_ns, after(now, rest));
             for (const std::uint64_t moment : {run_.from, run_.until, next_report, last_report}) {
                 deadline = moment > now ? std::min(deadline, moment) : deadline;
             }
             wait_until_readable(joined(observer_.descriptors(), {signals_.descriptor()}), deadline);
-            observer_.update();
+            rest = observer_.update();
             pass_signals_on();
         }
         if (!is_reported_) {
@@ -86,7 +98,8 @@ private:
         ledger::Orders& orders = observer_.orders();
         orders.sample = options_.settings.sample;
         orders.seed = options_.settings.seed;
-        orders.profile = (wanted_ & wants::commands) != 0;
+        orders.profile = (wanted_ & wants::commands) != 0 || lttng::wants_commands();
+        options_.settings.frame_kernel.copy(orders.frame_kernel.data(), orders.frame_kernel.size() - 1);
         orders.from = run_.from;
         orders.until = run_.until;
         give_orders(run_.start);
@@ -101,7 +114,7 @@ private:
         // Calls are timed before the window too, since one may reach into it. After it they keep the queues collecting.
         const std::uint32_t wanted = is_reported_       ? 0
                                      : now < run_.from  ? wanted_ & wants::calls
-                                     : now < run_.until ? wanted_
+                                     : now < run_.until ? wanted_ | (lttng::wants_commands() ? whole_timeline : 0)
                                                         : wants::calls;
         observer_.orders().wants = wanted | static_cast<std::uint32_t>(now / tick_ns) * wants::tick;
     }
@@ -115,9 +128,43 @@ private:
         }
     }
 
+    void add_power(std::vector<TestResult>& results, const std::vector<Recording>& recordings) {
+        const Span window{std::max(run_.start, run_.from), std::min(run_.now, run_.until)};
+        if (window.from >= window.to) {
+            return;
+        }
+        std::vector<const Activity*> activities;
+        std::vector<const Recording*> with_frames;
+        for (const Recording& recording : recordings) {
+            if (recording.activity != nullptr) {
+                activities.push_back(recording.activity.get());
+            }
+            if (!recording.frame_marks.times.empty()) {
+                with_frames.push_back(&recording);
+            }
+        }
+        power_->add_to(results.front(), window, sum_of_processes(activities));
+        for (TestResult& result : results) {
+            if (with_frames.size() == 1) {
+                power_->add_frame_energy(result, with_frames.front()->frame_marks);
+            } else if (result.total_of(Subject::frame_latency) != nullptr) {
+                result.measurements.unmeasured("Frame/[energy]",
+                                               "several processes have frames, and a sensor cannot tell them apart");
+            }
+        }
+        if (recordings.size() == 1 && recordings.front().process != run_.process) {
+            results.front().infos.push_back("the energy is for all of '" + run_.name + "'");
+        }
+    }
+
     void report(bool is_complete) {
         run_.ending = program_->ending();
+        observer_.update(); // twice, since a process may be heard of only after its end
         observer_.update();
+        const bool is_last = is_complete || run_.ending;
+        if (is_last) {
+            observer_.finish_trace();
+        }
         std::vector<Recording> recordings = observer_.recordings();
         run_.now = steady_ns();
         for (const Recording& recording : recordings) {
@@ -127,7 +174,11 @@ private:
         reporter_.clear();
         std::vector<TestResult> results = program_results(run_, recordings, instruments_);
         if (power_) {
-            power_->add_to(results.front(), run_, recordings);
+            add_power(results, recordings);
+        }
+        if (trace_ && is_last) {
+            results.front().infos = joined(results.front().infos, trace_->remarks());
+            trace_->finish(is_complete);
         }
         for (const TestResult& result : results) {
             reporter_.add(result);
@@ -141,6 +192,13 @@ private:
     std::unique_ptr<ProgramPower> power_;
     std::uint32_t wanted_;
     Reporter reporter_;
+    std::unique_ptr<TraceFile> trace_;
+    PowerListener power_listener_{[this](const std::string& rail, std::uint64_t time, double watts) {
+        lttng::power(rail, time, watts);
+        if (trace_) {
+            trace_->add_power(0, rail, time, watts);
+        }
+    }};
     SignalCatcher signals_{caught_signals()};
     Observer observer_;
     ProgramRun run_;

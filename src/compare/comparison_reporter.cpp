@@ -3,6 +3,7 @@
 #include "compare/comparison_json.hpp"
 #include "compare/comparison_text.hpp"
 #include "framework/options.hpp"
+#include "results/html.hpp"
 
 #include <cerrno>
 
@@ -11,6 +12,7 @@ namespace {
 
 std::string document(const Comparison& comparison, Format format, bool colour) {
     return format == Format::json       ? comparison_json(comparison)
+           : format == Format::html     ? html_page(comparison_json(comparison))
            : format == Format::markdown ? comparison_markdown(comparison)
            : format == Format::pretty   ? comparison_table(comparison, colour)
                                         : "";
@@ -21,7 +23,8 @@ std::string document(const Comparison& comparison, Format format, bool colour) {
 ComparisonReporter::ComparisonReporter(const WriteOptions& options)
     : log_(options.log_file.empty() ? std::optional{options.log_format} : std::nullopt) {
     if (options.asks_for(Format::csv) || options.asks_for(Format::gbench)) {
-        throw Error{"a comparison is written as a table, Markdown or JSON. Use --markdown-file or --json-file."};
+        throw Error{"a comparison is written as a table, Markdown, HTML or JSON. Use --markdown-file, --html-file or "
+                    "--json-file."};
     }
     files_ = open_files(options.files());
 }

@@ -15,7 +15,8 @@ constexpr auto ab = static_cast<unsigned>(Front::ab);
 constexpr auto compare = static_cast<unsigned>(Front::compare);
 constexpr auto report = static_cast<unsigned>(Front::report);
 constexpr auto merge = static_cast<unsigned>(Front::merge);
-constexpr unsigned measuring = cases | tests | run;
+constexpr auto session = static_cast<unsigned>(Front::session);
+constexpr unsigned measuring = cases | tests | run | session;
 constexpr unsigned repeating = cases | tests | ab;
 constexpr unsigned judging = ab | compare;
 constexpr unsigned with_results = measuring | report | merge;
@@ -36,6 +37,13 @@ Nanoseconds positive_duration(Text text) {
         throw Error{"'" + text + "' is under 1ms, which is the least"};
     }
     return duration;
+}
+
+std::string kernel_name(Text text) {
+    if (text.size() > 255) {
+        throw Error{"the name is longer than 255 characters, which is the limit"};
+    }
+    return filled(text);
 }
 
 void choose_log_format(Options& options, Text text, const std::vector<std::string>& words) {
@@ -77,7 +85,7 @@ std::vector<Flag> all_flags() {
          [](Options& o, Text) { o.list_devices = true; }},
 
         {"Measure", "--instruments", "NAMES", "What to measure with, or all, or none", measuring | ab,
-         [](Options& o, Text v) { o.instruments = split_list(filled(v)); }},
+         [](Options& o, Text v) { o.instruments = split_list(filled(v)), o.names_instruments = true; }},
         {"Measure", "--each-test", nullptr, "Measure each test once, as it stands", tests | ab,
          [](Options& o, Text) { o.each_test = true; }},
         {"Measure", "--iterations", "N", "Take this many samples, whatever their precision", repeating,
@@ -111,6 +119,13 @@ std::vector<Flag> all_flags() {
         {"Measure", "--report-every", "TIME", "Also report what there is so far, this often", run,
          [](Options& o, Text v) { o.report_every = positive_duration(v); }},
 
+        {"Frames", "--deadline", "TIME", "Count the frames whose latency is longer", measuring | ab,
+         [](Options& o, Text v) { o.settings.deadline = parse_duration(v); }},
+        {"Frames", "--frame-kernel", "NAME", "Each launch of this kernel begins a frame", measuring | ab,
+         [](Options& o, Text v) { o.settings.frame_kernel = kernel_name(v); }},
+        {"Frames", "--last-stage", "NAME", "A frame without this region is lost (default: learned)", measuring | ab,
+         [](Options& o, Text v) { o.settings.last_stage = filled(v); }},
+
         {"Power", "--rails", "NAMES", "Read only these rails, or those of these sources", measuring | rails | ab,
          [](Options& o, Text v) { o.settings.rails = split_list(filled(v)); }},
         {"Power", "--rail-file", "NAME:UNIT:PATH", "Add a meter whose reading is in a file; may be repeated",
@@ -135,8 +150,8 @@ std::vector<Flag> all_flags() {
          [](Options& o, Text v) { choose_log_format(o, v, {"pretty", "json", "csv", "gbench", "none"}); }},
         {"Write", "--log-format", "FORMAT", "pretty (default), markdown, json or none", judging,
          [](Options& o, Text v) { choose_log_format(o, v, {"pretty", "markdown", "json", "none"}); }},
-        {"Write", "--log-format", "FORMAT", "pretty, json, csv, gbench, markdown or none", report,
-         [](Options& o, Text v) { choose_log_format(o, v, {"pretty", "json", "csv", "gbench", "markdown", "none"}); }},
+        {"Write", "--log-format", "FORMAT", "pretty, json, csv, gbench, markdown, html or none", report,
+         [](Options& o, Text v) { choose_log_format(o, v, {"pretty", "json", "csv", "gbench", "markdown", "html", "none"}); }},
         {"Write", "--log-level", "LEVEL", "error, warning, info (default) or debug, which shows every row",
          with_results | judging, [](Options& o, Text v) {
              o.write.log_level = static_cast<LogLevel>(parse_choice(v, {"error", "warning", "info", "debug"}));
@@ -150,6 +165,12 @@ std::vector<Flag> all_flags() {
         {"Write", "--gbench-file", "FILE", "Also write Google Benchmark's JSON", with_results, name_file<Format::gbench>},
         {"Write", "--markdown-file", "FILE", "Also write a comparison as Markdown, for a pull request", judging | report,
          name_file<Format::markdown>},
+        {"Write", "--html-file", "FILE", "Also write a page with charts, which works offline", with_results | judging,
+         name_file<Format::html>},
+        {"Write", "--trace-file", "FILE", "Also write a timeline, for ui.perfetto.dev", measuring,
+         [](Options& o, Text v) { o.write.trace.path = filled(v); }},
+        {"Write", "--trace-limit", "SIZE", "The timeline stops at this size (default 512MB)", measuring,
+         [](Options& o, Text v) { o.write.trace.limit = parse_size(v); }},
         {"Write", "--results-dir", "FOLDER", "Also write JSON there, under a name of this process's own", measuring,
          [](Options& o, Text v) { o.write.results_dir = filled(v); }},
     };

@@ -9,13 +9,14 @@ namespace clgauge::detail {
 enum class Front : unsigned {
     cases = 1,
     tests = 2,
-    run = 4,
+    session = 4,
     devices = 8,
     rails = 16,
-    ab = 32,
-    compare = 64,
-    report = 128,
-    merge = 256
+    run = 32,
+    ab = 64,
+    compare = 128,
+    report = 256,
+    merge = 512
 };
 
 struct Flag {

@@ -20,6 +20,20 @@ std::optional<T> whole_text_as(std::string_view text) {
     return error == std::errc{} && stop == text.data() + text.size() ? std::optional{value} : std::nullopt;
 }
 
+/// A number that is not negative, times its unit's factor.
+std::optional<double> in_units(std::string_view text,
+                               std::initializer_list<std::pair<std::string_view, double>> units) {
+    const std::string lower = lower_case(trimmed(text));
+    const std::size_t digits = lower.find_last_of("0123456789.") + 1;
+    const auto number = whole_text_as<double>(std::string_view{lower}.substr(0, digits));
+    for (const auto& [unit, factor] : units) {
+        if (number && *number >= 0 && trimmed(std::string_view{lower}.substr(digits)) == unit) {
+            return *number * factor;
+        }
+    }
+    return std::nullopt;
+}
+
 } // namespace
 
 std::vector<std::string> split_list(std::string_view text) {
@@ -43,18 +57,32 @@ std::uint64_t parse_count(std::string_view text, std::uint64_t least, std::uint6
 }
 
 Nanoseconds parse_duration(std::string_view text) {
-    constexpr std::array<std::pair<std::string_view, double>, 6> units{
-        {{"", 1e9}, {"s", 1e9}, {"ms", 1e6}, {"m", 60e9}, {"min", 60e9}, {"h", 3600e9}}};
     constexpr double year = 365 * 24 * 3600e9;
-    const std::string lower = lower_case(trimmed(text));
-    const std::size_t digits = lower.find_last_of("0123456789.") + 1;
-    const auto number = whole_text_as<double>(std::string_view{lower}.substr(0, digits));
-    for (const auto& [unit, ns] : units) {
-        if (number && trimmed(std::string_view{lower}.substr(digits)) == unit && *number >= 0 && *number * ns <= year) {
-            return Nanoseconds{std::llround(*number * ns)};
-        }
+    const std::optional<double> ns = in_units(
+        text,
+        {{"", 1e9}, {"s", 1e9}, {"ms", 1e6}, {"us", 1e3}, {"µs", 1e3}, {"m", 60e9}, {"min", 60e9}, {"h", 3600e9}});
+    if (!ns || *ns > year) {
+        throw Error{fmt::format("'{}' is not a time of up to a year, such as 2, 0.5s, 500ms or 10m", text)};
     }
-    throw Error{fmt::format("'{}' is not a time of up to a year, such as 2, 0.5s, 500ms or 10m", text)};
+    return Nanoseconds{std::llround(*ns)};
+}
+
+std::uint64_t parse_size(std::string_view text) {
+    const std::optional<double> bytes = in_units(text, {{"", 1},
+                                                        {"b", 1},
+                                                        {"k", 1e3},
+                                                        {"kb", 1e3},
+                                                        {"m", 1e6},
+                                                        {"mb", 1e6},
+                                                        {"g", 1e9},
+                                                        {"gb", 1e9},
+                                                        {"kib", 0x1p10},
+                                                        {"mib", 0x1p20},
+                                                        {"gib", 0x1p30}});
+    if (!bytes || *bytes < 1e3 || *bytes > 1e15) {
+        throw Error{fmt::format("'{}' is not a size of 1kB or more, such as 100MB or 2GiB", text)};
+    }
+    return static_cast<std::uint64_t>(*bytes);
 }
 
 double parse_share(std::string_view text) {

@@ -10,8 +10,11 @@ std::vector<std::string> split_list(std::string_view text);
 
 std::uint64_t parse_count(std::string_view text, std::uint64_t least, std::uint64_t most);
 
-/// Seconds, or a number with `ms`, `s`, `m` or `h`.
+/// Seconds, or a number with `us`, `ms`, `s`, `m` or `h`.
 Nanoseconds parse_duration(std::string_view text);
+
+/// Bytes, or a number with `kB`, `MB`, `GB`, `KiB`, `MiB` or `GiB`; at least 1 kB.
+std::uint64_t parse_size(std::string_view text);
 
 /// `5%`, `5` or `0.05`.
 double parse_share(std::string_view text);

@@ -30,11 +30,11 @@ Arguments own_arguments(Front front, const std::vector<Flag>& flags, const Argum
             std::find_if(flags.begin(), flags.end(), [&](const Flag& known) { return known.name == name; });
         if (name == "--help" || name == "-h") {
             own.emplace_back("--help");
-        } else if (flag == flags.end() && front == Front::tests) {
+        } else if (flag == flags.end() && (front == Front::tests || front == Front::session)) {
             options.rest.push_back(*word);
         } else if (front >= Front::compare && (*word == "-" || word->rfind('-', 0) != 0)) {
             options.rest.push_back(*word == "-" ? "/dev/stdin" : *word);
-        } else if ((front == Front::run || front >= Front::ab) && (*word == "--" || word->rfind('-', 0) != 0)) {
+        } else if (front >= Front::run && (*word == "--" || word->rfind('-', 0) != 0)) {
             options.rest.assign(word + (*word == "--" ? 1 : 0), arguments.end());
             break;
         } else if (flag == flags.end()) {
@@ -93,6 +93,8 @@ std::pair<const char*, const char*> description_of(Front front) {
     case Front::tests:
         return {"clgauge adds these flags to the test framework's own.",
                 "./tests --each-test --instruments=opencl_timer"};
+    case Front::session:
+        return {"clgauge adds these flags to the program's own.", "./program --deadline=33ms --trace-file=trace.json"};
     case Front::run:
         return {
             "Measures a program as it is: clgauge run [flags] -- program arguments",
@@ -133,6 +135,7 @@ void expand_paths(Options& options) {
         path = expand_path(path, shard);
     };
     expand(options.write.log_file, true);
+    expand(options.write.trace.path, true);
     expand(options.write.results_dir, false);
     for (auto& [format, path] : options.write.paths) {
         expand(path, true);
@@ -156,8 +159,8 @@ std::string unknown_flag(Front front, const std::string& argument) {
 
 Options parse_flags(Front front, const Arguments& arguments) {
     Options options;
-    if (front == Front::run) {
-        options.instruments = {"opencl_timer", "opencl_calls", "wall_clock"};
+    if (front == Front::run || front == Front::session) {
+        options.instruments = {"opencl_timer", "opencl_calls", "region_timer", "wall_clock"};
     }
     const std::vector<Flag> flags = flags_of(front);
     const auto [description, examples] = description_of(front);

@@ -25,7 +25,7 @@ public:
 
     bool finish() override {
         diverted_.reset();
-        return true;
+        return measurer_.finish();
     }
 
 private:

@@ -28,6 +28,9 @@ std::vector<InstrumentEntry> built_in_instruments() {
          false},
         {"opencl_memory_usage", make_instrument<OpenCLMemoryUsage>,
          "buffers, images and SVM: allocations, peak and leaks", false},
+        {"frame_timer", make_instrument<FrameTimer>, "the latency of frames, and the times of their stages"},
+        {"region_timer", make_instrument<RegionTimer>,
+         "host and device time of each Region; it brings frame_timer along"},
         {"opencl_timestamps", make_opencl_timestamps, "when each launch was queued, flushed, started and ended"},
         {"opencl_timer", make_instrument<OpenCLClock>, "device time of kernels and transfers"},
         {"opencl_calls", make_instrument<OpenCLCalls>, "host time in OpenCL functions, and what the wall time went on"},
@@ -97,6 +100,9 @@ std::vector<InstrumentChoice> choose_instruments(const std::vector<std::string>&
         }
         wants_all = wants_all || name == "all";
     }
+    if (const auto regions = named.find("region_timer"); regions != named.end()) {
+        named.emplace("frame_timer", *find(entries, "frame_timer")).first->second.unit = regions->second.unit;
+    }
     std::vector<InstrumentChoice> choices;
     for (const InstrumentEntry& entry : entries) {
         if (const auto choice = named.find(entry.name); choice != named.end()) {
@@ -106,6 +112,35 @@ std::vector<InstrumentChoice> choose_instruments(const std::vector<std::string>&
         }
     }
     return choices;
+}
+
+std::vector<InstrumentChoice> choose_instruments(const Options& options) {
+    const Settings& settings = options.settings;
+    std::vector<InstrumentChoice> chosen = choose_instruments(options.instruments);
+    const auto times_frames = [](const InstrumentChoice& choice) { return choice.entry.name == "frame_timer"; };
+    if ((settings.deadline || !settings.frame_kernel.empty() || !settings.last_stage.empty()) &&
+        std::none_of(chosen.begin(), chosen.end(), times_frames)) {
+        chosen.insert(chosen.begin(), choose_instruments(std::vector<std::string>{"frame_timer"}).front());
+    }
+    return chosen;
+}
+
+std::optional<InstrumentChoice> take_instrument(std::vector<InstrumentChoice>& instruments, const std::string& name) {
+    const auto found = std::find_if(instruments.begin(), instruments.end(),
+                                    [&](const InstrumentChoice& choice) { return choice.entry.name == name; });
+    if (found == instruments.end()) {
+        return std::nullopt;
+    }
+    InstrumentChoice taken = *found;
+    instruments.erase(found);
+    return taken;
+}
+
+std::string leave_out(const InstrumentChoice& choice, const Unavailable& reason) {
+    if (choice.is_required) {
+        throw Error{fmt::format("the instrument '{}' cannot work here: {}", choice.entry.name, reason.what())};
+    }
+    return fmt::format("'{}' is left out: {}", choice.entry.name, reason.what());
 }
 
 } // namespace clgauge::detail

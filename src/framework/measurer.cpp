@@ -1,9 +1,10 @@
 #include "framework/measurer.hpp"
 
-#include "framework/instrument_catalog.hpp"
 #include "framework/routine.hpp"
 #include "opencl/device_choice.hpp"
-#include "opencl/live.hpp"
+#include "power_keys.hpp"
+#include "results/text.hpp"
+#include "trace/live_trace.hpp"
 
 #include <clgauge/queues.hpp>
 
@@ -24,11 +25,14 @@ void wait_with_warning() {
 } // namespace
 
 Measurer::Measurer(const Options& options, std::function<void()> wait)
-    : settings_(options.settings), warns_(options.warns), wait_(wait ? std::move(wait) : wait_with_warning),
-      profiler_(wait_) {
+    : Measurer(options, choose_instruments(options), std::move(wait)) {}
+
+Measurer::Measurer(const Options& options, const std::vector<InstrumentChoice>& instruments, std::function<void()> wait)
+    : settings_(options.settings), warns_(options.warns), log_level_(options.write.log_level),
+      wait_(wait ? std::move(wait) : wait_with_warning), profiler_(wait_) {
     stop_adding_profiling();
     set_default_device(settings_.device);
-    for (const InstrumentChoice& choice : choose_instruments(options.instruments)) {
+    for (const InstrumentChoice& choice : instruments) {
         try {
             std::unique_ptr<Instrument> instrument = choice.entry.make(settings_);
             if (choice.unit) {
@@ -36,14 +40,38 @@ Measurer::Measurer(const Options& options, std::function<void()> wait)
             }
             profiler_.add(std::move(instrument));
         } catch (const Unavailable& reason) {
-            if (choice.is_required) {
-                throw Error{fmt::format("the instrument '{}' cannot work here: {}", choice.entry.name, reason.what())};
-            }
-            skipped_.push_back(fmt::format("'{}' is left out: {}", choice.entry.name, reason.what()));
+            skipped_.push_back(leave_out(choice, reason));
         } catch (const std::exception& error) {
             throw Error{fmt::format("cannot set up the instrument '{}': {}", choice.entry.name, error.what())};
         }
     }
+    if (!options.write.trace.path.empty()) {
+        trace_ = std::make_unique<LiveTrace>(options.write.trace, settings_);
+    }
+}
+
+Measurer::~Measurer() = default;
+
+void Measurer::trace_span(const std::string& name, std::uint64_t from) {
+    if (trace_) {
+        trace_->add_span(name, from);
+    }
+}
+
+bool Measurer::finish(std::vector<std::string>& remarks) {
+    const std::unique_ptr<LiveTrace> trace = std::move(trace_);
+    const bool is_written = !trace || trace->finish();
+    remarks = trace ? joined(remarks, trace->remarks()) : remarks;
+    return is_written;
+}
+
+bool Measurer::finish() {
+    std::vector<std::string> remarks;
+    const bool is_written = finish(remarks);
+    for (const std::string& remark : log_level_ >= LogLevel::info ? remarks : std::vector<std::string>{}) {
+        print(Stream::error, "info: " + printable(remark) + "\n");
+    }
+    return is_written;
 }
 
 void Measurer::forget_earlier_commands() const {
@@ -68,6 +96,11 @@ void Measurer::read(TestResult& result) const {
     result.measurements = profiler_.measurements();
     result.time_units = time_units_;
     result.devices = take_used_devices();
+    const Measurement* const frames = result.total_of(Subject::frame_latency);
+    if (const Measurement* const energy = result.measurements.find("Power/[total] energy");
+        energy != nullptr && frames != nullptr) {
+        result.measurements.add("Frame/[energy]", as_frame_energy(*energy, result.per_call(frames->count())));
+    }
     if (const std::optional<std::string> problem = hook_problem()) {
         result.measurements.note("the wall time may lack work that was left running: " + *problem);
     }
@@ -85,7 +118,11 @@ std::optional<std::string> Measurer::repeat(TestResult& result, std::optional<Fu
     routine.warm_up(result);
     profile(result.batch, [&] {
         std::optional<StopReason> reason;
-        while (!(reason = routine.iterate(profiler_))) {
+        while (!reason) {
+            if (trace_) {
+                trace_->end_frames();
+            }
+            reason = routine.iterate(profiler_);
         }
         routine.describe(result, *reason);
         routine.run_own_passes(profiler_);

@@ -1,18 +1,23 @@
 // The chosen instruments, and the routine of warm-up and iterations that every way in shares.
 #pragma once
 
-#include "framework/options.hpp"
+#include "framework/instrument_catalog.hpp"
 
 #include <clgauge/profiler.hpp>
 
 namespace clgauge::detail {
 
 struct Circumstances;
+class LiveTrace;
 
 class Measurer {
 public:
     /// Throws `Error` for an instrument or a device that cannot be had.
     explicit Measurer(const Options& options, std::function<void()> wait = {});
+    Measurer(const Options& options, const std::vector<InstrumentChoice>& instruments, std::function<void()> wait);
+    ~Measurer();
+    Measurer(const Measurer&) = delete;
+    Measurer& operator=(const Measurer&) = delete;
 
     /// Why each instrument that `all` left out cannot work.
     const std::vector<std::string>& skipped() const { return skipped_; }
@@ -26,6 +31,14 @@ public:
     void start();
     void stop(TestResult& result);
 
+    /// Draws a case that has just ended, if there is a trace.
+    void trace_span(const std::string& name, std::uint64_t from);
+
+    /// Ends the trace, and adds what there is to say of it. False if it could not be written.
+    bool finish(std::vector<std::string>& remarks);
+    /// The same, with the remarks on stderr.
+    bool finish();
+
 private:
     void forget_earlier_commands() const;
     void profile(std::uint64_t batch, FunctionRef iterations);
@@ -35,10 +48,12 @@ private:
 
     Settings settings_;
     bool warns_;
+    LogLevel log_level_;
     std::function<void()> wait_;
     Profiler profiler_;
     std::map<std::string, TimeUnit> time_units_;
     std::vector<std::string> skipped_;
+    std::unique_ptr<LiveTrace> trace_;
 };
 
 } // namespace clgauge::detail

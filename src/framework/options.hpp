@@ -42,6 +42,7 @@ struct Options {
     bool list_devices = false;
 
     std::vector<std::string> instruments{"wall_clock"};
+    bool names_instruments = false;
     Settings settings;
     Nanoseconds delay{};
     std::optional<Nanoseconds> timeout;

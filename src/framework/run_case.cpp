@@ -72,6 +72,7 @@ TestResult ended_result(const PlannedCase& planned, Status status, const std::st
 TestResult run_case(const PlannedCase& planned, Measurer& measurer) {
     TestState state{planned, measurer};
     TestResult& result = state.result = ended_result(planned, Status::passed, {});
+    const std::uint64_t start = steady_ns();
     take_rejections();
     const auto threw = [&](const std::string& what) {
         result.errors.push_back(what);
@@ -91,6 +92,7 @@ TestResult run_case(const PlannedCase& planned, Measurer& measurer) {
     } catch (...) {
         threw("the case threw something that is no std::exception");
     }
+    measurer.trace_span(planned.name, start);
     add_work_per_energy(result);
     if (state.rejections && !state.allows_rejected) {
         result.errors.push_back(*state.rejections);

@@ -77,15 +77,25 @@ public:
     }
 
 private:
+    /// A worker that takes over writes a trace of its own: `trace.2.json` and so on.
+    std::string next_trace_path() {
+        std::filesystem::path path = options_.write.trace.path;
+        if (std::error_code ignored; ++workers_ > 1 && std::filesystem::is_regular_file(path, ignored)) {
+            path.replace_extension(fmt::format(".{}{}", workers_, path.extension().string()));
+        }
+        return path;
+    }
+
     void start_worker(bool warns) {
         {
             auto [ours, theirs] = Channel::make_pair();
             const std::string role = fmt::format("{},{},{}", theirs.descriptor(), call_, getpid());
-            worker_.emplace(ChildProcess::Launch{own_executable(),
-                                                 own_command_line(),
-                                                 {{protocol::variable, role}},
-                                                 theirs.descriptor(),
-                                                 options_.write.logs_data()});
+            worker_.emplace(
+                ChildProcess::Launch{own_executable(),
+                                     own_command_line(),
+                                     {{protocol::variable, role}, {protocol::trace_variable, next_trace_path()}},
+                                     theirs.descriptor(),
+                                     options_.write.logs_data()});
             channel_ = std::move(ours);
         }
         const std::uint64_t deadline =
@@ -153,6 +163,7 @@ private:
     const std::vector<PlannedCase>& plan_;
     const Options& options_;
     unsigned call_;
+    unsigned workers_ = 0;
     std::function<void()> idle_ = [] {};
     SignalCatcher signals_{{SIGINT, SIGTERM, SIGHUP, SIGCHLD}};
     std::optional<Channel> channel_;

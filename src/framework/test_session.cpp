@@ -47,7 +47,9 @@ public:
         }
         measurer_.emplace(options_);
         if (options_.each_test) {
-            each_test_.emplace(options_, wait_unless_blocked);
+            Options untraced = options_;
+            untraced.write.trace = {};
+            each_test_.emplace(untraced, wait_unless_blocked);
         }
         if (options_.write.log_level >= LogLevel::warning) {
             std::for_each(measurer_->skipped().begin(), measurer_->skipped().end(), print_warning);
@@ -61,6 +63,7 @@ public:
         if (std::exchange(has_run_a_test_, true)) {
             std::this_thread::sleep_for(options_.delay);
         }
+        test_start_ = steady_ns();
         path_ = {name};
         deepest_ = name;
         reporter_.expect(unfinished(Status::crashed, "the process ended during this test"));
@@ -91,6 +94,7 @@ public:
             }
         }
         watchdog_.reset();
+        measurer_->trace_span(deepest_, test_start_);
         if (each_test_) {
             whole.name = names_.take(deepest_);
             for (const TestResult& part : measured_) {
@@ -142,15 +146,16 @@ public:
             return code; // tests were only listed, as CTest does to discover them
         }
         diverted_.reset();
+        const bool has_trace = measurer_->finish();
         reporter_.finish(!was_cut_short_);
         const WriteOptions& write = options_.write;
         if (!has_results_ && has_run_a_test_ && write.log_level >= LogLevel::warning && !write.paths.empty()) {
             print_warning("nothing was measured. Pass --each-test, or call clgauge::measure in a test.");
         }
-        return code != exit_code::ok         ? code
-               : reporter_.failed_to_write() ? exit_code::bad_usage
-               : reporter_.has_failures()    ? exit_code::failed
-                                             : exit_code::ok;
+        return code != exit_code::ok                       ? code
+               : reporter_.failed_to_write() || !has_trace ? exit_code::bad_usage
+               : reporter_.has_failures()                  ? exit_code::failed
+                                                           : exit_code::ok;
     }
 
 private:
@@ -180,6 +185,7 @@ private:
     UniqueNames names_;
     std::vector<std::string> path_;
     std::string deepest_;
+    std::uint64_t test_start_ = 0;
     std::vector<TestResult> measured_;
     std::atomic<bool> is_measuring_{false};
     bool has_run_a_test_ = false;

@@ -62,7 +62,8 @@ void serve(const WorkerRole& role, const std::vector<std::string>& arguments) {
     {
         Channel channel{Descriptor{role.channel}};
         try {
-            const Options options = parse_flags(Front::cases, arguments);
+            Options options = parse_flags(Front::cases, arguments);
+            options.write.trace.path = environment_variable(protocol::trace_variable).value_or("");
             std::vector<PlannedCase> plan = plan_cases(registered_cases(), options.choose);
             keep_own_share(plan, options.choose.shard);
             Measurer measurer{options};
@@ -71,6 +72,7 @@ void serve(const WorkerRole& role, const std::vector<std::string>& arguments) {
             }
             channel.send(std::string{protocol::ready});
             answer_orders(channel, plan, measurer);
+            code = measurer.finish() ? code : exit_code::bad_usage;
         } catch (const Error& error) {
             channel.send(std::string{protocol::refused} + printable(error.what()));
             code = exit_code::bad_usage;

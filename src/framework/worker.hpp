@@ -10,6 +10,7 @@ namespace clgauge::detail {
 
 namespace protocol {
 constexpr const char* variable = "CLGAUGE_DETAIL_WORKER"; ///< the channel, the call of Framework::run, the parent
+constexpr const char* trace_variable = "CLGAUGE_DETAIL_TRACE";
 constexpr std::string_view warning = "warning ";
 constexpr std::string_view refused = "refused ";
 constexpr std::string_view ready = "ready";

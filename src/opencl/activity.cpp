@@ -64,6 +64,9 @@ void Activity::append(const Activity& next) {
         }
         mine.later.merge(group.later);
     }
+    for (const auto& [region, sum] : next.by_region) {
+        by_region[region].add(sum);
+    }
     next_sequence += next.next_sequence;
     for (LoggedLaunch launch : next.launches) {
         if (launch_count + launch.number < limits::logged_launches) {

@@ -68,6 +68,7 @@ std::optional<Sum> busy_sum(const Busy& busy, Sum commands);
 
 struct Activity {
     std::map<std::pair<Variant, Shape>, Group> groups;
+    std::map<std::string, Sum> by_region; ///< kernels and transfers, without those of inner regions
     std::vector<LoggedLaunch> launches;
     std::uint64_t launch_count = 0;
     std::map<DeviceDescription, Busy> busy;

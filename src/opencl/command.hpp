@@ -50,7 +50,9 @@ namespace wants {
 constexpr std::uint32_t commands = 1;
 constexpr std::uint32_t calls = 2;
 constexpr std::uint32_t memory = 4;
-constexpr std::uint32_t tick = 8; ///< `clgauge run` counts in the bits from here up; each change makes queues collect
+constexpr std::uint32_t regions = 8;   ///< in the journal, with the commands of frames
+constexpr std::uint32_t timeline = 16; ///< every command in the journal
+constexpr std::uint32_t tick = 32; ///< `clgauge run` counts in the bits from here up; each change makes queues collect
 } // namespace wants
 
 namespace limits {

@@ -111,6 +111,10 @@ std::vector<std::string> describe_blind_spots(std::uint32_t spots) {
         texts.emplace_back(
             "the program looked up a clEnqueue function of an extension; commands sent through it are not timed");
     }
+    if ((spots & ledger::blind_spot::no_journal) != 0) {
+        texts.emplace_back(
+            "there was no room to record regions, frames or a timeline. Raise 'ulimit -v', '-f' or '-n'.");
+    }
     return texts;
 }
 

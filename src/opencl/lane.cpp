@@ -1,20 +1,11 @@
 // A lane's side that counts commands as they are enqueued.
 #include "opencl/lane.hpp"
 
+#include "opencl/journal.hpp"
 #include "opencl/symbol_table.hpp"
 
 namespace clgauge::detail {
 namespace {
-
-Shape shape_of(const Command& command) {
-    Shape shape;
-    shape.dimensions = command.dimensions;
-    for (cl_uint i = 0; i < command.dimensions; ++i) {
-        shape.global[i] = command.global[i];
-        shape.local[i] = command.local != nullptr ? command.local[i] : 0;
-    }
-    return shape;
-}
 
 /// SplitMix64, whose output has no period that a pattern of launches could fall in with.
 std::uint64_t next_random(std::uint64_t& state) {
@@ -25,6 +16,16 @@ std::uint64_t next_random(std::uint64_t& state) {
 }
 
 } // namespace
+
+Shape shape_of(const Command& command) {
+    Shape shape;
+    shape.dimensions = command.dimensions;
+    for (cl_uint i = 0; i < command.dimensions; ++i) {
+        shape.global[i] = command.global[i];
+        shape.local[i] = command.local != nullptr ? command.local[i] : 0;
+    }
+    return shape;
+}
 
 std::size_t Lane::KeyHash::operator()(const TallyKey& key) const {
     std::uint64_t hash = reinterpret_cast<std::uintptr_t>(key.kernel) + index_of(key.kind);
@@ -171,6 +172,7 @@ bool Lane::count(const Command& command, const Enqueued& enqueued) {
         Pending& pending = hold(enqueued.event, tally);
         pending.sample = index < ledger::Tally::kept ? keep_sample(*tally, index) : ledger::Ref<ledger::Sample>{};
         pending.launch = launch;
+        pending.entry = enqueued.entry;
     } else {
         ++tally->refusals[index_of(enqueued.event != nullptr ? Fault::too_many_in_flight
                                                              : binding_.unprofiled.value_or(Fault::no_event))];
@@ -190,6 +192,9 @@ void Lane::record(const Command& command, const Enqueued& enqueued, std::uint32_
     lock_.unlock();
     if (!kept && enqueued.event != nullptr) {
         real.clReleaseEvent(enqueued.event);
+    }
+    if (!kept && enqueued.entry != nullptr) {
+        Journal::finished(enqueued.entry, {});
     }
     if (due) {
         collect(Effort::quick);

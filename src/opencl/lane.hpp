@@ -8,6 +8,8 @@
 
 namespace clgauge::detail {
 
+struct JournalEntry;
+
 /// A command as its hook sees it.
 struct Command {
     CommandKind kind = CommandKind::kernel;
@@ -16,7 +18,10 @@ struct Command {
     const std::size_t* global = nullptr;
     const std::size_t* local = nullptr;
     const std::string* region = nullptr;
+    bool is_input = false; ///< it brings data to the device
 };
+
+Shape shape_of(const Command& command);
 
 /// What came of enqueuing it.
 struct Enqueued {
@@ -25,6 +30,7 @@ struct Enqueued {
     std::optional<std::uint64_t> bytes;
     std::uint64_t host_before = 0; ///< 0 if the call was not timed
     std::uint64_t host_after = 0;
+    JournalEntry* entry = nullptr; ///< the lane finishes it
 };
 
 /// A lane outlives its queue and is then given to another, so a stale pointer to one is never dangerous.
@@ -46,6 +52,8 @@ public:
     /// The queue with a reference for the caller, or null if it has gone.
     cl_command_queue retain_queue();
     bool is_profiled() const { return !binding_.unprofiled; }
+    bool is_in_order() const { return binding_.in_order; }
+    std::uint64_t number() const { return number_; }
     const DeviceDescription* device() const { return binding_.device; }
 
     /// Draws lots for --sample.
@@ -127,6 +135,7 @@ private:
         ledger::Tally* tally;
         ledger::Ref<ledger::Sample> sample;
         ledger::Ref<ledger::Launch> launch;
+        JournalEntry* entry;
     };
 
     /// The tally that a kernel handle last went to.

@@ -1,5 +1,5 @@
 // A lane's side that reads the events of finished commands.
-#include "opencl/lane.hpp"
+#include "opencl/journal.hpp"
 #include "opencl/symbol_table.hpp"
 #include "opencl/timeline.hpp"
 
@@ -32,13 +32,14 @@ std::optional<Fault> fault_of(ledger::Interval interval, CommandKind kind) {
     return kind == CommandKind::kernel ? std::optional{Fault::zero_length} : std::nullopt;
 }
 
+std::uint64_t stamp_or_zero(cl_event event, cl_profiling_info name) {
+    cl_ulong stamp = 0;
+    return read_stamp(event, name, stamp) && stamp != UINT64_MAX ? stamp : 0;
+}
+
 void log_stamps(ledger::Launch& launch, cl_event event, ledger::Interval interval) {
-    const auto stamp_or_zero = [&](cl_profiling_info name) {
-        cl_ulong stamp = 0;
-        return read_stamp(event, name, stamp) && stamp != UINT64_MAX ? stamp : 0;
-    };
-    launch.queued = stamp_or_zero(CL_PROFILING_COMMAND_QUEUED);
-    launch.flushed = stamp_or_zero(CL_PROFILING_COMMAND_SUBMIT);
+    launch.queued = stamp_or_zero(event, CL_PROFILING_COMMAND_QUEUED);
+    launch.flushed = stamp_or_zero(event, CL_PROFILING_COMMAND_SUBMIT);
     launch.start = interval.start;
     launch.end = interval.end;
     launch.measured = true;
@@ -60,6 +61,12 @@ void log_stamps(ledger::Launch& launch, cl_event event, ledger::Interval interva
     start_run(nullptr);
     ledger::Tally& tally = *pending.tally;
     fault = fault ? fault : fault_of(interval, tally.kind);
+    if (pending.entry != nullptr) {
+        Journal::finished(pending.entry,
+                          fault ? journal::Stamps{}
+                                : journal::Stamps{stamp_or_zero(pending.event, CL_PROFILING_COMMAND_QUEUED),
+                                                  interval.start, interval.end, steady_ns()});
+    }
     if (fault) {
         ++tally.faults[index_of(*fault)];
         if (pending.launch) {
@@ -86,7 +93,7 @@ void log_stamps(ledger::Launch& launch, cl_event event, ledger::Interval interva
     } else if (!read_stamp(pending.event, CL_PROFILING_COMMAND_START, start) ||
                !read_stamp(pending.event, CL_PROFILING_COMMAND_END, end)) {
         read_unusual_event(pending, Fault::unavailable, {});
-    } else if (pending.sample || pending.launch || !is_plausible({start, end})) {
+    } else if (pending.sample || pending.launch || pending.entry != nullptr || !is_plausible({start, end})) {
         read_unusual_event(pending, std::nullopt, {start, end});
     } else {
         if (pending.tally != run_tally_) {
@@ -192,6 +199,9 @@ void Lane::switch_to(Ledger* ledger) {
     }
     for (; first_held_ < held_.size(); ++first_held_) {
         real.clReleaseEvent(held_[first_held_].event);
+        if (held_[first_held_].entry != nullptr) {
+            Journal::finished(held_[first_held_].entry, {});
+        }
     }
     held_.clear();
     first_held_ = 0;

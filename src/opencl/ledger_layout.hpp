@@ -156,6 +156,7 @@ namespace blind_spot {
 constexpr std::uint32_t second_library = 1;
 constexpr std::uint32_t hooks_bypassed = 2;
 constexpr std::uint32_t extension_commands = 4;
+constexpr std::uint32_t no_journal = 8;
 } // namespace blind_spot
 
 struct Header {
@@ -184,6 +185,7 @@ struct Orders {
     std::atomic<std::uint64_t> seed{0};
     std::uint64_t from = 0; ///< host time counts between these two, in steady ns
     std::uint64_t until = UINT64_MAX;
+    std::array<char, 256> frame_kernel{}; ///< ends in a 0
 };
 
 constexpr const char* folder_variable = "CLGAUGE_DETAIL_RUN";

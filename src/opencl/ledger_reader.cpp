@@ -62,8 +62,7 @@ Samples read_histogram(const Block& block, const Tally& tally) {
     for (std::size_t octave = 0; octave < tally.octaves.size(); ++octave) {
         for (std::size_t step = 0; tally.octaves[octave] && step < Sketch::steps; ++step) {
             if (const std::uint64_t count = block.at(tally.octaves[octave])[step]) {
-                const double low = std::ldexp(1 + static_cast<double>(step) / Sketch::steps, static_cast<int>(octave));
-                samples.sketch.add(octave == 0 && step != 0 ? 0 : low, count);
+                samples.sketch.add(Sketch::start_of(octave, step), count);
             }
         }
     }
@@ -110,7 +109,8 @@ struct Gathered {
     std::vector<ledger::Sample> kept;
     Samples rest;
 
-    void add(const Block& block, const Tally& tally) {
+    /// Returns the tally's own sum.
+    Sum add(const Block& block, const Tally& tally) {
         const Samples histogram = read_histogram(block, tally);
         Samples drawn = histogram;
         std::vector<std::uint64_t> forced;
@@ -140,6 +140,7 @@ struct Gathered {
         sequence = std::min(sequence, tally.sequence);
         sum.add(own);
         rest.merge(histogram);
+        return own;
     }
 
     Group group() {
@@ -179,7 +180,12 @@ void read_commands(const Block& block, Activity& activity) {
             }
             activity.launch_count += tally.kind == CommandKind::kernel ? tally.calls : 0;
             activity.next_sequence = std::max(activity.next_sequence, tally.sequence + 1);
-            gathered[{std::move(variant), tally.shape}].add(block, tally);
+            const std::string region =
+                tally.kind == CommandKind::kernel ? variant.region : std::exchange(variant.region, {});
+            const Sum own = gathered[{std::move(variant), tally.shape}].add(block, tally);
+            if (!region.empty()) {
+                activity.by_region[region].add(own);
+            }
         }
         Block::require(tally.earlier.offset < ref.offset);
         ref = tally.earlier;

@@ -8,8 +8,12 @@
 #include <clgauge/queues.hpp>
 
 #include <cstring>
+#include <pthread.h>
 
 namespace clgauge::detail {
+
+std::atomic<std::uint32_t> region_listeners{0};
+
 namespace {
 
 ledger::Orders own_orders;
@@ -26,6 +30,10 @@ class Windows {
 public:
     static Windows& instance() {
         static auto* const windows = new Windows; // the recorder points into it, and is never destroyed
+        [[maybe_unused]] static const int registered = pthread_atfork(nullptr, nullptr, [] {
+            own_orders.wants = 0; // nothing in the child would read what it recorded
+            region_listeners &= ~region_flag::own_listener;
+        });
         return *windows;
     }
 
@@ -65,17 +73,33 @@ private:
     void change_to(std::vector<Window*> next, std::uint64_t now) {
         std::uint32_t wanted = 0;
         std::uint32_t sample = UINT32_MAX;
+        std::string_view frame_kernel;
         for (const Window* window : next) {
             wanted |= window->wanted;
+            if (const std::string& marker = window->settings.frame_kernel;
+                !marker.empty() && (window->wanted & wants::regions) != 0) {
+                wanted |= wants::timeline;
+                frame_kernel = marker;
+            }
             if ((window->wanted & wants::commands) != 0) {
                 sample = std::min(sample, window->settings.sample);
                 own_orders.seed = window->settings.seed;
             }
         }
         own_orders.sample = sample;
+        if (frame_kernel != own_orders.frame_kernel.data()) {
+            own_orders.frame_kernel = {};
+            frame_kernel.copy(own_orders.frame_kernel.data(), own_orders.frame_kernel.size() - 1);
+        }
         own_orders.wants = wanted;
+        if ((wanted & wants::regions) != 0) {
+            region_listeners |= region_flag::own_listener;
+        } else {
+            region_listeners &= ~region_flag::own_listener;
+        }
 
         Recorder& recorder = Recorder::instance();
+        recorder.set_eager((wanted & wants::timeline) != 0);
         std::swap(current_, spare_);
         current_->clear();
         recorder.switch_to(next.empty() ? nullptr : current_.get(), now);
@@ -139,6 +163,22 @@ std::unique_ptr<ActivitySource> live_source(std::uint32_t wanted, const Settings
     if (const std::optional<std::string> problem = hook_problem()) {
         throw Unavailable{*problem};
     }
+    return live_window(wanted, settings);
+}
+
+bool is_recording() {
+    return (own_orders.wants.load(std::memory_order_relaxed) & wants::commands) != 0;
+}
+
+void collect_finished_commands() {
+    Recorder::instance().queues.for_each_lane([](Lane& lane) {
+        if (lane.has_events()) {
+            lane.collect(Lane::Effort::quick);
+        }
+    });
+}
+
+std::unique_ptr<ActivitySource> live_window(std::uint32_t wanted, const Settings& settings) {
     if ((wanted & wants::commands) != 0) {
         own_orders.profile = true;
         own_orders.seed = settings.seed;
@@ -155,7 +195,7 @@ bool is_adding_profiling() {
 }
 
 void stop_adding_profiling() {
-    own_orders.profile = false;
+    own_orders.profile = is_recording();
 }
 
 std::optional<std::string> take_rejections() {

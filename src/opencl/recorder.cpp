@@ -45,6 +45,18 @@ Recorder& Recorder::create() {
     return *instance_.load();
 }
 
+Journal* Recorder::create_journal() {
+    const std::lock_guard guard{journal_creation_};
+    if (journal_ == nullptr && !has_blind_spot(ledger::blind_spot::no_journal)) {
+        const int error = errno;
+        if ((journal_ = make_journal()) == nullptr) {
+            note_blind_spot(ledger::blind_spot::no_journal);
+        }
+        errno = error;
+    }
+    return journal_;
+}
+
 void Recorder::switch_to(Ledger* ledger, std::uint64_t now) {
     host.switch_to(ledger, now);
     queues.switch_to(ledger);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "opencl/host_timer.hpp"
+#include "opencl/journal.hpp"
 #include "opencl/memory_tracker.hpp"
 #include "opencl/queue_registry.hpp"
 #include "opencl/region_names.hpp"
@@ -23,6 +24,26 @@ public:
     std::uint32_t wanted() const { return orders.wants.load(std::memory_order_relaxed); }
     bool wants(std::uint32_t any_of) const { return (wanted() & any_of) != 0; }
     bool is_eager() const { return eager_.load(std::memory_order_relaxed); }
+    void set_eager(bool eager) { eager_ = eager; }
+
+    /// Made when it is first needed. Null if there is no room for one.
+    Journal* journal() {
+        Journal* const existing = journal_.load(std::memory_order_acquire);
+        return existing != nullptr ? existing : create_journal();
+    }
+
+    /// Whether a command that this thread enqueues now goes into the journal.
+    static bool journals_command(std::uint32_t wanted) {
+        return (wanted & wants::timeline) != 0 ||
+               ((wanted & wants::regions) != 0 && frame_of(RegionNames::innermost()) != no_frame);
+    }
+
+    void region_ended(const RegionLink& link, std::uint64_t end) {
+        if (Journal* const events =
+                wants(wants::regions) && link.begin >= orders.from && end <= orders.until ? journal() : nullptr) {
+            events->region(link, regions.path_of(link), end);
+        }
+    }
 
     /// Once it returns, nothing writes to the ledger before. Host time is split at `now`.
     void switch_to(Ledger* ledger, std::uint64_t now);
@@ -52,10 +73,13 @@ public:
 
 private:
     static Recorder& create();
+    Journal* create_journal();
 
     static inline std::atomic<Recorder*> instance_{nullptr};
 
     std::atomic<bool> eager_;
+    std::atomic<Journal*> journal_{nullptr};
+    std::mutex journal_creation_;
     std::atomic<bool> exit_handled_{false};
     std::atomic<std::uint32_t> blind_spots_{0};
     std::mutex mutex_;

@@ -1,51 +1,141 @@
-#include "opencl/region_names.hpp"
+#include "opencl/live.hpp"
+#include "opencl/recorder.hpp"
+#include "opencl/region_tap.hpp"
 #include "os/libraries.hpp"
+
+#include <clgauge/region.hpp>
 
 #include <dlfcn.h>
 
 namespace clgauge {
+namespace detail {
+
+__thread const RegionLink* innermost_region = nullptr;
+std::atomic<RegionTap> region_tap{nullptr};
+
+struct OpenRegionState {
+    std::string path;
+    RegionLink link{};         ///< for its end, in whichever thread
+    RegionLink for_commands{}; ///< for the thread that began it
+    const RegionLink* around = nullptr;
+    std::atomic<bool> has_ended{false};
+};
+
 namespace {
 
-thread_local const detail::RegionLink* innermost = nullptr;
+const OuterTable* outer = nullptr;
 
-bool announce_regions() {
-    const detail::RegionSource source = [] { return innermost; };
-    detail::RegionNames::source = source;
-    if (const detail::Address outer = detail::system_dlsym()(RTLD_DEFAULT, "clgauge_outer_v1")) {
-        static_cast<const detail::OuterTable*>(outer)->use_regions(source);
-    }
-    dlerror();
-    return true;
+/// The plain pointer is for the hooks, which may run after the thread's destructors.
+struct LastOpened {
+    ~LastOpened() { plain = nullptr; }
+    std::shared_ptr<OpenRegionState> owner;
+    static inline thread_local const OpenRegionState* plain = nullptr;
+};
+
+const RegionLink* commands_region() {
+    const OpenRegionState* const open = LastOpened::plain;
+    return open != nullptr && open->around == innermost_region && !open->has_ended ? &open->for_commands
+                                                                                   : innermost_region;
 }
 
-std::uint64_t next_serial() {
-    // Each thread draws a range of its own, so that threads share no counter.
-    constexpr std::uint64_t range = 1 << 20;
-    static std::atomic<std::uint64_t> next_range{range};
-    thread_local std::uint64_t next = 0;
-    if (next % range == 0) {
-        next = next_range.fetch_add(range, std::memory_order_relaxed);
+// Before the program's own static initialisers.
+[[gnu::constructor(101)]] void announce_regions() {
+    RegionNames::source = commands_region;
+    outer = static_cast<const OuterTable*>(system_dlsym()(RTLD_DEFAULT, "clgauge_outer_v1"));
+    dlerror();
+    if (outer != nullptr) {
+        outer->use_regions(commands_region);
+        region_listeners |= region_flag::outer_listener;
     }
-    return next++;
+}
+
+[[gnu::always_inline]] inline void tell_listeners(const RegionLink& link) {
+    const std::uint64_t end =
+        (link.flags & (region_flag::own_listener | region_flag::outer_listener)) != 0 ? steady_ns() : 0;
+    if ((link.flags & region_flag::lttng_listener) != 0) {
+        region_tap.load()(link, false);
+    }
+    if ((link.flags & region_flag::own_listener) != 0) {
+        Recorder::instance().region_ended(link, end);
+    }
+    if ((link.flags & region_flag::outer_listener) != 0) {
+        outer->region_ended(&link, end);
+    }
+}
+
+/// Regions on the heap may end out of order.
+[[gnu::noinline]] void unlink_from_the_middle(const RegionLink& link) {
+    const RegionLink** inner = &innermost_region;
+    while (*inner != nullptr && *inner != &link) {
+        (*inner)->paths = {};
+        inner = &const_cast<RegionLink*>(*inner)->outer;
+    }
+    if (*inner != nullptr) {
+        *inner = link.outer;
+    }
 }
 
 } // namespace
 
-Region::Region(std::string name) : name_(std::move(name)), link_{name_.data(), name_.size(), innermost, next_serial()} {
-    [[maybe_unused]] static const bool announced = announce_regions();
-    innermost = &link_;
+bool has_outer_copy() {
+    return outer != nullptr;
 }
 
-Region::~Region() {
-    // Regions on the heap may end out of order.
-    const detail::RegionLink** inner = &innermost;
-    while (*inner != nullptr && *inner != &link_) {
-        auto* const still_open = const_cast<detail::RegionLink*>(*inner);
-        still_open->serial = next_serial();
-        inner = &still_open->outer;
+void time_region(RegionLink& link) noexcept {
+    if ((link.flags & region_flag::lttng_listener) != 0) {
+        region_tap.load()(link, true);
     }
-    if (*inner != nullptr) {
-        *inner = link_.outer;
+    link.begin = steady_ns();
+}
+
+void end_region(RegionLink& link) noexcept {
+    tell_listeners(link);
+    if (innermost_region == &link) {
+        innermost_region = link.outer;
+    } else {
+        unlink_from_the_middle(link);
+    }
+    if ((link.flags & region_flag::holds_open_region) != 0 && LastOpened::plain != nullptr &&
+        LastOpened::plain->around == &link) {
+        LastOpened::plain = nullptr;
+    }
+    if ((link.flags & region_flag::owns_name) != 0) {
+        delete[] link.name;
+    }
+}
+
+} // namespace detail
+
+OpenRegion begin_region(std::string_view name, FrameId frame) {
+    using namespace detail;
+    const std::uint32_t listeners = region_listeners.load(std::memory_order_relaxed);
+    OpenRegion region;
+    if (listeners == 0 && !is_recording()) {
+        return region;
+    }
+    OpenRegionState& state = *(region.state_ = std::make_shared<OpenRegionState>());
+    state.around = innermost_region;
+    state.path = (state.around != nullptr ? spelled_out(*state.around) + '/' : "").append(name);
+    if (state.around != nullptr) {
+        state.around->flags |= region_flag::holds_open_region;
+    }
+    state.for_commands = state.link = {state.path.data(),
+                                       static_cast<std::uint32_t>(state.path.size()),
+                                       listeners | region_flag::ends_anywhere,
+                                       nullptr,
+                                       frame.value() != no_frame ? frame.value() : frame_of(state.around),
+                                       {},
+                                       0};
+    thread_local LastOpened last;
+    last.owner = region.state_;
+    LastOpened::plain = &state;
+    time_region(state.link);
+    return region;
+}
+
+void OpenRegion::end() const noexcept {
+    if (state_ != nullptr && !state_->has_ended.exchange(true)) {
+        detail::tell_listeners(state_->link);
     }
 }
 

@@ -1,35 +1,59 @@
 #include "opencl/region_names.hpp"
 
 #include "opencl/command.hpp"
+#include "opencl/handle_hash.hpp"
 
 namespace clgauge::detail {
+namespace {
 
-const std::string* RegionNames::path_of(const RegionLink* innermost) {
-    thread_local std::uint64_t last_serial = 0;
-    thread_local const std::string* last_path = nullptr;
-    if (innermost == nullptr) {
+// Not a member, since links in a forked child still point at the parent's paths.
+std::atomic<std::uint32_t> next_id{1};
+
+const RegionPath& beyond_limit() {
+    static const auto* const path = new RegionPath{other_regions, 0};
+    return *path;
+}
+
+} // namespace
+
+const RegionPath* RegionNames::look_up(const RegionLink& link) {
+    const RegionPath* const outer = link.outer != nullptr ? &path_of(*link.outer) : nullptr;
+    const std::string_view name{link.name, link.size};
+    std::uint64_t hash = reinterpret_cast<std::uintptr_t>(outer) + name.size();
+    if (!name.empty()) {
+        for (const char letter : {name.front(), name[name.size() / 2], name[name.size() * 3 / 4], name.back()}) {
+            hash = (hash << 8U) + static_cast<unsigned char>(letter);
+        }
+    }
+    std::atomic<const Step*>& cached = cache_[(hash * golden_ratio) >> (64 - cache_bits)];
+    const Step* step = cached.load(std::memory_order_acquire);
+    if (step == nullptr || step->outer != outer || step->name != name) {
+        step = intern(outer, name);
+        cached.store(step, std::memory_order_release);
+    }
+    return step != nullptr ? step->path : &beyond_limit();
+}
+
+[[gnu::noinline]] const RegionNames::Step* RegionNames::intern(const RegionPath* outer, std::string_view name) {
+    const std::string text = (outer != nullptr ? outer->text + '/' : "").append(name);
+    const std::lock_guard guard{mutex_};
+    if (outer == &beyond_limit() || (within_limit_.size() >= limits::regions && within_limit_.count(text) == 0)) {
         return nullptr;
     }
-    if (innermost->serial != last_serial) {
-        std::string path{innermost->name, innermost->size};
-        for (const RegionLink* outer = innermost->outer; outer != nullptr; outer = outer->outer) {
-            path.insert(0, 1, '/').insert(0, outer->name, outer->size);
-        }
-        const std::lock_guard guard{mutex_};
-        if (within_limit_.size() < limits::regions) {
-            within_limit_.insert(path);
-        } else if (within_limit_.count(path) == 0) {
-            path = other_regions;
-        }
-        last_path = &*paths_.insert(std::move(path)).first;
-        last_serial = innermost->serial;
+    within_limit_.insert(text);
+    const auto [path, is_new] = paths_.try_emplace(text, RegionPath{text, 0});
+    if (is_new && next_id < UINT16_MAX) {
+        path->second.id = static_cast<std::uint16_t>(next_id++);
     }
-    return last_path;
+    return &steps_.try_emplace({outer, std::string{name}}, Step{outer, std::string{name}, &path->second}).first->second;
 }
 
 void RegionNames::renew_limit() {
     const std::lock_guard guard{mutex_};
     within_limit_.clear();
+    for (std::atomic<const Step*>& step : cache_) {
+        step.store(nullptr, std::memory_order_relaxed);
+    }
 }
 
 } // namespace clgauge::detail

@@ -92,16 +92,34 @@ Descriptor OutputFile::new_spare() const {
     return file;
 }
 
+void OutputFile::extend(Copy& copy, std::initializer_list<std::string_view> pieces, std::string_view tail) const {
+    const int file = copy.file.number();
+    std::size_t size = copy.kept;
+    bool is_written = lseek(file, static_cast<off_t>(size), SEEK_SET) >= 0;
+    for (const std::string_view piece : pieces) {
+        is_written = is_written && write_all(file, piece);
+        size += piece.size();
+    }
+    if (!is_written || !write_all(file, tail) || ftruncate(file, static_cast<off_t>(size + tail.size())) != 0) {
+        fail();
+    }
+    copy.kept = size;
+}
+
 void OutputFile::fill_spare(std::string_view front, std::string_view tail) {
     if (!spare_.file) {
         spare_ = {new_spare(), 0};
     }
-    const int file = spare_.file.number();
-    if (lseek(file, static_cast<off_t>(spare_.kept), SEEK_SET) < 0 || !write_all(file, front.substr(spare_.kept)) ||
-        !write_all(file, tail) || ftruncate(file, static_cast<off_t>(front.size() + tail.size())) != 0) {
-        fail();
+    extend(spare_, {front.substr(spare_.kept)}, tail);
+}
+
+/// The two take turns, and each is only appended to.
+bool OutputFile::exchange() {
+    const bool is_done = renameat2(AT_FDCWD, spare_path_.c_str(), AT_FDCWD, path_.c_str(), RENAME_EXCHANGE) == 0;
+    if (is_done) {
+        std::swap(shown_, spare_);
     }
-    spare_.kept = front.size();
+    return is_done;
 }
 
 void OutputFile::rename_spare() {
@@ -119,13 +137,32 @@ bool OutputFile::grow(std::string_view front, std::string_view tail) {
     fill_spare(front, tail);
     if (front.size() <= small_size || !shown_.file) {
         rename_spare();
-    } else if (renameat2(AT_FDCWD, spare_path_.c_str(), AT_FDCWD, path_.c_str(), RENAME_EXCHANGE) == 0) {
-        std::swap(shown_, spare_); // the two take turns, and each is only appended to
-    } else {
+    } else if (!exchange()) {
         rename_spare();
         next_rewrite_ = steady_ns() + std::min<std::uint64_t>(20 * (steady_ns() - start), 500'000'000);
     }
     return true;
+}
+
+void OutputFile::append(std::string_view piece, std::string_view tail, bool is_last) {
+    if (stream_) {
+        replace(piece);
+        replace(is_last ? tail : "");
+    } else if (!spare_lacks_) {
+        extend(shown_, {piece}, tail);
+    } else {
+        if (!spare_.file) {
+            spare_ = {new_spare(), 0};
+        }
+        extend(spare_, {*spare_lacks_, piece}, tail);
+        spare_lacks_ = piece;
+        if (!shown_.file) {
+            rename_spare();
+        } else if (!exchange()) {
+            rename_spare();
+            spare_lacks_.reset();
+        }
+    }
 }
 
 void OutputFile::replace(std::string_view content) {

@@ -70,6 +70,17 @@ void heed_signals(SignalCatcher& signals) {
     }
 }
 
+std::thread quiet_thread(const char* name, std::function<void()> work) {
+    sigset_t all{};
+    sigset_t before{};
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    std::thread thread{std::move(work)};
+    pthread_sigmask(SIG_SETMASK, &before, nullptr);
+    pthread_setname_np(thread.native_handle(), name);
+    return thread;
+}
+
 void die_by(int signal) {
     const rlimit no_core{0, 0};
     setrlimit(RLIMIT_CORE, &no_core);

@@ -4,7 +4,9 @@
 #include "os/descriptor.hpp"
 
 #include <csignal>
+#include <functional>
 #include <optional>
+#include <thread>
 
 namespace clgauge::detail {
 
@@ -37,6 +39,9 @@ struct Interrupted {
 
 /// Throws `Interrupted` for any but SIGCHLD.
 void heed_signals(SignalCatcher& signals);
+
+/// A thread that takes no signal, so that the program's stay with its own threads.
+std::thread quiet_thread(const char* name, std::function<void()> work);
 
 /// Ends this process by the signal, so that its parent sees that, and writes no core file.
 [[noreturn]] void die_by(int signal);

@@ -17,6 +17,7 @@ std::array<char, 128> folder{}; // read early, since a program may clear its env
 [[gnu::constructor]] void note_start() {
     if (process_start == 0) {
         process_start = steady_ns();
+        RegionNames::slot = 1;
         environment_variable(ledger::folder_variable).value_or("").copy(folder.data(), folder.size() - 1);
         pthread_atfork(nullptr, nullptr, [] { process_start = steady_ns(); });
     }
@@ -53,6 +54,16 @@ Recorder* connected_recorder() {
 
 } // namespace
 
+Journal* make_journal() {
+    const Descriptor file = memory_file(sizeof(journal::Block));
+    Mapping block = Mapping::of_file(file, Mapping::Access::write);
+    if (!block || block.size() != sizeof(journal::Block)) {
+        return nullptr;
+    }
+    auto journal = std::make_unique<Journal>(std::move(block), nullptr);
+    return Mailbox::send(std::string{folder.data()} + ledger::mailbox_file, file) ? journal.release() : nullptr;
+}
+
 Recorder* make_recorder() {
     const int error = errno;
     note_start(); // another library's constructor may call OpenCL before ours has run
@@ -70,4 +81,7 @@ Recorder* make_recorder() {
 } // namespace clgauge::detail
 
 extern "C" [[gnu::visibility("default")]] const clgauge::detail::OuterTable clgauge_outer_v1{
-    [](clgauge::detail::RegionSource source) { clgauge::detail::RegionNames::source = source; }};
+    [](clgauge::detail::RegionSource source) { clgauge::detail::RegionNames::source = source; },
+    [](const clgauge::detail::RegionLink* link, std::uint64_t end) {
+        clgauge::detail::Recorder::instance().region_ended(*link, end);
+    }};

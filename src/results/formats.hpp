@@ -16,12 +16,18 @@ enum class LogLevel { error, warning, info, debug };
 
 using FormatPaths = std::vector<std::pair<Format, std::string>>;
 
+struct TraceOptions {
+    std::string path;
+    std::uint64_t limit = 512'000'000; ///< bytes
+};
+
 struct WriteOptions {
     Format log_format = Format::pretty;
     LogLevel log_level = LogLevel::info;
     std::string log_file;
     std::map<Format, std::string> paths;
     std::string results_dir;
+    TraceOptions trace;
 
     /// With the log's, if it has one.
     FormatPaths files() const;

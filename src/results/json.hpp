@@ -5,6 +5,9 @@
 
 namespace clgauge::detail {
 
+/// With its quotes.
+std::string json_string(const std::string& text);
+
 /// A document is its opening, its tests with a comma between each two, and its closing.
 std::string json_opening();
 std::string json_member(const TestResult& test);

@@ -50,6 +50,8 @@ Measurement measurement_of(const Json& json) {
     details.shape = json.value("shape", "");
     details.calls = known<std::uint64_t>(json, "calls");
     details.bytes = known<std::uint64_t>(json, "bytes");
+    details.order = known<std::uint32_t>(json, "order");
+    details.deadline = known<std::uint64_t>(json, "deadline");
     details.margin = known<double>(json, "margin");
     details.estimated = json.value("estimated", false);
     details.partial = json.value("partial", false);

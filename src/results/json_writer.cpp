@@ -20,6 +20,8 @@ void add_details(Json& json, const Details& details) {
     set_known(json, "shape", details.shape);
     set_known(json, "calls", details.calls);
     set_known(json, "bytes", details.bytes);
+    set_known(json, "order", details.order);
+    set_known(json, "deadline", details.deadline);
     if (details.commands) {
         Json& commands = json["commands"] = Json::object();
         if (details.commands->first) {
@@ -66,6 +68,9 @@ Json to_json(const Measurement& measurement) {
     json["max"] = to_json(measurement.max());
     if (!is_stamp && measurement.count() > 1) {
         set_finite(json, "stddev", measurement.stddev());
+    }
+    if (measurement.details().subject == Subject::frame_latency || measurement.details().order) {
+        set_finite(json, "rms", measurement.rms());
     }
     json["kind"] = kind_names[static_cast<std::size_t>(measurement.kind())];
     add_details(json, measurement.details());
@@ -170,6 +175,10 @@ std::string valid_utf8(const std::string& text) {
     const bool is_ascii =
         std::all_of(text.begin(), text.end(), [](char byte) { return static_cast<unsigned char>(byte) < 0x80; });
     return is_ascii ? text : Json::parse(dump(text)).get<std::string>();
+}
+
+std::string json_string(const std::string& text) {
+    return dump(text);
 }
 
 std::string json_opening() {

@@ -3,6 +3,7 @@
 #include "os/program_name.hpp"
 #include "results/csv.hpp"
 #include "results/gbench.hpp"
+#include "results/html.hpp"
 #include "results/json.hpp"
 
 #include <cerrno>
@@ -46,7 +47,11 @@ Reporter::Reporter(const WriteOptions& options, Setup setup)
     if (!options.results_dir.empty()) {
         paths.emplace_back(Format::json, path_in(options.results_dir, context_));
     }
+    if (!options.trace.path.empty()) {
+        paths.emplace_back(Format::none, options.trace.path); // only to be checked
+    }
     files_ = open_files(paths);
+    files_.remove_if([](const FormatFile& file) { return file.format == Format::none; });
     clear();
 }
 
@@ -99,7 +104,7 @@ void Reporter::add(const TestResult& test) {
             context_.devices.push_back(device);
         }
     }
-    if (needs(Format::json)) {
+    if (needs(Format::json) || needs(Format::html)) {
         fronts_[Format::json] += after_comma(fronts_[Format::json], json_member(test));
     }
     for (const std::string& row : needs(Format::gbench) ? gbench_rows(test) : std::vector<std::string>{}) {
@@ -172,13 +177,23 @@ void Reporter::flush() {
         return;
     }
     for (FormatFile& file : files_) {
-        if (!file.is_current) {
+        // A page is written whole each time, so only at the start, the end and now and then.
+        if (file.format == Format::html && !file.is_current && steady_ns() >= next_page_) {
+            const std::uint64_t start = steady_ns();
+            attempt(file, [&] {
+                file.is_current = file.output.rewrite(html_page(fronts_[Format::json] + tail(Format::json)));
+            });
+            next_page_ = steady_ns() + std::max<std::uint64_t>(20 * (steady_ns() - start), 500'000'000);
+        } else if (file.format != Format::html && !file.is_current) {
             attempt(file, [&] { file.is_current = file.output.grow(fronts_[file.format], tail(file.format)); });
         }
     }
 }
 
 std::string Reporter::document(Format format, bool complete) const {
+    if (format == Format::html) {
+        return html_page(document(Format::json, complete));
+    }
     const std::string& front = fronts_.at(format);
     if (format == Format::json) {
         return front + json_closing(context_, complete);

@@ -66,6 +66,7 @@ private:
     StatusCounts counts_{};
     std::vector<std::string> failures_;
     std::set<WarningKind> warned_;
+    std::uint64_t next_page_ = 0;
     bool failed_to_write_ = false;
 };
 

@@ -1,5 +1,6 @@
 #include "results/table.hpp"
 
+#include "results/frame_table.hpp"
 #include "results/grid.hpp"
 #include "results/power_table.hpp"
 #include "results/sample_shape.hpp"
@@ -221,8 +222,10 @@ std::string table_of(const TestResult& test, const TableStyle& style) {
     for (const std::string& line : grid.lines(style.colour)) {
         text += "  " + line + "\n";
     }
-    for (const std::string& line : shows_numbers(test) ? power_lines(test, style.colour) : Cells{}) {
-        text += "  " + line + "\n";
+    for (const auto lines_of : {frame_lines, power_lines}) {
+        for (const std::string& line : shows_numbers(test) ? lines_of(test, style.colour) : Cells{}) {
+            text += "  " + line + "\n";
+        }
     }
     for (const std::string& error : test.errors) {
         text += remark("error", error, is_failure(test.status) ? Tone::bad : Tone::faint, style);

@@ -41,6 +41,7 @@ public:
             add(0, "wall clock", wall, {});
         }
         add_device_time();
+        add_regions();
         add_host_time();
         for (const Entry other : by_subject_[Subject::other]) {
             if (other->second.kind() != Measurement::Kind::stamp) {
@@ -139,6 +140,21 @@ private:
         for (const Entry device : devices) {
             add(1, details_of(device).variant, device, whole_);
         }
+    }
+
+    void add_regions() {
+        const Entries& regions = by_subject_[Subject::region];
+        if (!regions.empty()) {
+            rows_.push_back({0, "regions", {}, nullptr, {}, {}, {}});
+        }
+        add_list(1, regions, 15, [&](Entry region) {
+            add(1, details_of(region).name, region, whole_);
+            for (const Entry device : select(Subject::region_device, [&](const Details& details) {
+                     return details.name == details_of(region).name;
+                 })) {
+                add(2, "on the device", device, whole_);
+            }
+        });
     }
 
     void add_host_time() {

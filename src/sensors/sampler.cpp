@@ -1,8 +1,9 @@
 #include "sensors/sampler.hpp"
 
-#include <clgauge/instruments/cpu_clock.hpp>
+#include "os/signals.hpp"
+#include "sensors/power_listener.hpp"
 
-#include <csignal>
+#include <clgauge/instruments/cpu_clock.hpp>
 
 namespace clgauge::detail {
 namespace {
@@ -56,6 +57,21 @@ Sampler::Sampler(FoundRails rails) : rails_(std::move(rails)) {
     }
 }
 
+void Sampler::tell_listeners(Channel& channel, const std::string& rail) {
+    const std::vector<EnergyTrace::Point>& points = channel.trace.points();
+    // A counter's first point is only where it stood at the start.
+    if (points.size() < (channel.trace.is_counter() ? 2U : 1U) ||
+        (channel.told && points.back().time < channel.told->time + 10'000'000)) {
+        return;
+    }
+    const EnergyTrace::Point& now = points.back();
+    if (const std::optional<EnergyTrace::Point> before = std::exchange(channel.told, now);
+        before && before->unknown == now.unknown) {
+        PowerListener::tell_all(rail, before->time,
+                                (now.joules - before->joules) * 1e9 / static_cast<double>(now.time - before->time));
+    }
+}
+
 void Sampler::read(std::size_t index) {
     Channel& channel = channels_[index];
     const std::uint64_t start = steady_ns();
@@ -68,6 +84,7 @@ void Sampler::read(std::size_t index) {
     if (observation) {
         const std::lock_guard guard{mutex_};
         channel.trace.add(*observation);
+        tell_listeners(channel, rails_[index].description.name);
     }
 }
 
@@ -76,6 +93,7 @@ void Sampler::start(const std::vector<bool>& wanted) {
     for (std::size_t i = 0; i < channels_.size(); ++i) {
         channels_[i].trace =
             EnergyTrace{rails_[i].description, rails_[i].source == "user", Nanoseconds{channels_[i].interval}};
+        channels_[i].told.reset();
         channels_[i].is_read = rails_[i].rail != nullptr && (wanted.empty() || wanted[i]);
         channels_[i].next_read = channels_[i].is_read ? 0 : never;
         if (channels_[i].lock) {
@@ -86,14 +104,7 @@ void Sampler::start(const std::vector<bool>& wanted) {
     }
     stopping_ = false;
     started_ = steady_ns();
-    // The program's signals stay with its own threads.
-    sigset_t all{};
-    sigset_t before{};
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &before);
-    thread_ = std::thread{[this] { run(); }};
-    pthread_sigmask(SIG_SETMASK, &before, nullptr);
-    pthread_setname_np(thread_.native_handle(), "clgauge sampler");
+    thread_ = quiet_thread("clgauge sampler", [this] { run(); });
 }
 
 void Sampler::run() {

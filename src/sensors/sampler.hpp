@@ -38,8 +38,10 @@ private:
         std::uint64_t interval = 0;
         std::uint64_t next_read = never;
         bool is_read = false;
+        std::optional<EnergyTrace::Point> told = {};
     };
 
+    static void tell_listeners(Channel& channel, const std::string& rail);
     void read(std::size_t index);
     void run();
 

@@ -50,6 +50,13 @@ public:
         return middle == 0 ? 0 : middle + __builtin_ldexp(side * 0.25 / steps, exponent);
     }
 
+    /// For counters of whole numbers by octave and step, where 0 takes a step that 1 leaves free.
+    static double start_of(std::size_t octave, std::size_t step) {
+        return octave == 0 && step != 0
+                   ? 0
+                   : __builtin_ldexp(1 + static_cast<double>(step) / steps, static_cast<int>(octave));
+    }
+
     const Buckets& buckets() const { return buckets_; }
 
 private:

@@ -10,6 +10,7 @@ namespace clgauge {
 enum class Reading { duration, timestamps };
 
 /// `Clock` needs a `now()` that returns a `std::chrono::time_point`. It may be a member, so a clock may have state.
+/// If it has a `problem()`, that may give the reason why the last time cannot be told.
 template <typename Clock = std::chrono::steady_clock>
 class WallClock : public Instrument {
 public:
@@ -31,6 +32,8 @@ public:
         if (reading_ == Reading::timestamps) {
             map.add("[start]" + key_, {nanoseconds(start_.time_since_epoch()), "ns", Measurement::Kind::stamp});
             map.add("[end]" + key_, {nanoseconds(stop_.time_since_epoch()), "ns", Measurement::Kind::stamp});
+        } else if (const std::optional<std::string> problem = problem_of(clock_, 0)) {
+            map.unmeasured(key_, *problem);
         } else if (stop_ < start_) {
             map.unmeasured(key_, "the clock went backwards");
         } else {
@@ -48,6 +51,12 @@ private:
     static Number nanoseconds(typename TimePoint::duration duration) {
         return std::chrono::duration<long double, std::nano>{duration}.count();
     }
+
+    template <typename Any>
+    static auto problem_of(const Any& clock, int /*preferred*/) -> decltype(clock.problem()) {
+        return clock.problem();
+    }
+    static std::nullopt_t problem_of(const Clock& /*clock*/, long /*otherwise*/) { return std::nullopt; }
 
     Clock clock_;
     std::string id_;

@@ -30,15 +30,18 @@ cl_int enqueue_recorded(Recorder& recorder, std::uint32_t orders, Lane& lane, co
     const bool is_launch = command.kind == CommandKind::kernel;
     const bool counts = (orders & wants::commands) != 0;
     Enqueued enqueued;
-    if (counts && is_launch) {
-        command.region = recorder.regions.current();
+    Journal* const journal = counts && Recorder::journals_command(orders) ? recorder.journal() : nullptr;
+    command.region = counts ? recorder.regions.current() : nullptr;
+    const bool is_in_frame = journal != nullptr && (recorder.orders.frame_kernel[0] != '\0' ||
+                                                    frame_of(RegionNames::innermost()) != no_frame);
+    if (counts && is_launch && !is_in_frame) { // a frame needs all its commands
         const std::uint32_t one_in = recorder.orders.sample.load(std::memory_order_relaxed);
         enqueued.timed = one_in <= 1 || lane.chooses(command, one_in);
     }
     const bool needs_event = counts && enqueued.timed && lane.is_profiled();
     const bool times_call = (orders & wants::calls) != 0 && (!is_launch || lane.times_next_launch());
     const Phase phase = request.blocking ? Phase::waiting : Phase::other_calls;
-    if (times_call || (counts && is_launch && lane.is_logging())) {
+    if (times_call || journal != nullptr || (counts && is_launch && lane.is_logging())) {
         enqueued.host_before = steady_ns();
         if (times_call && !is_launch) {
             recorder.host.enter(phase, enqueued.host_before);
@@ -62,6 +65,13 @@ cl_int enqueue_recorded(Recorder& recorder, std::uint32_t orders, Lane& lane, co
             enqueued.event = *request.event;
         }
         enqueued.bytes = bytes();
+        if (journal != nullptr && enqueued.timed) {
+            const RegionLink* const link = RegionNames::innermost();
+            enqueued.entry = journal->enqueued(command, enqueued,
+                                               {lane, link != nullptr ? &recorder.regions.path_of(*link) : nullptr,
+                                                frame_of(link), recorder.orders.frame_kernel.data()},
+                                               recorder.kernels);
+        }
         lane.record(command, enqueued, orders);
         if (is_launch && recorder.orders.sample.load(std::memory_order_relaxed) <= 1) {
             lane.allow_routine_launches((orders & wants::calls) != 0);

@@ -55,7 +55,8 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
         lane->mark_busy();
         return CL_SUCCESS;
     }
-    if (lane == nullptr || enclosing.queue == queue || !lane->takes_routine_launch(orders)) {
+    if (lane == nullptr || enclosing.queue == queue || Recorder::journals_command(orders) ||
+        !lane->takes_routine_launch(orders)) {
         return launch_in_full(queue, kernel, dimensions, offset, global, local, waits, wait_list, event);
     }
     cl_event own = nullptr;

@@ -20,16 +20,24 @@ void note_unmapped(cl_int status, cl_mem object, const void* pointer) {
     }
 }
 
+Command mapping(cl_map_flags flags) {
+    return transfer_of(CommandKind::map, (flags & CL_MAP_READ) == 0);
+}
+
+Command migration(cl_mem_migration_flags flags) {
+    return transfer_of(CommandKind::migrate, (flags & CL_MIGRATE_MEM_OBJECT_HOST) == 0);
+}
+
 template <typename Entry, typename Bytes, typename... Arguments>
 void* map(Entry entry, cl_command_queue queue, cl_event* event, cl_int* error, Bytes bytes, cl_mem object,
-          cl_bool blocking, Arguments... arguments) {
+          cl_bool blocking, cl_map_flags flags, Arguments... arguments) {
     void* pointer = nullptr;
     const auto call = [&](cl_event* out) {
         cl_int code = CL_SUCCESS;
-        pointer = entry(queue, object, blocking, arguments..., out, &code);
+        pointer = entry(queue, object, blocking, flags, arguments..., out, &code);
         return code;
     };
-    const cl_int status = enqueue({Entry::name, queue, event, blocking != CL_FALSE}, {CommandKind::map}, call, bytes);
+    const cl_int status = enqueue({Entry::name, queue, event, blocking != CL_FALSE}, mapping(flags), call, bytes);
     note_mapped(status, object, pointer);
     if (error != nullptr) {
         *error = status;
@@ -54,8 +62,8 @@ void* clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_bool blocking, 
 
 cl_int clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_map_flags flags, void* data, size_t size,
                        cl_uint waits, const cl_event* wait_list, cl_event* event) {
-    const cl_int status = transfer<CommandKind::map>(real.clEnqueueSVMMap, queue, event, blocking, sized(size),
-                                                     blocking, flags, data, size, waits, wait_list);
+    const cl_int status = transfer(mapping(flags), real.clEnqueueSVMMap, queue, event, blocking, sized(size), blocking,
+                                   flags, data, size, waits, wait_list);
     note_mapped(status, nullptr, data);
     return status;
 }
@@ -90,8 +98,8 @@ cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint count, const c
         }
         return Size{sum};
     };
-    return transfer<CommandKind::migrate>(real.clEnqueueMigrateMemObjects, queue, event, CL_FALSE, bytes, count,
-                                          objects, flags, waits, wait_list);
+    return transfer(migration(flags), real.clEnqueueMigrateMemObjects, queue, event, CL_FALSE, bytes, count, objects,
+                    flags, waits, wait_list);
 }
 
 cl_int clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint count, const void** pointers, const size_t* sizes,
@@ -106,6 +114,6 @@ cl_int clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint count, const void*
         }
         return Size{sum};
     };
-    return transfer<CommandKind::migrate>(real.clEnqueueSVMMigrateMem, queue, event, CL_FALSE, bytes, count, pointers,
-                                          sizes, flags, waits, wait_list);
+    return transfer(migration(flags), real.clEnqueueSVMMigrateMem, queue, event, CL_FALSE, bytes, count, pointers,
+                    sizes, flags, waits, wait_list);
 }

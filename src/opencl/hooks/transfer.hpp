@@ -23,12 +23,23 @@ inline auto pixels(cl_mem image, const std::size_t* region) {
     };
 }
 
+inline Command transfer_of(CommandKind kind, bool is_input) {
+    Command command{kind};
+    command.is_input = is_input;
+    return command;
+}
+
 /// `arguments` are those between the queue and the event.
-template <CommandKind Kind, typename Entry, typename Bytes, typename... Arguments>
-cl_int transfer(Entry entry, cl_command_queue queue, cl_event* event, cl_bool blocking, Bytes bytes,
-                Arguments... arguments) {
+template <typename Entry, typename Bytes, typename... Arguments>
+cl_int transfer(const Command& command, Entry entry, cl_command_queue queue, cl_event* event, cl_bool blocking,
+                Bytes bytes, Arguments... arguments) {
     const auto call = [&](cl_event* out) { return entry(queue, arguments..., out); };
-    return enqueue({Entry::name, queue, event, blocking != CL_FALSE}, {Kind}, call, bytes);
+    return enqueue({Entry::name, queue, event, blocking != CL_FALSE}, command, call, bytes);
+}
+
+template <CommandKind Kind, typename... Arguments>
+cl_int transfer(Arguments... arguments) {
+    return transfer(transfer_of(Kind, Kind == CommandKind::write || Kind == CommandKind::fill), arguments...);
 }
 
 } // namespace clgauge::detail

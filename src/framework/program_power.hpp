@@ -1,8 +1,10 @@
-// The energy of a program under `clgauge run`, read from outside it.
+// The energy of a whole program, which is not repeated for it as a case's body is.
 #pragma once
 
-#include "cli/program_results.hpp"
-#include "framework/options.hpp"
+#include "frame_totals.hpp"
+#include "framework/instrument_catalog.hpp"
+#include "opencl/activity.hpp"
+#include "sensors/energy_estimate.hpp"
 #include "sensors/sampler.hpp"
 
 namespace clgauge::detail {
@@ -18,8 +20,11 @@ public:
     void start();
     void forget_before(std::uint64_t time) { sampler_.forget_before(time); }
 
-    /// Sensors cannot tell processes apart, so this is for the whole program.
-    void add_to(TestResult& result, const ProgramRun& run, const std::vector<Recording>& recordings);
+    /// Sensors cannot tell processes apart, so `activity` is that of all.
+    void add_to(TestResult& result, Span window, const Activity& activity);
+
+    /// The energy of a steady window, over the frames that were completed in it.
+    void add_frame_energy(TestResult& result, const FrameMarks& frames);
 
 private:
     Sampler sampler_;

@@ -1,0 +1,36 @@
+// Measures an application while it lives, and writes the same files as `clgauge run`.
+#pragma once
+
+#include <clgauge/measurements_map.hpp>
+
+#include <memory>
+
+namespace clgauge {
+
+/// It never waits for a queue, so let the work finish first. The constructors throw `Error` for a wrong flag or path.
+class [[nodiscard]] Session {
+public:
+    /// The CLGAUGE_* variables count too, with each constructor.
+    Session();
+    /// Such as {"--deadline=33ms", "--trace-file=trace.json"}.
+    explicit Session(const std::vector<std::string>& flags);
+    explicit Session(std::initializer_list<std::string> flags) : Session(std::vector<std::string>(flags)) {}
+    /// Takes clgauge's flags from a command line, and leaves the rest in `arguments`.
+    Session(int argc, const char* const* argv);
+
+    ~Session();
+    Session(const Session&) = delete;
+    Session& operator=(const Session&) = delete;
+
+    /// Without the program's name. After --help has printed clgauge's flags, it holds that, and nothing is measured.
+    const std::vector<std::string>& arguments() const;
+
+    /// Stops and writes, as the destructor otherwise does. Throws `Error` if a file could not be written.
+    const MeasurementsMap& finish();
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+} // namespace clgauge

@@ -1,0 +1,67 @@
+// Gathers whole nanoseconds at a few ns each, in bounded memory, to become `Samples` at the end.
+#pragma once
+
+#include <clgauge/detail/samples.hpp>
+
+#include <array>
+
+namespace clgauge::detail {
+
+class Durations {
+public:
+    void add(std::uint64_t ns) {
+        if (raw_.size() < Samples::raw_limit) {
+            raw_.push_back(ns);
+            return;
+        }
+        const auto octave = static_cast<unsigned>(63 - __builtin_clzll(ns | 1U));
+        octaves_[octave].resize(Sketch::steps);
+        ++octaves_[octave][ns == 0 ? 1 : (ns << (63 - octave) >> (63 - Sketch::step_bits)) % Sketch::steps];
+        const double distance = static_cast<double>(ns) - static_cast<double>(raw_.back());
+        squares_ += distance * distance;
+        min_ = std::min(min_, ns);
+        max_ = std::max(max_, ns);
+        sum_ += ns;
+        ++count_;
+    }
+
+    bool empty() const { return raw_.empty(); }
+
+    Samples samples() const {
+        Samples all;
+        for (const std::uint64_t ns : raw_) {
+            all.add(ns);
+        }
+        if (count_ == 0) {
+            return all;
+        }
+        const long double shift = static_cast<long double>(sum_) / count_ - raw_.back();
+        Samples rest{count_,
+                     static_cast<long double>(sum_),
+                     static_cast<long double>(min_),
+                     static_cast<long double>(max_),
+                     std::max(0.0L, squares_ - shift * shift * count_),
+                     {},
+                     {}};
+        for (std::size_t octave = 0; octave < octaves_.size(); ++octave) {
+            for (std::size_t step = 0; step < octaves_[octave].size(); ++step) {
+                if (const std::uint64_t count = octaves_[octave][step]) {
+                    rest.sketch.add(Sketch::start_of(octave, step), count);
+                }
+            }
+        }
+        all.merge(rest);
+        return all;
+    }
+
+private:
+    std::vector<std::uint64_t> raw_;
+    std::array<std::vector<std::uint64_t>, 64> octaves_; ///< this and what follows are of those past `raw_`
+    std::uint64_t count_ = 0;
+    std::uint64_t sum_ = 0;
+    std::uint64_t min_ = UINT64_MAX;
+    std::uint64_t max_ = 0;
+    double squares_ = 0; ///< of the distances from the last raw one
+};
+
+} // namespace clgauge::detail

@@ -1,0 +1,234 @@
+#include "frame_log.hpp"
+
+#include <fmt/core.h>
+
+namespace clgauge::detail {
+namespace {
+
+constexpr std::size_t stage_limit = 64;
+
+} // namespace
+
+std::uint8_t FrameLog::stage_for(std::vector<std::uint8_t>& known, std::size_t index, const std::string& name) {
+    if (index < known.size() && known[index] != 0) {
+        return known[index] - 1;
+    }
+    auto place = static_cast<std::size_t>(std::find(names_.begin(), names_.end(), name) - names_.begin());
+    if (place == names_.size() && place < stage_limit) {
+        names_.push_back(place + 1 < stage_limit ? name : "[other stages]");
+        nesting_.push_back(0);
+        for (std::size_t other = 0; other <= place; ++other) {
+            nesting_[other] |= (names_[place] + '/').rfind(names_[other] + '/', 0) == 0 ? std::uint64_t{1} << place : 0;
+            nesting_[place] |= names_[other].rfind(names_[place] + '/', 0) == 0 ? std::uint64_t{1} << other : 0;
+        }
+    }
+    known.resize(std::max(known.size(), index + 1));
+    known[index] = static_cast<std::uint8_t>(std::min(place + 1, stage_limit));
+    return known[index] - 1;
+}
+
+Frame& FrameLog::frame_for(std::uint64_t id) {
+    if (!held_.empty() && held_[recent_].id == id && held_[recent_].iteration == iteration_) {
+        return held_[recent_];
+    }
+    if (const auto known = places_.find(id); known != places_.end()) {
+        return held_[recent_ = known->second];
+    }
+    if (held_.size() < held_limit) {
+        recent_ = held_.size();
+        held_.emplace_back();
+    } else {
+        recent_ = std::exchange(oldest_, (oldest_ + 1) % held_limit);
+        const Frame& old = held_[recent_];
+        if (!routes_) {
+            routes_ = learned_routes();
+        } else if (recent_ % 16 == 0) {
+            routes_->learn(old);
+        }
+        close(old, *routes_, false, totals_);
+        if (old.iteration == iteration_) {
+            places_.erase(old.id);
+            last_closed_id_ = std::max(last_closed_id_.value_or(0), old.id);
+        }
+    }
+    places_.emplace(id, recent_);
+    Frame& frame = held_[recent_];
+    frame.stages.clear();
+    frame = {id, iteration_, 0, 0, false, std::move(frame.stages)};
+    frame.may_be_late = id <= last_closed_id_;
+    ids_ = {std::min(ids_.least, id), std::max(ids_.most, id), ids_.count + 1};
+    return frame;
+}
+
+void FrameLog::region(const RegionEvent& event) {
+    if (event.frame && settings_.frame_kernel.empty()) {
+        const std::uint8_t index = stage_for(stage_of_region_, event.name->index, event.name->path);
+        Frame::Stage& stage = frame_for(*event.frame).stage(index);
+        stage.leads = stage.leads || event.leads_frame;
+        stage.host.add(event.from, event.to, event.to - event.from);
+    }
+}
+
+void FrameLog::enqueued(std::uint64_t frame) {
+    ++frame_for(frame).awaited;
+}
+
+void FrameLog::command(const CommandEvent& event) {
+    if (!event.frame) {
+        return;
+    }
+    const CommandLabel& label = *event.label;
+    const bool is_own_stage = !settings_.frame_kernel.empty() || label.region == nullptr;
+    const std::uint8_t index = is_own_stage ? stage_for(stage_of_label_, label.index, label.name)
+                                            : stage_for(stage_of_region_, label.region->index, label.region->path);
+    Frame& frame = frame_for(*event.frame);
+    Frame::Stage& stage = frame.stage(index);
+    ++frame.commands;
+    frame.awaited -= event.was_announced ? 1 : 0;
+    frame.lacks_time = frame.lacks_time || !event.execution;
+    stage.first_enqueue = std::min(stage.first_enqueue, event.from);
+    if (is_own_stage) {
+        stage.host.add(event.from, event.to, event.to - event.from);
+    }
+    if (event.execution) {
+        stage.device.add(event.execution->start, event.execution->end, event.execution->duration);
+    }
+}
+
+void FrameLog::end_iteration(const Activity& /*activity*/) {
+    earlier_ids_.most += ids_.count != 0 ? ids_.most - ids_.least + 1 : 0;
+    earlier_ids_.count += std::exchange(ids_, {}).count;
+    places_.clear();
+    last_closed_id_.reset();
+    ++iteration_;
+}
+
+Routes FrameLog::learned_routes() const {
+    Routes routes;
+    for (const Frame& frame : held_) {
+        routes.learn(frame);
+    }
+    return routes;
+}
+
+/// `stage_limit` stands for a --last-stage that has never been seen.
+int FrameLog::missing_end(const Frame& frame, const Routes& routes) const {
+    if (settings_.last_stage.empty()) {
+        return routes.missing_end(frame.route());
+    }
+    const auto last = std::find(names_.begin(), names_.end(), settings_.last_stage);
+    const auto is_last = [&](const Frame::Stage& stage) {
+        return stage.index == last - names_.begin() && !stage.host.empty();
+    };
+    return std::any_of(frame.stages.begin(), frame.stages.end(), is_last) ? -1
+           : last != names_.end()                                         ? static_cast<int>(last - names_.begin())
+                                                                          : static_cast<int>(stage_limit);
+}
+
+void FrameLog::close(const Frame& frame, const Routes& routes, bool may_be_under_way, FrameTotals& totals) const {
+    const bool lacks_start = routes.lacks_start(frame.route());
+    const int missing = missing_end(frame, routes);
+    totals.has_seen_a_start = totals.has_seen_a_start || !lacks_start;
+    if (frame.may_be_late && (lacks_start || frame.awaited < 0)) {
+        ++totals.late;
+    } else if (!totals.has_seen_a_start || (may_be_under_way && (missing >= 0 || frame.awaited > 0))) {
+        return; // the measuring began or ended in the middle of it
+    } else if (missing >= 0) {
+        ++totals.lost;
+        totals.lost_before = missing;
+    } else if (frame.awaited != 0 || frame.lacks_time || frame.stages.empty()) {
+        ++totals.untimed;
+    } else {
+        totals.add(frame, nesting_, settings_.deadline);
+    }
+}
+
+FrameTotals FrameLog::closed_totals() const {
+    std::vector<const Frame*> frames;
+    frames.reserve(held_.size());
+    for (const Frame& frame : held_) {
+        frames.push_back(&frame);
+    }
+    std::stable_sort(frames.begin(), frames.end(),
+                     [](const Frame* a, const Frame* b) { return a->begin() < b->begin(); });
+    // A marked frame has no last stage to tell that it is whole.
+    if (!settings_.frame_kernel.empty() && frames.size() > 2 && frames.back()->commands < frames.end()[-2]->commands) {
+        frames.pop_back();
+    }
+    const Routes routes = routes_ ? *routes_ : learned_routes();
+    const auto is_whole = [&](const Frame* frame) { return missing_end(*frame, routes) < 0 && frame->awaited == 0; };
+    const auto under_way = std::find_if(frames.rbegin(), frames.rend(), is_whole).base();
+    FrameTotals totals = totals_;
+    for (auto frame = frames.begin(); frame != frames.end(); ++frame) {
+        close(**frame, routes, frame >= under_way, totals);
+        totals.unfinished += frame >= under_way ? 1U : 0U;
+    }
+    return totals;
+}
+
+void FrameLog::add_losses(MeasurementsMap& map, const FrameTotals& totals) const {
+    if (dropped_ != 0 || totals.late != 0) {
+        map.unmeasured("[lost]",
+                       dropped_ != 0
+                           ? "events were dropped, so frames may only seem to be lost"
+                           : fmt::format("some frames were still under way after {} later ones had begun", held_limit));
+        return;
+    }
+    const std::uint64_t seen = earlier_ids_.count + ids_.count;
+    const std::uint64_t range = earlier_ids_.most + (ids_.count != 0 ? ids_.most - ids_.least + 1 : 0);
+    const bool ids_count_up = range / 10 <= seen && range >= seen;
+    Measurement lost{totals.lost + (ids_count_up ? range - seen : 0), "count", Measurement::Kind::level};
+    lost.details().subject = Subject::frames_lost;
+    map.add("[lost]", lost);
+    if (!ids_count_up) {
+        map.note("the frames' ids do not count up, so one that never began is not among the lost");
+    } else if (range > seen) {
+        map.note(fmt::format("{} of the lost frames are ids that never began", range - seen));
+    }
+    if (totals.lost != 0 && settings_.last_stage.empty()) {
+        map.note(fmt::format(
+            "{} of the lost frames never reached '{}'. If they need not, name the last stage with --last-stage.",
+            totals.lost, names_[static_cast<std::size_t>(totals.lost_before)]));
+    }
+}
+
+MeasurementsMap FrameLog::keys() const {
+    MeasurementsMap map;
+    if (held_.empty()) {
+        if (!settings_.frame_kernel.empty()) {
+            map.unmeasured("latency",
+                           fmt::format("no kernel '{}' was launched. Check --frame-kernel.", settings_.frame_kernel));
+        } else if (settings_.deadline) {
+            map.unmeasured("latency", "there was no frame. Give a Region a frame id, or name a --frame-kernel.");
+        }
+        return map;
+    }
+    const FrameTotals totals = closed_totals();
+    if (!settings_.last_stage.empty() &&
+        std::find(names_.begin(), names_.end(), settings_.last_stage) == names_.end()) {
+        map.unmeasured("latency", fmt::format("no frame has the --last-stage '{}'.{}", settings_.last_stage,
+                                              did_you_mean(settings_.last_stage, names_)));
+        return map;
+    }
+    if (totals.untimed != 0) {
+        map.unmeasured("latency", "a command of the frame has no time; opencl_timer says why", totals.untimed);
+    }
+    if (totals.unfinished != 0) {
+        map.unmeasured("latency", "the frame had not finished when measuring ended", totals.unfinished);
+    }
+    if (totals.whole != 0) {
+        totals.add_keys(map, names_, settings_.deadline);
+        add_losses(map, totals);
+    }
+    if (dropped_ != 0 || totals.late != 0 || totals.untimed != 0) {
+        map.transform([&](Measurement measurement) {
+            const Subject subject = measurement.details().subject;
+            measurement.details().partial = dropped_ != 0 || totals.late != 0 || subject == Subject::frame_rate ||
+                                            subject == Subject::frames_missed;
+            return measurement;
+        });
+    }
+    return map;
+}
+
+} // namespace clgauge::detail

@@ -1,0 +1,39 @@
+#include "cli/process_events.hpp"
+
+#include "cli/observer.hpp"
+
+namespace clgauge::detail {
+
+ProcessEvents::ProcessEvents(Mapping journal, const Recording& process, const Settings& settings, TraceFile* trace)
+    : journal_(std::move(journal)), reader_(*reinterpret_cast<journal::Block*>(journal_.data())), frames_(settings),
+      tracepoints_(process.process), sinks_{&regions_, &frames_, &tracepoints_} {
+    if (trace != nullptr) {
+        sinks_.push_back(&trace_.emplace(*trace, process.process, process.name));
+    }
+}
+
+std::size_t ProcessEvents::drain() {
+    const std::size_t most = reader_.drain(sinks_);
+    if (trace_) {
+        trace_->draw_old_frames();
+    }
+    return most;
+}
+
+void ProcessEvents::finish() {
+    reader_.drain(sinks_);
+    reader_.release_inputs(sinks_);
+    if (trace_) {
+        trace_->draw_all_frames();
+    }
+}
+
+void ProcessEvents::describe(Recording& recording) const {
+    RegionLog regions = regions_;
+    regions.end_iteration(*recording.activity);
+    recording.regions = regions.keys();
+    recording.frames = frames_.keys();
+    recording.frame_marks = frames_.marks();
+}
+
+} // namespace clgauge::detail

@@ -1,0 +1,222 @@
+#include "opencl/journal.hpp"
+
+#include <cstring>
+#include <unistd.h>
+
+namespace clgauge::detail {
+
+using journal::Event;
+using journal::Kind;
+
+struct Journal::Writer {
+    struct Recent {
+        const Lane* lane = nullptr;
+        cl_kernel kernel = nullptr;
+        std::uint32_t epoch = 0;
+        TallyKey key;
+        std::uint16_t label = 0;
+    };
+
+    [[gnu::tls_model("initial-exec")]] static inline thread_local Writer* own = nullptr;
+
+    Journal* journal = nullptr;
+    std::uint32_t thread = 0;
+    std::optional<std::uint32_t> ring = {};
+    std::uint64_t written = 0;
+    std::uint64_t room_until = 0;
+    bool has_given_up = false;
+
+    std::uint64_t marked_frame = no_frame;
+    std::uint64_t run = 0; ///< of inputs that wait for their frame
+    bool maps_for_input = false;
+    std::array<Recent, 32> recent{};
+};
+
+Journal::Journal(Mapping block, void (*make_room)()) : mapping_(std::move(block)), make_room_(make_room) {
+    this->block().layout = journal::Block::current;
+    // Not a thread_local's destructor, which runs before the exit handlers that still write.
+    pthread_key_create(&thread_end_, [](void* value) {
+        const std::unique_ptr<Writer> ended{static_cast<Writer*>(value)};
+        if (std::exchange(Writer::own, nullptr) == ended.get() && ended->ring) {
+            const std::lock_guard guard{ended->journal->mutex_};
+            ended->journal->free_rings_.push_back(*ended->ring);
+        }
+    });
+}
+
+[[gnu::always_inline]] inline Journal::Writer& Journal::writer() {
+    return Writer::own != nullptr && Writer::own->journal == this ? *Writer::own : new_writer();
+}
+
+[[gnu::always_inline]] inline void Journal::write(Writer& writer, const Event& event, const journal::Stamps* stamps) {
+    if (writer.written + 2 > writer.room_until && !wait_for_room(writer)) {
+        block().dropped.fetch_add(1, std::memory_order_relaxed);
+        return;
+    }
+    auto& ring = block().rings[*writer.ring];
+    ring[writer.written++ % journal::ring_size].event = event;
+    if (stamps != nullptr) {
+        ring[writer.written++ % journal::ring_size].stamps = *stamps;
+    }
+    block().cursors[*writer.ring].written.store(writer.written, std::memory_order_release);
+    __builtin_prefetch(&ring[(writer.written + 16) % journal::ring_size], 1);
+}
+
+[[gnu::noinline]] Journal::Writer& Journal::new_writer() {
+    Writer& writer = *(Writer::own = new Writer{this, static_cast<std::uint32_t>(gettid())});
+    pthread_setspecific(thread_end_, &writer);
+    {
+        const std::lock_guard guard{mutex_};
+        if (!free_rings_.empty()) {
+            writer.ring = free_rings_.back();
+            free_rings_.pop_back();
+        } else if (block().rings_used < journal::ring_count) {
+            writer.ring = block().rings_used++;
+        }
+    }
+    writer.written = writer.ring ? block().cursors[*writer.ring].written.load() : 0;
+    std::array<char, 16> name{};
+    pthread_getname_np(pthread_self(), name.data(), name.size());
+    Event named{Kind::thread, 0, 0, writer.thread};
+    std::memcpy(&named.from, name.data(), 8);
+    std::memcpy(&named.to, name.data() + 8, 8);
+    write(writer, named);
+    return writer;
+}
+
+/// A lost event spoils its frame, so a short wait is the lesser harm. A reader that has stopped is waited for once.
+[[gnu::noinline]] bool Journal::wait_for_room(Writer& writer) {
+    constexpr std::uint64_t patience_ns = 250'000'000;
+    const auto has_room = [&] {
+        writer.room_until = block().cursors[*writer.ring].read.load(std::memory_order_acquire) + journal::ring_size;
+        return writer.written + 2 <= writer.room_until;
+    };
+    if (!writer.ring) {
+        return false;
+    }
+    if (!has_room() && !writer.has_given_up) {
+        const int error = errno;
+        const std::uint64_t start = steady_ns();
+        while (!has_room() && steady_ns() < start + patience_ns) {
+            make_room_ != nullptr ? make_room_() : std::this_thread::sleep_for(std::chrono::microseconds{50});
+        }
+        block().stalled_ns += steady_ns() - start;
+        errno = error;
+    }
+    writer.has_given_up = !has_room();
+    return !writer.has_given_up;
+}
+
+journal::Text Journal::store(std::string_view text) {
+    const auto size =
+        static_cast<std::uint32_t>(std::min<std::size_t>({text.size(), 1024, block().text.size() - text_used_}));
+    text.copy(block().text.data() + text_used_, size);
+    return {std::exchange(text_used_, text_used_ + size), size};
+}
+
+[[gnu::noinline]] void Journal::publish(const RegionPath& path) {
+    const std::lock_guard guard{mutex_};
+    if (block().regions[path.id].load().offset == 0) {
+        block().regions[path.id] = store(path.id != 0 ? std::string_view{path.text} : other_regions);
+    }
+}
+
+void Journal::region(const RegionLink& link, const RegionPath& path, std::uint64_t end) {
+    if (block().regions[path.id].load(std::memory_order_acquire).offset == 0) {
+        publish(path);
+    }
+    const std::uint64_t around = frame_of(link.outer);
+    const std::uint64_t frame = link.frame != no_frame ? link.frame : around;
+    const auto flags =
+        static_cast<std::uint8_t>((frame != around ? journal::flag::leads_frame : 0) |
+                                  ((link.flags & region_flag::ends_anywhere) != 0 ? journal::flag::ends_anywhere : 0));
+    Writer& own = writer();
+    write(own, {Kind::region, flags, path.id, own.thread, frame, link.begin, end});
+}
+
+std::uint16_t Journal::label_for(const TallyKey& key, const Origin& origin) {
+    if (origin.region != nullptr) {
+        publish(*origin.region);
+    }
+    const std::lock_guard guard{mutex_};
+    // The second half is kept for new kernels, which matter more than new shapes.
+    const Shape shape = labels_.size() < journal::name_count / 2 ? key.shape : Shape{};
+    const std::tuple identity{
+        key.kernel, key.kind, origin.region, key.device, origin.lane.number(), origin.lane.is_in_order(), shape};
+    if (const auto known = labels_.find(identity);
+        known != labels_.end() || labels_.size() + 1 == journal::name_count) {
+        return known != labels_.end() ? known->second : 0;
+    }
+    const auto label = static_cast<std::uint16_t>(labels_.size() + 1);
+    if (texts_.count(key.kernel) == 0) {
+        texts_[key.kernel] = store(key.kernel != nullptr ? std::string_view{key.kernel->name} : "");
+    }
+    if (texts_.count(key.device) == 0) {
+        texts_[key.device] = store(key.device->name);
+    }
+    block().labels[label] = {texts_[key.kernel],
+                             texts_[key.device],
+                             shape,
+                             key.device->ordinal,
+                             static_cast<std::uint32_t>(origin.lane.number()),
+                             origin.region != nullptr ? origin.region->id : std::uint16_t{0},
+                             key.kind,
+                             origin.region != nullptr,
+                             origin.lane.is_in_order()};
+    return labels_[identity] = label;
+}
+
+/// A frame begins at its marker, but the uploads just before that are its own. So inputs go with the next other
+/// command.
+void Journal::assign_marked_frame(Writer& writer, Event& event, const Command& command, bool is_marker) {
+    const bool is_input = command.kind == CommandKind::unmap ? writer.maps_for_input : command.is_input;
+    writer.maps_for_input = command.kind == CommandKind::map ? is_input : writer.maps_for_input;
+    if (is_input) {
+        writer.run = writer.run != 0 ? writer.run : ++runs_;
+        event.flags = journal::flag::is_input;
+        event.frame = writer.run;
+        return;
+    }
+    writer.marked_frame = is_marker ? marks_++ : writer.marked_frame;
+    event.frame = writer.marked_frame != no_frame ? writer.marked_frame : marks_ - 1; // none before the first
+    if (writer.run != 0) {
+        // What comes before the first frame may be set-up.
+        write(writer, {Kind::inputs, 0, 0, writer.thread, is_marker && event.frame == 0 ? no_frame : event.frame,
+                       std::exchange(writer.run, 0)});
+    }
+}
+
+JournalEntry* Journal::enqueued(const Command& command, const Enqueued& call, const Origin& origin,
+                                KernelCatalog& kernels) {
+    Writer& own = writer();
+    const bool is_kernel = command.kind == CommandKind::kernel;
+    const std::uint32_t epoch = kernels.epoch_of(command.kernel);
+    Writer::Recent& recent =
+        own.recent[(slot_of<5>(command.kernel) + index_of(command.kind) + origin.lane.number()) % own.recent.size()];
+    const bool is_known = recent.kernel == command.kernel && recent.epoch == epoch && recent.key.kernel != nullptr;
+    const TallyKey key{command.kind,
+                       !is_kernel ? nullptr
+                       : is_known ? recent.key.kernel
+                                  : &kernels.identify(command.kernel),
+                       origin.region != nullptr ? &origin.region->text : nullptr, origin.lane.device(),
+                       shape_of(command)};
+    if (recent.lane != &origin.lane || recent.kernel != command.kernel || recent.epoch != epoch ||
+        !(recent.key == key)) {
+        recent = {&origin.lane, command.kernel, epoch, key, label_for(key, origin)};
+    }
+    Event event{Kind::command, 0, recent.label, own.thread, origin.frame, call.host_before, call.host_after};
+    if (origin.frame_kernel[0] != '\0') {
+        assign_marked_frame(own, event, command, is_kernel && key.kernel->name == origin.frame_kernel);
+    }
+    if (event.frame != no_frame && event.flags == 0) {
+        write(own, {Kind::enqueued, 0, 0, own.thread, event.frame});
+    }
+    return new JournalEntry{this, event};
+}
+
+void Journal::finished(JournalEntry* entry, const journal::Stamps& stamps) {
+    const std::unique_ptr<JournalEntry> owned{entry};
+    entry->journal->write(entry->journal->writer(), entry->event, &stamps);
+}
+
+} // namespace clgauge::detail

@@ -1,0 +1,16 @@
+// Lets a tracer hear of each region in its own thread, as it begins and ends.
+#pragma once
+
+#include <clgauge/detail/region_link.hpp>
+
+namespace clgauge::detail {
+
+using RegionTap = void (*)(const RegionLink& link, bool begins);
+
+/// Called while `region_flag::lttng_listener` is among the listeners.
+extern std::atomic<RegionTap> region_tap;
+
+/// Whether this process runs under `clgauge run`.
+bool has_outer_copy();
+
+} // namespace clgauge::detail

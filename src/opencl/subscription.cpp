@@ -1,0 +1,109 @@
+#include "opencl/subscription.hpp"
+
+#include "opencl/journal_reader.hpp"
+#include "opencl/recorder.hpp"
+#include "os/signals.hpp"
+
+namespace clgauge::detail {
+namespace {
+
+using namespace std::chrono_literals;
+
+struct Hub {
+    std::mutex mutex;
+    std::optional<JournalReader> reader;
+    JournalReader::Sinks sinks;
+
+    std::size_t drain() { return reader ? reader->drain(sinks) : 0; }
+};
+
+Hub& hub() {
+    static auto* const kept = new Hub; // threads may write to the journal until the very end
+    return *kept;
+}
+
+} // namespace
+
+Journal* make_journal() {
+    Mapping block = Mapping::anonymous(sizeof(journal::Block));
+    if (!block) {
+        return nullptr;
+    }
+    auto* const made = new Journal{std::move(block), [] { drain_own_journal(); }};
+    const std::lock_guard guard{hub().mutex};
+    hub().reader.emplace(made->block());
+    return made;
+}
+
+std::unique_lock<std::mutex> hold_sinks() {
+    return std::unique_lock{hub().mutex};
+}
+
+Nanoseconds drain_own_journal() {
+    const std::lock_guard guard{hub().mutex};
+    return rest_after(hub().drain());
+}
+
+Subscription::Subscription(Sink& sink, std::uint32_t wanted, const Settings& settings)
+    : sink_(sink), window_(live_window(wanted, settings)) {}
+
+Subscription::~Subscription() {
+    leave();
+}
+
+void Subscription::leave() {
+    const std::lock_guard guard{hub().mutex};
+    hub().sinks.erase(std::remove(hub().sinks.begin(), hub().sinks.end(), &sink_), hub().sinks.end());
+}
+
+void Subscription::begin() {
+    leave();
+    window_->begin(); // which ends the commands that were still running, before the sink can hear of them
+    const std::lock_guard guard{hub().mutex};
+    hub().drain();
+    hub().sinks.push_back(&sink_);
+    if (hub().reader) {
+        for (const auto& [thread, name] : hub().reader->threads()) {
+            sink_.thread_named(thread, name);
+        }
+    }
+}
+
+std::shared_ptr<const Activity> Subscription::end() {
+    std::shared_ptr<const Activity> activity = window_->end();
+    {
+        const std::lock_guard guard{hub().mutex};
+        if (hub().drain(); hub().reader) {
+            hub().reader->release_inputs(hub().sinks);
+        }
+    }
+    leave();
+    return activity;
+}
+
+Pump::Pump(std::function<void()> tick)
+    : thread_(quiet_thread("clgauge pump", [this, tick = std::move(tick)] {
+          std::uint64_t next_tick = steady_ns_after(100ms);
+          for (Nanoseconds rest{};; rest = drain_own_journal()) {
+              if (std::unique_lock guard{mutex_}; stop_asked_.wait_for(guard, rest, [&] { return stopping_; })) {
+                  return;
+              }
+              if (steady_ns() >= next_tick) {
+                  collect_finished_commands();
+                  drain_own_journal();
+                  tick();
+                  next_tick = steady_ns_after(100ms);
+              }
+          }
+      })) {}
+
+Pump::~Pump() {
+    {
+        const std::lock_guard guard{mutex_};
+        stopping_ = true;
+    }
+    stop_asked_.notify_one();
+    thread_.join();
+}
+
+} // namespace clgauge::detail

@@ -1,0 +1,54 @@
+// Brings this process's own regions and commands to a sink.
+#pragma once
+
+#include "opencl/live.hpp"
+#include "opencl/sink.hpp"
+#include "os/steady_time.hpp"
+
+#include <condition_variable>
+#include <functional>
+#include <thread>
+
+namespace clgauge::detail {
+
+/// The sink is called by whichever thread empties the journal, one at a time, and only between `begin` and `end`.
+class Subscription {
+public:
+    /// `wanted` holds bits of `wants`.
+    Subscription(Sink& sink, std::uint32_t wanted, const Settings& settings);
+    ~Subscription();
+    Subscription(const Subscription&) = delete;
+    Subscription& operator=(const Subscription&) = delete;
+
+    void begin();
+    std::shared_ptr<const Activity> end();
+
+private:
+    void leave();
+
+    Sink& sink_;
+    std::unique_ptr<ActivitySource> window_;
+};
+
+/// While it is held, no sink is called.
+[[nodiscard]] std::unique_lock<std::mutex> hold_sinks();
+
+/// Returns how long the next call may wait.
+Nanoseconds drain_own_journal();
+
+/// Empties the journal from a thread of its own. Ten times a second it also reads finished commands, and calls `tick`.
+class Pump {
+public:
+    explicit Pump(std::function<void()> tick = [] {});
+    ~Pump();
+    Pump(const Pump&) = delete;
+    Pump& operator=(const Pump&) = delete;
+
+private:
+    std::mutex mutex_;
+    std::condition_variable stop_asked_;
+    bool stopping_ = false;
+    std::thread thread_;
+};
+
+} // namespace clgauge::detail

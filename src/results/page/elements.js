@@ -1,0 +1,130 @@
+// Builds the page's elements. Text only ever becomes a text node, so nothing in the data is markup.
+
+/** @typedef {Node | string | false | null | undefined} Child */
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tagName @param {Record<string, string>} attributes @param {Child[]} children
+ */
+function element(tagName, attributes = {}, ...children) {
+    const made = document.createElement(tagName);
+    for (const [name, value] of Object.entries(attributes)) {
+        made.setAttribute(name, value);
+    }
+    return fill(made, children);
+}
+
+/** @template {Element} Parent @param {Parent} parent @param {Child[]} children */
+function fill(parent, children) {
+    parent.replaceChildren();
+    for (const child of children) {
+        if (child) {
+            parent.append(child);
+        }
+    }
+    return parent;
+}
+
+/** @param {string} id */
+function byId(id) {
+    return /** @type {HTMLElement} */ (document.getElementById(id));
+}
+
+/**
+ * Columns with nothing in them are left out.
+ * @param {string[]} headings @param {Child[][]} rows
+ */
+function table(headings, rows) {
+    const used = headings.map((_, column) => column).filter(column => rows.some(row => row[column]));
+    const lines = rows.map(row => element("tr", {}, ...used.map(column => element("td", {}, row[column]))));
+    const head = element("thead", {}, element("tr", {}, ...used.map(column => element("th", {}, headings[column]))));
+    return rows.length > 0 &&
+        element("div", {class: "scrolls"}, element("table", {}, head, fill(element("tbody"), lines)));
+}
+
+/**
+ * Nothing, if it would hold nothing.
+ * @param {string} id @param {string} title @param {Child[]} children
+ */
+function section(id, title, ...children) {
+    return children.some(Boolean) && element("section", {id}, element("h3", {}, title), ...children);
+}
+
+/**
+ * Its content is made when it is first opened.
+ * @param {string} title @param {() => Child} content
+ */
+function folded(title, content) {
+    const details = element("details", {}, element("summary", {}, title));
+    details.addEventListener("toggle", () => details.append(content() || ""), {once: true});
+    return details;
+}
+
+/** @param {string} text */
+function caption(text) {
+    return text && element("p", {class: "caption"}, text);
+}
+
+/** @param {string} text of parts that `dotted` joined; a line breaks only between them */
+function remarkCell(text) {
+    const parts = text.split(/(?<= ·) /).flatMap((part, index) => [index > 0 && " ", element("span", {}, part)]);
+    return text && element("span", {class: "remark"}, ...parts);
+}
+
+/** @param {string} text @param {string} tone */
+function tag(text, tone) {
+    return element("span", {class: `tag ${tone}`}, text);
+}
+
+/** @param {string} kind @param {string} tone @param {string} text */
+function message(kind, tone, text) {
+    return element("p", {class: `message ${tone}`}, element("b", {}, `${kind} `), element("span", {}, text));
+}
+
+/** @param {string} title @param {string} value nothing is made without one */
+function tile(title, value, remark = "", tone = "") {
+    return value && element("div", {class: "tile"}, element("span", {}, title), element("b", {class: tone}, value),
+                            element("span", {}, remark));
+}
+
+/** @param {Child[]} children */
+function tiles(...children) {
+    return children.some(Boolean) && element("div", {class: "tiles"}, ...children);
+}
+
+/**
+ * In words, what the marks `~` and `>` say.
+ * @param {(Doubts | undefined)[]} figures
+ */
+function doubtsOf(...figures) {
+    return [...figures.some(each => each?.estimated) ? ["estimate"] : [],
+            ...figures.some(each => each?.partial) ? ["partial"] : []];
+}
+
+/**
+ * A row's first cell.
+ * @param {string} text @param {number} depth @param {(Doubts | undefined)[]} figures
+ */
+function rowLabel(text, depth, ...figures) {
+    return element("span", {class: "label", style: `--depth: ${depth}`}, text,
+                   ...doubtsOf(...figures).map(doubt => tag(doubt, "warning")));
+}
+
+/** @param {Measurement | undefined} part @param {number | undefined} whole @param {string} colour */
+function shareCell(part, whole, colour) {
+    if (!part || !whole) {
+        return "";
+    }
+    const share = part.median / whole;
+    const bar = element("i", {style: `width: ${Math.min(share, 1) * 100}%; background: var(--${colour})`});
+    const mark = markOf(part);
+    const text = mark === ">" ? `>${Math.floor(share * 100)}%` : mark + percentText(share);
+    return element("span", {}, text, element("span", {class: "meter"}, bar));
+}
+
+/** @param {{label: string, colour: string, value?: string}[]} entries */
+function legend(entries) {
+    return element("div", {class: "legend"}, ...entries.map(({label, colour, value}) =>
+        element("span", {}, element("i", {style: `background: var(--${colour})`}), label,
+                value && element("span", {class: "faint"}, ` ${value}`))));
+}

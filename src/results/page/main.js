@@ -1,0 +1,86 @@
+// Reads the document, and ties the list, the chosen case, the address and the theme together.
+
+/** @returns {Report} */
+function readReport() {
+    const stored = JSON.parse(byId("data").textContent ?? "");
+    return stored.comparison ? comparisonReport(stored.comparison) : resultsReport(stored);
+}
+
+/**
+ * Follows the system until the button is pressed.
+ * @param {() => void} redraw
+ */
+function offerThemes(redraw) {
+    const system = matchMedia("(prefers-color-scheme: dark)");
+    const button = byId("theme");
+    /** @type {boolean | undefined} */
+    let chosen;
+    const isDark = () => chosen ?? system.matches;
+    const apply = () => {
+        document.documentElement.dataset.theme = isDark() ? "dark" : "light";
+        button.textContent = isDark() ? "Light theme" : "Dark theme";
+        redraw();
+    };
+    system.addEventListener("change", apply);
+    button.addEventListener("click", () => {
+        chosen = !isDark();
+        apply();
+    });
+    button.hidden = false;
+    apply();
+}
+
+/** @param {Entry} entry */
+function addressOf(entry) {
+    return `#${new URLSearchParams({case: entry.name})}`;
+}
+
+/** @param {Report} report */
+function showReport(report) {
+    const {entries} = report;
+    const addressed = () => {
+        const name = new URLSearchParams(location.hash.slice(1)).get("case");
+        return entries.find(entry => entry.name === name);
+    };
+    let chosen = addressed() ?? entries.find(entry => toneOf(entry.status) === "bad") ?? entries[0];
+    const redraw = () => {
+        // If drawing throws, the last case's numbers must not stay up.
+        fill(byId("detail"), [caption(chosen ? "This case cannot be shown." : "There are no cases.")]);
+        if (chosen) {
+            list.mark(chosen);
+            fill(byId("detail"), chosen.detail());
+        }
+        drawCharts();
+    };
+    const list = new CaseList(report, entry => {
+        chosen = entry;
+        location.replace(addressOf(entry));
+        redraw();
+    });
+    addEventListener("hashchange", () => {
+        const entry = addressed();
+        if (entry && entry !== chosen) {
+            chosen = entry;
+            redraw();
+        }
+    });
+
+    document.title = `clgauge ${report.kind}`;
+    fill(byId("kind"), [report.kind]);
+    fill(byId("context"), report.context);
+    fill(byId("notices"), [...report.notices, !chartLibrary() && message("No charts", "faint",
+        "clgauge was built without Chart.js. Install libjs-chart.js or set CLGAUGE_CHART_JS, and build it again.")]);
+    fill(byId("list"), list.parts);
+    offerThemes(redraw);
+    document.querySelector("[aria-current]")?.scrollIntoView({block: "nearest"});
+}
+
+function main() {
+    try {
+        showReport(readReport());
+        performance.mark("shown");
+    } catch (error) {
+        byId("notices").append(message("Error", "bad", `this report cannot be shown: ${error}`));
+        throw error;
+    }
+}

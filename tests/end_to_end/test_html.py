@@ -1,0 +1,355 @@
+"""The HTML report, in a real Chromium. The documents are written here, so that every figure is known."""
+
+import json
+import os
+import shutil
+import statistics
+from pathlib import Path
+
+import pytest
+from selenium import webdriver
+from selenium.webdriver.chrome.service import Service
+from selenium.webdriver.common.by import By
+from selenium.webdriver.common.keys import Keys
+from selenium.webdriver.support.select import Select
+from support import ROOT, TOOL, call, eventually
+
+HOSTILE = "</script><img onerror=window.broken=1 src=x><!--<script>"
+WALL = "Wall clock/Wall clock time"
+
+
+class Page:
+    def __init__(self, driver):
+        self.driver = driver
+
+    def write(self, document):
+        Path("in.json").write_text(json.dumps(document))
+        assert call(TOOL, "report", "in.json", "--html-file=page.html", code=None).returncode in (0, 1)
+        return Path("page.html")
+
+    def visit(self, path, address=""):
+        self.driver.get("about:blank")
+        self.driver.get(path.resolve().as_uri() + address)
+
+    def show(self, tests, complete=True):
+        self.visit(self.write(results(tests, complete)))
+
+    def find(self, selector):
+        return self.driver.find_element(By.CSS_SELECTOR, selector)
+
+    def texts(self, selector):
+        return self.driver.execute_script(
+            "return [...document.querySelectorAll(arguments[0])].map(each => each.textContent)", selector
+        )
+
+    def text(self, selector):
+        return "\n".join(self.texts(selector))
+
+    def rows(self, selector):
+        """By their first cell."""
+        script = "return [...document.querySelectorAll(arguments[0])].map(r => [...r.cells].map(c => c.textContent))"
+        return {first: rest for first, *rest in self.driver.execute_script(script, f"{selector} tbody tr")}
+
+    def names(self):
+        return self.texts("#list tbody button")
+
+    def press(self, text):
+        self.driver.find_elements(By.CSS_SELECTOR, "button")[self.texts("button").index(text)].click()
+
+    def chart(self, title, field="data"):
+        """By dataset."""
+        script = "return Chart.getChart(arguments[0]).data.datasets.map(each => [each.label, each[arguments[1]]])"
+        return dict(self.driver.execute_script(script, self.find(f'canvas[aria-label="{title}"]'), field))
+
+    def points(self, title):
+        return {label: [(point["x"], point["y"]) for point in data] for label, data in self.chart(title).items()}
+
+
+@pytest.fixture(scope="module")
+def browser():
+    options = webdriver.ChromeOptions()
+    options.binary_location = shutil.which("chromium")
+    for flag in ("headless", "disable-gpu", "disable-quic", "no-first-run", "disable-background-networking",
+                 "disable-component-update", "disable-sync", "disable-dev-shm-usage", "window-size=1400,1000"):
+        options.add_argument(f"--{flag}")
+    if os.geteuid() == 0:
+        options.add_argument("--no-sandbox")
+    options.set_capability("goog:loggingPrefs", {"browser": "WARNING"})
+    with webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options) as driver:
+        yield driver
+
+
+@pytest.fixture
+def page(browser):
+    yield Page(browser)
+    assert browser.get_log("browser") == []
+
+
+def measured(subject, samples, unit="ns", kind="total", **details):
+    return {"unit": unit, "count": len(samples), "sum": sum(samples), "min": min(samples), "max": max(samples),
+            "median": statistics.median(samples), "mean": statistics.mean(samples), "p99": max(samples),
+            "kind": kind, "subject": subject, "raw": samples, **details}
+
+
+def case(measurements={}, wall=None, **fields):
+    timed = {WALL: measured("wall_time", [wall] * 3)} if wall else {}
+    return {"status": "passed", "parameters": {}, "iterations": 3, "errors": [], "infos": [], "notes": [],
+            "measurements": {**timed, **measurements}, "unmeasured": {}, **fields}
+
+
+def results(tests, complete=True):
+    context = {"version": "0.1.0", "date": "2026-01-02T03:04:05Z", "command": ["./bench"], "host": {}, "devices": [],
+               "seed": 0}
+    return {"format": 1, "complete": complete, "context": context, "tests": tests}
+
+
+def sample(name):
+    return json.loads((ROOT / "tests" / "data" / name).read_text())
+
+
+def on_a_device():
+    """The keys say nothing, so that only the details can be used."""
+    return {
+        "T/a": measured("device_busy", [7000, 7000, 7000]),
+        "T/b": measured("all_kernels", [5000, 5000, 8000], calls=9),
+        "T/c": measured("kernel", [4000, 4000, 7000], name="blur", region="net", calls=6),
+        "T/d": measured("kernel", [1000, 1000, 1000], name="add", calls=3),
+        "T/e": measured("kernel", [600, 600, 600], name="add", variant="{FLOAT}", calls=3),
+        "T/f": measured("all_transfers", [1000, 1000, 1000], calls=3),
+        "T/g": measured("transfer", [1000, 1000, 1000], name="write", calls=3, bytes=3 * 2048),
+        "T/h": measured("phase", [9000, 9000, 9000], name="waiting"),
+        "T/i": measured("phase", [1000, 1000, 1000], name="rest"),
+    }
+
+
+def test_markup_in_a_name_kernel_parameter_or_note_stays_text(page):
+    escaped = HOSTILE.replace("=", "%3D")
+    kernel = {HOSTILE: measured("kernel", [1, 2, 3], name=HOSTILE)}
+    tests = {f"{HOSTILE}@{escaped}={escaped}{n}": case(kernel, 10, parameters={HOSTILE: f"{HOSTILE}{n}"}, notes=[HOSTILE])
+             for n in (1, 2)}
+    page.show({**tests, HOSTILE: case(wall=5), "__proto__": case(wall=5)})
+    assert page.names() == [*tests, HOSTILE, "__proto__"]
+    assert HOSTILE in page.rows("#time") and f"{HOSTILE}2" in page.rows("#scaling")
+    assert HOSTILE in page.texts("#notes .message span")
+    page.press(HOSTILE)
+    page.driver.refresh()
+    assert page.text("h2") == HOSTILE + "passed"
+    assert page.texts("img") == [] and page.driver.execute_script("return window.broken") is None
+
+
+def test_markup_in_a_comparison_stays_text(page):
+    document = sample("comparison_1.json")
+    document["comparison"].update(old=HOSTILE, notes=[HOSTILE])
+    document["comparison"]["cases"][0].update(name=HOSTILE, changes=[HOSTILE])
+    page.visit(page.write(document))
+    assert all(HOSTILE in page.text(part) for part in ("h2", "#context", "#notices", "#detail .message"))
+    assert page.texts("img") == []
+
+
+def test_the_page_is_one_file_that_forbids_the_network_and_keeps_the_licence(page):
+    page.show({"a": case(wall=5)})
+    assert page.texts("[src], [href]") == []
+    assert page.find("meta[http-equiv]").get_attribute("content").startswith("default-src 'none';")
+    assert "Released under the MIT License" in Path("page.html").read_text(encoding="utf-8")
+
+
+def test_columns_sort_by_value_and_cases_without_one_come_last(page):
+    page.show({"n10": case(wall=900), "none": case(), "n9": case(wall=2_000_000), "n1": case(wall=30_000)})
+    for heading, names in [("wall clock", ["n9", "n1", "n10", "none"]), ("wall clock", ["n10", "n1", "n9", "none"]),
+                           ("wall clock", ["n10", "none", "n9", "n1"]), ("case", ["n1", "n9", "n10", "none"])]:
+        page.press(heading)
+        assert page.names() == names
+
+
+def test_cases_are_filtered_by_words_kernels_and_status(page):
+    page.show({"Image/one": case(on_a_device()), "Image/two": case(status="failed"), "Sum/two": case()})
+    for words, names in [("image", ["Image/one", "Image/two"]), ("two IM", ["Image/two"]), ("blur", ["Image/one"]),
+                         (".*", []), ("two", ["Image/two", "Sum/two"])]:
+        page.find("#filter").send_keys(Keys.CONTROL, "a")
+        page.find("#filter").send_keys(words)
+        assert page.names() == names
+    page.press("2 passed")
+    assert page.names() == ["Sum/two"] and page.text("#tally") == "1 of 3 cases"
+
+
+def test_a_case_is_chosen_by_click_arrow_key_or_address(page):
+    page.show({"a": case(wall=1), "b": case(wall=2), "c@n=1": case(wall=3, parameters={"n": 1})})
+    page.press("b")
+    page.driver.switch_to.active_element.send_keys(Keys.ARROW_DOWN)
+    assert page.text("h2") == "c@n=1passed"
+    page.visit(Path("page.html"), "#case=b")
+    assert page.text("h2") == "bpassed"
+
+
+@pytest.mark.parametrize("system", ["light", "dark"])
+def test_the_theme_follows_the_system_until_it_is_switched_and_charts_follow_it(page, system):
+    def is_dark():
+        return int(page.find("body").value_of_css_property("background-color").split(",")[1]) < 128
+
+    features = [{"name": "prefers-color-scheme", "value": system}]
+    page.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": features})
+    page.show({"a": case(on_a_device(), 10_000)})
+    colours = page.chart("Where the time goes", "backgroundColor")
+    assert is_dark() == (system == "dark")
+    page.find("#theme").click()
+    assert is_dark() != (system == "dark")
+    assert page.chart("Where the time goes", "backgroundColor")["transfers"] != colours["transfers"]
+    assert page.driver.execute_script("return Object.keys(Chart.instances).length") == len(page.texts("canvas"))
+
+
+def test_the_time_chart_has_means_and_its_table_medians(page):
+    page.show({"a": case(on_a_device(), 10_000, bytes=20_000)})
+    assert page.chart("Where the time goes") == {
+        "device busy": [7000, None, None], "host alone": [3000, None, None],
+        "net/blur": [None, 5000, None], "add": [None, 1000, None], "transfers": [None, 1000, None],
+        "waiting for the device": [None, None, 9000], "the rest": [None, None, 1000]}
+    rows = page.rows("#time")
+    assert rows["net/blur"][:3] == ["2", "4.000 µs", "40%"] and rows["{FLOAT}"][1] == "600 ns"
+    assert [rows[name][-1] for name in ("wall clock", "write")] == ["2.00 GB/s", "2.000 KiB · 2.05 GB/s"]
+
+
+def test_estimated_and_partial_figures_are_marked_and_nothing_is_derived_from_a_partial_one(page):
+    measurements = on_a_device()
+    measurements["T/a"]["partial"] = measurements["T/b"]["partial"] = measurements["T/c"]["estimated"] = True
+    page.show({"a": case(measurements, 10_000, bytes=20_000)})
+    rows = page.rows("#time")
+    assert rows["kernelspartial"][1:3] == [">5.000 µs", ">50%"] and rows["kernelspartial"][-1] == ""
+    assert rows["net/blurestimate"][1:3] == ["~4.000 µs", "~40%"]
+    assert ">5.000 µs" in page.rows("#list")["a"]
+    assert "host alone" not in page.chart("Where the time goes")
+
+
+@pytest.mark.parametrize("status", ["failed", "crashed", "timed_out", "expected_failure"])
+def test_a_failed_case_shows_its_error_and_no_timing(page, status):
+    page.show({"a": case(on_a_device(), 10_000, status=status, errors=["wrong at 3"], cold_ns=5000)})
+    assert "wrong at 3" in page.text("#problems")
+    assert "µs" not in page.text("main") and page.texts("canvas") == []
+
+
+def test_warnings_gaps_and_an_unfinished_run_are_told(page):
+    gaps = {"T/lost": {"count": 2, "reason": "an end before the start"}}
+    page.show({"a": case(wall=5, unmeasured=gaps, warnings=[{"kind": "drift", "message": "it slows"}])}, complete=False)
+    assert "T/lost (2): an end before the start" in page.text("#notes")
+    assert "it slows" in page.text("#problems") and "Incomplete" in page.text("#notices")
+
+
+def test_numbers_are_scaled_without_a_wrong_digit(page):
+    known = [(999_960, "ns", "1.000 ms"), (0.25, "ns", "0.2500 ns"), (86_400e9, "ns", "86,400 s"), (0, "J", "0 J"),
+             (0.02302, "J", "23.02 mJ"), (1023, "B", "1,023 B"), (1234567, "count", "1,234,567"),
+             (-1500, "ns", "-1.500 µs"), (2**63 + 1, "count", "9.223e+18")]
+    page.show({"a": case({f"N/{n}": measured("other", [value], unit) for n, (value, unit, _) in enumerate(known)})})
+    assert [row[1] for row in page.rows("#measurements").values()] == [text for *_, text in known]
+
+
+def bins_of(page):
+    (points,) = page.points("Histogram").values()
+    return [(low, high, count) for (low, count), (high, _) in zip(points, points[1:])]
+
+
+def test_a_distribution_holds_every_sample_of_the_measurement_that_is_picked(page):
+    tailed = [100, 101, 102, 100, 103, 90_000]
+    page.show({"a": case({WALL: measured("wall_time", tailed), "N/n": measured("other", [3, 1, 3, 4], "count")})})
+    assert page.points("Samples in order") == {WALL: list(enumerate(tailed, 1))}
+    assert [count for *_, count in bins_of(page) if count] == [5, 1]
+    Select(page.find("#distribution select")).select_by_visible_text("N/n")
+    assert bins_of(page) == [(0.5, 1.5, 1), (1.5, 2.5, 0), (2.5, 3.5, 2), (3.5, 4.5, 1)]
+
+
+def test_a_sketch_is_drawn_by_its_counts(page):
+    wall = measured("wall_time", [1004] * 3000 + [2008] * 1000, sketch=[[1004, 3000], [2008, 1000]])
+    del wall["raw"]
+    page.show({"a": case({WALL: wall})})
+    assert sum(count for _, high, count in bins_of(page) if high < 1100) == 3000
+    assert sum(count for low, _, count in bins_of(page) if low > 1900) == 1000
+    assert "from a sketch" in page.text("#distribution") and len(page.texts("#distribution canvas")) == 1
+
+
+def test_scaling_holds_other_parameters_still_and_leaves_a_gap_for_a_failure(page):
+    tests = {f"S/a@n={n}:type={kind}": case(wall=n * cost, parameters={"n": n, "type": kind})
+             for kind, cost in (("float", 10), ("half", 7)) for n in (8, 128, 32, 64)}
+    tests["S/a@n=64:type=float"]["status"] = "failed"
+    page.show({**tests, "S/ab@n=16:type=float": case(wall=1, parameters={"n": 16, "type": "float"})})
+    page.press("S/a@n=8:type=float")
+    assert page.points("Scaling over n") == {"wall clock": [(8, 80), (32, 320), (64, None), (128, 1280)]}
+    assert page.chart("Scaling over type") == {"wall clock": [80, 56]}
+
+
+def test_power_is_drawn_over_time_for_each_rail(page):
+    measurements, series = {}, {}
+    for name, watts, details in [("cpu", 10, {"in_total": True}), ("gpu", 30, {"in_total": True}), ("[total]", 40, {})]:
+        details.update(name=name, window_ns=10**9, updates=9)
+        measurements[f"P/{name} e"] = measured("energy", [watts / 1000], "J", margin=watts / 50_000, **details)
+        measurements[f"P/{name} p"] = measured("power", [watts], "W", "level", **details)
+        series[f"P/{name} p"] = {"unit": "W", "points": [[0, watts - 1], [0.5, watts + 1]]}
+    page.show({"a": case(measurements, series=series)})
+    assert page.points("Power over time") == {
+        "total": [(0, 39), (0.5, 41)], "cpu": [(0, 9), (0.5, 11)], "gpu": [(0, 29), (0.5, 31)]}
+    assert page.rows("#power")["total"] == ["40.00 mJ", "±2.0%", "40.00 W"] and "40.00 mJ" in page.rows("#list")["a"]
+
+
+def test_frames_are_drawn_against_their_deadline_with_stages_in_order(page):
+    measurements = {
+        "Frame/latency": measured("frame_latency", [3000, 9000, 4000], kind="per_launch", rms=5944.18, deadline=5000),
+        "Frame/a": measured("stage_host", [700] * 3, kind="per_launch", name="detect", order=1),
+        "Frame/b": measured("stage_device", [900] * 3, kind="per_launch", name="detect", order=1),
+        "Frame/c": measured("stage_host", [200] * 3, kind="per_launch", name="rectify", order=0),
+        "Frame/[rate]": measured("frame_rate", [29.97], "frames/s", "level"),
+        "Frame/[missed]": measured("frames_missed", [1], "count", "level", partial=True),
+        "Frame/[lost]": measured("frames_lost", [2], "count", "level"),
+        "Frame/[energy]": measured("frame_energy", [0.5], "J", "level"),
+    }
+    series = {"Frame/latency": {"unit": "ns", "points": [[0, 3000], [0.1, 9000], [0.2, 4000]]}}
+    page.show({"a": case(measurements, series=series, iterations=1)})
+    assert page.points("Frame latency") == {"worst latency": [(0, 3000), (0.1, 9000), (0.2, 4000)],
+                                            "deadline": [(0, 5000), (0.2, 5000)], "over the deadline": [(0.1, 9000)]}
+    assert page.chart("Stages") == {"host": [200, 700], "device": [None, 900]}
+    assert page.texts("#frames .tile b") == ["4.000 µs", "29.97", "1", "2", "500.0 mJ"]
+    assert "5.944 µs" in page.rows("#frames")["latency"]
+    assert "deadline 5.000 µs · partial" in page.text("#frames")
+
+
+def test_regions_nest_by_their_paths(page):
+    times = [("region", "net/conv1", 600), ("region", "net", 800), ("region", "io/load", 700),
+             ("region_device", "net/conv1", 300)]
+    page.show({"a": case({f"R/{ns}": measured(subject, [ns] * 3, name=path) for subject, path, ns in times}, 1000)})
+    assert list(page.rows("#regions").items()) == [
+        ("net", ["800 ns", "80%", "", ""]), ("conv1", ["600 ns", "60%", "300 ns", "30%"]),
+        ("io/load", ["700 ns", "70%", "", ""])]
+
+
+def test_a_comparison_shows_before_and_after_with_the_gravest_first(page):
+    document = sample("comparison_1.json")
+    document["comparison"]["cases"].reverse()
+    page.visit(page.write(document))
+    assert page.names() == ["Gate/pipeline", "Gate/before", "Gate/after"]
+    assert page.rows("#list")["Gate/pipelineslower"] == ["kernels", "10.00 µs", "10.90 µs", "+9.0%"]
+    assert page.chart("Before and after") == {"old": [158236, 10000], "new": [158366, 10900]}
+    assert page.chart("Change")["95% interval"][0] == pytest.approx([-0.007575, 0.004955], abs=1e-6)
+    page.press("Gate/after")
+    assert "Only the new side" in page.text("#detail")
+
+
+def test_every_case_of_the_stored_sample_opens(page):
+    document = sample("format_1.json")
+    page.visit(page.write(document))
+    for name in document["tests"]:
+        page.press(name)
+        assert page.text("h2").startswith(name)
+        assert not any(word in page.text("main") for word in ("NaN", "undefined", "Infinity", "[object"))
+    page.press("Good/count@size=1")
+    page.find("#measurements summary").click()
+    eventually(lambda: WALL in page.rows("#measurements"))
+
+
+def test_results_with_no_case_say_so(page):
+    page.show({})
+    assert page.text("#detail") == "There are no cases."
+
+
+def test_without_the_chart_library_the_tables_stay_and_the_page_says_why(page):
+    path = page.write(results({"a": case(on_a_device(), 10_000)}))
+    before, _, rest = path.read_text(encoding="utf-8").partition("<script>")
+    path.write_text(before + rest.partition("</script>")[2], encoding="utf-8")
+    page.visit(path)
+    assert "libjs-chart.js" in page.text("#notices")
+    assert page.texts("canvas") == [] and page.rows("#time")["net/blur"][1] == "4.000 µs"

@@ -15,7 +15,9 @@ public:
             return;
         }
         const auto octave = static_cast<unsigned>(63 - __builtin_clzll(ns | 1U));
-        octaves_[octave].resize(Sketch::steps);
+        if (octaves_[octave].empty()) {
+            octaves_[octave].resize(Sketch::steps);
+        }
         ++octaves_[octave][ns == 0 ? 1 : (ns << (63 - octave) >> (63 - Sketch::step_bits)) % Sketch::steps];
         const double distance = static_cast<double>(ns) - static_cast<double>(raw_.back());
         squares_ += distance * distance;

@@ -26,12 +26,15 @@ private:
 };
 
 /// While it lives, the commands that this thread enqueues belong to it: a kernel `blur` is called `<name>/blur`.
-/// Regions nest, and each ends in the thread in which it began.
+/// Regions nest, and each ends in the thread in which it began. One that begins before any instrument exists does
+/// nothing.
 class [[nodiscard]] Region {
 public:
     template <std::size_t Size>
     [[nodiscard, gnu::always_inline]] explicit Region(const char (&literal)[Size], FrameId frame = {}) {
-        begin(literal, __builtin_strlen(literal), frame, 0);
+        if (is_heard()) {
+            detail::begin_region(link_, literal, __builtin_strlen(literal), frame.value());
+        }
     }
 
     template <std::size_t Size>
@@ -39,15 +42,16 @@ public:
 
     /// A name that is no literal is copied.
     [[nodiscard]] explicit Region(std::string_view name, FrameId frame = {}) {
-        const bool fits = name.size() <= copy_.size();
-        char* const copy = fits ? copy_.data() : new char[name.size()];
-        begin(copy, name.copy(copy, name.size()), frame, fits ? 0 : detail::region_flag::owns_name);
+        if (is_heard()) {
+            const bool fits = name.size() <= copy_.size();
+            char* const copy = fits ? copy_.data() : new char[name.size()];
+            link_.flags |= fits ? 0 : detail::region_flag::owns_name;
+            detail::begin_region(link_, copy, name.copy(copy, name.size()), frame.value());
+        }
     }
 
     [[gnu::always_inline]] ~Region() {
-        if (__builtin_expect(link_.flags == 0 && detail::innermost_region == &link_, 1)) {
-            detail::innermost_region = link_.outer;
-        } else {
+        if (__builtin_expect(link_.flags != 0, 0)) {
             detail::end_region(link_);
         }
     }
@@ -56,23 +60,9 @@ public:
     Region& operator=(const Region&) = delete;
 
 private:
-    [[gnu::always_inline]] void begin(const char* name, std::size_t size, FrameId frame, std::uint32_t flags) {
-        const std::uint32_t listeners = detail::region_listeners.load(std::memory_order_relaxed);
-        link_.name = name;
-        link_.size = static_cast<std::uint32_t>(size);
-        link_.flags = flags | listeners;
-        link_.frame = frame.value();
-        link_.paths = {};
-        link_.outer = detail::innermost_region;
-#pragma GCC diagnostic push
-#if __GNUC__ >= 12
-#pragma GCC diagnostic ignored "-Wdangling-pointer" // the destructor takes it out again
-#endif
-        detail::innermost_region = &link_;
-#pragma GCC diagnostic pop
-        if (__builtin_expect(listeners != 0, 0)) {
-            detail::time_region(link_);
-        }
+    [[gnu::always_inline]] bool is_heard() {
+        link_.flags = detail::region_listeners.load(std::memory_order_relaxed);
+        return __builtin_expect(link_.flags != 0, 0);
     }
 
     detail::RegionLink link_;

@@ -30,6 +30,8 @@ struct Journal::Writer {
     std::uint64_t run = 0; ///< of inputs that wait for their frame
     bool maps_for_input = false;
     std::array<Recent, 32> recent{};
+    std::vector<std::unique_ptr<JournalEntry>> spare_entries =
+        {}; ///< they come back in batches, which malloc is slow at
 };
 
 Journal::Journal(Mapping block, void (*make_room)()) : mapping_(std::move(block)), make_room_(make_room) {
@@ -121,7 +123,7 @@ journal::Text Journal::store(std::string_view text) {
     }
 }
 
-void Journal::region(const RegionLink& link, const RegionPath& path, std::uint64_t end) {
+[[gnu::flatten]] void Journal::region(const RegionLink& link, const RegionPath& path, std::uint64_t end) {
     if (block().regions[path.id].load(std::memory_order_acquire).offset == 0) {
         publish(path);
     }
@@ -211,12 +213,22 @@ JournalEntry* Journal::enqueued(const Command& command, const Enqueued& call, co
     if (event.frame != no_frame && event.flags == 0) {
         write(own, {Kind::enqueued, 0, 0, own.thread, event.frame});
     }
-    return new JournalEntry{this, event};
+    if (own.spare_entries.empty()) {
+        return new JournalEntry{this, event};
+    }
+    JournalEntry* const entry = own.spare_entries.back().release();
+    own.spare_entries.pop_back();
+    entry->event = event;
+    return entry;
 }
 
 void Journal::finished(JournalEntry* entry, const journal::Stamps& stamps) {
-    const std::unique_ptr<JournalEntry> owned{entry};
-    entry->journal->write(entry->journal->writer(), entry->event, &stamps);
+    std::unique_ptr<JournalEntry> owned{entry};
+    Writer& own = entry->journal->writer();
+    entry->journal->write(own, entry->event, &stamps);
+    if (own.spare_entries.size() < 4096) {
+        own.spare_entries.push_back(std::move(owned));
+    }
 }
 
 } // namespace clgauge::detail

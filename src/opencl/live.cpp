@@ -166,10 +166,6 @@ std::unique_ptr<ActivitySource> live_source(std::uint32_t wanted, const Settings
     return live_window(wanted, settings);
 }
 
-bool is_recording() {
-    return (own_orders.wants.load(std::memory_order_relaxed) & wants::commands) != 0;
-}
-
 void collect_finished_commands() {
     Recorder::instance().queues.for_each_lane([](Lane& lane) {
         if (lane.has_events()) {
@@ -182,6 +178,7 @@ std::unique_ptr<ActivitySource> live_window(std::uint32_t wanted, const Settings
     if ((wanted & wants::commands) != 0) {
         own_orders.profile = true;
         own_orders.seed = settings.seed;
+        region_listeners |= region_flag::names_listener; // from now on, as a region may begin before a window does
     }
     return std::make_unique<LiveSource>(wanted, settings);
 }
@@ -195,7 +192,7 @@ bool is_adding_profiling() {
 }
 
 void stop_adding_profiling() {
-    own_orders.profile = is_recording();
+    own_orders.profile = (own_orders.wants & wants::commands) != 0;
 }
 
 std::optional<std::string> take_rejections() {

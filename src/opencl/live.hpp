@@ -15,7 +15,6 @@ std::unique_ptr<ActivitySource> live_source(std::uint32_t wanted, const Settings
 
 /// The same without the checks, for what is of use with no OpenCL too.
 std::unique_ptr<ActivitySource> live_window(std::uint32_t wanted, const Settings& settings);
-bool is_recording();
 void collect_finished_commands();
 
 /// Leaves new queues as the program asks for them, until an instrument needs their events.

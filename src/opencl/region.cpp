@@ -1,4 +1,3 @@
-#include "opencl/live.hpp"
 #include "opencl/recorder.hpp"
 #include "opencl/region_tap.hpp"
 #include "os/libraries.hpp"
@@ -10,7 +9,6 @@
 namespace clgauge {
 namespace detail {
 
-__thread const RegionLink* innermost_region = nullptr;
 std::atomic<RegionTap> region_tap{nullptr};
 
 struct OpenRegionState {
@@ -23,7 +21,10 @@ struct OpenRegionState {
 
 namespace {
 
+constexpr std::uint32_t timed = region_flag::own_listener | region_flag::outer_listener;
+
 const OuterTable* outer = nullptr;
+[[gnu::tls_model("initial-exec")]] thread_local const RegionLink* innermost_region = nullptr;
 
 /// The plain pointer is for the hooks, which may run after the thread's destructors.
 struct LastOpened {
@@ -50,8 +51,7 @@ const RegionLink* commands_region() {
 }
 
 [[gnu::always_inline]] inline void tell_listeners(const RegionLink& link) {
-    const std::uint64_t end =
-        (link.flags & (region_flag::own_listener | region_flag::outer_listener)) != 0 ? steady_ns() : 0;
+    const std::uint64_t end = (link.flags & timed) != 0 ? steady_ns() : 0;
     if ((link.flags & region_flag::lttng_listener) != 0) {
         region_tap.load()(link, false);
     }
@@ -61,6 +61,13 @@ const RegionLink* commands_region() {
     if ((link.flags & region_flag::outer_listener) != 0) {
         outer->region_ended(&link, end);
     }
+}
+
+[[gnu::always_inline]] inline void start_timing(RegionLink& link) {
+    if ((link.flags & region_flag::lttng_listener) != 0) {
+        region_tap.load()(link, true);
+    }
+    link.begin = (link.flags & timed) != 0 ? steady_ns() : 0;
 }
 
 /// Regions on the heap may end out of order.
@@ -81,11 +88,13 @@ bool has_outer_copy() {
     return outer != nullptr;
 }
 
-void time_region(RegionLink& link) noexcept {
-    if ((link.flags & region_flag::lttng_listener) != 0) {
-        region_tap.load()(link, true);
-    }
-    link.begin = steady_ns();
+void begin_region(RegionLink& link, const char* name, std::size_t size, std::uint64_t frame) noexcept {
+    link.name = name;
+    link.size = static_cast<std::uint32_t>(size);
+    link.frame = frame;
+    link.paths = {};
+    link.outer = std::exchange(innermost_region, &link);
+    start_timing(link);
 }
 
 void end_region(RegionLink& link) noexcept {
@@ -110,7 +119,7 @@ OpenRegion begin_region(std::string_view name, FrameId frame) {
     using namespace detail;
     const std::uint32_t listeners = region_listeners.load(std::memory_order_relaxed);
     OpenRegion region;
-    if (listeners == 0 && !is_recording()) {
+    if (listeners == 0) {
         return region;
     }
     OpenRegionState& state = *(region.state_ = std::make_shared<OpenRegionState>());
@@ -129,7 +138,7 @@ OpenRegion begin_region(std::string_view name, FrameId frame) {
     thread_local LastOpened last;
     last.owner = region.state_;
     LastOpened::plain = &state;
-    time_region(state.link);
+    start_timing(state.link);
     return region;
 }
 

@@ -1,7 +1,6 @@
 #include "opencl/region_names.hpp"
 
 #include "opencl/command.hpp"
-#include "opencl/handle_hash.hpp"
 
 namespace clgauge::detail {
 namespace {
@@ -16,25 +15,18 @@ const RegionPath& beyond_limit() {
 
 } // namespace
 
-const RegionPath* RegionNames::look_up(const RegionLink& link) {
-    const RegionPath* const outer = link.outer != nullptr ? &path_of(*link.outer) : nullptr;
-    const std::string_view name{link.name, link.size};
-    std::uint64_t hash = reinterpret_cast<std::uintptr_t>(outer) + name.size();
-    if (!name.empty()) {
-        for (const char letter : {name.front(), name[name.size() / 2], name[name.size() * 3 / 4], name.back()}) {
-            hash = (hash << 8U) + static_cast<unsigned char>(letter);
-        }
-    }
-    std::atomic<const Step*>& cached = cache_[(hash * golden_ratio) >> (64 - cache_bits)];
-    const Step* step = cached.load(std::memory_order_acquire);
-    if (step == nullptr || step->outer != outer || step->name != name) {
-        step = intern(outer, name);
-        cached.store(step, std::memory_order_release);
-    }
+const RegionPath* RegionNames::look_up_anew(const RegionPath* outer, std::string_view name,
+                                            std::atomic<const Step*>& cached) {
+    const Step* const step = intern(outer, name);
+    cached.store(step, std::memory_order_release);
     return step != nullptr ? step->path : &beyond_limit();
 }
 
-[[gnu::noinline]] const RegionNames::Step* RegionNames::intern(const RegionPath* outer, std::string_view name) {
+const RegionPath* RegionNames::path_around(const RegionLink& link) {
+    return &path_of(*link.outer);
+}
+
+const RegionNames::Step* RegionNames::intern(const RegionPath* outer, std::string_view name) {
     const std::string text = (outer != nullptr ? outer->text + '/' : "").append(name);
     const std::lock_guard guard{mutex_};
     if (outer == &beyond_limit() || (within_limit_.size() >= limits::regions && within_limit_.count(text) == 0)) {
@@ -45,7 +37,8 @@ const RegionPath* RegionNames::look_up(const RegionLink& link) {
     if (is_new && next_id < UINT16_MAX) {
         path->second.id = static_cast<std::uint16_t>(next_id++);
     }
-    return &steps_.try_emplace({outer, std::string{name}}, Step{outer, std::string{name}, &path->second}).first->second;
+    return &steps_.try_emplace({outer, std::string{name}}, Step{outer, std::string{name}, ends_of(name), &path->second})
+                .first->second;
 }
 
 void RegionNames::renew_limit() {

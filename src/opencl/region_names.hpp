@@ -1,8 +1,11 @@
 // Turns the regions that a thread is in into one interned path.
 #pragma once
 
+#include "opencl/handle_hash.hpp"
+
 #include <clgauge/detail/region_link.hpp>
 
+#include <cstring>
 #include <map>
 #include <mutex>
 #include <set>
@@ -48,7 +51,7 @@ public:
     static inline std::size_t slot = 0;
 
     /// It lives for good.
-    const RegionPath& path_of(const RegionLink& link) {
+    [[gnu::always_inline]] const RegionPath& path_of(const RegionLink& link) {
         return link.paths[slot] != nullptr ? *link.paths[slot] : *(link.paths[slot] = look_up(link));
     }
 
@@ -62,14 +65,48 @@ public:
     void renew_limit();
 
 private:
+    using Ends = std::pair<std::uint64_t, std::uint64_t>;
+
     /// From a path, by a name, to another. It lives for good.
     struct Step {
         const RegionPath* outer;
         std::string name;
+        Ends ends;
         const RegionPath* path;
     };
 
-    const RegionPath* look_up(const RegionLink& link);
+    template <typename Word>
+    static Ends words_at_ends(std::string_view name) {
+        std::array<Word, 2> words{};
+        std::memcpy(&words[0], name.data(), sizeof(Word));
+        std::memcpy(&words[1], name.data() + name.size() - sizeof(Word), sizeof(Word));
+        return {words[0], words[1]};
+    }
+
+    /// With its size, they tell a name of up to 16 bytes from any other.
+    [[gnu::always_inline]] static Ends ends_of(std::string_view name) {
+        return name.size() >= 8   ? words_at_ends<std::uint64_t>(name)
+               : name.size() >= 4 ? words_at_ends<std::uint32_t>(name)
+               : name.size() >= 2 ? words_at_ends<std::uint16_t>(name)
+               : name.empty()     ? Ends{}
+                                  : words_at_ends<std::uint8_t>(name);
+    }
+
+    [[gnu::always_inline]] const RegionPath* look_up(const RegionLink& link) {
+        const RegionPath* const outer = link.outer != nullptr ? path_around(link) : nullptr;
+        const std::string_view name{link.name, link.size};
+        const Ends ends = ends_of(name);
+        const std::uint64_t hash =
+            (reinterpret_cast<std::uintptr_t>(outer) + ends.first + 31 * ends.second) * golden_ratio;
+        std::atomic<const Step*>& cached = cache_[hash >> (64 - cache_bits)];
+        const Step* const step = cached.load(std::memory_order_acquire);
+        const bool is_it = step != nullptr && step->outer == outer && step->ends == ends &&
+                           step->name.size() == name.size() && (name.size() <= 16 || step->name == name);
+        return is_it ? step->path : look_up_anew(outer, name, cached);
+    }
+
+    const RegionPath* path_around(const RegionLink& link);
+    const RegionPath* look_up_anew(const RegionPath* outer, std::string_view name, std::atomic<const Step*>& cached);
     const Step* intern(const RegionPath* outer, std::string_view name);
 
     static constexpr unsigned cache_bits = 10;

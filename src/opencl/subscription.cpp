@@ -58,7 +58,8 @@ void Subscription::leave() {
 
 void Subscription::begin() {
     leave();
-    window_->begin(); // which ends the commands that were still running, before the sink can hear of them
+    Recorder::instance().journal(); // so that no region pays for making it
+    window_->begin();               // which ends the commands that were still running, before the sink can hear of them
     const std::lock_guard guard{hub().mutex};
     hub().drain();
     hub().sinks.push_back(&sink_);

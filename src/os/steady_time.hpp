@@ -3,13 +3,16 @@
 
 #include <chrono>
 #include <cstdint>
+#include <ctime>
 
 namespace clgauge::detail {
 
 using Nanoseconds = std::chrono::nanoseconds;
 
 inline std::uint64_t steady_ns() {
-    return static_cast<std::uint64_t>(Nanoseconds{std::chrono::steady_clock::now().time_since_epoch()}.count());
+    timespec now; // steady_clock's own clock, without the call into the C++ library
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return static_cast<std::uint64_t>(now.tv_sec) * 1'000'000'000 + static_cast<std::uint64_t>(now.tv_nsec);
 }
 
 inline std::uint64_t steady_ns_after(Nanoseconds delay) {

@@ -13,6 +13,12 @@
 
 namespace clgauge::detail::lttng {
 
+#ifdef CLGAUGE_LTTNG_BRIDGE
+// In this file, so that it comes after the tracepoints' own constructors. The linker is told to keep it.
+extern "C" const bool clgauge_lttng_bridge;
+const bool clgauge_lttng_bridge = start_bridge();
+#endif
+
 bool wants_commands() {
     return lttng_ust_tracepoint_enabled(clgauge, command);
 }

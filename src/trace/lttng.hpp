@@ -11,6 +11,9 @@ namespace clgauge::detail::lttng {
 bool wants_commands();
 bool wants_region_edges();
 
+/// Has this process send its own events. It is defined in clgauge::lttng alone.
+bool start_bridge();
+
 void region_edge(const RegionLink& link, bool begins);
 void power(const std::string& rail, std::uint64_t time, double watts);
 

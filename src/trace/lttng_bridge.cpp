@@ -50,11 +50,9 @@ private:
 
 } // namespace
 
-/// The linker is told to keep it.
-extern "C" const bool clgauge_lttng_bridge;
-const bool clgauge_lttng_bridge = [] {
+bool lttng::start_bridge() {
     static auto* const bridge = new Bridge;
     return std::atexit([] { bridge->end(); }) == 0;
-}();
+}
 
 } // namespace clgauge::detail

@@ -5,6 +5,7 @@
 #include "results/text.hpp"
 
 #include <cmath>
+#include <fmt/format.h>
 
 namespace clgauge::detail {
 namespace {
@@ -20,14 +21,6 @@ TraceFile::TraceFile(const TraceOptions& options, std::uint64_t origin)
                "\n"
                R"({"ph":"M","pid":0,"name":"process_name","args":{"name":"clgauge"}})") {
     size_ = pending_.size();
-}
-
-void TraceFile::put_duration(fmt::memory_buffer& text, std::uint64_t ns) {
-    const fmt::format_int whole{ns / 1000};
-    text.append(whole.data(), whole.data() + whole.size());
-    const std::array fraction{'.', static_cast<char>('0' + ns / 100 % 10), static_cast<char>('0' + ns / 10 % 10),
-                              static_cast<char>('0' + ns % 10)};
-    text.append(fraction.data(), fraction.data() + fraction.size());
 }
 
 void TraceFile::add(std::string_view events, std::uint64_t count, std::optional<std::uint64_t> clock_error) {
@@ -48,11 +41,11 @@ void TraceFile::add(std::string_view events, std::uint64_t count, std::optional<
 
 void TraceFile::add_power(int process, const std::string& rail, std::uint64_t time, double watts) {
     if (time >= origin_ && std::isfinite(watts)) {
-        fmt::memory_buffer moment;
-        put_time(moment, time);
+        EventText when;
+        when.put(moment(time));
         add(fmt::format(",\n"
                         R"({{"ph":"C","cat":"power","name":{},"pid":{},"ts":{},"args":{{"W":{:.6g}}}}})",
-                        json_string("power " + rail), process, fmt::to_string(moment), watts));
+                        json_string("power " + rail), process, when.take(), watts));
     }
 }
 
@@ -66,15 +59,25 @@ void TraceFile::write(bool is_last, bool complete) {
         tail += fmt::format(R"(,"clock_error_ns":{{"median":{:.0f},"max":{:.0f}}})", errors.median().as<double>(),
                             static_cast<double>(errors.max));
     }
+    wait_for_writing();
+    written_.swap(pending_);
+    pending_.clear();
+    if (!has_failed_) {
+        // Beside the formatting of the next piece, since each takes about half of the time.
+        writing_ =
+            std::async(std::launch::async, [this, tail, is_last] { output_.append(written_, tail + "}}\n", is_last); });
+    }
+}
+
+void TraceFile::wait_for_writing() {
     try {
-        if (!has_failed_) {
-            output_.append(pending_, tail + "}}\n", is_last);
+        if (writing_.valid()) {
+            writing_.get();
         }
     } catch (const Error& error) {
         print_error(error.what());
         has_failed_ = is_full_ = true;
     }
-    pending_.clear();
 }
 
 void TraceFile::flush() {
@@ -82,11 +85,13 @@ void TraceFile::flush() {
     if (!is_finished_ && (!pending_.empty() || dropped_ != dropped_as_written_)) {
         write(false, false);
     }
+    wait_for_writing();
 }
 
 bool TraceFile::finish(bool complete) {
     const std::lock_guard guard{mutex_};
     write(true, complete);
+    wait_for_writing();
     is_finished_ = is_full_ = true;
     return !has_failed_;
 }

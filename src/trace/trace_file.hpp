@@ -3,9 +3,10 @@
 
 #include "durations.hpp"
 #include "results/formats.hpp"
+#include "trace/event_text.hpp"
 
 #include <atomic>
-#include <fmt/format.h>
+#include <future>
 #include <mutex>
 
 namespace clgauge::detail {
@@ -23,11 +24,7 @@ public:
 
     void add_power(int process, const std::string& rail, std::uint64_t time, double watts);
 
-    /// In the format's microseconds, to the ns.
-    void put_time(fmt::memory_buffer& text, std::uint64_t time) const {
-        put_duration(text, time - std::min(time, origin_));
-    }
-    static void put_duration(fmt::memory_buffer& text, std::uint64_t ns);
+    Microseconds moment(std::uint64_t time) const { return {time - std::min(time, origin_)}; }
 
     void flush();
     /// False if the file could not be written, which has been said on stderr.
@@ -38,6 +35,7 @@ public:
 
 private:
     void write(bool is_last, bool complete);
+    void wait_for_writing();
 
     mutable std::mutex mutex_;
     OutputFile output_;
@@ -51,6 +49,8 @@ private:
     bool has_failed_ = false;
     bool is_finished_ = false;
     Durations clock_errors_;
+    std::string written_;
+    std::future<void> writing_;
 };
 
 } // namespace clgauge::detail

@@ -3,10 +3,12 @@
 #include "command_keys.hpp"
 #include "results/json.hpp"
 
+#include <fmt/format.h>
+
 namespace clgauge::detail {
 namespace {
 
-constexpr std::uint64_t first_queue_track = 1'000'000'000; // above any thread's id
+constexpr std::uint64_t first_queue_track = 5'000'000; // above any thread's id
 constexpr std::size_t most_rows = 64;
 constexpr std::size_t most_open_frames = 1 << 16;
 
@@ -26,48 +28,30 @@ TraceSink::TraceSink(TraceFile& file, int process, const std::string& name)
               0);
 }
 
-void TraceSink::put(std::uint64_t number) {
-    const fmt::format_int digits{number};
-    put({digits.data(), digits.size()});
-}
-
-void TraceSink::put_place(std::uint64_t thread, std::uint64_t time) {
-    put(process_);
-    put(thread);
-    put(R"(,"ts":)");
-    file_.put_time(text_, time);
-}
-
 void TraceSink::put_async(const std::string& category_and_name, Extent extent, std::optional<std::uint64_t> frame) {
     const std::uint64_t id = next_id();
     for (const bool begins : {true, false}) {
-        put(begins ? ",\n"
-                     R"({"ph":"b",)"
-                   : ",\n"
-                     R"({"ph":"e",)");
-        put(category_and_name);
-        put(R"(,"id2":{"local":")");
-        put(id);
-        put(R"("})");
-        put_place(0, begins ? extent.from : extent.to);
+        text_.put(begins ? ",\n"
+                           R"({"ph":"b",)"
+                         : ",\n"
+                           R"({"ph":"e",)",
+                  category_and_name, R"(,"id2":{"local":")", id, R"("})", process_, "0", R"(,"ts":)",
+                  file_.moment(begins ? extent.from : extent.to));
         if (begins && frame) {
-            put(R"(,"args":{"frame":)");
-            put(*frame);
-            put("}");
+            text_.put(R"(,"args":{"frame":)", *frame, "}");
         }
-        put("}");
+        text_.put("}");
     }
 }
 
 void TraceSink::put_track_name(std::uint64_t thread, const std::string& name) {
-    put(fmt::format(",\n"
-                    R"({{"ph":"M","name":"thread_name"{}{},"args":{{"name":{}}}}})",
-                    process_, thread, json_string(name)));
+    text_.put(fmt::format(",\n"
+                          R"({{"ph":"M","name":"thread_name"{}{},"args":{{"name":{}}}}})",
+                          process_, thread, json_string(name)));
 }
 
 void TraceSink::send(std::optional<std::uint64_t> clock_error) {
-    file_.add({text_.data(), text_.size()}, 1, clock_error);
-    text_.clear();
+    file_.add(text_.take(), 1, clock_error);
 }
 
 void TraceSink::thread_named(std::uint32_t thread, const std::string& name) {
@@ -76,6 +60,7 @@ void TraceSink::thread_named(std::uint32_t thread, const std::string& name) {
 }
 
 void TraceSink::region(const RegionEvent& event) {
+    extend_frame(event.frame, {event.from, event.to});
     if (file_.is_full()) {
         file_.count_dropped(1);
         return;
@@ -88,21 +73,16 @@ void TraceSink::region(const RegionEvent& event) {
     if (event.ends_anywhere) {
         put_async(name, {event.from, event.to}, event.frame);
     } else {
-        put(",\n"
-            R"({"ph":"X",)");
-        put(name);
-        put_place(event.thread, event.from);
-        put(R"(,"dur":)");
-        TraceFile::put_duration(text_, event.to - event.from);
+        text_.put(",\n"
+                  R"({"ph":"X",)",
+                  name, process_, event.thread, R"(,"ts":)", file_.moment(event.from), R"(,"dur":)",
+                  Microseconds{event.to - event.from});
         if (event.frame) {
-            put(R"(,"args":{"frame":)");
-            put(*event.frame);
-            put("}");
+            text_.put(R"(,"args":{"frame":)", *event.frame, "}");
         }
-        put("}");
+        text_.put("}");
     }
     send();
-    extend_frame(event.frame, {event.from, event.to});
 }
 
 const TraceSink::Openings& TraceSink::openings_of(const CommandLabel& label) {
@@ -142,45 +122,35 @@ std::uint64_t TraceSink::track_for(const CommandLabel& label, const Execution& r
 }
 
 void TraceSink::command(const CommandEvent& event) {
+    extend_frame(event.frame, {event.from, event.execution ? event.execution->end : event.to});
     if (file_.is_full()) {
         file_.count_dropped(1);
         return;
     }
     const Openings& openings = openings_of(*event.label);
-    put(openings.call);
-    put_place(event.thread, event.from);
-    put(R"(,"dur":)");
-    TraceFile::put_duration(text_, event.to - event.from);
+    text_.put(openings.call, process_, event.thread, R"(,"ts":)", file_.moment(event.from), R"(,"dur":)",
+              Microseconds{event.to - event.from});
     if (!event.execution) {
-        put(R"(,"args":{"unmeasured":true}})");
+        text_.put(R"(,"args":{"unmeasured":true}})");
         send();
         return;
     }
-    put("}");
+    text_.put("}");
     const Execution& run = *event.execution;
     const std::uint64_t track = track_for(*event.label, run);
-    put(openings.run);
-    put_place(track, run.start);
-    put(R"(,"dur":)");
-    TraceFile::put_duration(text_, run.end - run.start);
-    put(openings.arguments);
-    put(run.error);
+    text_.put(openings.run, process_, track, R"(,"ts":)", file_.moment(run.start), R"(,"dur":)",
+              Microseconds{run.end - run.start}, openings.arguments, run.error);
     if (event.frame) {
-        put(R"(,"frame":)");
-        put(*event.frame);
+        text_.put(R"(,"frame":)", *event.frame);
     }
-    const std::uint64_t arrow = next_id();
-    put("}},\n"
-        R"({"ph":"s","cat":"q","name":"q","id":)");
-    put(arrow);
-    put_place(event.thread, event.from);
-    put("},\n"
-        R"({"ph":"f","bp":"e","cat":"q","name":"q","id":)");
-    put(arrow);
-    put_place(track, run.start);
-    put("}");
+    const std::uint64_t arrow = next_id(); // its ends lie just inside their slices, so that no tie leaves one loose
+    text_.put("}},\n"
+              R"({"ph":"s","cat":"q","name":"q","id":)",
+              arrow, process_, event.thread, R"(,"ts":)", file_.moment(std::min(event.from + 1, event.to)),
+              "},\n"
+              R"({"ph":"f","bp":"e","cat":"q","name":"q","id":)",
+              arrow, process_, track, R"(,"ts":)", file_.moment(std::min(run.start + 1, run.end)), "}");
     send(run.error);
-    extend_frame(event.frame, {event.from, run.end});
 }
 
 void TraceSink::extend_frame(std::optional<std::uint64_t> frame, Extent extent) {

@@ -37,9 +37,6 @@ private:
         std::uint64_t to = 0;
     };
 
-    void put(std::string_view text) { text_.append(text.data(), text.data() + text.size()); }
-    void put(std::uint64_t number);
-    void put_place(std::uint64_t thread, std::uint64_t time);
     void put_async(const std::string& category_and_name, Extent extent, std::optional<std::uint64_t> frame);
     void put_track_name(std::uint64_t thread, const std::string& name);
     void send(std::optional<std::uint64_t> clock_error = {});
@@ -52,7 +49,7 @@ private:
 
     TraceFile& file_;
     std::string process_; ///< `,"pid":N,"tid":`
-    fmt::memory_buffer text_;
+    EventText text_;
     std::vector<std::string> regions_;
     std::vector<Openings> labels_;
     std::unordered_map<std::uint32_t, std::vector<std::uint64_t>> row_ends_; ///< by queue

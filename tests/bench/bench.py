@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Callable
 
+import page_bench
 import power_bench
 import statistics_bench
 
@@ -191,9 +192,64 @@ def repeats(bench: Bench) -> None:
     statistics_bench.repeats(bench.build)
 
 
+def regions(bench: Bench) -> None:
+    environment = bench.null_driver()
+    session = ["--instruments=region_timer", f"--json-file={bench.scratch}/run.json"]
+
+    def cost(wrapper: Command, *arguments: str) -> list[float]:
+        runs = [numbers_of([*wrapper, bench.program("regions"), *arguments], environment) for _ in range(5)]
+        return [statistics.median(column) for column in zip(*runs)]
+
+    print(f"\n{'A region, ns':<52}{'region':>8}{'2 clock reads':>15}{'more':>8}")
+    print(f"  {'nothing listens':<50}{cost([], 'frames', '500000', '10000')[0]:>8.2f}")
+    for kind, burst in (("plain", "10000"), ("frames", "10000"), ("plain", "500000"), ("frames", "500000")):
+        for way, wrapper, flags in (("Session", [], session), ("clgauge run", bench.under_run(), [])):
+            region, clocks, _ = cost(wrapper, kind, "500000", burst, *flags)
+            title = f"{way}, {kind}, {'in bursts of 10,000' if burst == '10000' else 'without a pause'}"
+            print(f"  {title:<50}{region:>8.1f}{clocks:>15.1f}{region - clocks:>8.1f}", flush=True)
+    few, many = (
+        numbers_of([bench.program("regions"), "frames", count, count, *session], environment)[2] / 1024
+        for count in ("100000", "10000000")
+    )
+    (test,) = json.loads((bench.scratch / "run.json").read_text())["tests"].values()
+    frames = test["measurements"]["Frame/latency"]["count"]
+    print(f"  peak memory: {few:.1f} MiB for 100,000 frames, and {many:.1f} MiB for {frames:,}")
+
+
+def tracing(bench: Bench) -> None:
+    environment = {**bench.null_driver(), "CLI_DumpDir": str(bench.scratch)}
+    size = ["1", "300000", "1000"]
+    plain = [bench.program("launch_loop"), "plain", *size]
+    contenders = contenders_for(bench, size, environment)
+    contenders.pop("cliloader -d", None)
+    contenders["clgauge run --trace-file"] = cost_of(bench.under_run(f"--trace-file={bench.scratch}/t.json") + plain, environment)
+    if bench.cliloader:
+        contenders["cliloader -cdt"] = cost_of([bench.cliloader, "-cdt", *plain], environment)
+    show("Tracing, on the driver that runs nothing", interleaved(min(bench.rounds, 9), contenders))
+    print("  dropped:", json.loads((bench.scratch / "t.json").read_text())["otherData"]["dropped"])
+
+
+def alignment(bench: Bench) -> None:
+    path = bench.scratch / "t.json"
+    subprocess.run(bench.under_run(f"--trace-file={path}") + [bench.program("alignment"), "62"], capture_output=True, check=True)
+    trace = json.loads(path.read_text())
+    kernels, waits, calls = ([event for event in trace["traceEvents"] if event.get("cat") == kind] for kind in ("kernel", "region", "enqueue"))
+    print(f"\n{len(kernels)} kernels in 62 s; the stated error is {trace['otherData']['clock_error_ns']} ns")
+    for title, gaps in (
+        ("from the call's begin to the start", [kernel["ts"] - call["ts"] for kernel, call in zip(kernels, calls)]),
+        ("from the end to the wait's", [w["ts"] + w["dur"] - k["ts"] - k["dur"] for k, w in zip(kernels, waits)]),
+    ):
+        first, last = statistics.median(gaps[:500]), statistics.median(gaps[-500:])
+        print(f"  {title}: at least {min(gaps):.1f} µs; the median is {first:.1f} at first and {last:.1f} at last")
+
+
+def page(bench: Bench) -> None:
+    page_bench.page(bench.build, bench.scratch)
+
+
 def main() -> None:
-    anywhere = (launches, memory, cases, compile_time, sensors, short_bodies, gate)
-    on_device = (device, accuracy, energy, repeats)
+    anywhere = (launches, memory, cases, compile_time, sensors, regions, tracing, page, short_bodies, gate)
+    on_device = (device, accuracy, energy, repeats, alignment)
     parts = {part.__name__: part for part in anywhere + on_device}
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument(

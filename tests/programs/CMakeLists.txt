@@ -23,5 +23,7 @@ clgauge_add_program(catch2_suite catch2_suite.cpp clgauge::catch2 Catch2::Catch2
 clgauge_add_program(gtest_suite gtest_suite.cpp clgauge::gtest GTest::gtest)
 clgauge_add_program(cases_loader_first cases.cpp OpenCL::OpenCL clgauge::main)
 clgauge_add_program(versions versions.cpp clgauge::main)
+clgauge_add_program(frames frames.cpp clgauge::clgauge)
+clgauge_add_program(frames_lttng frames.cpp clgauge::lttng)
 add_library(shim MODULE shim.c)
 add_library(counters_shim MODULE counters_shim.c)

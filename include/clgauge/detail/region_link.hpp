@@ -1,4 +1,4 @@
-// The chain of a thread's regions. It is inline, so that a region costs a few stores while nothing listens.
+// The chain of a thread's regions.
 #pragma once
 
 #include <array>
@@ -15,7 +15,7 @@ namespace region_flag {
 constexpr std::uint32_t own_listener = 1;
 constexpr std::uint32_t outer_listener = 2; ///< `clgauge run`
 constexpr std::uint32_t lttng_listener = 4;
-constexpr std::uint32_t listeners = 7;
+constexpr std::uint32_t names_listener = 64; ///< wants them for the names of kernels, but not their times
 constexpr std::uint32_t owns_name = 8;
 constexpr std::uint32_t holds_open_region = 16;
 constexpr std::uint32_t ends_anywhere = 32;
@@ -29,13 +29,13 @@ struct RegionLink {
     const RegionLink* outer;
     std::uint64_t frame;
     mutable std::array<const RegionPath*, 2> paths; ///< as the program's copy of clgauge and the outer one know it
-    std::uint64_t begin;                            ///< steady ns; set only if there is a listener
+    std::uint64_t begin;                            ///< steady ns; set only if it is timed
 };
 
-[[gnu::tls_model("initial-exec"), gnu::visibility("default")]] extern __thread const RegionLink* innermost_region;
 [[gnu::visibility("default")]] extern std::atomic<std::uint32_t> region_listeners;
 
-void time_region(RegionLink& link) noexcept;
+/// The link has its flags.
+void begin_region(RegionLink& link, const char* name, std::size_t size, std::uint64_t frame) noexcept;
 void end_region(RegionLink& link) noexcept;
 
 } // namespace clgauge::detail

@@ -1,0 +1,129 @@
+#include "frame_log.hpp"
+#include "support/catch.hpp"
+
+#include <clgauge/core.hpp>
+
+#include <random>
+#include <thread>
+
+using namespace clgauge;
+using namespace clgauge::detail;
+using namespace std::chrono_literals;
+
+namespace {
+
+struct Pipeline {
+    explicit Pipeline(const Settings& settings = {}) : log(settings) {}
+
+    const RegionName& name_of(const std::string& path) {
+        return names.try_emplace(path, RegionName{names.size(), path}).first->second;
+    }
+
+    void host(const std::string& stage, std::uint64_t frame, std::uint64_t from, std::uint64_t to) {
+        log.region({&name_of(stage), 1, frame, stage.find('/') == std::string::npos, false, from, to});
+    }
+
+    void device(const std::string& stage, std::uint64_t frame, std::uint64_t enqueued, std::uint64_t start,
+                std::uint64_t end) {
+        CommandLabel label;
+        label.region = &name_of(stage);
+        log.enqueued(frame);
+        log.command({&label, 1, frame, true, enqueued, enqueued + 1, Execution{start, end, end - start, 0}});
+    }
+
+    std::map<std::string, RegionName> names;
+    FrameLog log;
+};
+
+} // namespace
+
+TEST_CASE("a frame's stages have host, device and waiting time, in whatever order its events come") {
+    Settings settings;
+    settings.deadline = 1049ns;
+    Pipeline pipeline{settings};
+    std::vector<std::function<void()>> events;
+    for (std::uint64_t frame = 0; frame < 100; ++frame) {
+        const std::uint64_t t = 1000 + 100 * frame; // ten are in flight at once
+        events.emplace_back([=, &pipeline] { pipeline.host("a", frame, t, t + 20); });
+        events.emplace_back([=, &pipeline] { pipeline.host("a/inner", frame, t + 5, t + 15); });
+        events.emplace_back([=, &pipeline] { pipeline.device("a/inner", frame, t + 10, t + 300, t + 350); });
+        events.emplace_back([=, &pipeline] { pipeline.host("b", frame, t + 400, t + 430); });
+        events.emplace_back([=, &pipeline] { pipeline.device("b", frame, t + 410, t + 900, t + 1000 + frame); });
+    }
+    std::shuffle(events.begin(), events.end(), std::mt19937{GENERATE(1U, 2U, 3U)});
+    std::for_each(events.begin(), events.end(), [](const auto& event) { event(); });
+    const MeasurementsMap map = pipeline.log.keys();
+    CHECK(map.at("latency").raw().front() == 1000);
+    CHECK(map.at("latency").max() == 1099);
+    CHECK(map.at("[missed]").max() == 50);
+    CHECK(map.at("[lost]").max() == 0);
+    CHECK(map.at("[rate]").mean() == Approx(1e9 / 101));
+    CHECK(map.at("a").mean() == 20);
+    CHECK(map.at("a [device]").mean() == 50);
+    CHECK(map.at("a/inner [waiting]").mean() == 5 + 290);
+    CHECK(map.at("b [waiting]").mean() == 50 + 490);
+    CHECK(map.at("b").details().order == 2U);
+}
+
+TEST_CASE("alternative and optional stages lose no frame, and frames cut by the window are left out") {
+    Pipeline pipeline;
+    for (std::uint64_t frame = 0; frame < 100; ++frame) {
+        const std::uint64_t t = 1000 + 100 * frame;
+        if (frame > 1) {
+            pipeline.host("capture", frame, t, t + 10);
+        }
+        if (frame % 10 == 5) {
+            pipeline.host("calibrate", frame, t + 10, t + 20);
+        }
+        if (frame < 97 && frame != 50) {
+            pipeline.host(frame < 30 ? "on_cpu" : "on_gpu", frame, t + 20, t + 60);
+        }
+    }
+    const MeasurementsMap map = pipeline.log.keys();
+    CHECK(map.at("latency").count() == 100 - 2 - 3 - 1);
+    CHECK(map.at("latency").min() == 60);
+    CHECK(map.at("[lost]").max() == 1);
+    CHECK(map.unmeasured().at("latency").count == 3);
+}
+
+TEST_CASE("a frame whose command has no time gives no latency, and ids that are stamps are not taken for losses") {
+    Pipeline pipeline;
+    for (std::uint64_t frame = 1'000'000; frame <= 3'000'000; frame += 1'000'000) {
+        pipeline.host("a", frame, frame, frame + 7);
+    }
+    pipeline.log.enqueued(2'000'000);
+    const MeasurementsMap map = pipeline.log.keys();
+    CHECK(map.at("latency").count() == 2);
+    CHECK(map.unmeasured().at("latency").count == 1);
+    CHECK(map.at("[lost]").max() == 0);
+}
+
+TEST_CASE("frames past those that are held keep exact counts and their worst latency") {
+    Pipeline pipeline;
+    constexpr std::uint64_t frames = FrameLog::held_limit + 5000;
+    for (std::uint64_t frame = 0; frame < frames; ++frame) {
+        pipeline.host("a", frame, 100 * frame + 1, 100 * frame + (frame == 1234 ? 91 : 51));
+    }
+    const Measurement latency = pipeline.log.keys().at("latency");
+    CHECK(latency.sum() == 50 * frames + 40);
+    CHECK(latency.median().as<double>() == Approx(50).epsilon(0.01));
+    const Series& series = latency.details().series;
+    CHECK(series.size() <= 1024);
+    CHECK(std::count_if(series.begin(), series.end(), [](const auto& point) { return point.second == 90; }) == 1);
+}
+
+TEST_CASE("a cycle counter is unwrapped, scaled, and doubted when it could have wrapped unseen") {
+    std::uint64_t counter = 0xFFFF'FF00;
+    WallClock<CycleClock> core{{[&] { return counter; }, 32, 500e6, 2}, "EVE"};
+    core.start();
+    counter = 0x100;
+    core.stop();
+    CHECK(core.measurements().at("EVE time").max() == 512 * 2 * 2);
+
+    WallClock<CycleClock> narrow{{[&] { return counter; }, 16, 1e9}, "DSP"};
+    narrow.start();
+    std::this_thread::sleep_for(1ms);
+    narrow.stop();
+    CHECK(contains(error_of([&] { narrow.measurements().at("DSP time"); }), "wrapped"));
+    CHECK(contains(error_of([&] { CycleClock([&] { return counter; }, 65, 1e9); }), "1 to 64 bits"));
+}

@@ -1,14 +1,29 @@
+# Builds NAME.cl into the program, so that it runs from any folder: "NAME.cl.hpp" defines NAME_source.
+function(clgauge_embed_kernel target file)
+    cmake_path(GET file STEM name)
+    file(READ ${file} source)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+    set(folder ${CMAKE_CURRENT_BINARY_DIR}/${target}_kernels)
+    file(CONFIGURE OUTPUT ${folder}/${name}.cl.hpp CONTENT [[constexpr auto @name@_source = R"cl(@source@)cl";
+]] @ONLY)
+    target_include_directories(${target} PRIVATE ${folder})
+endfunction()
+
+# A program with a main and a Session of its own, whose sources are in the folder of its name.
+function(clgauge_live_example name)
+    list(TRANSFORM ARGN PREPEND ${name}/ OUTPUT_VARIABLE sources)
+    add_executable(${name} ${sources})
+    clgauge_own_code(${name})
+    target_link_libraries(${name} PRIVATE clgauge::clgauge CLI11::CLI11 fmt::fmt)
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+    add_dependencies(clgauge_examples ${name})
+endfunction()
+
 add_executable(clgauge_examples box_blur.cpp)
 clgauge_own_code(clgauge_examples)
 target_link_libraries(clgauge_examples PRIVATE clgauge::main)
 set_target_properties(clgauge_examples PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-
-# The kernels are built into the program, so that it runs from any folder.
-file(READ box_blur.cl box_blur_source)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS box_blur.cl)
-file(CONFIGURE OUTPUT box_blur.cl.hpp CONTENT [[constexpr auto box_blur_source = R"cl(@box_blur_source@)cl";
-]] @ONLY)
-target_include_directories(clgauge_examples PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+clgauge_embed_kernel(clgauge_examples box_blur.cl)
 
 find_library(CLBLAST_LIBRARY clblast)
 find_path(CLBLAST_INCLUDE_DIR clblast.h)
@@ -30,4 +45,20 @@ if(OPENCV_CORE_LIBRARY AND OPENCV_IMGPROC_LIBRARY AND OPENCV_INCLUDE_DIR)
     target_link_libraries(clgauge_examples PRIVATE ${OPENCV_IMGPROC_LIBRARY} ${OPENCV_CORE_LIBRARY})
 else()
     message(STATUS "OpenCV was not found, so its example is left out")
+endif()
+
+clgauge_live_example(doublevadd adaptive.cpp main.cpp meter.cpp options.cpp vadd.cpp)
+clgauge_embed_kernel(doublevadd doublevadd/vadd.cl)
+
+clgauge_live_example(frame_pipeline main.cpp options.cpp pipeline.cpp)
+clgauge_embed_kernel(frame_pipeline frame_pipeline/stages.cl)
+
+find_library(CLFFT_LIBRARY clFFT)
+find_path(CLFFT_INCLUDE_DIR clFFT.h)
+if(CLFFT_LIBRARY AND CLFFT_INCLUDE_DIR)
+    clgauge_live_example(spectrum fft.cpp main.cpp options.cpp)
+    target_include_directories(spectrum SYSTEM PRIVATE ${CLFFT_INCLUDE_DIR})
+    target_link_libraries(spectrum PRIVATE ${CLFFT_LIBRARY})
+else()
+    message(STATUS "clFFT was not found, so its example is left out")
 endif()

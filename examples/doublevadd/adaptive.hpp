@@ -1,0 +1,32 @@
+// Versions of one job under one name, of which a hand or a measurement chooses one.
+#pragma once
+
+#include "meter.hpp"
+#include "picker.hpp"
+
+class Adaptive {
+public:
+    struct Version {
+        std::string name;
+        std::function<void()> run;
+    };
+
+    /// A measurement takes `stint` iterations. `retry` is the `Picker`'s.
+    Adaptive(std::string name, std::vector<Version> versions, Meter meter, std::size_t stint, std::size_t retry);
+
+    /// A version's name, or "auto". Throws `std::invalid_argument` for any other.
+    void use(const std::string& choice);
+
+    /// Runs one version as the frame `iteration`, and returns its name.
+    const std::string& run(std::size_t iteration);
+
+private:
+    void weigh_stint();
+
+    std::string name_;
+    std::vector<Version> versions_;
+    Meter meter_;
+    std::size_t stint_;
+    std::size_t retry_;
+    std::variant<std::size_t, Picker> choice_;
+};

@@ -1,0 +1,30 @@
+// Reads typed lines without holding up the loop.
+#pragma once
+
+#include <poll.h>
+#include <string>
+#include <unistd.h>
+#include <utility>
+#include <vector>
+
+class Keyboard {
+public:
+    /// Those that have been completed since the last call.
+    std::vector<std::string> lines() {
+        std::vector<std::string> complete;
+        pollfd input{STDIN_FILENO, POLLIN, 0};
+        char letter = 0;
+        for (int i = 0; i < letters_a_call && poll(&input, 1, 0) > 0 && read(input.fd, &letter, 1) == 1; ++i) {
+            if (letter == '\n') {
+                complete.push_back(std::exchange(line_, {}));
+            } else {
+                line_ += letter;
+            }
+        }
+        return complete;
+    }
+
+private:
+    static constexpr int letters_a_call = 256; // a pipe may never run dry
+    std::string line_;
+};

@@ -1,0 +1,18 @@
+// The flags that the Session leaves.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+struct Options {
+    std::size_t count = 20;
+    int period_ms = 20;
+    std::size_t samples = 32;
+    std::size_t tone = 13;
+    bool replan = false;
+};
+
+/// Empty after --help. Throws for a wrong flag.
+std::optional<Options> parse_options(const std::vector<std::string>& arguments);

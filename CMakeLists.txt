@@ -5,6 +5,7 @@ option(CLGAUGE_BUILD_TESTS "Build clgauge's own tests and benchmarks" OFF)
 option(CLGAUGE_BUILD_EXAMPLES "Build clgauge_examples" ${PROJECT_IS_TOP_LEVEL})
 option(CLGAUGE_BUILD_TOOL "Build the tool clgauge" ON)
 option(CLGAUGE_INSTALL "Add clgauge to the install target" ${PROJECT_IS_TOP_LEVEL})
+option(CLGAUGE_UNITY_BUILD "Compile each folder as one file" ON)
 option(CLGAUGE_WARNINGS_AS_ERRORS "Fail on a warning in clgauge's own code" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

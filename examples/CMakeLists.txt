@@ -14,6 +14,9 @@ function(clgauge_live_example name)
     list(TRANSFORM ARGN PREPEND ${name}/ OUTPUT_VARIABLE sources)
     add_executable(${name} ${sources})
     clgauge_own_code(${name})
+    clgauge_join_folders(${name})
+    # GCC takes a joined file for a header, where a private type may not be a member.
+    target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
     target_link_libraries(${name} PRIVATE clgauge::clgauge CLI11::CLI11 fmt::fmt)
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
     add_dependencies(clgauge_examples ${name})
@@ -52,6 +55,8 @@ clgauge_embed_kernel(doublevadd doublevadd/vadd.cl)
 
 clgauge_live_example(frame_pipeline main.cpp options.cpp pipeline.cpp)
 clgauge_embed_kernel(frame_pipeline frame_pipeline/stages.cl)
+
+add_subdirectory(image)
 
 find_library(CLFFT_LIBRARY clFFT)
 find_path(CLFFT_INCLUDE_DIR clFFT.h)

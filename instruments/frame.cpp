@@ -46,8 +46,8 @@ std::uint64_t Frame::waiting_of(const Stage& stage) const {
     if (stage.device.empty()) {
         return before;
     }
-    const std::uint64_t queued = stage.device.to - std::min(std::max(stage.first_enqueue, ready), stage.device.from);
-    return before + queued - std::min(queued, stage.device.ns);
+    return before + stage.device.from - std::min(std::max(stage.first_enqueue, ready), stage.device.from) +
+           stage.later_queued;
 }
 
 void Routes::learn(const Frame& frame) {
@@ -62,6 +62,19 @@ void Routes::learn(const Frame& frame) {
         route = {route.frames + 1, first->index, last->index};
         ++frames_;
     }
+}
+
+int Routes::rare_end() const {
+    for (const auto& [rare, seen] : routes_) {
+        const auto stops_short = [&, rare = rare, last = static_cast<unsigned>(seen.last)](const auto& other) {
+            return 20 * other.second.frames >= frames_ && (rare & other.first) == other.first &&
+                   (other.first >> last & 1U) == 0;
+        };
+        if (20 * seen.frames < frames_ && std::any_of(routes_.begin(), routes_.end(), stops_short)) {
+            return seen.last;
+        }
+    }
+    return -1;
 }
 
 int Routes::missing(std::uint64_t route, int Route::*which) const {

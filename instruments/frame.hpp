@@ -27,6 +27,7 @@ struct Frame {
         Extent host;
         Extent device;
         std::uint64_t first_enqueue = never;
+        std::uint64_t later_queued = 0; ///< ns for which commands after the first waited behind other work
 
         std::uint64_t begin() const { return std::min(host.from, first_enqueue); }
         std::uint64_t end() const { return std::max(host.to, device.to); }
@@ -58,6 +59,8 @@ public:
 
     /// A stage that ends some common route which holds all of this one. Negative if the route is whole.
     int missing_end(std::uint64_t route) const { return missing(route, &Route::last); }
+    /// A stage to which too few frames go on for the others to be called lost. Negative if there is none.
+    int rare_end() const;
     bool lacks_start(std::uint64_t route) const { return missing(route, &Route::first) >= 0; }
 
 private:

@@ -40,12 +40,12 @@ Frame& FrameLog::frame_for(std::uint64_t id) {
     } else {
         recent_ = std::exchange(oldest_, (oldest_ + 1) % held_limit);
         const Frame& old = held_[recent_];
-        if (!routes_) {
-            routes_ = learned_routes();
+        if (!first_outlook_) {
+            first_outlook_ = outlook();
         } else if (recent_ % 16 == 0) {
-            routes_->learn(old);
+            first_outlook_->routes.learn(old);
         }
-        close(old, *routes_, false, totals_);
+        close(old, *first_outlook_, false, totals_);
         if (old.iteration == iteration_) {
             places_.erase(old.id);
             last_closed_id_ = std::max(last_closed_id_.value_or(0), old.id);
@@ -60,10 +60,21 @@ Frame& FrameLog::frame_for(std::uint64_t id) {
     return frame;
 }
 
+/// A stage that comes again for the recent frame, after many later frames have begun.
+bool FrameLog::seems_reused(const Frame::Stage& stage, std::uint64_t begin) const {
+    constexpr std::size_t many = 32;
+    if (stage.host.empty() || held_.size() <= many) {
+        return false;
+    }
+    const std::uint64_t later = held_[(recent_ + many) % held_.size()].begin();
+    return stage.host.from == held_[recent_].begin() && later > stage.host.to && later < begin;
+}
+
 void FrameLog::region(const RegionEvent& event) {
     if (event.frame && settings_.frame_kernel.empty()) {
         const std::uint8_t index = stage_for(stage_of_region_, event.name->index, event.name->path);
         Frame::Stage& stage = frame_for(*event.frame).stage(index);
+        reuses_ids_ = reuses_ids_ || (event.leads_frame && seems_reused(stage, event.from));
         stage.leads = stage.leads || event.leads_frame;
         stage.host.add(event.from, event.to, event.to - event.from);
     }
@@ -91,6 +102,8 @@ void FrameLog::command(const CommandEvent& event) {
         stage.host.add(event.from, event.to, event.to - event.from);
     }
     if (event.execution) {
+        const std::uint64_t free = stage.device.empty() ? never : std::max(event.from, stage.device.to);
+        stage.later_queued += event.execution->start - std::min(free, event.execution->start);
         stage.device.add(event.execution->start, event.execution->end, event.execution->duration);
     }
 }
@@ -103,12 +116,38 @@ void FrameLog::end_iteration(const Activity& /*activity*/) {
     ++iteration_;
 }
 
-Routes FrameLog::learned_routes() const {
-    Routes routes;
+FrameLog::Outlook FrameLog::outlook() const {
+    Outlook seen = first_outlook_.value_or(Outlook{});
+    Frame::Extent all;
+    std::uint64_t longest = 0;
     for (const Frame& frame : held_) {
-        routes.learn(frame);
+        if (!first_outlook_) {
+            seen.routes.learn(frame);
+        }
+        if (!frame.stages.empty()) {
+            all.add(frame.begin(), frame.end(), 0);
+            longest = std::max(longest, frame.end() - std::min(frame.begin(), frame.end()));
+        }
     }
-    return routes;
+    seen.start_edge = first_outlook_ || all.empty() ? seen.start_edge : all.from + 2 * longest;
+    seen.end_edge = all.to - std::min(all.to, 4 * longest);
+    return seen;
+}
+
+std::uint64_t FrameLog::ids_missing_at_edges(const Outlook& seen) const {
+    Ids inside;
+    for (const Frame& frame : held_) {
+        if (frame.begin() > seen.start_edge && frame.begin() < seen.end_edge) {
+            inside = {std::min(inside.least, frame.id), std::max(inside.most, frame.id), inside.count + 1};
+        }
+    }
+    if (inside.count == 0) {
+        return ids_.most - ids_.least + 1 - ids_.count;
+    }
+    inside.least = first_outlook_ ? ids_.least : inside.least;
+    const auto is_outside = [&](const Frame& frame) { return frame.id < inside.least || frame.id > inside.most; };
+    return (inside.least - ids_.least) + (ids_.most - inside.most) -
+           static_cast<std::uint64_t>(std::count_if(held_.begin(), held_.end(), is_outside));
 }
 
 /// `stage_limit` stands for a --last-stage that has never been seen.
@@ -125,14 +164,15 @@ int FrameLog::missing_end(const Frame& frame, const Routes& routes) const {
                                                                           : static_cast<int>(stage_limit);
 }
 
-void FrameLog::close(const Frame& frame, const Routes& routes, bool may_be_under_way, FrameTotals& totals) const {
-    const bool lacks_start = routes.lacks_start(frame.route());
-    const int missing = missing_end(frame, routes);
-    totals.has_seen_a_start = totals.has_seen_a_start || !lacks_start;
+void FrameLog::close(const Frame& frame, const Outlook& seen, bool may_be_under_way, FrameTotals& totals) const {
+    const bool lacks_start = seen.routes.lacks_start(frame.route());
+    const int missing = missing_end(frame, seen.routes);
     if (frame.may_be_late && (lacks_start || frame.awaited < 0)) {
         ++totals.late;
-    } else if (!totals.has_seen_a_start || (may_be_under_way && (missing >= 0 || frame.awaited > 0))) {
-        return; // the measuring began or ended in the middle of it
+    } else if (lacks_start && frame.begin() <= seen.start_edge) {
+        return; // the measuring began in the middle of it
+    } else if (may_be_under_way && (missing >= 0 || frame.awaited > 0)) {
+        ++totals.unfinished;
     } else if (missing >= 0) {
         ++totals.lost;
         totals.lost_before = missing;
@@ -151,18 +191,22 @@ FrameTotals FrameLog::closed_totals() const {
     }
     std::stable_sort(frames.begin(), frames.end(),
                      [](const Frame* a, const Frame* b) { return a->begin() < b->begin(); });
-    // A marked frame has no last stage to tell that it is whole.
-    if (!settings_.frame_kernel.empty() && frames.size() > 2 && frames.back()->commands < frames.end()[-2]->commands) {
-        frames.pop_back();
-    }
-    const Routes routes = routes_ ? *routes_ : learned_routes();
-    const auto is_whole = [&](const Frame* frame) { return missing_end(*frame, routes) < 0 && frame->awaited == 0; };
-    const auto under_way = std::find_if(frames.rbegin(), frames.rend(), is_whole).base();
     FrameTotals totals = totals_;
-    for (auto frame = frames.begin(); frame != frames.end(); ++frame) {
-        close(**frame, routes, frame >= under_way, totals);
-        totals.unfinished += frame >= under_way ? 1U : 0U;
+    // Nothing ends the last marked frame: it may be cut short, or hold the program's tear-down.
+    if (!settings_.frame_kernel.empty() && frames.size() > 2 && frames.back()->commands != frames.end()[-2]->commands) {
+        frames.pop_back();
+        ++totals.unfinished;
     }
+    const Outlook seen = outlook();
+    const auto is_whole = [&](const Frame* frame) {
+        return missing_end(*frame, seen.routes) < 0 && frame->awaited == 0;
+    };
+    const auto after_last_whole = std::find_if(frames.rbegin(), frames.rend(), is_whole).base();
+    for (auto frame = frames.begin(); frame != frames.end(); ++frame) {
+        close(**frame, seen, (is_cut_ || frame >= after_last_whole) && (*frame)->begin() >= seen.end_edge, totals);
+    }
+    totals.rare_end = seen.routes.rare_end();
+    totals.ids_at_edges = is_cut_ && !held_.empty() ? ids_missing_at_edges(seen) : 0;
     return totals;
 }
 
@@ -174,9 +218,10 @@ void FrameLog::add_losses(MeasurementsMap& map, const FrameTotals& totals) const
                            : fmt::format("some frames were still under way after {} later ones had begun", held_limit));
         return;
     }
-    const std::uint64_t seen = earlier_ids_.count + ids_.count;
+    const std::uint64_t heard = earlier_ids_.count + ids_.count;
+    const std::uint64_t seen = heard + totals.ids_at_edges;
     const std::uint64_t range = earlier_ids_.most + (ids_.count != 0 ? ids_.most - ids_.least + 1 : 0);
-    const bool ids_count_up = range / 10 <= seen && range >= seen;
+    const bool ids_count_up = range / 10 <= heard && range >= seen;
     Measurement lost{totals.lost + (ids_count_up ? range - seen : 0), "count", Measurement::Kind::level};
     lost.details().subject = Subject::frames_lost;
     map.add("[lost]", lost);
@@ -184,6 +229,10 @@ void FrameLog::add_losses(MeasurementsMap& map, const FrameTotals& totals) const
         map.note("the frames' ids do not count up, so one that never began is not among the lost");
     } else if (range > seen) {
         map.note(fmt::format("{} of the lost frames are ids that never began", range - seen));
+    }
+    if (totals.rare_end >= 0 && settings_.last_stage.empty()) {
+        map.note(fmt::format("a few frames go on to '{0}'. If those that do not are lost, give --last-stage={0}.",
+                             names_[static_cast<std::size_t>(totals.rare_end)]));
     }
     if (totals.lost != 0 && settings_.last_stage.empty()) {
         map.note(fmt::format(
@@ -203,6 +252,11 @@ MeasurementsMap FrameLog::keys() const {
         }
         return map;
     }
+    if (reuses_ids_) {
+        map.unmeasured("latency",
+                       "frame ids are used again, so unlike frames would merge. Give each frame an id of its own.");
+        return map;
+    }
     const FrameTotals totals = closed_totals();
     if (!settings_.last_stage.empty() &&
         std::find(names_.begin(), names_.end(), settings_.last_stage) == names_.end()) {
@@ -214,7 +268,7 @@ MeasurementsMap FrameLog::keys() const {
         map.unmeasured("latency", "a command of the frame has no time; opencl_timer says why", totals.untimed);
     }
     if (totals.unfinished != 0) {
-        map.unmeasured("latency", "the frame had not finished when measuring ended", totals.unfinished);
+        map.unmeasured("latency", "the frame had not been seen to finish when measuring ended", totals.unfinished);
     }
     if (totals.whole != 0) {
         totals.add_keys(map, names_, settings_.deadline);

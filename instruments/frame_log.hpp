@@ -23,6 +23,9 @@ public:
     /// The next may use the same ids again.
     void end_iteration(const Activity& activity) override;
 
+    /// Says that the program runs on beyond the measuring, so frames at its edges may only seem to be lost.
+    void set_cut(bool is_cut) { is_cut_ = is_cut; }
+
     // Both take the held frames as they are now.
     MeasurementsMap keys() const override;
     FrameMarks marks() const { return closed_totals().marks; }
@@ -34,11 +37,20 @@ private:
         std::uint64_t count = 0;
     };
 
+    /// What the held frames say of frames in general.
+    struct Outlook {
+        Routes routes;
+        std::uint64_t start_edge = 0; ///< a frame that is first heard of before this may have begun unheard
+        std::uint64_t end_edge = 0;   ///< one that begins after this may not have had the time to end
+    };
+
     Frame& frame_for(std::uint64_t id);
     std::uint8_t stage_for(std::vector<std::uint8_t>& known, std::size_t index, const std::string& name);
-    Routes learned_routes() const;
+    Outlook outlook() const;
+    bool seems_reused(const Frame::Stage& stage, std::uint64_t begin) const;
+    std::uint64_t ids_missing_at_edges(const Outlook& seen) const;
     int missing_end(const Frame& frame, const Routes& routes) const;
-    void close(const Frame& frame, const Routes& routes, bool may_be_under_way, FrameTotals& totals) const;
+    void close(const Frame& frame, const Outlook& seen, bool may_be_under_way, FrameTotals& totals) const;
     FrameTotals closed_totals() const;
     void add_losses(MeasurementsMap& map, const FrameTotals& totals) const;
 
@@ -56,7 +68,9 @@ private:
     FrameTotals::Nesting nesting_;
     std::vector<std::uint8_t> stage_of_region_; ///< from 1
     std::vector<std::uint8_t> stage_of_label_;
-    std::optional<Routes> routes_;
+    std::optional<Outlook> first_outlook_;
+    bool is_cut_ = false;
+    bool reuses_ids_ = false;
     FrameTotals totals_;
 };
 

@@ -26,7 +26,7 @@ void mark(FrameTotals& totals, std::uint64_t begin, std::uint64_t latency) {
     totals.worst.back().second = std::max(totals.worst.back().second, latency);
 }
 
-Measurement about(Measurement measurement, Subject subject, const std::string& name = {}) {
+Measurement described(Measurement measurement, Subject subject, const std::string& name = {}) {
     measurement.details().subject = subject;
     measurement.details().name = name;
     return measurement;
@@ -67,7 +67,7 @@ void FrameTotals::add(const Frame& frame, const Nesting& nesting, std::optional<
 
 void FrameTotals::add_keys(MeasurementsMap& map, const std::vector<std::string>& names,
                            std::optional<Nanoseconds> deadline) const {
-    Measurement latency = about({latencies.samples(), "ns", Kind::per_launch}, Subject::frame_latency);
+    Measurement latency = described({latencies.samples(), "ns", Kind::per_launch}, Subject::frame_latency);
     for (const auto& [begin, ns] : worst) {
         latency.details().series.emplace_back(static_cast<double>(begin - std::min(begin, worst.front().first)) / 1e9,
                                               static_cast<double>(ns));
@@ -75,13 +75,13 @@ void FrameTotals::add_keys(MeasurementsMap& map, const std::vector<std::string>&
     std::sort(latency.details().series.begin(), latency.details().series.end());
     if (deadline) {
         latency.details().deadline = static_cast<std::uint64_t>(deadline->count());
-        map.add("[missed]", about({missed, "count", Kind::level}, Subject::frames_missed));
+        map.add("[missed]", described({missed, "count", Kind::level}, Subject::frames_missed));
     }
     map.add("latency", std::move(latency));
     if (steps_ns != 0) {
         map.add("[rate]",
-                about({static_cast<double>(steps) * 1e9 / static_cast<double>(steps_ns), "frames/s", Kind::level},
-                      Subject::frame_rate));
+                described({static_cast<double>(steps) * 1e9 / static_cast<double>(steps_ns), "frames/s", Kind::level},
+                          Subject::frame_rate));
     }
     std::multimap<double, std::size_t> by_offset;
     for (std::size_t i = 0; i < stages.size(); ++i) {
@@ -94,7 +94,7 @@ void FrameTotals::add_keys(MeasurementsMap& map, const std::vector<std::string>&
         const std::string& name = names[entry.second];
         const Stage& stage = stages[entry.second];
         const auto add_times = [&](const std::string& key, const Durations& times, Subject subject) {
-            Measurement measurement = about({times.samples(), "ns", Kind::per_launch}, subject, name);
+            Measurement measurement = described({times.samples(), "ns", Kind::per_launch}, subject, name);
             measurement.details().order = order;
             map.add(key, std::move(measurement));
         };

@@ -36,7 +36,8 @@ struct FrameTotals {
     std::uint64_t unfinished = 0;
     std::uint64_t lost = 0;
     int lost_before = -1; ///< a stage
-    bool has_seen_a_start = false;
+    int rare_end = -1;
+    std::uint64_t ids_at_edges = 0; ///< not heard of, perhaps only because measuring began or ended
 
     Durations latencies;
     std::vector<Stage> stages;

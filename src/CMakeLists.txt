@@ -13,6 +13,7 @@ add_library(clgauge_recorder OBJECT
     opencl/hooks/queues.cpp opencl/hooks/transfers.cpp
     os/descriptor.cpp os/libraries.cpp os/mailbox.cpp os/mapping.cpp os/program_name.cpp os/this_process.cpp)
 clgauge_internal_code(clgauge_recorder)
+clgauge_join_folders(clgauge_recorder)
 # Optimised in a user's debug build too, since its cost lands in their numbers.
 target_compile_options(clgauge_recorder PRIVATE $<$<NOT:$<CONFIG:Release>>:-O2> -fno-semantic-interposition)
 set_source_files_properties(opencl/hooks/dlsym.cpp os/libraries.cpp PROPERTIES COMPILE_OPTIONS
@@ -23,11 +24,12 @@ file(GLOB library_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
      framework/*.cpp opencl/*.cpp os/*.cpp results/*.cpp sensors/*.cpp trace/*.cpp tune/*.cpp)
 get_target_property(recorder_sources clgauge_recorder SOURCES)
 list(REMOVE_ITEM library_sources ${recorder_sources} trace/lttng.cpp trace/lttng_bridge.cpp)
-add_library(clgauge_library OBJECT ${library_sources})
+add_library(clgauge_library OBJECT ${library_sources} main/framework.cpp)
 include(../cmake/page.cmake)
 clgauge_embed_page(clgauge_library)
 set_source_files_properties(opencl/region.cpp PROPERTIES COMPILE_OPTIONS "-O2;-fno-semantic-interposition")
 clgauge_internal_code(clgauge_library)
+clgauge_join_folders(clgauge_library)
 target_link_libraries(clgauge_library PRIVATE fmt::fmt nlohmann_json::nlohmann_json CLI11::CLI11)
 
 add_library(clgauge $<TARGET_OBJECTS:clgauge_recorder> $<TARGET_OBJECTS:clgauge_library>)
@@ -87,6 +89,7 @@ if(CLGAUGE_BUILD_TOOL)
     endif()
     add_executable(clgauge::tool ALIAS clgauge_tool)
     clgauge_internal_code(clgauge_tool)
+    clgauge_join_folders(clgauge_tool)
     target_link_libraries(clgauge_tool PRIVATE fmt::fmt nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
 
     # The tool finds the library by the same relative path in the build tree and wherever it is installed.

@@ -2,14 +2,10 @@ enable_language(C)
 find_package(Catch2 REQUIRED)
 add_subdirectory(driver)
 
-add_executable(clgauge_tests
-    core/measurement_test.cpp core/profiler_test.cpp framework/flags_test.cpp instruments/host_instruments_test.cpp
-    instruments/opencl_clock_test.cpp opencl/driver_faults_test.cpp opencl/real_driver_test.cpp opencl/timeline_test.cpp
-    opencl/transparency_test.cpp os/output_file_test.cpp results/writers_test.cpp
-    instruments/power_meter_test.cpp sensors/estimate_test.cpp
-    compare/judge_test.cpp framework/stopping_test.cpp results/rank_tests_test.cpp
-    instruments/frame_log_test.cpp opencl/clock_aligner_test.cpp)
+file(GLOB test_sources CONFIGURE_DEPENDS */*_test.cpp)
+add_executable(clgauge_tests ${test_sources})
 clgauge_internal_code(clgauge_tests)
+clgauge_join_folders(clgauge_tests)
 target_include_directories(clgauge_tests PRIVATE .)
 target_compile_options(clgauge_tests PRIVATE -O0)
 target_link_libraries(clgauge_tests PRIVATE clgauge::catch2 Catch2::Catch2 nlohmann_json::nlohmann_json)
@@ -36,7 +32,7 @@ find_program(PYTEST NAMES pytest-3 pytest PATHS /usr/bin NO_DEFAULT_PATH REQUIRE
 set(end_to_end framework)
 if(CLGAUGE_BUILD_TOOL)
     add_subdirectory(bench)
-    list(APPEND end_to_end adapters run boards power statistics compare timeline lttng html real_programs packaging loaders)
+    list(APPEND end_to_end adapters run boards power statistics compare timeline lttng html real_programs examples tune image_suite packaging loaders)
 endif()
 foreach(name IN LISTS end_to_end)
     add_test(NAME ${name} COMMAND ${PYTEST} -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/end_to_end/test_${name}.py)

@@ -29,6 +29,20 @@ public:
         return over(values(std::move(parameter), list));
     }
 
+    /// Declares a tunable. Without a preset it has its first value, or the nearest that the restrictions allow.
+    Case tune(std::string tunable, const std::vector<Value>& list) const;
+
+    template <typename T>
+    Case tune(std::string tunable, const std::vector<T>& list) const {
+        return tune(std::move(tunable), std::vector<Value>(list.begin(), list.end()));
+    }
+
+    /// Only points for which it holds are run. It is given the problem sizes too, and may be asked a million times.
+    Case where(std::function<bool(const Point&)> restriction) const;
+
+    /// Names the tunables that are the local size. Points past the device's limits are then never run.
+    Case work_group(std::string x, std::string y = {}, std::string z = {}) const;
+
     Case mode(Mode mode) const;
 
     /// The case must fail: if it passes, that is a failure.

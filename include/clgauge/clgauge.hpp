@@ -11,6 +11,7 @@
 #include <clgauge/instruments/power_meter.hpp>
 #include <clgauge/instruments/region_timer.hpp>
 #include <clgauge/measure.hpp>
+#include <clgauge/presets.hpp>
 #include <clgauge/queues.hpp>
 #include <clgauge/region.hpp>
 #include <clgauge/session.hpp>

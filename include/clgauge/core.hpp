@@ -1,6 +1,7 @@
 // Everything in clgauge::core, which is header-only and knows no OpenCL.
 #pragma once
 
+#include <clgauge/check.hpp>
 #include <clgauge/dataset.hpp>
 #include <clgauge/instruments/cpu_clock.hpp>
 #include <clgauge/instruments/cycle_clock.hpp>

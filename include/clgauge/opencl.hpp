@@ -52,4 +52,10 @@ static inline cl::Kernel kernel(const std::string& source, const std::string& na
     return kernel(program(source, options), name);
 }
 
+/// Asks the driver whether the kernel, with the local memory that it has been given, can run in such groups on
+/// `device()`. If not it throws, and --tune passes over the point without counting it.
+static inline void require_fit(const cl::Kernel& kernel, const cl::NDRange& local) {
+    detail::require_fit(kernel(), local.dimensions(), local.get());
+}
+
 } // namespace clgauge::opencl

@@ -1,26 +1,33 @@
 // What a running case is handed.
 #pragma once
 
+#include <clgauge/check.hpp>
 #include <clgauge/detail/function_ref.hpp>
 #include <clgauge/measurements_map.hpp>
-#include <clgauge/value.hpp>
+#include <clgauge/point.hpp>
+
+#include <functional>
 
 namespace clgauge {
 namespace detail {
 struct TestState;
 }
 
+struct Implementation {
+    std::string name;
+    std::function<void()> body;
+    std::function<Check()> check = {}; ///< of what its last call left; it may return a bool
+    std::function<void()> set_up = {}; ///< before each call, unseen by every instrument
+};
+
 class Test {
 public:
     explicit Test(detail::TestState& state) : state_(&state) {}
 
-    /// The parameter's value in this row. Throws `Error` if there is none, or `T` cannot hold it.
+    /// The value of a parameter or a tunable. Throws `Error` if there is none, or `T` cannot hold it.
     template <typename T>
     T get(std::string_view parameter) const {
-        if (std::optional<T> converted = value(parameter).as<T>()) {
-            return *std::move(converted);
-        }
-        refuse_type(parameter);
+        return point().get<T>(parameter);
     }
 
     const std::string& name() const;
@@ -41,8 +48,17 @@ public:
     /// Calls the body exactly once, with no warm-up.
     const MeasurementsMap& measure_once(detail::FunctionRef body);
 
+    /// Measures them in turn, each as a test `Suite/case/name`. The first is the reference, and the last is the one
+    /// that
+    /// --tune measures. Returns the measurements of those that passed, by name.
+    std::map<std::string, MeasurementsMap> compare(const std::vector<Implementation>& implementations);
+
+    /// Whether this is one of --tune's many runs, of which only the objective and the checks count.
+    bool is_trial() const;
+
     /// Fails the case unless `condition` holds, and lets it go on. Safe in any thread. Returns `condition`.
     bool expect(bool condition, std::string_view message);
+    bool expect(const Check& check, std::string_view what = {});
 
     /// Adds a line to the case's report. Safe in any thread.
     void info(std::string_view message);
@@ -53,8 +69,7 @@ public:
     void allow_rejected();
 
 private:
-    const Value& value(std::string_view parameter) const;
-    [[noreturn]] void refuse_type(std::string_view parameter) const;
+    const Point& point() const;
 
     detail::TestState* state_;
 };

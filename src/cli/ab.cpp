@@ -86,7 +86,7 @@ private:
 
     /// It also fills the caches of files and of compiled kernels, so its figures are not used.
     void discover() {
-        std::array<std::vector<Contender::Run>, 2> runs{run_whole(old_side), run_whole(new_side)};
+        std::array<std::vector<CapturedRun>, 2> runs{run_whole(old_side), run_whole(new_side)};
         for (const Side side : both_sides) {
             for (std::size_t unit = 0; unit < runs[side].size(); ++unit) {
                 evidence_.add_context(side, runs[side][unit].context);
@@ -105,15 +105,14 @@ private:
         }
     }
 
-    std::vector<Contender::Run> run_whole(Side side) {
+    std::vector<CapturedRun> run_whole(Side side) {
         const std::string command = side == old_side ? "the old command" : "the new command";
-        std::vector<Contender::Run> runs;
+        std::vector<CapturedRun> runs;
         std::set<std::string> names;
         std::string problem;
         for (std::size_t unit = 0; unit < contenders_[side].units(); ++unit) {
             show("finding the cases");
-            const Contender::Run& run =
-                runs.emplace_back(contenders_[side].run(unit, environment_for(least_measuring)));
+            const CapturedRun& run = runs.emplace_back(contenders_[side].run(unit, environment_for(least_measuring)));
             bool has_failed_test = false;
             for (const TestResult& test : run.tests) {
                 has_failed_test = has_failed_test || is_failure(test.status);
@@ -121,9 +120,9 @@ private:
                     repeated_.insert(test.name);
                 }
             }
-            if (!run.ending.is_clean() && !has_failed_test) {
+            if (!run.ending->is_clean() && !has_failed_test) {
                 const std::string& test = contenders_[side].name_of(unit);
-                problem = run.ending.describe() + (run.last_words.empty() ? "" : ": " + run.last_words);
+                problem = run.ending->describe() + (run.last_words().empty() ? "" : ": " + run.last_words());
                 broken_.push_back({test.empty() ? command : test,
                                    side == old_side ? Absence::failed_before : Absence::failed, problem});
             }
@@ -206,7 +205,7 @@ private:
         }
         show(fmt::format("pair {} of {}", leader.pairs + 1, name));
         const std::uint64_t start = steady_ns();
-        std::array<Contender::Run, 2> runs;
+        std::array<CapturedRun, 2> runs;
         const Side first = leader.pairs % 2 == 0 ? old_side : new_side;
         for (const Side side : {first, static_cast<Side>(1 - first)}) {
             runs[side] = contenders_[side].run(*leader.units[side], environment);
@@ -231,11 +230,11 @@ private:
         return served;
     }
 
-    void enter(const std::string& name, const std::array<Contender::Run, 2>& runs) {
+    void enter(const std::string& name, const std::array<CapturedRun, 2>& runs) {
         Entrant& entrant = entrants_[name];
         std::array<TestResult, 2> tests;
         for (const Side side : both_sides) {
-            const Contender::Run& run = runs[side];
+            const CapturedRun& run = runs[side];
             const auto found = std::find_if(run.tests.begin(), run.tests.end(),
                                             [&](const TestResult& test) { return test.name == name; });
             if (found != run.tests.end()) {
@@ -243,7 +242,7 @@ private:
             } else {
                 tests[side].name = name;
                 tests[side].status = Status::crashed;
-                tests[side].errors = {fmt::format("its process {} with no result for it", run.ending.describe())};
+                tests[side].errors = {fmt::format("its process {} with no result for it", run.ending->describe())};
             }
         }
         // A failure of the old side costs only this pair.

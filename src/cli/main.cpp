@@ -4,6 +4,7 @@
 #include "cli/rails.hpp"
 #include "cli/report.hpp"
 #include "cli/run.hpp"
+#include "cli/tune.hpp"
 #include "framework/flags.hpp"
 #include "framework/listings.hpp"
 #include "os/signals.hpp"
@@ -20,6 +21,7 @@ constexpr const char* usage = R"(clgauge tells where an OpenCL program's time an
   clgauge compare OLD NEW                    The same for stored results
   clgauge report FILE                        Turn stored results into another format
   clgauge merge FILE...                      Join the results of shards
+  clgauge tune [flags] -- command {x}        Search for the best values in a command's arguments
   clgauge devices                            List the OpenCL devices
   clgauge rails                              List the power rails
   clgauge --version
@@ -27,18 +29,19 @@ constexpr const char* usage = R"(clgauge tells where an OpenCL program's time an
 Each command takes --help.
 )";
 
-struct Command {
+struct Subcommand {
     const char* name;
     Front front;
     int (*run)(const Options& options);
 };
 
-constexpr std::array<Command, 7> commands{{
+constexpr std::array<Subcommand, 8> commands{{
     {"run", Front::run, run_program},
     {"ab", Front::ab, run_ab},
     {"compare", Front::compare, compare_stored},
     {"report", Front::report, report_stored},
     {"merge", Front::merge, merge_stored},
+    {"tune", Front::tune, tune_command},
     {"devices", Front::devices, [](const Options& options) { return print_devices(options), exit_code::ok; }},
     {"rails", Front::rails, [](const Options& options) { return list_rails(options), exit_code::ok; }},
 }};
@@ -56,7 +59,7 @@ int dispatch(std::vector<std::string> arguments) {
     arguments.erase(arguments.begin());
     arguments.front() = "clgauge " + command;
     std::vector<std::string> names;
-    for (const Command& known : commands) {
+    for (const Subcommand& known : commands) {
         if (command == known.name) {
             const Options options = parse_flags(known.front, arguments);
             return print_listing(options) ? exit_code::ok : known.run(options);

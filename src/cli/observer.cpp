@@ -118,7 +118,8 @@ void Observer::read(Watched& process, std::uint64_t now) {
         activity.phases[index_of(Phase::rest)] += wall - std::min(wall, activity.wall());
         recording.activity = std::make_shared<Activity>(std::move(activity));
         if (process.events) {
-            process.events->describe(recording);
+            process.events->describe(recording, !recording.has_ended || now > orders().until ||
+                                                    orders().from > std::max(recording.start, program_start_));
         } else {
             recording.frames = FrameLog{settings_}.keys();
         }
@@ -132,8 +133,8 @@ void Observer::close(std::list<Watched>::iterator process, std::uint64_t when) {
     if (process->events) {
         process->events->finish();
     }
-    read(*process, when);
     process->recording.has_ended = true;
+    read(*process, when);
     ended_.push_back(std::move(process->recording));
     running_.erase(process);
 }

@@ -28,7 +28,8 @@ void ProcessEvents::finish() {
     }
 }
 
-void ProcessEvents::describe(Recording& recording) const {
+void ProcessEvents::describe(Recording& recording, bool is_cut) {
+    frames_.set_cut(is_cut);
     RegionLog regions = regions_;
     regions.end_iteration(*recording.activity);
     recording.regions = regions.keys();

@@ -25,7 +25,7 @@ public:
     void finish();
 
     /// Fills in the recording's regions and frames, as they are now.
-    void describe(Recording& recording) const;
+    void describe(Recording& recording, bool is_cut);
 
 private:
     Mapping journal_;

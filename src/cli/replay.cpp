@@ -110,6 +110,7 @@ TestResult replay(const Recording& recording, std::optional<Nanoseconds> cpu_tim
     result.name = recording.name;
     result.iterations = 1;
     result.whole_program = true;
+    result.kernel_hash = recording.activity != nullptr ? recording.activity->kernel_hash() : "";
     Profiler profiler{no_wait};
     for (const InstrumentChoice& choice : instruments) {
         const Replayable& kind = replayable(choice);

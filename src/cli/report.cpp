@@ -5,6 +5,7 @@
 #include "os/input_file.hpp"
 #include "results/json_reading.hpp"
 #include "results/merge.hpp"
+#include "results/trial_export.hpp"
 
 #include <fmt/core.h>
 
@@ -20,6 +21,7 @@ int write_results(const Results& results, const WriteOptions& write) {
     Reporter::Setup setup;
     setup.stored = results.context;
     setup.parameters = parameter_names(results.tests);
+    setup.tunables = tunable_names(results.tests);
     setup.writes_whole = true;
     Reporter reporter{write, setup};
     for (const TestResult& test : results.tests) {
@@ -48,7 +50,7 @@ int report_stored(const Options& options) {
     }
     options.write.refuse_to_overwrite(options.rest.front());
     const WriteOptions write = with_default_log(options, Format::pretty);
-    const json_reading::Document document{options.rest.front()};
+    const Document document{options.rest.front()};
     if (document.json.contains("comparison")) {
         ComparisonReporter{write}.write(comparison_of(document));
         return exit_code::ok;

@@ -6,7 +6,6 @@
 namespace clgauge::detail {
 
 std::string comparison_json(const Comparison& comparison) {
-    using namespace json_building;
     const auto name_of = [](Verdict verdict) { return verdict_names[static_cast<std::size_t>(verdict)]; };
     Json json{{"old", comparison.old_side},        {"new", comparison.new_side}, {"paired", comparison.is_paired},
               {"threshold", comparison.threshold}, {"notes", comparison.notes},  {"cases", Json::array()},
@@ -42,11 +41,10 @@ std::string comparison_json(const Comparison& comparison) {
     return indented({{"format", 1}, {"comparison", std::move(json)}});
 }
 
-Comparison comparison_of(const json_reading::Document& document) {
-    using namespace json_reading;
+Comparison comparison_of(const Document& document) {
     using Texts = std::vector<std::string>;
     return document.within("its comparison", [&] {
-        const Json& json = document.json.at("comparison");
+        const StoredJson& json = document.json.at("comparison");
         Comparison comparison{json.value("old", ""),
                               json.value("new", ""),
                               json.value("paired", false),
@@ -54,13 +52,13 @@ Comparison comparison_of(const json_reading::Document& document) {
                               {},
                               {},
                               json.value("notes", Texts{})};
-        for (const Json& entry : json.at("cases")) {
+        for (const StoredJson& entry : json.at("cases")) {
             CaseComparison& compared = comparison.cases.emplace_back(CaseComparison{entry.at("name").get<std::string>(),
                                                                                     count_of(entry.at("old_runs")),
                                                                                     count_of(entry.at("new_runs")),
                                                                                     {},
                                                                                     entry.value("changes", Texts{})});
-            for (const Json& key : entry.at("keys")) {
+            for (const StoredJson& key : entry.at("keys")) {
                 const auto interval = known<std::pair<double, double>>(key, "interval");
                 compared.keys.push_back(
                     {key.at("key").get<std::string>(), key.value("label", ""), key.value("unit", ""),
@@ -70,7 +68,7 @@ Comparison comparison_of(const json_reading::Document& document) {
                      key.value("reason", "")});
             }
         }
-        for (const Json& alone : member(json, "unmatched")) {
+        for (const StoredJson& alone : member(json, "unmatched")) {
             comparison.unmatched.push_back({alone.at("name").get<std::string>(),
                                             enumerator<Absence>(absence_names, alone.value("status", "")),
                                             alone.value("reason", "")});

@@ -9,6 +9,6 @@ namespace clgauge::detail {
 std::string comparison_json(const Comparison& comparison);
 
 /// Throws `Error`.
-Comparison comparison_of(const json_reading::Document& document);
+Comparison comparison_of(const Document& document);
 
 } // namespace clgauge::detail

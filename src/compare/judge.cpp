@@ -24,7 +24,7 @@ double log_ratio(double before, double after) {
 }
 
 /// A key's figures, before they are corrected for the others.
-struct Trial {
+struct RankTest {
     double shift = 0; ///< the log of the ratio, which may be infinite
     std::optional<Interval> interval;
     double p = 1;
@@ -33,7 +33,7 @@ struct Trial {
     bool more_is_better = false;
 };
 
-Trial trial_of(const KeyEvidence& key, const Criteria& criteria) {
+RankTest trial_of(const KeyEvidence& key, const Criteria& criteria) {
     Reals shifts;
     for (const auto& [run, before] : key.runs[old_side]) {
         const auto& others = key.runs[new_side];
@@ -43,7 +43,7 @@ Trial trial_of(const KeyEvidence& key, const Criteria& criteria) {
             shifts.push_back(log_ratio(key.value_of(before), key.value_of(after->second)));
         }
     }
-    Trial trial;
+    RankTest trial;
     if (shifts.empty()) {
         return trial;
     }
@@ -75,7 +75,7 @@ std::string obstacle_to(const KeyEvidence& key) {
     return key.has_other_unit ? "its unit has changed" : "";
 }
 
-void give_verdict(Judgement& judgement, const Trial& trial, double p, double threshold) {
+void give_verdict(Judgement& judgement, const RankTest& trial, double p, double threshold) {
     const double limit = std::log1p(threshold);
     const Interval interval = trial.interval.value_or(Interval{-HUGE_VAL, HUGE_VAL});
     judgement.p = p;
@@ -128,7 +128,7 @@ std::vector<std::string> notes_on(const Evidence& evidence) {
 }
 
 /// Fills in all but the verdicts, and gives a trial for each key that can be judged.
-CaseComparison figures_of(const CaseEvidence& evidence, const Criteria& criteria, std::vector<Trial>& trials) {
+CaseComparison figures_of(const CaseEvidence& evidence, const Criteria& criteria, std::vector<RankTest>& trials) {
     CaseComparison compared{evidence.name, evidence.sides[old_side].runs, evidence.sides[new_side].runs, {}, {}};
     std::multimap<int, const std::pair<const std::string, KeyEvidence>*> in_order;
     for (const auto& entry : evidence.keys) {
@@ -155,7 +155,7 @@ CaseComparison figures_of(const CaseEvidence& evidence, const Criteria& criteria
             continue; // such as the transfers of a case that has none
         }
         if (judgement.reason.empty()) {
-            const Trial& trial = trials.emplace_back(trial_of(key, criteria));
+            const RankTest& trial = trials.emplace_back(trial_of(key, criteria));
             if (std::isfinite(std::exp(trial.shift))) {
                 judgement.ratio = std::exp(trial.shift);
             }
@@ -208,7 +208,7 @@ std::size_t runs_needed(std::size_t tests, const Criteria& criteria) {
 Comparison judge(const Evidence& evidence, const Criteria& criteria) {
     Comparison comparison{{}, {}, criteria.is_paired, criteria.threshold, {}, {}, notes_on(evidence)};
     std::vector<const CaseEvidence*> sources;
-    std::vector<Trial> trials;
+    std::vector<RankTest> trials;
     for (const CaseEvidence& entry : evidence.cases()) {
         if (const std::optional<Unmatched> alone = unmatched(entry)) {
             comparison.unmatched.push_back(*alone);
@@ -219,7 +219,7 @@ Comparison judge(const Evidence& evidence, const Criteria& criteria) {
     }
     // A key that is equal in every run cannot raise an alarm, so it costs the others nothing.
     Reals p_values;
-    for (const Trial& trial : trials) {
+    for (const RankTest& trial : trials) {
         if (trial.differs) {
             p_values.push_back(std::min(1.0, trial.p * criteria.looks));
         }

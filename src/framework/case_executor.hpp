@@ -1,6 +1,7 @@
 // The two places where a case can run: in this process, or in a supervised worker.
 #pragma once
 
+#include "framework/order.hpp"
 #include "framework/plan.hpp"
 #include "os/signals.hpp"
 
@@ -12,7 +13,9 @@ class CaseExecutor {
 public:
     virtual ~CaseExecutor() = default;
 
-    virtual TestResult run(std::size_t index) = 0;
+    /// Never empty. A case that compares has a result for each implementation, unless this is a trial.
+    virtual std::vector<TestResult> run(const Order& order) = 0;
+    virtual std::optional<DefaultDevice> device() = 0;
     virtual void rest(Nanoseconds time) = 0;
 
     /// False if something went wrong that belongs to no case. It has been said on stderr.

@@ -22,6 +22,24 @@ Case Case::over(const Dataset& dataset) const {
     return *this;
 }
 
+Case Case::tune(std::string tunable, const std::vector<Value>& list) const {
+    definition_->tunables.emplace_back(std::move(tunable), list);
+    return *this;
+}
+
+Case Case::where(std::function<bool(const Point&)> restriction) const {
+    definition_->restrictions.push_back(std::move(restriction));
+    return *this;
+}
+
+Case Case::work_group(std::string x, std::string y, std::string z) const {
+    std::vector<std::string>& sides = definition_->work_group = {std::move(x), std::move(y), std::move(z)};
+    while (sides.size() > 1 && sides.back().empty()) {
+        sides.pop_back();
+    }
+    return *this;
+}
+
 Case Case::mode(Mode mode) const {
     definition_->mode = mode;
     return *this;

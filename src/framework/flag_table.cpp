@@ -12,6 +12,7 @@ constexpr auto run = static_cast<unsigned>(Front::run);
 constexpr auto devices = static_cast<unsigned>(Front::devices);
 constexpr auto rails = static_cast<unsigned>(Front::rails);
 constexpr auto ab = static_cast<unsigned>(Front::ab);
+constexpr auto tune = static_cast<unsigned>(Front::tune);
 constexpr auto compare = static_cast<unsigned>(Front::compare);
 constexpr auto report = static_cast<unsigned>(Front::report);
 constexpr auto merge = static_cast<unsigned>(Front::merge);
@@ -19,7 +20,7 @@ constexpr auto session = static_cast<unsigned>(Front::session);
 constexpr unsigned measuring = cases | tests | run | session;
 constexpr unsigned repeating = cases | tests | ab;
 constexpr unsigned judging = ab | compare;
-constexpr unsigned with_results = measuring | report | merge;
+constexpr unsigned with_results = measuring | report | merge | tune;
 constexpr std::uint64_t most_calls = 1'000'000'000;
 
 using Text = const std::string&;
@@ -53,6 +54,17 @@ void choose_log_format(Options& options, Text text, const std::vector<std::strin
     options.names_log_format = true;
 }
 
+void add_budget(Options& options, Text text) {
+    if (text.find_first_not_of("0123456789 ") == std::string::npos) {
+        options.tune.budget.evaluations = parse_count(text, 1, 1'000'000);
+    } else if (text.find_last_of("0123456789.") + 1 == text.size()) {
+        throw Error{"'" + text +
+                    "' is neither a number of evaluations, such as 100, nor a time with its unit, such as 30s"};
+    } else {
+        options.tune.budget.time = positive_duration(text);
+    }
+}
+
 template <Format Which>
 void name_file(Options& options, Text path) {
     options.write.paths[Which] = filled(path);
@@ -73,6 +85,8 @@ std::vector<Flag> all_flags() {
          }},
         {"Choose", "--set", "NAME=VALUES", "Replace a parameter's values, as in size=640,1280; may be repeated", cases,
          [](Options& o, Text v) { o.choose.overrides.push_back(parse_override(v)); }},
+        {"Choose", "--set", "NAME=VALUES", "A parameter and its values, as in tile=8,16; {tile} in an argument stands for it", tune,
+         [](Options& o, Text v) { o.choose.overrides.push_back(parse_override(v)); }},
         {"Choose", "--shard", "I/N|auto", "Run every Nth case from the Ith on; auto reads MPI's or Slurm's rank", cases,
          [](Options& o, Text v) { o.choose.shard = parse_shard(v); }},
         {"Choose", "--device", "INDEX|NAME", "The device of clgauge::opencl (default: a GPU if there is one)",
@@ -84,7 +98,7 @@ std::vector<Flag> all_flags() {
         {"Choose", "--list-devices", nullptr, "List the OpenCL devices", cases | tests,
          [](Options& o, Text) { o.list_devices = true; }},
 
-        {"Measure", "--instruments", "NAMES", "What to measure with, or all, or none", measuring | ab,
+        {"Measure", "--instruments", "NAMES", "What to measure with, or all, or none", measuring | ab | tune,
          [](Options& o, Text v) { o.instruments = split_list(filled(v)), o.names_instruments = true; }},
         {"Measure", "--each-test", nullptr, "Measure each test once, as it stands", tests | ab,
          [](Options& o, Text) { o.each_test = true; }},
@@ -93,7 +107,7 @@ std::vector<Flag> all_flags() {
         {"Measure", "--precision", "SHARE", "Stop once the median's 95% interval is this close (default 1%)", repeating,
          [](Options& o, Text v) { o.settings.precision = parse_share(v); }},
         {"Measure", "--max-time", "TIME", "Or once a case has taken this long (default 2s; in ab, 4 to 200ms)", repeating,
-         [](Options& o, Text v) { o.settings.max_time = positive_duration(v); }},
+         [](Options& o, Text v) { o.settings.max_time = positive_duration(v), o.names_max_time = true; }},
         {"Measure", "--warmup", "N", "Untimed calls, with the cold one (default: until the times settle)", repeating,
          [](Options& o, Text v) { o.settings.warmup = parse_count(v, 0, most_calls); }},
         {"Measure", "--cold", nullptr, "Empty the device's cache before each iteration", repeating,
@@ -102,11 +116,11 @@ std::vector<Flag> all_flags() {
          [](Options& o, Text v) { o.warns = parse_choice(v, {"off", "on"}) == 1; }},
         {"Measure", "--sample", "N", "Time about one launch in N; totals become estimates", measuring | ab,
          [](Options& o, Text v) { o.settings.sample = static_cast<std::uint32_t>(parse_count(v, 1, 1'000'000)); }},
-        {"Measure", "--seed", "N", "For test.seed() and --sample (default 0)", measuring | ab,
+        {"Measure", "--seed", "N", "For test.seed(), --sample and a search (default 0)", measuring | ab | tune,
          [](Options& o, Text v) { o.settings.seed = parse_count(v, 0, UINT64_MAX); }},
         {"Measure", "--delay", "TIME", "Rest between cases, to cool", cases | tests,
          [](Options& o, Text v) { o.delay = parse_duration(v); }},
-        {"Measure", "--timeout", "TIME", "End a case that takes longer, such as 30 or 500ms", repeating,
+        {"Measure", "--timeout", "TIME", "End a case that takes longer, such as 30 or 500ms", repeating | tune,
          [](Options& o, Text v) { o.timeout = positive_duration(v); }},
         {"Measure", "--stop-on-error", nullptr, "Stop at the first failure", cases | tests,
          [](Options& o, Text) { o.stop_on_error = true; }},
@@ -126,14 +140,34 @@ std::vector<Flag> all_flags() {
         {"Frames", "--last-stage", "NAME", "A frame without this region is lost (default: learned)", measuring | ab,
          [](Options& o, Text v) { o.settings.last_stage = filled(v); }},
 
-        {"Power", "--rails", "NAMES", "Read only these rails, or those of these sources", measuring | rails | ab,
+        {"Power", "--rails", "NAMES", "Read only these rails, or those of these sources", measuring | rails | ab | tune,
          [](Options& o, Text v) { o.settings.rails = split_list(filled(v)); }},
         {"Power", "--rail-file", "NAME:UNIT:PATH", "Add a meter whose reading is in a file; may be repeated",
-         measuring | rails, [](Options& o, Text v) { parse_rail_file(v), o.settings.rail_files.push_back(v); }},
-        {"Power", "--sysfs", "FOLDER", "Stands for /sys", measuring | rails | ab,
+         measuring | rails | tune, [](Options& o, Text v) { parse_rail_file(v), o.settings.rail_files.push_back(v); }},
+        {"Power", "--sysfs", "FOLDER", "Stands for /sys", measuring | rails | ab | tune,
          [](Options& o, Text v) { o.settings.sysfs = filled(v); }},
         {"Power", "--power-time", "TIME", "Repeat a body this long for its energy (default 0.9s)", repeating,
          [](Options& o, Text v) { o.settings.power_time = positive_duration(v); }},
+
+        {"Tune", "--tune", nullptr, "Search for the best values of each case's tunables", cases,
+         [](Options& o, Text) { o.tune.searches = true; }},
+        {"Tune", "--budget", "N|TIME", "Evaluations (default 100), or a time such as 30s, for each search", cases | tune,
+         add_budget},
+        {"Tune", "--objective", "WHAT", "Make this least: kernel (default, if one runs), wall, energy or a key", cases | tune,
+         [](Options& o, Text v) { o.tune.objective = filled(v); }},
+        {"Tune", "--strategy", "NAME", "model (default), random or exhaustive", cases | tune, [](Options& o, Text v) {
+             o.tune.strategy = static_cast<Strategy>(parse_choice(v, {strategy_names.begin(), strategy_names.end()}));
+         }},
+        {"Tune", "--presets", "FILE", "Keeps the winners; a plain run uses them", cases | tune,
+         [](Options& o, Text v) { o.tune.presets = filled(v); }},
+        {"Tune", "--tune-log", "FILE", "Keeps every trial, so that a search resumes", cases | tune,
+         [](Options& o, Text v) { o.tune.log = filled(v); }},
+        {"Tune", "--where", "CONDITION", "Try only points where it holds, as in 'x * y <= 256'; may be repeated", tune,
+         [](Options& o, Text v) { o.tune.restrictions.push_back(filled(v)); }},
+        {"Tune", "--replay", "FILE", "Search a recorded space, a CSV, and run nothing", tune,
+         [](Options& o, Text v) { o.tune.replay = filled(v); }},
+        {"Tune", "--decimal", "point|comma", "The decimal mark of that file, where it cannot be told", tune,
+         [](Options& o, Text v) { o.tune.decimal = static_cast<DecimalMark>(1 + parse_choice(v, {"point", "comma"})); }},
 
         {"Judge", "--threshold", "SHARE", "A smaller change is not slower or faster (default 5%)", judging,
          [](Options& o, Text v) { o.threshold = parse_share(v); }},
@@ -146,6 +180,8 @@ std::vector<Flag> all_flags() {
 
         {"Write", "--log-format", "FORMAT", "pretty (default), json, csv or none", devices | rails,
          [](Options& o, Text v) { choose_log_format(o, v, {"pretty", "json", "csv", "none"}); }},
+        {"Write", "--log-format", "FORMAT", "pretty (default), json or none", tune,
+         [](Options& o, Text v) { choose_log_format(o, v, {"pretty", "json", "none"}); }},
         {"Write", "--log-format", "FORMAT", "pretty, json, csv, gbench or none", measuring | merge,
          [](Options& o, Text v) { choose_log_format(o, v, {"pretty", "json", "csv", "gbench", "none"}); }},
         {"Write", "--log-format", "FORMAT", "pretty (default), markdown, json or none", judging,
@@ -167,6 +203,10 @@ std::vector<Flag> all_flags() {
          name_file<Format::markdown>},
         {"Write", "--html-file", "FILE", "Also write a page with charts, which works offline", with_results | judging,
          name_file<Format::html>},
+        {"Write", "--trials-file", "FILE", "Also write each point that a search tried, as CSV", cases | tune | report | merge,
+         name_file<Format::trials_csv>},
+        {"Write", "--t4-file", "FILE", "The same in T4, which other tuners read", cases | tune | report | merge,
+         name_file<Format::t4>},
         {"Write", "--trace-file", "FILE", "Also write a timeline, for ui.perfetto.dev", measuring,
          [](Options& o, Text v) { o.write.trace.path = filled(v); }},
         {"Write", "--trace-limit", "SIZE", "The timeline stops at this size (default 512MB)", measuring,

@@ -14,9 +14,10 @@ enum class Front : unsigned {
     rails = 16,
     run = 32,
     ab = 64,
-    compare = 128,
-    report = 256,
-    merge = 512
+    tune = 128,
+    compare = 256,
+    report = 512,
+    merge = 1024
 };
 
 struct Flag {

@@ -58,9 +58,15 @@ std::uint64_t parse_count(std::string_view text, std::uint64_t least, std::uint6
 
 Nanoseconds parse_duration(std::string_view text) {
     constexpr double year = 365 * 24 * 3600e9;
-    const std::optional<double> ns = in_units(
-        text,
-        {{"", 1e9}, {"s", 1e9}, {"ms", 1e6}, {"us", 1e3}, {"µs", 1e3}, {"m", 60e9}, {"min", 60e9}, {"h", 3600e9}});
+    const std::optional<double> ns = in_units(text, {{"", 1e9},
+                                                     {"s", 1e9},
+                                                     {"ms", 1e6},
+                                                     {"ns", 1},
+                                                     {"us", 1e3},
+                                                     {"µs", 1e3},
+                                                     {"m", 60e9},
+                                                     {"min", 60e9},
+                                                     {"h", 3600e9}});
     if (!ns || *ns > year) {
         throw Error{fmt::format("'{}' is not a time of up to a year, such as 2, 0.5s, 500ms or 10m", text)};
     }

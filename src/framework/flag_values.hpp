@@ -10,7 +10,7 @@ std::vector<std::string> split_list(std::string_view text);
 
 std::uint64_t parse_count(std::string_view text, std::uint64_t least, std::uint64_t most);
 
-/// Seconds, or a number with `us`, `ms`, `s`, `m` or `h`.
+/// Seconds, or a number with `ns`, `us`, `ms`, `s`, `m` or `h`.
 Nanoseconds parse_duration(std::string_view text);
 
 /// Bytes, or a number with `kB`, `MB`, `GB`, `KiB`, `MiB` or `GiB`; at least 1 kB.

@@ -28,7 +28,11 @@ Arguments own_arguments(Front front, const std::vector<Flag>& flags, const Argum
         const std::string name = word->substr(0, word->find('='));
         const auto flag =
             std::find_if(flags.begin(), flags.end(), [&](const Flag& known) { return known.name == name; });
-        if (name == "--help" || name == "-h") {
+        if (front == Front::session && *word == "--ros-args") { // up to a --, they are ROS 2's
+            const auto end = std::find(word, arguments.end(), "--");
+            options.rest.insert(options.rest.end(), word, end);
+            word = end - 1;
+        } else if (name == "--help" || name == "-h") {
             own.emplace_back("--help");
         } else if (flag == flags.end() && (front == Front::tests || front == Front::session)) {
             options.rest.push_back(*word);
@@ -89,7 +93,7 @@ std::pair<const char*, const char*> description_of(Front front) {
     case Front::cases:
         return {"Runs and measures this program's cases.",
                 "./bench --instruments=opencl_timer,wall_clock --json-file=run.json\n./bench --filter=blur --set "
-                "size=640,1280"};
+                "size=640,1280\n./bench --tune --budget=50 --presets=presets.json"};
     case Front::tests:
         return {"clgauge adds these flags to the test framework's own.",
                 "./tests --each-test --instruments=opencl_timer"};
@@ -108,6 +112,10 @@ std::pair<const char*, const char*> description_of(Front front) {
                 "new-command",
                 "clgauge ab -- old/bench --vs new/bench\nclgauge ab --markdown-file=pr.md -- ctest --test-dir old --vs "
                 "ctest --test-dir new"};
+    case Front::tune:
+        return {"Searches for the best values in a command's arguments: clgauge tune [flags] -- command arguments",
+                "clgauge tune --set tile=8,16,32 --set unroll=1,2,4 -- ./generate --tile={tile} -u {unroll}\n"
+                "clgauge tune --replay=space.csv --budget=100 --seed=1"};
     case Front::compare:
         return {"Judges stored results, each side a file or a folder of runs: clgauge compare OLD NEW",
                 "clgauge compare main_runs/ branch_runs/ --gate='OpenCLTimer/blur$'"};
@@ -137,6 +145,7 @@ void expand_paths(Options& options) {
     expand(options.write.log_file, true);
     expand(options.write.trace.path, true);
     expand(options.write.results_dir, false);
+    expand(options.tune.log, true);
     for (auto& [format, path] : options.write.paths) {
         expand(path, true);
     }

@@ -117,6 +117,22 @@ std::vector<InstrumentChoice> choose_instruments(const std::vector<std::string>&
 std::vector<InstrumentChoice> choose_instruments(const Options& options) {
     const Settings& settings = options.settings;
     std::vector<InstrumentChoice> chosen = choose_instruments(options.instruments);
+    if (options.tune.searches) {
+        const std::string objective = lower_case(options.tune.objective);
+        const auto is_timer = [](const InstrumentChoice& choice) { return choice.entry.name == "opencl_timer"; };
+        const bool names_timer = std::any_of(chosen.begin(), chosen.end(), is_timer);
+        std::vector<std::string> needed{"wall_clock"};
+        if (objective.empty() || objective == "kernel" || objective == "energy") {
+            needed.emplace_back(objective == "energy" ? "power" : "opencl_timer");
+        }
+        for (const InstrumentChoice& choice : chosen) { // a name that is there may have a unit
+            needed.erase(std::remove(needed.begin(), needed.end(), choice.entry.name), needed.end());
+        }
+        chosen = choose_instruments(joined(options.instruments, needed));
+        if (objective.empty() && !names_timer) {
+            std::find_if(chosen.begin(), chosen.end(), is_timer)->is_required = false;
+        }
+    }
     const auto times_frames = [](const InstrumentChoice& choice) { return choice.entry.name == "frame_timer"; };
     if ((settings.deadline || !settings.frame_kernel.empty() || !settings.last_stage.empty()) &&
         std::none_of(chosen.begin(), chosen.end(), times_frames)) {

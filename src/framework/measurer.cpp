@@ -1,6 +1,7 @@
 #include "framework/measurer.hpp"
 
 #include "framework/routine.hpp"
+#include "opencl/activity.hpp"
 #include "opencl/device_choice.hpp"
 #include "power_keys.hpp"
 #include "results/text.hpp"
@@ -39,6 +40,7 @@ Measurer::Measurer(const Options& options, const std::vector<InstrumentChoice>& 
                 time_units_[instrument->id()] = *choice.unit;
             }
             profiler_.add(std::move(instrument));
+            working_.push_back(choice.entry);
         } catch (const Unavailable& reason) {
             skipped_.push_back(leave_out(choice, reason));
         } catch (const std::exception& error) {
@@ -92,8 +94,16 @@ void Measurer::profile(std::uint64_t batch, FunctionRef iterations) {
     profiler_.test_stop();
 }
 
-void Measurer::read(TestResult& result) const {
-    result.measurements = profiler_.measurements();
+Profiler Measurer::new_profiler() const {
+    Profiler profiler{wait_};
+    for (const InstrumentEntry& entry : working_) {
+        profiler.add(entry.make(settings_));
+    }
+    return profiler;
+}
+
+void Measurer::read(TestResult& result, const Profiler& profiler) const {
+    result.measurements = profiler.measurements();
     result.time_units = time_units_;
     result.devices = take_used_devices();
     const Measurement* const frames = result.total_of(Subject::frame_latency);
@@ -112,23 +122,56 @@ void Measurer::warn(TestResult& result, const Circumstances& seen) const {
     }
 }
 
-std::optional<std::string> Measurer::repeat(TestResult& result, std::optional<FunctionRef> set_up, FunctionRef body) {
-    forget_earlier_commands();
-    Routine routine{settings_, wait_, set_up, body};
+std::optional<StopReason> Measurer::iterate(Routine& routine, Profiler& profiler) {
+    if (trace_) {
+        trace_->end_frames();
+    }
+    return routine.iterate(profiler);
+}
+
+void Measurer::run_routine(TestResult& result, Routine& routine, bool runs_own_passes) {
     routine.warm_up(result);
     profile(result.batch, [&] {
         std::optional<StopReason> reason;
         while (!reason) {
-            if (trace_) {
-                trace_->end_frames();
-            }
-            reason = routine.iterate(profiler_);
+            reason = iterate(routine, profiler_);
         }
         routine.describe(result, *reason);
-        routine.run_own_passes(profiler_);
+        if (runs_own_passes) {
+            routine.run_own_passes(profiler_);
+        }
     });
-    read(result);
+    read(result, profiler_);
+}
+
+std::optional<Rejection> Measurer::repeat(TestResult& result, std::optional<FunctionRef> set_up, FunctionRef body) {
+    forget_earlier_commands();
+    Routine routine{settings_, wait_, set_up, body};
+    run_routine(result, routine, true);
     warn(result, routine.circumstances());
+    return take_rejections();
+}
+
+std::optional<Rejection> Measurer::try_out(TestResult& result, const TrialTerms& terms,
+                                           std::optional<FunctionRef> set_up, FunctionRef body,
+                                           const std::function<bool()>& may_go_on) {
+    forget_earlier_commands();
+    Settings brief = settings_;
+    brief.max_time = terms.max_time;
+    Routine routine{brief, wait_, set_up, body};
+    result.kernel_hash = routine.launches_of_a_call()->kernel_hash();
+    result.devices = used_devices();
+    if (std::optional<Rejection> rejection = take_rejections(); rejection || !may_go_on()) {
+        return rejection;
+    }
+    // Not by the first call, in which a driver may still compile. A second slow one shows that it was no hiccup.
+    const auto is_slow = [&] { return routine.time_of_a_call() > *terms.hopeless_ns; };
+    result.cut_short = terms.hopeless_ns && is_slow() && (*terms.hopeless_ns > 1e8 || is_slow());
+    if (result.cut_short) {
+        brief.warmup = 0;
+        brief.iterations = 1;
+    }
+    run_routine(result, routine, terms.runs_own_passes);
     return take_rejections();
 }
 
@@ -139,12 +182,12 @@ void Measurer::flush_once(TestResult& result) const {
     }
 }
 
-std::optional<std::string> Measurer::once(TestResult& result, FunctionRef body) {
+std::optional<Rejection> Measurer::once(TestResult& result, FunctionRef body) {
     forget_earlier_commands();
     flush_once(result);
     profile(1, [&] { profiler_.measure(body); });
     result.iterations = 1;
-    read(result);
+    read(result, profiler_);
     warn(result, {Paces{}, body.is_optimised() || !result.devices.empty(), false, {}});
     return take_rejections();
 }
@@ -159,7 +202,7 @@ void Measurer::stop(TestResult& result) {
     profiler_.stop();
     profiler_.test_stop();
     result.iterations = 1;
-    read(result);
+    read(result, profiler_);
 }
 
 } // namespace clgauge::detail

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "framework/instrument_catalog.hpp"
+#include "framework/order.hpp"
+#include "opencl/live.hpp"
 
 #include <clgauge/profiler.hpp>
 
@@ -9,6 +11,7 @@ namespace clgauge::detail {
 
 struct Circumstances;
 class LiveTrace;
+class Routine;
 
 class Measurer {
 public:
@@ -24,8 +27,11 @@ public:
     const Settings& settings() const { return settings_; }
 
     // Each fills in the result's measurements, and returns what the driver rejected meanwhile.
-    std::optional<std::string> repeat(TestResult& result, std::optional<FunctionRef> set_up, FunctionRef body);
-    std::optional<std::string> once(TestResult& result, FunctionRef body);
+    std::optional<Rejection> repeat(TestResult& result, std::optional<FunctionRef> set_up, FunctionRef body);
+    std::optional<Rejection> once(TestResult& result, FunctionRef body);
+    /// A short `repeat`, after a first call that `may_go_on` is asked about.
+    std::optional<Rejection> try_out(TestResult& result, const TrialTerms& terms, std::optional<FunctionRef> set_up,
+                                     FunctionRef body, const std::function<bool()>& may_go_on);
 
     /// One iteration of code that cannot be handed over as a body.
     void start();
@@ -39,18 +45,26 @@ public:
     /// The same, with the remarks on stderr.
     bool finish();
 
-private:
+    // The steps of `repeat`, for bodies that take turns.
+    const std::function<void()>& wait() const { return wait_; }
+    /// With instruments of its own.
+    Profiler new_profiler() const;
     void forget_earlier_commands() const;
-    void profile(std::uint64_t batch, FunctionRef iterations);
-    void read(TestResult& result) const;
-    void flush_once(TestResult& result) const;
+    std::optional<StopReason> iterate(Routine& routine, Profiler& profiler);
+    void read(TestResult& result, const Profiler& profiler) const;
     void warn(TestResult& result, const Circumstances& seen) const;
+
+private:
+    void profile(std::uint64_t batch, FunctionRef iterations);
+    void run_routine(TestResult& result, Routine& routine, bool runs_own_passes);
+    void flush_once(TestResult& result) const;
 
     Settings settings_;
     bool warns_;
     LogLevel log_level_;
     std::function<void()> wait_;
     Profiler profiler_;
+    std::vector<InstrumentEntry> working_;
     std::map<std::string, TimeUnit> time_units_;
     std::vector<std::string> skipped_;
     std::unique_ptr<LiveTrace> trace_;

@@ -3,6 +3,7 @@
 
 #include "framework/pattern.hpp"
 #include "framework/shard.hpp"
+#include "framework/tune_options.hpp"
 #include "results/reporter.hpp"
 
 #include <clgauge/case.hpp>
@@ -44,6 +45,7 @@ struct Options {
     std::vector<std::string> instruments{"wall_clock"};
     bool names_instruments = false;
     Settings settings;
+    bool names_max_time = false;
     Nanoseconds delay{};
     std::optional<Nanoseconds> timeout;
     bool stop_on_error = false;
@@ -60,6 +62,8 @@ struct Options {
     std::optional<Nanoseconds> budget;
     std::optional<std::size_t> pairs;
     std::map<std::string, std::string> passed_on; ///< the flags that `ab` hands to its commands, as variables
+
+    TuneOptions tune;
 
     WriteOptions write;
     bool names_log_format = false;

@@ -1,10 +1,12 @@
 #include "framework/plan.hpp"
 
 #include "framework/flag_values.hpp"
+#include "os/stable_hash.hpp"
 #include "os/this_process.hpp"
 #include "results/text.hpp"
 
 #include <fmt/core.h>
+#include <sstream>
 #include <unordered_set>
 
 namespace clgauge::detail {
@@ -20,6 +22,18 @@ Parameters parameters_of(const Dataset& dataset, const Dataset::Row& row) {
     return parameters;
 }
 
+std::vector<Value> values_like(const Value& like, const Override& change) {
+    std::vector<Value> list;
+    try {
+        for (const std::string& text : change.values) {
+            list.push_back(parse_value(text, like));
+        }
+    } catch (const Error& error) {
+        throw Error{fmt::format("--set {}: {}", change.parameter, error.what())};
+    }
+    return list;
+}
+
 /// Each distinct row of the other parameters, with each of the new values.
 Dataset overridden(const Dataset& dataset, const Override& change) {
     const auto name = std::find(dataset.names().begin(), dataset.names().end(), change.parameter);
@@ -27,14 +41,7 @@ Dataset overridden(const Dataset& dataset, const Override& change) {
         return dataset;
     }
     const auto column = static_cast<std::size_t>(name - dataset.names().begin());
-    std::vector<Value> list;
-    try {
-        for (const std::string& text : change.values) {
-            list.push_back(parse_value(text, dataset.rows().front()[column]));
-        }
-    } catch (const Error& error) {
-        throw Error{fmt::format("--set {}: {}", change.parameter, error.what())};
-    }
+    const std::vector<Value> list = values_like(dataset.rows().front()[column], change);
     std::vector<Dataset::Row> rows;
     std::unordered_set<std::string> seen;
     for (Dataset::Row row : dataset.rows()) {
@@ -50,10 +57,39 @@ Dataset overridden(const Dataset& dataset, const Override& change) {
     return {dataset.names(), std::move(rows)};
 }
 
-std::vector<PlannedCase> all_rows(const std::deque<CaseDefinition>& cases, const std::vector<Override>& overrides) {
+std::shared_ptr<const Tunables> tunables_of(const CaseDefinition& definition, const std::vector<Override>& overrides) {
+    const auto refuse = [&](const std::string& cause) {
+        throw Error{fmt::format("the case '{}' cannot run: {}.", definition.name, cause)};
+    };
+    Tunables tunables = definition.tunables;
+    std::unordered_set<std::string> names{definition.dataset.names().begin(), definition.dataset.names().end()};
+    for (auto& [name, list] : tunables) {
+        if (name.empty() || !names.insert(name).second || list.empty() || list.size() > Dataset::row_limit) {
+            refuse(fmt::format("the tunable '{}' needs a name of its own, and from 1 to {} values", name,
+                               Dataset::row_limit));
+        }
+        for (const Override& change : overrides) {
+            list = change.parameter == name ? values_like(list.front(), change) : list;
+        }
+        list = distinct_values(list);
+    }
+    for (const std::string& side : definition.work_group) {
+        if (std::none_of(tunables.begin(), tunables.end(),
+                         [&](const auto& tunable) { return tunable.first == side; })) {
+            refuse(fmt::format("work_group names '{}', which is none of its tunables", side));
+        }
+    }
+    if (tunables.empty() && !definition.restrictions.empty()) {
+        refuse("where() restricts tunables, and it has none. Declare one with tune(), or use test.skip");
+    }
+    return tunables.empty() ? nullptr : std::make_shared<const Tunables>(std::move(tunables));
+}
+
+std::vector<PlannedCase> all_rows(const std::deque<CaseDefinition>& definitions,
+                                  const std::vector<Override>& overrides) {
     std::vector<PlannedCase> rows;
     std::unordered_set<std::string> names;
-    for (const CaseDefinition& definition : cases) {
+    for (const CaseDefinition& definition : definitions) {
         Dataset dataset = definition.dataset;
         for (const Override& change : overrides) {
             dataset = overridden(dataset, change);
@@ -67,6 +103,7 @@ std::vector<PlannedCase> all_rows(const std::deque<CaseDefinition>& cases, const
                                     : dataset.size() == 0      ? "its dataset has no rows"
                                                                : "all cases together have over a million rows")};
         }
+        const std::shared_ptr<const Tunables> tunables = tunables_of(definition, overrides);
         for (const Dataset::Row& row : dataset.rows()) {
             Parameters parameters = parameters_of(dataset, row);
             std::string name = test_name(definition.name, parameters);
@@ -75,7 +112,7 @@ std::vector<PlannedCase> all_rows(const std::deque<CaseDefinition>& cases, const
                     "two cases are named '{}', so their results would mix. Rename one, or drop the repeated value.",
                     name)};
             }
-            rows.push_back({rows.size(), std::move(name), &definition, std::move(parameters)});
+            rows.push_back({rows.size(), std::move(name), &definition, std::move(parameters), tunables});
         }
     }
     return rows;
@@ -115,7 +152,7 @@ void check_references(const std::vector<PlannedCase>& rows, const ChooseOptions&
 }
 
 void check_overrides(const std::vector<PlannedCase>& plan, const std::vector<Override>& overrides) {
-    const std::vector<std::string> names = parameter_names(plan);
+    const std::vector<std::string> names = joined(parameter_names(plan), tunable_names(plan));
     for (const Override& change : overrides) {
         if (std::find(names.begin(), names.end(), change.parameter) == names.end()) {
             throw Error{fmt::format("--set: no chosen case has the parameter '{}'.{} See --list-tests.",
@@ -124,10 +161,45 @@ void check_overrides(const std::vector<PlannedCase>& plan, const std::vector<Ove
     }
 }
 
+/// The cases that `clgauge ab` asks for. It may name one by an implementation's test.
+std::optional<std::unordered_set<std::string>> asked_names() {
+    const std::optional<std::string> only = environment_variable(only_variable);
+    std::unordered_set<std::string> names;
+    std::istringstream lines{only.value_or("")};
+    for (std::string name; std::getline(lines, name);) {
+        names.insert(name);
+        const std::size_t end = std::min(name.rfind('@'), name.size());
+        if (const std::size_t slash = name.rfind('/', end); slash != std::string::npos) {
+            names.insert(name.erase(slash, end - slash));
+        }
+    }
+    return only ? std::optional{names} : std::nullopt;
+}
+
 } // namespace
 
-std::vector<PlannedCase> plan_cases(const std::deque<CaseDefinition>& cases, const ChooseOptions& choose) {
-    const std::vector<PlannedCase> rows = all_rows(cases, choose.overrides);
+std::vector<Value> distinct_values(const std::vector<Value>& list) {
+    std::vector<Value> distinct;
+    std::unordered_set<std::string> seen;
+    std::copy_if(list.begin(), list.end(), std::back_inserter(distinct),
+                 [&](const Value& value) { return seen.insert(value_text(value)).second; });
+    return distinct;
+}
+
+std::vector<std::string> tunable_names(const std::vector<PlannedCase>& plan) {
+    std::vector<std::string> names;
+    for (const PlannedCase& row : plan) {
+        for (const auto& tunable : row.definition->tunables) {
+            if (std::find(names.begin(), names.end(), tunable.first) == names.end()) {
+                names.push_back(tunable.first);
+            }
+        }
+    }
+    return names;
+}
+
+std::vector<PlannedCase> plan_cases(const std::deque<CaseDefinition>& definitions, const ChooseOptions& choose) {
+    const std::vector<PlannedCase> rows = all_rows(definitions, choose.overrides);
     check_references(rows, choose);
 
     std::vector<PlannedCase> plan;
@@ -157,20 +229,18 @@ std::vector<PlannedCase> plan_cases(const std::deque<CaseDefinition>& cases, con
 }
 
 std::optional<Shards> keep_own_share(std::vector<PlannedCase>& plan, const std::optional<Shard>& shard) {
-    const std::optional<std::string> only = environment_variable(only_variable);
-    std::uint64_t suite = 0xcbf29ce484222325; // FNV-1a, which is the same on every machine
+    const auto only = asked_names();
+    StableHash suite;
     std::vector<PlannedCase> own;
     for (std::size_t place = 0; place < plan.size(); ++place) {
-        for (const char letter : plan[place].name + '\n') {
-            suite = (suite ^ static_cast<unsigned char>(letter)) * 0x100000001b3;
-        }
+        suite.add(plan[place].name + '\n');
         if ((!shard || place % shard->count == shard->index) &&
-            (!only || only->find(only_list({plan[place].name})) != std::string::npos)) {
+            (!only || only->count(printable(plan[place].name)) != 0)) {
             own.push_back(std::move(plan[place]));
         }
     }
     plan = std::move(own);
-    return shard ? std::optional{Shards{shard->count, {shard->index}, fmt::format("{:016x}", suite)}} : std::nullopt;
+    return shard ? std::optional{Shards{shard->count, {shard->index}, suite.text()}} : std::nullopt;
 }
 
 std::string only_list(const std::vector<std::string>& names) {

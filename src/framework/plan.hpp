@@ -12,10 +12,15 @@ struct PlannedCase {
     std::string name;
     const CaseDefinition* definition = nullptr;
     Parameters parameters;
+    std::shared_ptr<const Tunables> tunables = {}; ///< after --set; null if it has none
 };
 
 /// Never empty. Throws `Error` with the way out.
-std::vector<PlannedCase> plan_cases(const std::deque<CaseDefinition>& cases, const ChooseOptions& choose);
+std::vector<PlannedCase> plan_cases(const std::deque<CaseDefinition>& definitions, const ChooseOptions& choose);
+
+std::vector<std::string> tunable_names(const std::vector<PlannedCase>& plan);
+/// In the order in which they first turn up.
+std::vector<Value> distinct_values(const std::vector<Value>& list);
 
 /// Leaves the cases of this shard, and of those the ones that `clgauge ab` asks for. There may be none.
 std::optional<Shards> keep_own_share(std::vector<PlannedCase>& plan, const std::optional<Shard>& shard);

@@ -44,6 +44,16 @@ Pace Routine::unseen_call(ActivitySource* commands) {
     return {wall, commands != nullptr ? std::optional{commands->end()->device_time()} : std::nullopt};
 }
 
+std::shared_ptr<const Activity> Routine::launches_of_a_call() {
+    const std::unique_ptr<ActivitySource> commands = live_window(wants::commands, {});
+    prepare();
+    wait_();
+    commands->begin();
+    body_();
+    wait_();
+    return commands->end();
+}
+
 void Routine::warm_up(TestResult& result) {
     result.cold = settings_.cold;
     result.warmup = 0;

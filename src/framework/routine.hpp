@@ -19,6 +19,10 @@ public:
     /// Fills in the result's cold call, warm-up and batch. No instrument may be running.
     void warm_up(TestResult& result);
 
+    // Each calls the body once, unseen by every instrument.
+    double time_of_a_call() { return *unseen_call(nullptr).host; }
+    std::shared_ptr<const Activity> launches_of_a_call();
+
     /// One iteration. It gives the reason if that was the last.
     std::optional<StopReason> iterate(Profiler& profiler);
     void run_own_passes(Profiler& profiler);

@@ -1,27 +1,13 @@
 #include "framework/run_case.hpp"
 
-#include "opencl/live.hpp"
+#include "framework/contest.hpp"
+#include "framework/test_state.hpp"
 #include "results/text.hpp"
 
 #include <fmt/core.h>
-#include <mutex>
 
-namespace clgauge {
-namespace detail {
+namespace clgauge::detail {
 namespace {
-
-/// No std::exception, so that a case's own handlers let it through.
-struct Skipped {
-    std::string reason;
-};
-
-/// A check in a loop may fail a million times.
-void add_line(std::vector<std::string>& lines, std::string_view line) {
-    constexpr std::size_t most = 100;
-    if (lines.size() <= most && std::find(lines.begin(), lines.end(), line) == lines.end()) {
-        lines.emplace_back(lines.size() < most ? line : "further messages are left out");
-    }
-}
 
 /// Here and not in an instrument, since a case may declare its items after it has measured.
 void add_work_per_energy(TestResult& result) {
@@ -38,25 +24,80 @@ void add_work_per_energy(TestResult& result) {
     result.measurements.merge(rates);
 }
 
-} // namespace
+/// Returns why it failed, if it threw.
+std::optional<Invalidity> call_case(TestState& state) {
+    TestResult& result = state.result;
+    try {
+        Test test{state};
+        state.planned.definition->function(test);
+        return std::nullopt;
+    } catch (const Skipped& skipped) {
+        result.status = Status::skipped;
+        result.infos.push_back(skipped.reason);
+        return std::nullopt;
+    } catch (const Unfit& error) {
+        result.errors.emplace_back(error.what());
+        return Invalidity::constraints;
+    } catch (const Error& error) {
+        result.errors.emplace_back(error.what());
+    } catch (const std::exception& error) {
+        result.errors.push_back(fmt::format("the case threw an exception: {}", error.what()));
+    } catch (...) {
+        result.errors.emplace_back("the case threw something that is no std::exception");
+    }
+    // cl::Error says only which function failed.
+    state.rejection = state.rejection ? state.rejection : take_rejections();
+    return Invalidity::runtime;
+}
 
-struct TestState {
-    TestState(const PlannedCase& row, Measurer& instruments) : planned(row), measurer(instruments) {}
+void describe_trial(TestState& state, std::optional<Invalidity> thrown) {
+    const Builds builds = take_builds();
+    TestResult& result = state.result;
+    result.build_ns = builds.ns != 0 ? std::optional{builds.ns} : std::nullopt;
+    if (state.rejection && state.rejection->is_of_work_group) {
+        result.invalidity = Invalidity::constraints;
+        result.errors = {state.rejection->message};
+    } else if (!result.errors.empty()) {
+        result.invalidity = builds.failed != 0 && result.iterations == 0 ? Invalidity::compile
+                            : state.rejection                            ? Invalidity::runtime
+                                                                         : thrown.value_or(Invalidity::correctness);
+    }
+}
 
-    void begin_measuring() {
-        if (std::exchange(has_measured, true)) {
-            throw Error{"a case measures once. Register a second case, or give this one a parameter."};
+/// What the case itself said or did wrong holds for each, since nothing tells whose it is.
+std::vector<TestResult> implementation_results(TestState& state) {
+    std::vector<TestResult> results = std::move(state.implementations);
+    for (TestResult& result : results) {
+        result.errors = joined(result.errors, state.result.errors);
+        result.status = state.result.status;
+        result.parameters = state.result.parameters;
+        result.bytes = state.result.bytes;
+        result.items = state.result.items;
+    }
+    results.back().standings = standings_of(results);
+    results.back().infos = state.result.infos;
+    for (TestResult& result : results) {
+        result.name = test_name(state.planned.definition->name + "/" + result.name, result.parameters);
+    }
+    return results;
+}
+
+void expect_failure(std::vector<TestResult>& results, const std::string& reason) {
+    const auto has_passed = [](const TestResult& result) { return result.status == Status::passed; };
+    if (std::all_of(results.begin(), results.end(), has_passed)) {
+        results.back().status = Status::failed;
+        results.back().errors.emplace_back("the case passed, but is marked expected_failure. Remove the mark.");
+    } else {
+        for (TestResult& result : results) {
+            result.status = result.status == Status::failed ? Status::expected_failure : result.status;
         }
     }
+    if (!reason.empty()) {
+        results.back().infos.push_back("expected to fail: " + reason);
+    }
+}
 
-    const PlannedCase& planned;
-    Measurer& measurer;
-    TestResult result;
-    std::mutex lines;
-    std::optional<std::string> rejections;
-    bool has_measured = false;
-    bool allows_rejected = false;
-};
+} // namespace
 
 TestResult ended_result(const PlannedCase& planned, Status status, const std::string& reason) {
     TestResult result;
@@ -69,125 +110,43 @@ TestResult ended_result(const PlannedCase& planned, Status status, const std::st
     return result;
 }
 
-TestResult run_case(const PlannedCase& planned, Measurer& measurer) {
-    TestState state{planned, measurer};
-    TestResult& result = state.result = ended_result(planned, Status::passed, {});
+Parameters chosen_values(const PlannedCase& planned, const std::vector<std::uint32_t>& choice) {
+    Parameters values;
+    for (std::size_t axis = 0; axis < choice.size(); ++axis) {
+        const auto& [name, list] = planned.tunables->at(axis);
+        values.emplace_back(name, list.at(choice[axis]));
+    }
+    return values;
+}
+
+std::vector<TestResult> run_case(const PlannedCase& planned, const Order& order, Measurer& measurer) {
+    TestState state{planned, order.trial, measurer,
+                    Point{joined(planned.parameters, chosen_values(planned, order.choice))},
+                    ended_result(planned, Status::passed, {})};
     const std::uint64_t start = steady_ns();
     take_rejections();
-    const auto threw = [&](const std::string& what) {
-        result.errors.push_back(what);
-        // cl::Error says only which function failed.
-        state.rejections = state.rejections ? state.rejections : take_rejections();
-    };
-    try {
-        Test test{state};
-        planned.definition->function(test);
-    } catch (const Skipped& skipped) {
-        result.status = Status::skipped;
-        add_line(result.infos, skipped.reason);
-    } catch (const Error& error) {
-        threw(error.what());
-    } catch (const std::exception& error) {
-        threw(fmt::format("the case threw an exception: {}", error.what()));
-    } catch (...) {
-        threw("the case threw something that is no std::exception");
-    }
+    take_builds();
+    const std::optional<Invalidity> thrown = call_case(state);
     measurer.trace_span(planned.name, start);
-    add_work_per_energy(result);
-    if (state.rejections && !state.allows_rejected) {
-        result.errors.push_back(*state.rejections);
+    if (state.rejection && !state.allows_rejected) {
+        state.result.errors.push_back(state.rejection->message);
     }
-    if (!result.errors.empty()) {
-        result.status = Status::failed;
-    } else if (!state.has_measured && result.status == Status::passed) {
-        result.infos.emplace_back("the case never called measure");
+    if (order.trial) {
+        describe_trial(state, thrown);
     }
-    if (const std::optional<std::string>& reason = planned.definition->expected_failure) {
-        if (result.status == Status::passed) {
-            result.status = Status::failed;
-            result.errors.emplace_back("the case passed, but is marked expected_failure. Remove the mark.");
-        } else if (result.status == Status::failed) {
-            result.status = Status::expected_failure;
-        }
-        if (!reason->empty()) {
-            result.infos.push_back("expected to fail: " + *reason);
-        }
+    if (!state.has_measured && state.result.errors.empty() && state.result.status == Status::passed) {
+        state.result.infos.emplace_back("the case never called measure");
     }
-    return std::move(result);
-}
-
-} // namespace detail
-
-const std::string& Test::name() const {
-    return state_->planned.name;
-}
-
-std::uint64_t Test::seed() const {
-    return state_->measurer.settings().seed;
-}
-
-void Test::bytes(std::uint64_t count) {
-    state_->result.bytes = count;
-}
-
-void Test::items(std::uint64_t count) {
-    state_->result.items = count;
-}
-
-const MeasurementsMap& Test::measure(detail::FunctionRef body) {
-    state_->begin_measuring();
-    state_->rejections = state_->measurer.repeat(state_->result, std::nullopt, body);
-    return state_->result.measurements;
-}
-
-const MeasurementsMap& Test::measure(detail::FunctionRef set_up, detail::FunctionRef body) {
-    state_->begin_measuring();
-    state_->rejections = state_->measurer.repeat(state_->result, set_up, body);
-    return state_->result.measurements;
-}
-
-const MeasurementsMap& Test::measure_once(detail::FunctionRef body) {
-    state_->begin_measuring();
-    state_->rejections = state_->measurer.once(state_->result, body);
-    return state_->result.measurements;
-}
-
-bool Test::expect(bool condition, std::string_view message) {
-    if (!condition) {
-        const std::lock_guard guard{state_->lines};
-        detail::add_line(state_->result.errors, message);
+    std::vector<TestResult> results =
+        state.implementations.empty() ? std::vector{std::move(state.result)} : implementation_results(state);
+    for (TestResult& result : results) {
+        add_work_per_energy(result);
+        result.status = result.errors.empty() ? result.status : Status::failed;
     }
-    return condition;
-}
-
-void Test::info(std::string_view message) {
-    const std::lock_guard guard{state_->lines};
-    detail::add_line(state_->result.infos, message);
-}
-
-void Test::skip(std::string_view reason) {
-    throw detail::Skipped{std::string{reason}};
-}
-
-void Test::allow_rejected() {
-    state_->allows_rejected = true;
-}
-
-const Value& Test::value(std::string_view parameter) const {
-    std::vector<std::string> names;
-    for (const auto& [name, held] : state_->planned.parameters) {
-        if (name == parameter) {
-            return held;
-        }
-        names.push_back(name);
+    if (const std::optional<std::string>& reason = planned.definition->expected_failure; reason && !order.trial) {
+        expect_failure(results, *reason);
     }
-    throw Error{fmt::format("the case has no parameter '{}'.{}", parameter,
-                            names.empty() ? " Declare it with over()." : detail::did_you_mean(parameter, names))};
+    return results;
 }
 
-void Test::refuse_type(std::string_view parameter) const {
-    throw Error{fmt::format("the parameter '{}' is {}, which the type given to get<>() cannot hold", parameter,
-                            detail::value_text(value(parameter)))};
-}
-
-} // namespace clgauge
+} // namespace clgauge::detail

@@ -6,8 +6,10 @@
 
 namespace clgauge::detail {
 
-/// Whatever the case throws ends up in the result.
-TestResult run_case(const PlannedCase& planned, Measurer& measurer);
+/// Whatever the case throws ends up in the results.
+std::vector<TestResult> run_case(const PlannedCase& planned, const Order& order, Measurer& measurer);
+
+Parameters chosen_values(const PlannedCase& planned, const std::vector<std::uint32_t>& choice);
 
 /// For a case that gave no result of its own.
 TestResult ended_result(const PlannedCase& planned, Status status, const std::string& reason);

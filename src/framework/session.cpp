@@ -26,10 +26,14 @@ std::vector<InstrumentChoice> instruments_for(const Options& options) {
     return chosen;
 }
 
+} // namespace
+
+namespace detail {
+
 /// All that runs between the start and the end.
-class Running {
+class RunningSession {
 public:
-    explicit Running(const Options& options)
+    explicit RunningSession(const Options& options)
         : reporter_(options.write, {own_command_line(), options.settings.seed, {}, Stream::error, false, true}),
           frames_(options.settings) {
         std::vector<InstrumentChoice> instruments = instruments_for(options);
@@ -62,6 +66,10 @@ public:
         measurer_->stop(result);
         result.name = program_name(own_command_line());
         result.whole_program = true;
+        if (std::uncaught_exceptions() > exceptions_) {
+            result.status = Status::failed;
+            result.errors.emplace_back("an exception ended the session, so these figures are of what ran until then");
+        }
         const std::shared_ptr<const Activity> activity =
             subscription_ ? subscription_->end() : std::make_shared<Activity>();
         result.measurements.merge(frames_.keys(), "Frame/");
@@ -87,22 +95,23 @@ private:
     std::optional<Subscription> subscription_;
     std::optional<Pump> pump_;
     std::uint64_t start_ = 0;
+    int exceptions_ = std::uncaught_exceptions();
 };
 
-} // namespace
+} // namespace detail
 
 struct Session::State {
     explicit State(Options given) : options(std::move(given)) {
         if (print_listing(options)) {
             options.rest = {"--help"};
         } else {
-            running = std::make_unique<Running>(options);
+            running = std::make_unique<RunningSession>(options);
         }
     }
 
     Options options;
     int process = getpid();
-    std::unique_ptr<Running> running;
+    std::unique_ptr<RunningSession> running;
     TestResult result;
 };
 
@@ -133,10 +142,10 @@ const std::vector<std::string>& Session::arguments() const {
 
 const MeasurementsMap& Session::finish() {
     if (getpid() != state_->process) {
-        [[maybe_unused]] const Running* const parents =
+        [[maybe_unused]] const RunningSession* const parents =
             state_->running.release(); // with threads that a fork has not copied
     }
-    if (const std::unique_ptr<Running> running = std::move(state_->running);
+    if (const std::unique_ptr<RunningSession> running = std::move(state_->running);
         running && !running->finish(state_->result)) {
         throw Error{"the session could not write all its files"};
     }

@@ -1,7 +1,7 @@
 // Runs cases in a worker, so that a crash or a hang ends one case alone.
 #include "framework/case_executor.hpp"
+#include "framework/protocol.hpp"
 #include "framework/run_case.hpp"
-#include "framework/worker.hpp"
 #include "os/channel.hpp"
 #include "os/child_process.hpp"
 #include "os/signals.hpp"
@@ -31,31 +31,38 @@ public:
         idle_ = std::move(idle);
     }
 
-    TestResult run(std::size_t index) override {
-        const PlannedCase& planned = plan_[index];
+    std::vector<TestResult> run(const Order& order) override {
+        const PlannedCase& planned = plan_[order.index];
         try {
-            if (!worker_) {
-                start_worker(false);
+            ask(protocol::order_line(order, planned));
+            const std::optional<Nanoseconds> timeout = options_.timeout ? options_.timeout : order.timeout;
+            const std::uint64_t deadline = timeout ? steady_ns_after(*timeout) : never;
+            std::vector<TestResult> results;
+            while (const std::optional<std::string> line = next_line(results.empty() ? deadline : never)) {
+                if (line == protocol::spent) {
+                    dismiss_worker(1s);
+                }
+                if (line == protocol::spent || line == protocol::done) {
+                    return results;
+                }
+                TestResult& result = results.emplace_back(from_json_line(*line));
+                result.name = result.name.empty() ? planned.name : result.name;
+                result.parameters = planned.parameters;
             }
-            channel_->send(protocol::order(index, planned));
-            const std::uint64_t deadline = options_.timeout ? steady_ns_after(*options_.timeout) : never;
-            std::optional<std::string> line = next_line(deadline);
-            const bool is_spent = line == protocol::spent;
-            line = is_spent ? next_line(never) : line;
-            if (!line) {
-                return lost(planned);
-            }
-            TestResult result = from_json_line(*line);
-            result.name = planned.name;
-            result.parameters = planned.parameters;
-            if (is_spent) {
-                dismiss_worker(1s);
-            }
-            return result;
+            return {lost(planned, timeout)};
         } catch (const Error& error) {
             worker_.reset();
-            return ended_result(planned, Status::crashed, error.what());
+            return {ended_result(planned, Status::crashed, error.what())};
         }
+    }
+
+    std::optional<DefaultDevice> device() override {
+        ask(std::string{protocol::device});
+        const std::optional<std::string> line = next_line(steady_ns_after(least_patience));
+        if (!line) {
+            throw Error{"the worker crashed or hung when it asked the driver for the device. Try 'clgauge devices'."};
+        }
+        return protocol::device_of(*line);
     }
 
     void rest(Nanoseconds time) override {
@@ -77,6 +84,13 @@ public:
     }
 
 private:
+    void ask(const std::string& line) {
+        if (!worker_) {
+            start_worker(false);
+        }
+        channel_->send(line);
+    }
+
     /// A worker that takes over writes a trace of its own: `trace.2.json` and so on.
     std::string next_trace_path() {
         std::filesystem::path path = options_.write.trace.path;
@@ -148,7 +162,7 @@ private:
         }
     }
 
-    TestResult lost(const PlannedCase& planned) {
+    TestResult lost(const PlannedCase& planned, std::optional<Nanoseconds> timeout) {
         const std::optional<Ending> ending = worker_->ending();
         worker_.reset();
         if (ending) {
@@ -156,8 +170,8 @@ private:
                                 fmt::format("its process {}. To debug it, add --in-process.", ending->describe()));
         }
         return ended_result(planned, Status::timed_out,
-                            fmt::format("it was still running after the --timeout of {} s",
-                                        std::chrono::duration<double>{*options_.timeout}.count()));
+                            fmt::format("it was still running after the --timeout of {:.3g} s",
+                                        std::chrono::duration<double>{*timeout}.count()));
     }
 
     const std::vector<PlannedCase>& plan_;

@@ -120,7 +120,7 @@ public:
             throw Error{"clgauge::measure works inside a test, one call at a time"};
         }
         TestResult result;
-        std::optional<std::string> rejections;
+        std::optional<Rejection> rejections;
         try {
             rejections = measurer_->repeat(result, set_up, body);
         } catch (...) {
@@ -132,11 +132,11 @@ public:
         result.name = names_.take(path_.back() + "/" + name);
         if (rejections) {
             result.status = Status::failed;
-            result.errors = {*rejections};
+            result.errors = {rejections->message};
         }
         measured_.push_back(result);
         if (rejections) {
-            throw Error{*rejections};
+            throw Error{rejections->message};
         }
         return result.measurements;
     }

@@ -2,6 +2,7 @@
 
 #include "framework/flag_values.hpp"
 #include "framework/flags.hpp"
+#include "framework/protocol.hpp"
 #include "framework/run_case.hpp"
 #include "opencl/live.hpp"
 #include "os/channel.hpp"
@@ -10,41 +11,46 @@
 #include "results/text.hpp"
 
 #include <climits>
-#include <fmt/core.h>
 #include <unistd.h>
 
 namespace clgauge::detail {
 namespace {
 
+/// A failure may have left a queue stuck or the context dead, which must not be the next case's problem.
+bool may_have_harmed(const TestResult& result) {
+    const bool never_ran = result.invalidity == Invalidity::compile || result.invalidity == Invalidity::constraints;
+    return !result.errors.empty() && !never_ran && has_used_opencl();
+}
+
 void answer_orders(Channel& channel, const std::vector<PlannedCase>& plan, Measurer& measurer) {
     const pid_t self = getpid();
-    while (const std::optional<std::string> order = channel.wait()) {
-        const std::size_t index = parse_count(order->substr(0, order->find(' ')), 0, SIZE_MAX);
-        TestResult result;
-        if (index < plan.size() && *order == protocol::order(index, plan[index])) {
-            result = run_case(plan[index], measurer);
+    while (const std::optional<std::string> line = channel.wait()) {
+        if (*line == protocol::device) {
+            channel.send(protocol::device_line(find_default_device()));
+            continue;
+        }
+        std::vector<TestResult> results(1);
+        if (const std::optional<Order> order = protocol::order_of(*line, plan)) {
+            results = run_case(plan[order->index], *order, measurer);
         } else {
-            result.status = Status::failed;
-            result.errors = {"the program registered other cases when it was started again as the worker. Register the "
-                             "same each time, or use --in-process."};
+            results[0].status = Status::failed;
+            results[0].errors = {"the program registered other cases when it was started again as the worker. Register "
+                                 "the same each time, or use --in-process."};
         }
         print(Stream::out, "");
         if (getpid() != self) {
             _exit(0); // a child that the case forked has returned from it too
         }
-        // A failure may have left a queue stuck or the context dead, which must not be the next case's problem.
-        if ((!result.errors.empty() && has_used_opencl()) || has_open_user_events()) {
-            channel.send(std::string{protocol::spent});
+        std::string answer;
+        for (const TestResult& result : results) {
+            answer += to_json_line(result) + "\n";
         }
-        channel.send(to_json_line(result));
+        const bool is_spent = std::any_of(results.begin(), results.end(), may_have_harmed) || has_open_user_events();
+        channel.send(answer.append(is_spent ? protocol::spent : protocol::done));
     }
 }
 
 } // namespace
-
-std::string protocol::order(std::size_t index, const PlannedCase& planned) {
-    return fmt::format("{} {}", index, printable(planned.name));
-}
 
 std::optional<WorkerRole> worker_role() {
     const std::vector<std::string> words = split_list(environment_variable(protocol::variable).value_or(""));

@@ -1,5 +1,9 @@
 #include "opencl/activity.hpp"
 
+#include "os/stable_hash.hpp"
+
+#include <set>
+
 #include <cmath>
 #include <numeric>
 
@@ -36,6 +40,20 @@ std::optional<Sum> busy_sum(const Busy& busy, Sum commands) {
         commands.estimated = commands.unbounded = true;
     }
     return commands;
+}
+
+std::string Activity::kernel_hash() const {
+    std::set<std::string> kernels;
+    for (const auto& [key, group] : groups) {
+        if (const Variant& variant = key.first; variant.kind == CommandKind::kernel) {
+            kernels.insert(fmt::format("{} {} {}\n", variant.name, variant.options, variant.program));
+        }
+    }
+    StableHash hash;
+    for (const std::string& kernel : kernels) {
+        hash.add(kernel);
+    }
+    return kernels.empty() ? "" : hash.text();
 }
 
 std::uint64_t Activity::wall() const {

@@ -180,10 +180,12 @@ void Journal::assign_marked_frame(Writer& writer, Event& event, const Command& c
         return;
     }
     writer.marked_frame = is_marker ? marks_++ : writer.marked_frame;
-    event.frame = writer.marked_frame != no_frame ? writer.marked_frame : marks_ - 1; // none before the first
+    const bool has_own = writer.marked_frame != no_frame && writer.marked_frame >= first_mark_;
+    event.frame = has_own ? writer.marked_frame : marks_ > first_mark_ ? marks_ - 1 : no_frame;
     if (writer.run != 0) {
         // What comes before the first frame may be set-up.
-        write(writer, {Kind::inputs, 0, 0, writer.thread, is_marker && event.frame == 0 ? no_frame : event.frame,
+        write(writer, {Kind::inputs, 0, 0, writer.thread,
+                       is_marker && event.frame == first_mark_ && has_set_up_ ? no_frame : event.frame,
                        std::exchange(writer.run, 0)});
     }
 }

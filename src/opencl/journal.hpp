@@ -36,6 +36,9 @@ public:
     /// For a command that the driver has accepted.
     JournalEntry* enqueued(const Command& command, const Enqueued& call, const Origin& origin, KernelCatalog& kernels);
 
+    /// No marked frame is under way any more. With `has_set_up`, the uploads before the next are not its own.
+    void restart_marks(bool has_set_up) { first_mark_ = marks_.load(), has_set_up_ = has_set_up; }
+
     /// Deletes the entry.
     static void finished(JournalEntry* entry, const journal::Stamps& stamps);
 
@@ -55,6 +58,8 @@ private:
     void (*make_room_)();
     pthread_key_t thread_end_{};
     std::atomic<std::uint64_t> marks_{0};
+    std::atomic<std::uint64_t> first_mark_{0};
+    std::atomic<bool> has_set_up_{true};
     std::atomic<std::uint64_t> runs_{0};
 
     std::mutex mutex_;

@@ -1,6 +1,7 @@
 #include "opencl/kernel_catalog.hpp"
 
 #include "opencl/info.hpp"
+#include "os/steady_time.hpp"
 
 #include <utility>
 
@@ -15,6 +16,17 @@ std::uint64_t hash_of(std::string_view content) {
 }
 
 } // namespace
+
+void KernelCatalog::build_ended(std::uint64_t start, bool has_failed) {
+    const std::lock_guard guard{mutex_};
+    builds_.failed += has_failed ? 1 : 0;
+    builds_.ns += steady_ns() - start;
+}
+
+Builds KernelCatalog::take_builds() {
+    const std::lock_guard guard{mutex_};
+    return std::exchange(builds_, {});
+}
 
 void KernelCatalog::program_created(cl_program program, std::string_view content) {
     const std::uint64_t hash = hash_of(content);

@@ -26,8 +26,18 @@ struct KernelIdentity {
     }
 };
 
+struct Builds {
+    std::uint64_t failed = 0;
+    std::uint64_t ns = 0;
+};
+
 class KernelCatalog {
 public:
+    /// Counts a build, a compilation or a link that began at `start`.
+    void build_ended(std::uint64_t start, bool has_failed);
+    /// Those since the last call.
+    Builds take_builds();
+
     void program_created(cl_program program, std::string_view content);
     /// Returns the options that it had before.
     std::string program_built(cl_program program, const char* options);
@@ -57,6 +67,7 @@ private:
 
     std::array<std::atomic<std::uint32_t>, 1U << epoch_bits> epochs_{};
     std::mutex mutex_;
+    Builds builds_;
     std::unordered_map<cl_program, Program> programs_;
     std::unordered_map<std::uint64_t, std::uint64_t> content_of_binary_;
     std::unordered_map<cl_kernel, const KernelIdentity*> kernels_;

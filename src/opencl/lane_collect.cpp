@@ -18,7 +18,12 @@ bool is_plausible(ledger::Interval interval) {
     return interval.start != 0 && interval.start < interval.end && interval.end - interval.start < longest;
 }
 
-std::optional<Fault> fault_of(ledger::Interval interval, CommandKind kind) {
+bool has_no_work_items(const Shape& shape) {
+    const auto sizes = shape.global.begin();
+    return shape.dimensions != Shape::merged && std::count(sizes, sizes + shape.dimensions, 0U) != 0;
+}
+
+std::optional<Fault> fault_of(ledger::Interval interval, const ledger::Tally& tally) {
     if (is_plausible(interval)) {
         return std::nullopt;
     }
@@ -28,8 +33,9 @@ std::optional<Fault> fault_of(ledger::Interval interval, CommandKind kind) {
     if (interval.end != interval.start) {
         return interval.end < interval.start ? Fault::backwards : Fault::too_long;
     }
-    // Mapping shared memory really takes no time, but no kernel runs in none.
-    return kind == CommandKind::kernel ? std::optional{Fault::zero_length} : std::nullopt;
+    // Mapping shared memory really takes no time, and so does an empty range, but no kernel runs in none.
+    const bool ran = tally.kind == CommandKind::kernel && !has_no_work_items(tally.shape);
+    return ran ? std::optional{Fault::zero_length} : std::nullopt;
 }
 
 std::uint64_t stamp_or_zero(cl_event event, cl_profiling_info name) {
@@ -60,7 +66,7 @@ void log_stamps(ledger::Launch& launch, cl_event event, ledger::Interval interva
                                                 ledger::Interval interval) {
     start_run(nullptr);
     ledger::Tally& tally = *pending.tally;
-    fault = fault ? fault : fault_of(interval, tally.kind);
+    fault = fault ? fault : fault_of(interval, tally);
     if (pending.entry != nullptr) {
         Journal::finished(pending.entry,
                           fault ? journal::Stamps{}

@@ -78,9 +78,9 @@ void Ledger::add_to_histogram(ledger::Tally& tally, const ledger::Interval* firs
     for (const ledger::Interval* interval = first; interval != last; ++interval) {
         const std::uint64_t duration = interval->end - interval->start;
         // A double's exponent is the octave, and its leading digits the step. 0 takes a step that 1 leaves free.
-        const auto real = static_cast<double>(static_cast<std::int64_t>(duration));
+        const auto as_real = static_cast<double>(static_cast<std::int64_t>(duration));
         std::uint64_t bits = 0;
-        std::memcpy(&bits, &real, sizeof bits);
+        std::memcpy(&bits, &as_real, sizeof bits);
         const std::uint64_t bucket =
             duration == 0 ? 1 : (bits >> (52 - Sketch::step_bits)) - (1023 << Sketch::step_bits);
         ledger::Ref<ledger::Octave>& octave = tally.octaves[bucket / Sketch::steps];
@@ -90,7 +90,7 @@ void Ledger::add_to_histogram(ledger::Tally& tally, const ledger::Interval* firs
         if (octave) {
             ++at(octave)[bucket % Sketch::steps];
         }
-        const double distance = real - static_cast<double>(static_cast<std::int64_t>(pivot));
+        const double distance = as_real - static_cast<double>(static_cast<std::int64_t>(pivot));
         squares += distance * distance;
         min = std::min(min, duration);
         max = std::max(max, duration);

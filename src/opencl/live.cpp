@@ -195,9 +195,15 @@ void stop_adding_profiling() {
     own_orders.profile = (own_orders.wants & wants::commands) != 0;
 }
 
-std::optional<std::string> take_rejections() {
+Builds take_builds() {
+    return Recorder::instance().kernels.take_builds();
+}
+
+std::optional<Rejection> take_rejections() {
     const ledger::Rejections rejections = Recorder::instance().take_rejections();
-    return rejections.count != 0 ? std::optional{describe(rejections)} : std::nullopt;
+    const bool is_of_work_group =
+        rejections.code == CL_INVALID_WORK_GROUP_SIZE || rejections.code == CL_INVALID_WORK_ITEM_SIZE;
+    return rejections.count != 0 ? std::optional{Rejection{describe(rejections), is_of_work_group}} : std::nullopt;
 }
 
 std::vector<DeviceDescription> take_used_devices() {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "opencl/device_description.hpp"
+#include "opencl/kernel_catalog.hpp"
 
 #include <clgauge/detail/activity_instrument.hpp>
 #include <clgauge/settings.hpp>
@@ -22,8 +23,14 @@ void stop_adding_profiling();
 void start_adding_profiling();
 bool is_adding_profiling();
 
+struct Rejection {
+    std::string message;
+    bool is_of_work_group = false;
+};
+
 /// What the driver has rejected since the last call.
-std::optional<std::string> take_rejections();
+std::optional<Rejection> take_rejections();
+Builds take_builds();
 /// The devices that were given a command since the last call.
 std::vector<DeviceDescription> take_used_devices();
 std::vector<DeviceDescription> used_devices();

@@ -42,7 +42,7 @@ bool QueueRegistry::releasing(cl_command_queue queue) {
         return false;
     }
     if (waits_expected_ && !lane->is_idle()) {
-        leave_marker(queue);
+        leave_marker(queue, *lane->device());
     }
     lane->collect(Lane::Effort::quick);
     retire(*lane, queue);
@@ -60,9 +60,11 @@ void QueueRegistry::retire(Lane& lane, cl_command_queue queue) {
     }
 }
 
-void QueueRegistry::leave_marker(cl_command_queue queue) {
+void QueueRegistry::leave_marker(cl_command_queue queue, const DeviceDescription& device) {
+    // A loader calls even a slot that the driver's table lacks. XRT says 1.0, but has this one.
+    const bool lacks_wait_lists = device.version.rfind("OpenCL 1.1 ", 0) == 0;
     cl_event marker = nullptr;
-    if (real.clEnqueueMarkerWithWaitList(queue, 0, nullptr, &marker) != CL_SUCCESS &&
+    if ((lacks_wait_lists || real.clEnqueueMarkerWithWaitList(queue, 0, nullptr, &marker) != CL_SUCCESS) &&
         real.clEnqueueMarker(queue, &marker) != CL_SUCCESS) {
         return;
     }

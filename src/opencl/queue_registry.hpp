@@ -73,7 +73,7 @@ private:
     const DeviceDescription* description_of(cl_device_id device);
     Lane* spare_lane();
     void retire(Lane& lane, cl_command_queue queue);
-    void leave_marker(cl_command_queue queue);
+    void leave_marker(cl_command_queue queue, const DeviceDescription& device);
     std::vector<cl_event> take_markers();
 
     std::array<std::atomic<Lane*>, (1U << cache_bits) + cache_ways> cache_{};

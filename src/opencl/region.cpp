@@ -45,8 +45,15 @@ const RegionLink* commands_region() {
     outer = static_cast<const OuterTable*>(system_dlsym()(RTLD_DEFAULT, "clgauge_outer_v1"));
     dlerror();
     if (outer != nullptr) {
-        outer->use_regions(commands_region);
+        outer->replace_source(nullptr, commands_region);
         region_listeners |= region_flag::outer_listener;
+    }
+}
+
+// A plugin with a copy of its own may be unloaded.
+[[gnu::destructor(101)]] void withdraw_regions() {
+    if (outer != nullptr) {
+        outer->replace_source(commands_region, nullptr);
     }
 }
 
@@ -139,6 +146,7 @@ OpenRegion begin_region(std::string_view name, FrameId frame) {
     last.owner = region.state_;
     LastOpened::plain = &state;
     start_timing(state.link);
+    state.for_commands.begin = state.link.begin;
     return region;
 }
 

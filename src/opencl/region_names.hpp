@@ -23,7 +23,7 @@ using RegionSource = const RegionLink* (*)();
 
 /// What the preloaded copy of clgauge offers to a copy that the program links. It is exported as `clgauge_outer_v1`.
 struct OuterTable {
-    void (*use_regions)(RegionSource source);
+    void (*replace_source)(RegionSource old, RegionSource added); ///< either may be null
     void (*region_ended)(const RegionLink* link, std::uint64_t end);
 };
 

@@ -45,7 +45,7 @@ Nanoseconds drain_own_journal() {
 }
 
 Subscription::Subscription(Sink& sink, std::uint32_t wanted, const Settings& settings)
-    : sink_(sink), window_(live_window(wanted, settings)) {}
+    : sink_(sink), window_(live_window(wanted, settings)), marks_frames_(!settings.frame_kernel.empty()) {}
 
 Subscription::~Subscription() {
     leave();
@@ -58,8 +58,11 @@ void Subscription::leave() {
 
 void Subscription::begin() {
     leave();
-    Recorder::instance().journal(); // so that no region pays for making it
-    window_->begin();               // which ends the commands that were still running, before the sink can hear of them
+    Journal* const journal = Recorder::instance().journal(); // made now, so that no region pays for that
+    if (journal != nullptr && marks_frames_) {
+        journal->restart_marks(!std::exchange(has_begun_, true));
+    }
+    window_->begin(); // which ends the commands that were still running, before the sink can hear of them
     const std::lock_guard guard{hub().mutex};
     hub().drain();
     hub().sinks.push_back(&sink_);

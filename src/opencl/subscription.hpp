@@ -28,6 +28,8 @@ private:
 
     Sink& sink_;
     std::unique_ptr<ActivitySource> window_;
+    bool marks_frames_;
+    bool has_begun_ = false;
 };
 
 /// While it is held, no sink is called.

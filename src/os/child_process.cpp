@@ -51,7 +51,7 @@ std::string Ending::describe() const {
     return signal != 0 ? "was killed by " + signal_name(signal) : fmt::format("exited with code {}", code);
 }
 
-ChildProcess::ChildProcess(const Launch& launch) {
+ChildProcess::ChildProcess(const Launch& launch) : has_group_(launch.own_group) {
     std::vector<std::string> arguments = launch.arguments;
     std::vector<std::string> environment = environment_with(launch.environment);
     const std::vector<char*> argv = pointers_to(arguments);
@@ -74,6 +74,9 @@ ChildProcess::ChildProcess(const Launch& launch) {
     if (id_ == 0) {
         // Nothing here allocates or locks, as other threads may have held locks at the fork.
         prctl(PR_SET_PDEATHSIG, SIGKILL);
+        if (launch.own_group) {
+            setpgid(0, 0);
+        }
         if (launch.inherited >= 0) {
             fcntl(launch.inherited, F_SETFD, 0);
         }
@@ -107,8 +110,8 @@ ChildProcess::~ChildProcess() {
 }
 
 void ChildProcess::send(int signal) const {
-    if (!ending_) {
-        ::kill(id_, signal);
+    if (has_group_ || !ending_) { // a group keeps its number while it has members
+        ::kill(has_group_ ? -id_ : id_, signal);
     }
 }
 

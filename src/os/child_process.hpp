@@ -28,7 +28,8 @@ public:
         std::map<std::string, std::string> environment; ///< on top of ours
         int inherited = -1;                             ///< a descriptor to keep open in it
         bool stdout_to_stderr = false;
-        int output = -1; ///< takes its stdout and stderr; its stdin is then empty
+        int output = -1;        ///< takes its stdout and stderr; its stdin is then empty
+        bool own_group = false; ///< signals then reach what it has started too
     };
 
     /// The child is killed if this process dies. Throws `Error`.
@@ -48,6 +49,7 @@ public:
 
 private:
     int id_ = -1;
+    bool has_group_;
     std::optional<Ending> ending_;
 };
 

@@ -56,6 +56,9 @@ std::string describe_counter_error(int error) {
         return "the processor offers no such counter here. Virtual machines often have none; use bare metal, or turn "
                "on the guest's PMU.";
     }
+    if (error == EINVAL) {
+        return "the processor offers no such counter here, or has too few to count it with the others.";
+    }
     return fmt::format("perf_event_open failed: {}.{}", std::generic_category().message(error),
                        error == EMFILE ? " Raise 'ulimit -n': each thread takes four descriptors." : "");
 }

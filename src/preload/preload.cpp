@@ -23,6 +23,30 @@ std::array<char, 128> folder{}; // read early, since a program may clear its env
     }
 }
 
+/// One for the program, and one for each plugin that has its own copy of clgauge.
+std::array<std::atomic<RegionSource>, 256> sources{};
+std::atomic<std::size_t> sources_used{0};
+
+const RegionLink* latest_region() {
+    const RegionLink* latest = nullptr;
+    for (std::size_t i = 0; i < sources_used.load(std::memory_order_acquire); ++i) {
+        const RegionSource source = sources[i].load(std::memory_order_acquire);
+        const RegionLink* const link = source != nullptr ? source() : nullptr;
+        latest = link != nullptr && (latest == nullptr || link->begin > latest->begin) ? link : latest;
+    }
+    return latest;
+}
+
+void replace_source(RegionSource old, RegionSource added) {
+    for (std::size_t i = 0; i < sources.size(); ++i) {
+        if (RegionSource expected = old; sources[i].compare_exchange_strong(expected, added)) {
+            sources_used = std::max(sources_used.load(), i + 1); // the dynamic loader's lock is held
+            RegionNames::source = latest_region;
+            return;
+        }
+    }
+}
+
 Recorder* connected_recorder() {
     const std::string path = folder.data();
     const Descriptor orders_file{open((path + ledger::orders_file).c_str(), O_RDONLY | O_CLOEXEC)};
@@ -81,7 +105,6 @@ Recorder* make_recorder() {
 } // namespace clgauge::detail
 
 extern "C" [[gnu::visibility("default")]] const clgauge::detail::OuterTable clgauge_outer_v1{
-    [](clgauge::detail::RegionSource source) { clgauge::detail::RegionNames::source = source; },
-    [](const clgauge::detail::RegionLink* link, std::uint64_t end) {
+    clgauge::detail::replace_source, [](const clgauge::detail::RegionLink* link, std::uint64_t end) {
         clgauge::detail::Recorder::instance().region_ended(*link, end);
     }};

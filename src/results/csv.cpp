@@ -2,6 +2,7 @@
 
 #include "results/text.hpp"
 #include "results/throughput.hpp"
+#include "results/tuning_table.hpp"
 
 #include <cmath>
 #include <fmt/format.h>
@@ -75,20 +76,6 @@ std::string remark_cells(const TestResult& test, const std::string& key, const M
                        csv_text(fmt::format("{}", fmt::join(notes, "; "))));
 }
 
-std::string parameter_cells(const TestResult& test, const std::vector<std::string>& columns) {
-    std::string cells;
-    for (const std::string& column : columns) {
-        cells += ',';
-        for (const auto& [name, value] : test.parameters) {
-            if (name == column) {
-                const std::optional<double> number = value.as<double>();
-                cells += number && std::isfinite(*number) ? value_text(value) : csv_text(value_text(value));
-            }
-        }
-    }
-    return cells;
-}
-
 std::string context_cells(const TestResult& test, const Context& context) {
     std::vector<std::string> devices;
     std::vector<std::string> drivers;
@@ -124,12 +111,26 @@ std::string csv_text(const std::string& text) {
     return quoted + '"';
 }
 
+std::string csv_value_cells(const Parameters& parameters, const std::vector<std::string>& columns) {
+    std::string cells;
+    for (const std::string& column : columns) {
+        cells += ',';
+        for (const auto& [name, value] : parameters) {
+            if (name == column) {
+                const std::optional<double> number = value.as<double>();
+                cells += number && std::isfinite(*number) ? value_text(value) : csv_text(value_text(value));
+            }
+        }
+    }
+    return cells;
+}
+
 std::string csv_header(const std::vector<std::string>& parameters) {
     std::string header = "test,status,instrument,measurement,unit,count,sum,min,median,mean,p99,max,stddev";
     for (const std::string& name : parameters) {
         header += "," + csv_text("param:" + name);
     }
-    return header + ",median_low,median_high,stopped,calls,bytes_per_second,items_per_second,note,run:device,run:"
+    return header + ",median_low,median_high,stopped,tuned,calls,bytes_per_second,items_per_second,note,run:device,run:"
                     "driver,run:host,run:date,run:command,"
                     "run:seed,run:complete\r\n";
 }
@@ -137,15 +138,15 @@ std::string csv_header(const std::vector<std::string>& parameters) {
 std::vector<std::string> csv_rows(const TestResult& test, const std::vector<std::string>& parameters,
                                   const Context& context) {
     const std::string name = csv_text(test.name);
-    const std::string values = parameter_cells(test, parameters);
+    const std::string values = csv_value_cells(test.parameters, parameters);
     const std::string run = context_cells(test, context);
     std::vector<std::string> rows;
     const auto add_row = [&](const std::string& key, const Measurement* measurement) {
-        rows.push_back(fmt::format("{},{},{}{},{},{},{},{},", name, name_of(test.status),
+        rows.push_back(fmt::format("{},{},{}{},{},{},{},{},{},", name, name_of(test.status),
                                    measurement_cells(test, key, measurement), values,
                                    interval_cells(test, key, measurement),
                                    test.stop ? stop_reason_names[static_cast<std::size_t>(test.stop->reason)] : "",
-                                   remark_cells(test, key, measurement), run));
+                                   csv_text(point_text(test.tuned)), remark_cells(test, key, measurement), run));
     };
     for (const auto& [key, measurement] : test.measurements) {
         add_row(key, &measurement);

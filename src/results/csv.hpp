@@ -12,6 +12,9 @@ std::vector<std::string> csv_rows(const TestResult& test, const std::vector<std:
                                   const Context& context);
 const char* csv_ending(bool complete);
 
+/// A cell for each column, each behind a comma.
+std::string csv_value_cells(const Parameters& parameters, const std::vector<std::string>& columns);
+
 /// Quoted if need be, and with a ' before what a spreadsheet would take for a formula.
 std::string csv_text(const std::string& text);
 

@@ -9,8 +9,9 @@
 
 namespace clgauge::detail {
 
-enum class Format { pretty, json, csv, gbench, markdown, html, none };
-inline constexpr std::array format_names{"pretty", "json", "csv", "gbench", "markdown", "html", "none"};
+enum class Format { pretty, json, csv, gbench, markdown, html, trials_csv, t4, none };
+inline constexpr std::array format_names{"pretty", "json",       "csv", "gbench", "markdown",
+                                         "html",   "trials_csv", "t4",  "none"};
 
 enum class LogLevel { error, warning, info, debug };
 

@@ -6,8 +6,6 @@
 namespace clgauge::detail {
 namespace {
 
-using namespace json_building;
-
 const Measurement* if_usable(const Measurement* measurement) {
     return measurement != nullptr && !measurement->details().partial && measurement->median() > 0 ? measurement
                                                                                                   : nullptr;

@@ -7,7 +7,7 @@
 namespace clgauge::detail {
 namespace {
 
-constexpr std::size_t gap = 2;
+constexpr std::size_t column_gap = 2;
 
 } // namespace
 
@@ -36,7 +36,7 @@ std::vector<std::size_t> Grid::widths() const {
 std::size_t Grid::width() const {
     std::size_t sum = 0;
     for (const std::size_t width : widths()) {
-        sum += width == 0 ? 0 : width + (sum == 0 ? 0 : gap);
+        sum += width == 0 ? 0 : width + (sum == 0 ? 0 : column_gap);
     }
     return sum;
 }
@@ -48,7 +48,7 @@ std::vector<std::string> Grid::lines(bool colour) const {
         for (std::size_t i = 0; i < cells.size(); ++i) {
             if (width[i] != 0) {
                 const std::string padding(width[i] - width_of(cells[i]), ' ');
-                text.append(text.empty() ? 0 : gap, ' ');
+                text.append(text.empty() ? 0 : column_gap, ' ');
                 text += columns_[i].align == Align::left ? cells[i] + padding : padding + cells[i];
             }
         }

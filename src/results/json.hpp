@@ -13,17 +13,15 @@ std::string json_opening();
 std::string json_member(const TestResult& test);
 std::string json_closing(const Context& context, bool complete);
 
-/// One test on one line, as a worker sends it. Reading leaves out the name and parameters, and throws `Error`.
+/// One test on one line, as a worker sends it. Reading leaves out the parameters, and throws `Error`.
 std::string to_json_line(const TestResult& test);
 TestResult from_json_line(const std::string& line);
 
-namespace json_reading {
 struct Document;
-}
 
 /// Both throw `Error`, naming the file and the cause.
 Results read_results(const std::string& path);
-Results results_of(const json_reading::Document& document);
+Results results_of(const Document& document);
 
 std::string devices_json(const std::vector<DeviceDescription>& devices);
 

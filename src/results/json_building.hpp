@@ -1,13 +1,13 @@
 // What every writer of JSON shares.
 #pragma once
 
-#include <clgauge/number.hpp>
+#include <clgauge/point.hpp>
 
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <optional>
 
-namespace clgauge::detail::json_building {
+namespace clgauge::detail {
 
 using Json = nlohmann::ordered_json;
 
@@ -21,6 +21,8 @@ inline Json to_json(Number number) {
     }
     return number < 0 ? Json(number.as<std::int64_t>()) : Json(number.as<std::uint64_t>());
 }
+
+Json to_json(const Point::Entries& parameters);
 
 /// Without the search for the key that an ordered object makes, which would be quadratic.
 inline void append(Json& object, const std::string& key, Json value) {
@@ -64,4 +66,4 @@ inline std::string indented(const Json& json) {
     return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
-} // namespace clgauge::detail::json_building
+} // namespace clgauge::detail

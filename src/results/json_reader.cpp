@@ -2,6 +2,7 @@
 #include "results/json_names.hpp"
 #include "results/json_reading.hpp"
 #include "results/text.hpp"
+#include "results/tuning_json.hpp"
 
 #include <cmath>
 #include <fmt/core.h>
@@ -9,16 +10,14 @@
 namespace clgauge::detail {
 namespace {
 
-using namespace json_reading;
-
-Samples samples_of(const Json& json) {
+Samples samples_of(const StoredJson& json) {
     Samples samples;
-    for (const Json& sample : member(json, "raw")) {
+    for (const StoredJson& sample : member(json, "raw")) {
         samples.add(number_of(sample));
     }
     const std::uint64_t count = count_of(json.at("count"));
     std::uint64_t held = samples.count;
-    for (const Json& bucket : member(json, "sketch")) {
+    for (const StoredJson& bucket : member(json, "sketch")) {
         samples.sketch.add(bucket.at(0).get<double>(), count_of(bucket.at(1)));
         held += count_of(bucket.at(1));
     }
@@ -39,7 +38,7 @@ Samples samples_of(const Json& json) {
     return samples;
 }
 
-Measurement measurement_of(const Json& json) {
+Measurement measurement_of(const StoredJson& json) {
     Measurement measurement{samples_of(json), json.at("unit").get<std::string>(),
                             enumerator<Measurement::Kind>(kind_names, json.value("kind", "total"))};
     Details& details = measurement.details();
@@ -60,7 +59,7 @@ Measurement measurement_of(const Json& json) {
                           known<double>(json, "busy_share"), known<bool>(json, "in_total")};
     }
     if (json.contains("commands")) {
-        const Json& commands = json["commands"];
+        const StoredJson& commands = json["commands"];
         details.commands.emplace().first = known<double>(commands, "first");
         if (commands.contains("median")) {
             details.commands->later = {commands["median"].get<double>(), commands.at("p99").get<double>(),
@@ -70,9 +69,9 @@ Measurement measurement_of(const Json& json) {
     return measurement;
 }
 
-std::vector<DeviceDescription> devices_of(const Json& json) {
+std::vector<DeviceDescription> devices_of(const StoredJson& json) {
     std::vector<DeviceDescription> devices;
-    for (const Json& device : member(json, "devices")) {
+    for (const StoredJson& device : member(json, "devices")) {
         devices.push_back({device.value("name", ""), device.value("type", ""), device.value("vendor", ""),
                            device.value("version", ""), device.value("driver", ""), device.value("platform", ""),
                            device.value("ordinal", 0U), device.value("pci", ""), device.value("uuid", "")});
@@ -80,17 +79,17 @@ std::vector<DeviceDescription> devices_of(const Json& json) {
     return devices;
 }
 
-void read_routine(const Json& json, TestResult& test) {
-    test.iterations = count_of(json.value("iterations", Json(0U)));
-    test.batch = std::max<std::uint64_t>(count_of(json.value("batch", Json(1U))), 1);
+void read_routine(const StoredJson& json, TestResult& test) {
+    test.iterations = count_of(json.value("iterations", StoredJson(0U)));
+    test.batch = std::max<std::uint64_t>(count_of(json.value("batch", StoredJson(1U))), 1);
     test.warmup = known<std::uint64_t>(json, "warmup");
     test.cold = json.value("cold", false);
-    if (const Json& stopped = member(json, "stopped"); !stopped.empty()) {
+    if (const StoredJson& stopped = member(json, "stopped"); !stopped.empty()) {
         test.stop = {enumerator<StopReason>(stop_reason_names, stopped.value("reason", ""), StopReason::iterations),
                      stopped.value("time", "") == "device", stopped.value("precision", 0.0),
                      known<double>(stopped, "reached")};
     }
-    for (const Json& warning : member(json, "warnings")) {
+    for (const StoredJson& warning : member(json, "warnings")) {
         test.warnings.push_back(
             {enumerator<WarningKind>(warning_kind_names, warning.value("kind", ""), WarningKind::other),
              warning.value("message", "")});
@@ -98,7 +97,7 @@ void read_routine(const Json& json, TestResult& test) {
 }
 
 /// In the order in which the name has them.
-Parameters parameters_of(const Json& json, const std::string& name) {
+Parameters parameters_of(const StoredJson& json, const std::string& name) {
     std::multimap<std::size_t, Parameters::value_type> placed;
     for (const auto& entry : member(json, "parameters").items()) {
         const std::string spelled = test_name({}, {{entry.key(), ""}});
@@ -112,8 +111,8 @@ Parameters parameters_of(const Json& json, const std::string& name) {
     return parameters;
 }
 
-Context context_of(const Json& json) {
-    const Json& host = member(json, "host");
+Context context_of(const StoredJson& json) {
+    const StoredJson& host = member(json, "host");
     Context context{json.value("version", ""),
                     json.value("date", ""),
                     json.value("command", std::vector<std::string>{}),
@@ -121,18 +120,19 @@ Context context_of(const Json& json) {
                      host.value("processor", ""), host.value("cores", 0U)},
                     devices_of(json),
                     json.value("seed", std::uint64_t{0})};
-    if (const Json& shards = member(json, "shards"); !shards.empty()) {
+    if (const StoredJson& shards = member(json, "shards"); !shards.empty()) {
         context.shards = {count_of(shards.at("count")), shards.at("held").get<std::vector<std::uint64_t>>(),
                           shards.value("suite", "")};
     }
     return context;
 }
 
-TestResult test_of(const Json& json) {
+TestResult test_of(const StoredJson& json) {
     using Texts = std::vector<std::string>;
     TestResult test;
     test.status = enumerator<Status>(status_names, json.at("status").get<std::string>());
     read_routine(json, test);
+    read_tuning(json, test);
     test.host = json.value("host", "");
     test.errors = json.value("errors", Texts{});
     test.infos = json.value("infos", Texts{});
@@ -163,8 +163,11 @@ TestResult test_of(const Json& json) {
 
 TestResult from_json_line(const std::string& line) {
     try {
-        return test_of(Json::parse(line));
-    } catch (const Json::exception& error) {
+        const StoredJson json = StoredJson::parse(line);
+        TestResult test = test_of(json);
+        test.name = json.value("name", "");
+        return test;
+    } catch (const StoredJson::exception& error) {
         throw Error{std::string{"cannot read a result: "} + error.what()};
     }
 }
@@ -182,7 +185,7 @@ Results results_of(const Document& document) {
     });
     for (const std::string& name : document.test_names) {
         document.within(fmt::format("its test '{}'", name), [&] {
-            const Json& json = document.json["tests"].at(name);
+            const StoredJson& json = document.json["tests"].at(name);
             TestResult& test = results.tests.emplace_back(test_of(json));
             test.name = name;
             test.parameters = parameters_of(json, name);

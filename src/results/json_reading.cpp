@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 #include <set>
 
-namespace clgauge::detail::json_reading {
+namespace clgauge::detail {
 namespace {
 
 constexpr std::size_t size_limit = std::size_t{1} << 30U;
@@ -13,7 +13,7 @@ constexpr std::size_t depth_limit = 32;
 constexpr std::uint64_t newest_format = 1;
 
 /// A first pass, which checks the syntax and the depth before anything is built, and keeps the order of the tests.
-class Survey : public nlohmann::json_sax<Json> {
+class Survey : public nlohmann::json_sax<StoredJson> {
 public:
     Survey(Document& document, std::size_t size) : document_(document), size_(size) {}
 
@@ -50,7 +50,7 @@ public:
         return true;
     }
 
-    bool parse_error(std::size_t position, const std::string& /*token*/, const Json::exception& error) override {
+    bool parse_error(std::size_t position, const std::string& /*token*/, const StoredJson::exception& error) override {
         document_.refuse(position > size_ && depth_ > 0
                              ? "it is truncated: it ends in the middle of its JSON. Copy it again, or repeat the run."
                              : fmt::format("it is not JSON in UTF-8 ({:.160}). Name a file that clgauge wrote as JSON.",
@@ -67,7 +67,7 @@ private:
 
 } // namespace
 
-Value value_of(const Json& json) {
+Value value_of(const StoredJson& json) {
     return json.is_boolean()           ? Value{json.get<bool>()}
            : json.is_number_unsigned() ? Value{json.get<std::uint64_t>()}
            : json.is_number_integer()  ? Value{json.get<std::int64_t>()}
@@ -75,7 +75,15 @@ Value value_of(const Json& json) {
                                        : Value{json.get<std::string>()};
 }
 
-std::string cause_of(const Json::exception& error) {
+Point::Entries entries_of(const StoredJson& object) {
+    Point::Entries entries;
+    for (const auto& [name, value] : object.get_ref<const StoredJson::object_t&>()) {
+        entries.emplace_back(name, value_of(value));
+    }
+    return entries;
+}
+
+std::string cause_of(const StoredJson::exception& error) {
     const std::string message = error.what();
     return message.substr(message.find("] ") + 2);
 }
@@ -86,11 +94,11 @@ Document::Document(std::string file) : path(std::move(file)) {
         refuse("it is empty. Repeat the run that should have written it.");
     }
     Survey survey{*this, text.size()};
-    Json::sax_parse(text, &survey);
-    json = Json::parse(text);
-    const Json& format = member(json, "format");
+    StoredJson::sax_parse(text, &survey);
+    json = StoredJson::parse(text);
+    const StoredJson& format = member(json, "format");
     if (!format.is_number_unsigned() || format == 0) {
-        refuse(fmt::format("it is {}, not clgauge's. Name a file that --json-file wrote.",
+        refuse(fmt::format("it is {}, not clgauge's. Name a file that clgauge wrote.",
                            json.contains("benchmarks") ? "in Google Benchmark's format" : "another tool's JSON"));
     }
     if (format > newest_format) {
@@ -103,4 +111,4 @@ void Document::refuse(const std::string& cause) const {
     throw Error{fmt::format("cannot read '{}': {}", path, cause)};
 }
 
-} // namespace clgauge::detail::json_reading
+} // namespace clgauge::detail

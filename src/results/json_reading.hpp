@@ -2,13 +2,13 @@
 #pragma once
 
 #include <clgauge/error.hpp>
-#include <clgauge/value.hpp>
+#include <clgauge/point.hpp>
 
 #include <nlohmann/json.hpp>
 
-namespace clgauge::detail::json_reading {
+namespace clgauge::detail {
 
-using Json = nlohmann::json;
+using StoredJson = nlohmann::json;
 
 template <typename Enum, std::size_t Size>
 Enum enumerator(const std::array<const char*, Size>& names, const std::string& name,
@@ -20,36 +20,38 @@ Enum enumerator(const std::array<const char*, Size>& names, const std::string& n
     return found != names.end() ? static_cast<Enum>(found - names.begin()) : *if_unknown;
 }
 
-inline Number number_of(const Json& json) {
+inline Number number_of(const StoredJson& json) {
     return json.is_number_unsigned()  ? Number{json.get<std::uint64_t>()}
            : json.is_number_integer() ? Number{json.get<std::int64_t>()}
                                       : Number{json.get<double>()};
 }
 
 template <typename T>
-std::optional<T> known(const Json& object, const char* key) {
+std::optional<T> known(const StoredJson& object, const char* key) {
     const auto found = object.find(key);
     return found != object.end() ? std::optional{found->template get<T>()} : std::nullopt;
 }
 
 /// Empty if there is none.
-inline const Json& member(const Json& object, const char* key) {
-    static const Json nothing = Json::object();
+inline const StoredJson& member(const StoredJson& object, const char* key) {
+    static const StoredJson nothing = StoredJson::object();
     const auto found = object.find(key);
     return found != object.end() ? *found : nothing;
 }
 
-inline std::uint64_t count_of(const Json& json) {
+inline std::uint64_t count_of(const StoredJson& json) {
     if (!json.is_number_unsigned() || json.get<std::uint64_t>() >> 44U != 0) {
         throw Error{json.dump().substr(0, 40) + " is no count"};
     }
     return json.get<std::uint64_t>();
 }
 
-Value value_of(const Json& json);
+Value value_of(const StoredJson& json);
+/// In the order of their names.
+Point::Entries entries_of(const StoredJson& object);
 
 /// The library's message, without its code.
-std::string cause_of(const Json::exception& error);
+std::string cause_of(const StoredJson::exception& error);
 
 /// A file of clgauge's, whose `format` is one that this version reads.
 struct Document {
@@ -63,7 +65,7 @@ struct Document {
     auto within(const std::string& part, Read read) const {
         try {
             return read();
-        } catch (const Json::exception& error) {
+        } catch (const StoredJson::exception& error) {
             refuse(part + " is damaged: " + cause_of(error) + ".");
         } catch (const Error& error) {
             refuse(part + " is damaged: " + error.what() + ".");
@@ -71,8 +73,8 @@ struct Document {
     }
 
     std::string path;
-    Json json;
+    StoredJson json;
     std::vector<std::string> test_names; ///< in the file's order
 };
 
-} // namespace clgauge::detail::json_reading
+} // namespace clgauge::detail

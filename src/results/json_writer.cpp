@@ -3,12 +3,10 @@
 #include "results/json_names.hpp"
 #include "results/rail_listing.hpp"
 #include "results/text.hpp"
+#include "results/tuning_json.hpp"
 
 namespace clgauge::detail {
 namespace {
-
-using namespace json_building;
-using json_building::to_json;
 
 void add_details(Json& json, const Details& details) {
     if (details.subject != Subject::other) {
@@ -50,7 +48,7 @@ void add_details(Json& json, const Details& details) {
     }
 }
 
-Json to_json(const Measurement& measurement) {
+Json measurement_json(const Measurement& measurement) {
     const bool is_stamp = measurement.kind() == Measurement::Kind::stamp;
     Json json{{"unit", measurement.unit()}, {"count", measurement.count()}};
     if (!is_stamp) {
@@ -88,7 +86,7 @@ Json to_json(const Measurement& measurement) {
     return json;
 }
 
-Json to_json(const std::vector<DeviceDescription>& devices) {
+Json device_list_json(const std::vector<DeviceDescription>& devices) {
     Json list = Json::array();
     for (const DeviceDescription& device : devices) {
         list.push_back({{"name", device.name},
@@ -104,7 +102,7 @@ Json to_json(const std::vector<DeviceDescription>& devices) {
     return list;
 }
 
-Json to_json(const Value& value) {
+Json value_json(const Value& value) {
     const auto* const real = std::get_if<double>(&value.variant());
     if (real != nullptr) {
         // As in the test's name.
@@ -113,15 +111,12 @@ Json to_json(const Value& value) {
     return std::visit([](const auto& held) { return Json(held); }, value.variant());
 }
 
-Json to_json(const TestResult& test) {
+Json test_json(const TestResult& test) {
     Json json{{"status", name_of(test.status)},
-              {"parameters", Json::object()},
+              {"parameters", to_json(test.parameters)},
               {"iterations", test.iterations},
               {"errors", test.errors},
               {"infos", test.infos}};
-    for (const auto& [name, value] : test.parameters) {
-        json["parameters"][name] = to_json(value);
-    }
     json["notes"] = test.measurements.notes();
     for (const Warning& warning : test.warnings) {
         json["warnings"].push_back(
@@ -145,7 +140,7 @@ Json to_json(const TestResult& test) {
     set_known(json, "bytes", test.bytes);
     set_known(json, "items", test.items);
     if (!test.devices.empty()) {
-        json["devices"] = to_json(test.devices);
+        json["devices"] = device_list_json(test.devices);
     }
     for (const auto& [id, unit] : test.time_units) {
         json["shown_in"][id] = time_unit_names[static_cast<std::size_t>(unit)];
@@ -153,9 +148,10 @@ Json to_json(const TestResult& test) {
     if (test.whole_program) {
         json["whole_program"] = true;
     }
+    add_tuning(json, test);
     Json measurements = Json::object();
     for (const auto& [key, measurement] : test.measurements) {
-        append(measurements, key, to_json(measurement));
+        append(measurements, key, measurement_json(measurement));
         if (!measurement.details().series.empty()) {
             json["series"][key] = {{"unit", measurement.unit()}, {"points", measurement.details().series}};
         }
@@ -170,6 +166,14 @@ Json to_json(const TestResult& test) {
 }
 
 } // namespace
+
+Json to_json(const Point::Entries& parameters) {
+    Json json = Json::object();
+    for (const auto& [name, value] : parameters) {
+        json[name] = value_json(value);
+    }
+    return json;
+}
 
 std::string valid_utf8(const std::string& text) {
     const bool is_ascii =
@@ -186,7 +190,7 @@ std::string json_opening() {
 }
 
 std::string json_member(const TestResult& test) {
-    return "\n    " + dump(test.name) + ": " + lines_of(to_json(test), 4, 2);
+    return "\n    " + dump(test.name) + ": " + lines_of(test_json(test), 4, 2);
 }
 
 std::string json_closing(const Context& context, bool complete) {
@@ -198,9 +202,12 @@ std::string json_closing(const Context& context, bool complete) {
     if (context.host.cores != 0) {
         host["cores"] = context.host.cores;
     }
-    Json json{{"version", context.version},          {"date", context.date},
-              {"command", context.command},          {"host", host},
-              {"devices", to_json(context.devices)}, {"seed", context.seed}};
+    Json json{{"version", context.version},
+              {"date", context.date},
+              {"command", context.command},
+              {"host", host},
+              {"devices", device_list_json(context.devices)},
+              {"seed", context.seed}};
     if (const std::optional<Shards>& shards = context.shards) {
         json["shards"] = {{"count", shards->count}, {"held", shards->held}, {"suite", shards->suite}};
     }
@@ -208,7 +215,9 @@ std::string json_closing(const Context& context, bool complete) {
 }
 
 std::string to_json_line(const TestResult& test) {
-    return dump(to_json(test));
+    Json json = test_json(test);
+    json["name"] = test.name;
+    return dump(json);
 }
 
 std::string rails_json(const RailListing& listing) {
@@ -229,7 +238,7 @@ std::string rails_json(const RailListing& listing) {
 }
 
 std::string devices_json(const std::vector<DeviceDescription>& devices) {
-    return indented({{"devices", to_json(devices)}});
+    return indented({{"devices", device_list_json(devices)}});
 }
 
 } // namespace clgauge::detail

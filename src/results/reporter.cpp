@@ -5,6 +5,7 @@
 #include "results/gbench.hpp"
 #include "results/html.hpp"
 #include "results/json.hpp"
+#include "results/trial_export.hpp"
 
 #include <cerrno>
 #include <cstring>
@@ -59,7 +60,9 @@ void Reporter::clear() {
     fronts_ = {{Format::json, json_opening()},
                {Format::csv, csv_header(setup_.parameters)},
                {Format::pretty, ""},
-               {Format::gbench, gbench_opening()}};
+               {Format::gbench, gbench_opening()},
+               {Format::trials_csv, trials_csv_header(setup_.tunables)},
+               {Format::t4, t4_opening}};
     csv_row_ends_.clear();
     counts_ = {};
     failures_.clear();
@@ -109,6 +112,12 @@ void Reporter::add(const TestResult& test) {
     }
     for (const std::string& row : needs(Format::gbench) ? gbench_rows(test) : std::vector<std::string>{}) {
         fronts_[Format::gbench] += after_comma(fronts_[Format::gbench], row);
+    }
+    for (const std::string& entry : needs(Format::t4) ? t4_entries(test) : std::vector<std::string>{}) {
+        fronts_[Format::t4] += after_comma(fronts_[Format::t4], entry);
+    }
+    if (needs(Format::trials_csv)) {
+        fronts_[Format::trials_csv] += trials_csv_rows(test, setup_.tunables);
     }
     if (needs(Format::csv)) {
         for (const std::string& row : csv_rows(test, setup_.parameters, context_)) {
@@ -166,7 +175,9 @@ std::string Reporter::tail(Format format) const {
         text = gbench_closing(context_, false);
     } else if (format == Format::pretty) {
         text = (expected_ ? table_of(*expected_, style(false)) : "") + summary_of(counts_, {}, false, style(false));
-    } else if (expected_) {
+    } else if (format == Format::t4) {
+        text = t4_closing;
+    } else if (format == Format::csv && expected_) {
         text = csv_rows(*expected_, setup_.parameters, context_).front() + csv_ending(false);
     }
     return text;
@@ -200,6 +211,9 @@ std::string Reporter::document(Format format, bool complete) const {
     }
     if (format == Format::gbench) {
         return front + gbench_closing(context_, complete);
+    }
+    if (format == Format::t4 || format == Format::trials_csv) {
+        return front + tail(format);
     }
     if (format == Format::pretty) {
         return front + (setup_.summary ? summary_of(counts_, failures_, complete, style(false)) : "");

@@ -17,7 +17,8 @@ public:
         std::vector<std::string> parameters; ///< the CSV's columns
         Stream log = Stream::out;
         bool summary = true;
-        bool writes_whole = false; ///< the files change only in `finish`
+        bool writes_whole = false;              ///< the files change only in `finish`
+        std::vector<std::string> tunables = {}; ///< the columns of the trials' CSV
         std::optional<Shards> shards = {};
         std::optional<Context> stored = {}; ///< of results that were read; their warnings are then a part of the table
     };

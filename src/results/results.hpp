@@ -3,6 +3,7 @@
 
 #include "opencl/device_description.hpp"
 #include "os/host.hpp"
+#include "results/search_record.hpp"
 
 #include <clgauge/measurements_map.hpp>
 #include <clgauge/value.hpp>
@@ -29,8 +30,6 @@ inline constexpr std::array time_unit_names{"ns", "us", "ms", "s"};
 inline long double nanoseconds_in(TimeUnit unit) {
     return std::array{1e0L, 1e3L, 1e6L, 1e9L}[static_cast<std::size_t>(unit)];
 }
-
-using Parameters = std::vector<std::pair<std::string, Value>>;
 
 enum class StopReason { iterations, precision, max_time, empty_body };
 inline constexpr std::array stop_reason_names{"iterations", "precision", "max_time", "empty_body"};
@@ -67,6 +66,14 @@ struct Warning {
     std::string message;
 };
 
+/// One implementation's place in a comparison. One that failed has no times.
+struct Standing {
+    std::string name;
+    bool passed = false;
+    std::optional<double> wall_ns = {};
+    std::optional<double> kernel_ns = {};
+};
+
 struct TestResult {
     std::string name;
     Status status = Status::passed;
@@ -88,6 +95,14 @@ struct TestResult {
     bool whole_program = false;                 ///< from `clgauge run`, whose numbers are of interest however it ended
 
     std::string host; ///< in merged results, if it is not the context's
+
+    std::vector<Standing> standings; ///< with the last of several implementations; the reference is first
+    Parameters tuned;
+    std::optional<SearchRecord> search;
+    std::string kernel_hash;               ///< of what a trial or a whole program launched
+    std::optional<Invalidity> invalidity;  ///< why a trial failed
+    std::optional<std::uint64_t> build_ns; ///< of a trial's programs
+    bool cut_short = false;
 
     /// The first with that subject that is not a part of another, or null.
     const Measurement* total_of(Subject subject) const {

@@ -7,6 +7,7 @@
 #include "results/table_rows.hpp"
 #include "results/text.hpp"
 #include "results/throughput.hpp"
+#include "results/tuning_table.hpp"
 
 #include <cmath>
 #include <fmt/format.h>
@@ -171,7 +172,8 @@ std::string heading_of(const TestResult& test, std::size_t width, const TableSty
         facts.emplace_back("out of time");
     }
     const std::string name = printable(test.name);
-    const bool shows_status = test.status != Status::passed || (test.iterations == 0 && !test.whole_program);
+    const bool shows_status =
+        test.status != Status::passed || (test.iterations == 0 && !test.whole_program && !test.search);
     const std::string status = shows_status ? "  " + in_words(test.status) : "";
     const std::string right = joined(facts, " · ");
     const std::size_t used = width_of(name) + status.size() + width_of(right);
@@ -214,9 +216,7 @@ std::string gaps_of(const TestResult& test, const TableStyle& style) {
     return text;
 }
 
-} // namespace
-
-std::string table_of(const TestResult& test, const TableStyle& style) {
+std::string measured_part(const TestResult& test, const TableStyle& style) {
     const Grid grid = grid_of(test, style);
     std::string text = heading_of(test, std::max<std::size_t>(grid.width() + 2, 72), style);
     for (const std::string& line : grid.lines(style.colour)) {
@@ -237,7 +237,7 @@ std::string table_of(const TestResult& test, const TableStyle& style) {
         text += remark("warning", warning.message, Tone::warning, style);
     }
     if (!style.remarks) {
-        return text + "\n";
+        return text;
     }
     for (const std::string& info : test.infos) {
         text += remark("info", info, Tone::faint, style);
@@ -253,6 +253,18 @@ std::string table_of(const TestResult& test, const TableStyle& style) {
         text += remark("info",
                        counted(static_cast<std::uint64_t>(stamps), "timestamp key") + " are in the JSON and the CSV",
                        Tone::faint, style);
+    }
+    return text;
+}
+
+} // namespace
+
+std::string table_of(const TestResult& test, const TableStyle& style) {
+    std::string text = measured_part(test, style);
+    for (const auto lines_of : {search_lines, standing_lines}) {
+        for (const std::string& line : lines_of(test, style.colour)) {
+            text += line.empty() ? "\n" : "  " + line + "\n";
+        }
     }
     return text + "\n";
 }

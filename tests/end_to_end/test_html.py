@@ -308,6 +308,19 @@ def test_frames_are_drawn_against_their_deadline_with_stages_in_order(page):
     assert "deadline 5.000 µs · partial" in page.text("#frames")
 
 
+def test_a_search_is_drawn_with_its_best_so_far_beside_the_standings(page):
+    trials = [{"parameters": {"x": x}, "invalidity": "correct", "value": value} for x, value in ((1, 900), (2, 950), (HOSTILE, 300))]
+    trials.insert(1, {"parameters": {"x": 9}, "invalidity": "compile", "reason": HOSTILE})
+    search = {"objective": "kernel", "unit": "ns", "strategy": "model", "evaluations": 4, "trials": trials,
+              "finalists": trials[3:], "best": trials[3], "default": trials[0]}
+    standings = [{"name": "cpu", "passed": True, "wall_ns": 8000}, {"name": "bad", "passed": False},
+                 {"name": "ours", "passed": True, "wall_ns": 2000, "kernel_ns": 300}]
+    page.show({"a": case({}, search=search, standings=standings)})
+    assert page.points("The search") == {"best so far": [(1, 900), (3, 900), (4, 300)], "trials": [(1, 900), (3, 950), (4, 300)]}
+    assert page.rows("#search") == {f"x={HOSTILE}": ["300.0 ns", "3×"]}
+    assert page.rows("#standings")["ours"] == ["2.000 µs", "300.0 ns", "4×"] and page.rows("#standings")["badfailed"] == [""] * 3
+
+
 def test_regions_nest_by_their_paths(page):
     times = [("region", "net/conv1", 600), ("region", "net", 800), ("region", "io/load", 700),
              ("region_device", "net/conv1", 300)]

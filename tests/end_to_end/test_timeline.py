@@ -125,5 +125,6 @@ def test_cases_are_traced_and_a_worker_that_takes_over_keeps_the_first_ones_trac
 
 
 def test_a_session_prints_its_flags_and_refuses_a_wrong_path():
+    assert only(measure(FRAMES, "few", "--ros-args", "--log-level", "warn", "--"))["status"] == "passed"
     assert "--deadline" in call(FRAMES, "few", "--help").stdout
     assert "Create its folder" in call(FRAMES, "few", "--trace-file=no/trace.json", code=None).stderr

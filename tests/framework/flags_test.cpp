@@ -1,8 +1,8 @@
 #include "framework/flag_values.hpp"
 #include "framework/flags.hpp"
 #include "framework/plan.hpp"
-#include "results/unique_names.hpp"
 #include "os/program_name.hpp"
+#include "results/unique_names.hpp"
 #include "support/catch.hpp"
 
 #include <cmath>
@@ -18,9 +18,9 @@ namespace {
 Words planned(Words flags) {
     const auto nothing = [](Test&) {};
     static const std::deque<CaseDefinition> cases{
-        {"A/one", nothing, zip(values("size", {1, 2}), values("name", {"x", "y"})), Mode::all, {}, {}},
-        {"A/two", nothing, product(values("size", {1, 2}), values("on", {true})), Mode::precommit, {}, {}},
-        {"B/slow", nothing, {}, Mode::nightly, {}, {}}};
+        {"A/one", nothing, zip(values("size", {1, 2}), values("name", {"x", "y"})), {}, {}, {}, Mode::all, {}, {}},
+        {"A/two", nothing, product(values("size", {1, 2}), values("on", {true})), {}, {}, {}, Mode::precommit, {}, {}},
+        {"B/slow", nothing, {}, {}, {}, {}, Mode::nightly, {}, {}}};
     flags.insert(flags.begin(), "program");
     Words names;
     for (const PlannedCase& row : plan_cases(cases, parse_flags(Front::cases, flags).choose)) {

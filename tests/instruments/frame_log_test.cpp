@@ -98,6 +98,36 @@ TEST_CASE("a frame whose command has no time gives no latency, and ids that are 
     CHECK(map.at("[lost]").max() == 0);
 }
 
+TEST_CASE("a window cuts a deep pipeline at both ends, and a stage that dies loses its frames") {
+    const bool dies = GENERATE(false, true);
+    Pipeline pipeline;
+    pipeline.log.set_cut(!dies);
+    for (std::uint64_t frame = 0; frame < 200; ++frame) {
+        const std::uint64_t t = 1000 + 100 * frame;
+        if (dies || (frame >= 10 && frame != 198)) {
+            pipeline.host("grab", frame, t, t + 10);
+        }
+        if (dies ? frame < 30 : frame < 190 && frame != 187) {
+            pipeline.host("show", frame, t + 990, t + 1000);
+        }
+    }
+    const MeasurementsMap map = pipeline.log.keys();
+    CHECK(map.at("latency").min() == 1000);
+    CHECK(map.at("[lost]").max() == (dies ? 130 : 0));
+}
+
+TEST_CASE("host work between two commands is no waiting, and ids that wrap give no latency") {
+    Pipeline pipeline;
+    pipeline.host("a", 0, 100, 9000);
+    pipeline.device("a", 0, 100, 105, 200);
+    pipeline.device("a", 0, 8000, 8007, 8100);
+    CHECK(pipeline.log.keys().at("a [waiting]").max() == 5 + 7);
+    for (std::uint64_t frame = 1; frame < 600; ++frame) {
+        pipeline.host("a", frame % 256, 10'000 * frame, 10'000 * frame + 50);
+    }
+    CHECK(contains(error_of([&] { pipeline.log.keys().at("latency"); }), "used again"));
+}
+
 TEST_CASE("frames past those that are held keep exact counts and their worst latency") {
     Pipeline pipeline;
     constexpr std::uint64_t frames = FrameLog::held_limit + 5000;
@@ -119,6 +149,11 @@ TEST_CASE("a cycle counter is unwrapped, scaled, and doubted when it could have 
     counter = 0x100;
     core.stop();
     CHECK(core.measurements().at("EVE time").max() == 512 * 2 * 2);
+
+    core.start();
+    counter = 10;
+    core.stop();
+    CHECK(contains(error_of([&] { core.measurements().at("EVE time"); }), "backwards"));
 
     WallClock<CycleClock> narrow{{[&] { return counter; }, 16, 1e9}, "DSP"};
     narrow.start();

@@ -53,8 +53,8 @@ TEST_CASE("a launch that the driver rejects leaves no event and no sample", "[dr
     CHECK(event == nullptr);
     CHECK(map.find("OpenCLTimer/reject_5") == nullptr);
     CHECK(map.at("OpenCLTimer/[kernels]").details().calls == 0U);
-    CHECK(detail::take_rejections() == "the driver rejected clEnqueueNDRangeKernel of 'reject_5' with "
-                                       "CL_INVALID_WORK_GROUP_SIZE (-54), and 2 more after it");
+    CHECK(detail::take_rejections().value().message == "the driver rejected clEnqueueNDRangeKernel of 'reject_5' with "
+                                                       "CL_INVALID_WORK_GROUP_SIZE (-54), and 2 more after it");
 }
 
 TEST_CASE("a SUBMIT after the START spoils that stamp alone", "[driver]") {

@@ -1,4 +1,5 @@
 // The measured program cannot tell.
+#include "opencl/hooks/extensions.hpp"
 #include "opencl/info.hpp"
 #include "support/rig.hpp"
 
@@ -32,6 +33,35 @@ TEST_CASE("a queue shows the properties that were asked for", "[driver]") {
         clReleaseEvent(event);
     });
     CHECK(raw(map, "OpenCLTimer/k_5") == Integers{5});
+}
+
+TEST_CASE("a queue of cl_khr_create_command_queue is timed, and shows what was asked for", "[driver]") {
+    Rig rig;
+    // The extension's function is the core one under another name.
+    const auto create = reinterpret_cast<detail::CreateQueue>(
+        detail::redirect_extension("clCreateCommandQueueWithPropertiesKHR",
+                                   detail::find_entry_point(detail::Function::clCreateCommandQueueWithProperties)));
+    cl_kernel kernel = rig.kernel("k_5");
+    for (const cl_queue_properties flags : {0U, unsigned{CL_QUEUE_PROFILING_ENABLE}}) { // the handle comes back
+        const std::array<cl_queue_properties, 3> asked{CL_QUEUE_PROPERTIES, flags, 0};
+        cl_command_queue queue = create(rig.context, rig.devices[0], asked.data(), nullptr);
+        CHECK(info<cl_command_queue_properties>(clGetCommandQueueInfo, queue, CL_QUEUE_PROPERTIES) == flags);
+        CHECK(raw(rig.measure([&] { rig.launch(kernel, 0, queue); }), "OpenCLTimer/k_5") == Integers{5});
+        clReleaseCommandQueue(queue);
+    }
+}
+
+TEST_CASE("an empty range may take no time, and leaves the totals whole", "[driver]") {
+    Rig rig;
+    cl_kernel kernel = rig.kernel("k_0");
+    const MeasurementsMap map = rig.measure([&] {
+        rig.launch(kernel, 7);
+        rig.launch(kernel, 0, nullptr, 0);
+        clEnqueueNDRangeKernel(rig.queue, kernel, 1, nullptr, nullptr, nullptr, 0, nullptr, nullptr);
+    });
+    CHECK(raw(map, "OpenCLTimer/k_0 GWS[0]") == Integers{0, 0});
+    CHECK(raw(map, "OpenCLTimer/[kernels]") == Integers{7});
+    CHECK(!map.at("OpenCLTimer/[kernels]").details().partial);
 }
 
 TEST_CASE("error codes pass through", "[driver]") {

@@ -19,4 +19,6 @@ cl_command_queue default_queue();
 cl_program build_program(const std::string& source, const std::string& options);
 cl_kernel create_kernel(cl_program program, const std::string& name);
 
+void require_fit(cl_kernel kernel, std::size_t dimensions, const std::size_t* local);
+
 } // namespace clgauge::detail

@@ -41,7 +41,7 @@ public:
             return "the counter may have wrapped more often than can be seen. Measure less at once, or use a wider "
                    "one.";
         }
-        if (step_ > mask_ / 2 && time_of(step_) > 1000 * between_ + std::chrono::hours{24}) {
+        if (step_ > mask_ - mask_ / 8 && time_of(step_) > 10 * between_ + std::chrono::milliseconds{100}) {
             return "the counter went backwards. Check its width, and that nothing resets it.";
         }
         return std::nullopt;

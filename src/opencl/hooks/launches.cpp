@@ -9,7 +9,9 @@ const Anchor anchors::launches;
 namespace {
 
 Command launch_of(cl_kernel kernel, cl_uint dimensions, const size_t* global, const size_t* local) {
-    return {CommandKind::kernel, kernel, global != nullptr && dimensions <= 3 ? dimensions : 0, global, local};
+    static constexpr std::array<size_t, 3> empty{}; // what a null range means, since OpenCL 2.1
+    return {CommandKind::kernel, kernel, dimensions <= 3 ? dimensions : 0, global != nullptr ? global : empty.data(),
+            local};
 }
 
 [[gnu::noinline]] cl_int launch_in_full(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,

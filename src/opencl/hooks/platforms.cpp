@@ -1,5 +1,6 @@
 // Hooks for platforms, contexts and the addresses of extensions.
 #include "opencl/hooks/anchors.hpp"
+#include "opencl/hooks/extensions.hpp"
 #include "opencl/hooks/timed_call.hpp"
 
 using namespace clgauge::detail;
@@ -15,14 +16,9 @@ struct CommandBuffer;
 using EnqueueCommandBuffer = cl_int (*)(cl_uint, cl_command_queue*, CommandBuffer*, cl_uint, const cl_event*,
                                         cl_event*);
 
-// Each platform has a function of its own, so each needs a wrapper of its own.
-constexpr std::size_t wrapper_count = 4;
-std::array<std::atomic<EnqueueCommandBuffer>, wrapper_count> wrapped{};
-
-template <std::size_t Index>
-cl_int enqueue_command_buffer(cl_uint count, cl_command_queue* queues, CommandBuffer* buffer, cl_uint waits,
-                              const cl_event* wait_list, cl_event* event) {
-    const cl_int status = wrapped[Index].load()(count, queues, buffer, waits, wait_list, event);
+cl_int enqueue_command_buffer(EnqueueCommandBuffer enqueue, cl_uint count, cl_command_queue* queues,
+                              CommandBuffer* buffer, cl_uint waits, const cl_event* wait_list, cl_event* event) {
+    const cl_int status = enqueue(count, queues, buffer, waits, wait_list, event);
     if (status == CL_SUCCESS) {
         Recorder& recorder = Recorder::instance();
         recorder.command_buffer_enqueued();
@@ -32,27 +28,38 @@ cl_int enqueue_command_buffer(cl_uint count, cl_command_queue* queues, CommandBu
     return status;
 }
 
-constexpr std::array<EnqueueCommandBuffer, wrapper_count> wrappers{
-    enqueue_command_buffer<0>, enqueue_command_buffer<1>, enqueue_command_buffer<2>, enqueue_command_buffer<3>};
-
-Address extension(const char* name, Address address) {
-    if (address == nullptr || std::string_view{name}.rfind("clEnqueue", 0) != 0) {
-        return address;
-    }
-    if (std::string_view{name} == "clEnqueueCommandBufferKHR") {
-        const auto function = reinterpret_cast<EnqueueCommandBuffer>(address);
-        for (std::size_t i = 0; i < wrapper_count; ++i) {
-            EnqueueCommandBuffer taken = nullptr;
-            if (wrapped[i].compare_exchange_strong(taken, function) || taken == function) {
-                return reinterpret_cast<Address>(wrappers[i]);
-            }
+/// Each platform has a function of its own, so each needs a wrapper of its own. Null once they have run out.
+template <auto Hook, typename Result, typename... Arguments>
+Address wrapper_of(Result (*function)(Arguments...)) {
+    using Pointer = decltype(function);
+    static std::array<std::atomic<Pointer>, 4> wrapped{};
+    const std::array<Pointer, 4> wrappers{[](Arguments... all) { return Hook(wrapped[0].load(), all...); },
+                                          [](Arguments... all) { return Hook(wrapped[1].load(), all...); },
+                                          [](Arguments... all) { return Hook(wrapped[2].load(), all...); },
+                                          [](Arguments... all) { return Hook(wrapped[3].load(), all...); }};
+    for (std::size_t i = 0; i < wrappers.size(); ++i) {
+        if (Pointer taken = nullptr; wrapped[i].compare_exchange_strong(taken, function) || taken == function) {
+            return reinterpret_cast<Address>(wrappers[i]);
         }
     }
-    Recorder::instance().note_blind_spot(ledger::blind_spot::extension_commands);
-    return address;
+    return nullptr;
 }
 
 } // namespace
+
+Address clgauge::detail::redirect_extension(const char* name, Address address) {
+    const std::string_view wanted = address != nullptr ? name : "";
+    Address wrapper = nullptr;
+    if (wanted == "clEnqueueCommandBufferKHR") {
+        wrapper = wrapper_of<enqueue_command_buffer>(reinterpret_cast<EnqueueCommandBuffer>(address));
+    } else if (wanted == "clCreateCommandQueueWithPropertiesKHR") {
+        wrapper = wrapper_of<create_queue_with_properties>(reinterpret_cast<CreateQueue>(address));
+    }
+    if (wrapper == nullptr && wanted.rfind("clEnqueue", 0) == 0) {
+        Recorder::instance().note_blind_spot(ledger::blind_spot::extension_commands);
+    }
+    return wrapper != nullptr ? wrapper : address;
+}
 
 cl_int clGetPlatformIDs(cl_uint room, cl_platform_id* platforms, cl_uint* count) {
     return timed(real.clGetPlatformIDs, room, platforms, count);
@@ -79,9 +86,9 @@ cl_int clReleaseContext(cl_context context) {
 }
 
 void* clGetExtensionFunctionAddress(const char* name) {
-    return extension(name, real.clGetExtensionFunctionAddress(name));
+    return redirect_extension(name, real.clGetExtensionFunctionAddress(name));
 }
 
 void* clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char* name) {
-    return extension(name, real.clGetExtensionFunctionAddressForPlatform(platform, name));
+    return redirect_extension(name, real.clGetExtensionFunctionAddressForPlatform(platform, name));
 }

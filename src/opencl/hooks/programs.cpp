@@ -90,7 +90,9 @@ cl_program clCreateProgramWithBuiltInKernels(cl_context context, cl_uint count, 
 cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
                       BuildCallback callback, void* data) {
     const std::string before = catalog().program_built(program, options);
+    const std::uint64_t start = steady_ns();
     const cl_int status = timed<Phase::building>(real.clBuildProgram, program, count, devices, options, callback, data);
+    catalog().build_ended(start, status != CL_SUCCESS);
     if (status != CL_SUCCESS) {
         catalog().program_built(program, before.c_str());
     }
@@ -101,15 +103,20 @@ cl_int clCompileProgram(cl_program program, cl_uint count, const cl_device_id* d
                         cl_uint header_count, const cl_program* headers, const char** header_names,
                         BuildCallback callback, void* data) {
     catalog().program_built(program, options);
-    return timed<Phase::building>(real.clCompileProgram, program, count, devices, options, header_count, headers,
-                                  header_names, callback, data);
+    const std::uint64_t start = steady_ns();
+    const cl_int status = timed<Phase::building>(real.clCompileProgram, program, count, devices, options, header_count,
+                                                 headers, header_names, callback, data);
+    catalog().build_ended(start, status != CL_SUCCESS);
+    return status;
 }
 
 cl_program clLinkProgram(cl_context context, cl_uint count, const cl_device_id* devices, const char* options,
                          cl_uint part_count, const cl_program* parts, BuildCallback callback, void* data,
                          cl_int* error) {
+    const std::uint64_t start = steady_ns();
     cl_program program = timed<Phase::building>(real.clLinkProgram, context, count, devices, options, part_count, parts,
                                                 callback, data, error);
+    catalog().build_ended(start, program == nullptr);
     if (program != nullptr) {
         catalog().program_linked(program, {parts, parts + part_count}, options);
     }

@@ -1,5 +1,6 @@
 // Hooks for queues. Profiling is switched on in each, and the program is shown what it asked for.
 #include "opencl/hooks/anchors.hpp"
+#include "opencl/hooks/extensions.hpp"
 #include "opencl/hooks/timed_call.hpp"
 
 #include <cstring>
@@ -69,8 +70,9 @@ cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device, c
     });
 }
 
-cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_device_id device,
-                                                    const cl_queue_properties* properties, cl_int* error) {
+cl_command_queue clgauge::detail::create_queue_with_properties(CreateQueue create, cl_context context,
+                                                               cl_device_id device,
+                                                               const cl_queue_properties* properties, cl_int* error) {
     PropertyList asked;
     PropertyList profiled{CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE};
     cl_command_queue_properties flags = 0;
@@ -90,9 +92,14 @@ cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_devic
     profiled.push_back(0);
     return create_queue(Function::clCreateCommandQueueWithProperties, flags, asked, error,
                         [&](bool profile, cl_int* code) {
-                            return real.clCreateCommandQueueWithProperties(
-                                context, device, profile ? profiled.data() : properties, code);
+                            return create(context, device, profile ? profiled.data() : properties, code);
                         });
+}
+
+cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_device_id device,
+                                                    const cl_queue_properties* properties, cl_int* error) {
+    const CreateQueue create = [](auto... arguments) { return real.clCreateCommandQueueWithProperties(arguments...); };
+    return create_queue_with_properties(create, context, device, properties, error);
 }
 
 cl_int clRetainCommandQueue(cl_command_queue queue) {

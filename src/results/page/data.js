@@ -56,6 +56,9 @@
  * @property {Device[]} [devices]
  * @property {Host | string} [host]
  * @property {boolean} [whole_program]
+ * @property {Standing[]} [standings]
+ * @property {Values} [tuned]
+ * @property {Search} [search]
  *
  * @typedef {StoredTest & {name: string, shown: Measurement[]}} Test Sections read only `shown`.
  *

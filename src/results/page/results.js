@@ -5,8 +5,8 @@
  * @returns {((test: Test, tests: Test[]) => Child)[]}
  */
 function caseSections() {
-    return [problemsOf, headlineOf, framesSection, timeSection, regionsSection, distributionSection, scalingSection,
-            powerSection, measurementsSection, notesSection];
+    return [problemsOf, headlineOf, standingsSection, searchSection, framesSection, timeSection, regionsSection,
+            distributionSection, scalingSection, powerSection, measurementsSection, notesSection];
 }
 
 /** @type {{title: string, find: (test: Test) => Measurement | undefined, statistic: "median" | "p99"}[]} */

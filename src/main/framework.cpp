@@ -6,6 +6,7 @@
 #include "framework/worker.hpp"
 #include "os/signals.hpp"
 #include "os/this_process.hpp"
+#include "tune/case_tuning.hpp"
 
 #include <clgauge/framework.hpp>
 
@@ -16,7 +17,7 @@ namespace detail {
 namespace {
 
 /// False if it stopped before the end.
-bool run_plan(const std::vector<PlannedCase>& plan, const Options& options, CaseExecutor& executor,
+bool run_plan(const std::vector<PlannedCase>& plan, const Options& options, CaseTuning& tuning, CaseExecutor& executor,
               Reporter& reporter) {
     bool has_run_one = false;
     for (std::size_t index = 0; index < plan.size(); ++index) {
@@ -34,7 +35,9 @@ bool run_plan(const std::vector<PlannedCase>& plan, const Options& options, Case
         if (std::exchange(has_run_one, true)) {
             executor.rest(options.delay);
         }
-        reporter.add(executor.run(index));
+        for (const TestResult& result : tuning.run(index, executor)) {
+            reporter.add(result);
+        }
     }
     return true;
 }
@@ -51,18 +54,20 @@ int run_cases(const std::vector<std::string>& arguments, unsigned call) {
         return exit_code::ok;
     }
     Reporter::Setup setup{arguments, options.settings.seed, parameter_names(plan)};
+    setup.tunables = tunable_names(plan);
     setup.shards = keep_own_share(plan, options.choose.shard);
     if (options.list_tests) {
         print_tests(plan);
         return exit_code::ok;
     }
     Reporter reporter{options.write, setup};
+    CaseTuning tuning{plan, options};
     std::unique_ptr<CaseExecutor> executor = options.in_process
                                                  ? run_in_process(plan, options)
                                                  : run_in_worker(plan, options, call, [&] { reporter.flush(); });
     reporter.flush();
     try {
-        const bool is_complete = run_plan(plan, options, *executor, reporter);
+        const bool is_complete = run_plan(plan, options, tuning, *executor, reporter);
         const bool ended_well = executor->finish();
         reporter.finish(is_complete);
         return reporter.failed_to_write()               ? exit_code::bad_usage

@@ -1,0 +1,13 @@
+// The CSV of the PENCIL benchmark: three medians in milliseconds, after the test's name.
+#pragma once
+
+#include <clgauge/measurements_map.hpp>
+
+#include <string>
+
+/// Writes the header, unless this is a worker of the process that has. Throws if the file cannot be written.
+void start_summary(const std::string& path);
+
+/// `passed` is what `compare` returned. What failed or was not measured is left empty.
+void add_to_summary(const std::string& path, const std::string& test,
+                    const std::map<std::string, clgauge::MeasurementsMap>& passed);

@@ -1,0 +1,10 @@
+// `clgauge tune`: searches a command's arguments, or a recorded space.
+#pragma once
+
+#include "framework/options.hpp"
+
+namespace clgauge::detail {
+
+int tune_command(const Options& options);
+
+} // namespace clgauge::detail

@@ -1,0 +1,143 @@
+#include "cli/tuned_command.hpp"
+
+#include "framework/flag_values.hpp"
+#include "framework/instrument_catalog.hpp"
+#include "framework/plan.hpp"
+#include "os/program_name.hpp"
+#include "os/this_process.hpp"
+#include "results/text.hpp"
+#include "tune/file_hash.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+namespace clgauge::detail {
+namespace {
+
+/// A number, if that keeps its spelling.
+Value typed_value(const std::string& text) {
+    try {
+        const Value number = parse_value(text, 0);
+        return value_text(number) == text ? number : text;
+    } catch (const Error&) {
+        return text;
+    }
+}
+
+/// That of `clgauge run`, which ends last, and the sum if it saw several processes.
+const TestResult* whole_run_in(const CapturedRun& run) {
+    const TestResult* whole = nullptr;
+    for (const TestResult& test : run.tests) {
+        if (test.name == "[all processes]") {
+            return &test;
+        }
+        whole = test.whole_program ? &test : whole;
+    }
+    return whole;
+}
+
+} // namespace
+
+TunedCommand::TunedCommand(const Options& options) : options_(options), objective_(options.tune.objective) {
+    if (options.choose.overrides.empty()) {
+        throw Error{
+            "there is nothing to tune. Declare a parameter with --set tile=8,16 and write {tile} in an argument."};
+    }
+    for (const Override& parameter : options.choose.overrides) {
+        add_axis(parameter);
+    }
+    for (const std::string& word : command_at(Coordinates(axes_.size()))) {
+        const std::size_t open = word.find('{');
+        const std::string name =
+            open == std::string::npos ? "" : word.substr(open + 1, word.find('}', open) - open - 1);
+        if (!name.empty() && word.find('}', open) != std::string::npos && (open == 0 || word[open - 1] != '$') &&
+            name.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") ==
+                std::string::npos) {
+            print_warning(fmt::format("no --set declares {{{}}}, so it is passed as it stands", name));
+        }
+    }
+    // Only the program and a script are read: any other file that it names may be its output.
+    const std::vector<std::string>& words = options.rest;
+    const bool has_script = words.size() > 1 && program_name(words) != program_name({words.front()});
+    code_ = StableHash{}.add(command_text(words)).add(hash_of_files({words[0], has_script ? words[1] : ""})).text();
+}
+
+void TunedCommand::add_axis(const Override& parameter) {
+    const std::string placeholder = "{" + parameter.parameter + "}";
+    const auto holds_it = [&](const std::string& word) { return word.find(placeholder) != std::string::npos; };
+    if (std::none_of(options_.rest.begin(), options_.rest.end(), holds_it)) {
+        throw Error{fmt::format("--set {}: no argument holds {}, so it would change nothing.", parameter.parameter,
+                                placeholder)};
+    }
+    if (std::any_of(axes_.begin(), axes_.end(), [&](const Axis& axis) { return axis.name == parameter.parameter; })) {
+        throw Error{fmt::format("--set {} is given twice. List its values in one.", parameter.parameter)};
+    }
+    std::vector<Value> list;
+    std::transform(parameter.values.begin(), parameter.values.end(), std::back_inserter(list), typed_value);
+    axes_.push_back({parameter.parameter, distinct_values(list)});
+}
+
+std::vector<std::string> TunedCommand::command_at(const Coordinates& point) const {
+    std::vector<std::string> command;
+    for (const std::string& word : options_.rest) {
+        std::string& filled = command.emplace_back();
+        // In one pass, so that a value which looks like a placeholder stays text.
+        for (std::size_t at = 0; at < word.size();) {
+            const auto axis = std::find_if(axes_.begin(), axes_.end(), [&](const Axis& each) {
+                return word.compare(at, each.name.size() + 2, "{" + each.name + "}") == 0;
+            });
+            if (axis == axes_.end()) {
+                filled += word[at++];
+            } else {
+                filled += value_text(axis->values[point[static_cast<std::size_t>(axis - axes_.begin())]]);
+                at += axis->name.size() + 2;
+            }
+        }
+    }
+    return command;
+}
+
+Evaluation TunedCommand::evaluate(const Coordinates& point, const Patience& patience) {
+    std::vector<std::string> instruments;
+    for (const InstrumentChoice& choice : choose_instruments(options_)) {
+        instruments.push_back(choice.entry.name);
+    }
+    const Settings& settings = options_.settings;
+    std::vector<std::string> command{own_executable(),
+                                     "run",
+                                     "--log-format=none",
+                                     "--log-level=error",
+                                     "--sysfs=" + settings.sysfs,
+                                     fmt::format("--instruments={}", fmt::join(instruments, ","))};
+    if (!settings.rails.empty()) {
+        command.push_back(fmt::format("--rails={}", fmt::join(settings.rails, ",")));
+    }
+    for (const std::string& rail : settings.rail_files) {
+        command.push_back("--rail-file=" + rail);
+    }
+    command.emplace_back("--");
+    const Nanoseconds timeout = options_.timeout.value_or(patience.timeout);
+    const CapturedRun run = runs_.run(joined(command, command_at(point)), {}, timeout);
+
+    const TestResult* const whole = whole_run_in(run);
+    if (whole == nullptr && run.ending && options_.rest.front().find('{') == std::string::npos) {
+        const std::string cause = run.last_words(); // it could not even start
+        throw Error{cause.substr(cause.rfind("error: ", 0) == 0 ? 7 : 0)};
+    }
+    TestResult result = whole != nullptr ? *whole : TestResult{};
+    if (!run.ending) {
+        result.status = Status::timed_out;
+        result.errors = {
+            fmt::format("it was still running after {}", amount_text(static_cast<double>(timeout.count())))};
+    } else if (!run.ending->is_clean()) {
+        result.status = Status::failed;
+        result.errors = {"it " + run.ending->describe() + (run.last_words().empty() ? "" : ": " + run.last_words())};
+    } else {
+        devices_ = result.devices;
+    }
+    Evaluation evaluation = objective_.judge(result);
+    evaluation.code += code_;
+    return evaluation;
+}
+
+} // namespace clgauge::detail

@@ -1,0 +1,31 @@
+// A command with placeholders in its arguments, measured at one point after another.
+#pragma once
+
+#include "cli/captured_runs.hpp"
+#include "tune/tuner.hpp"
+
+namespace clgauge::detail {
+
+class TunedCommand {
+public:
+    /// Throws `Error` unless each parameter has a placeholder, and the program is there.
+    explicit TunedCommand(const Options& options);
+
+    const std::vector<Axis>& axes() const { return axes_; }
+    Evaluation evaluate(const Coordinates& point, const Patience& patience);
+    const std::vector<DeviceDescription>& devices() const { return devices_; }
+
+private:
+    void add_axis(const Override& parameter);
+    std::vector<std::string> command_at(const Coordinates& point) const;
+
+    const Options& options_;
+    Objective objective_;
+    std::vector<Axis> axes_;
+    std::string code_;
+    std::vector<DeviceDescription> devices_;
+    SignalCatcher signals_{{SIGINT, SIGTERM, SIGHUP, SIGCHLD}};
+    CapturedRuns runs_{signals_};
+};
+
+} // namespace clgauge::detail

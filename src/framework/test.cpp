@@ -1,0 +1,129 @@
+#include "framework/contest.hpp"
+#include "framework/routine.hpp"
+#include "framework/test_state.hpp"
+
+#include <fmt/core.h>
+
+namespace clgauge {
+
+using namespace detail;
+
+namespace {
+
+/// A check in a loop may fail a million times.
+void add_line(std::vector<std::string>& lines, std::string_view line) {
+    constexpr std::size_t most = 100;
+    if (lines.size() <= most && std::find(lines.begin(), lines.end(), line) == lines.end()) {
+        lines.emplace_back(lines.size() < most ? line : "further messages are left out");
+    }
+}
+
+void begin_measuring(TestState& state) {
+    if (std::exchange(state.has_measured, true)) {
+        throw Error{"a case measures once. Register a second case, or give this one a parameter."};
+    }
+}
+
+const MeasurementsMap& measure_body(TestState& state, std::optional<FunctionRef> set_up, FunctionRef body) {
+    begin_measuring(state);
+    state.rejection = state.trial
+                          ? state.measurer.try_out(state.result, *state.trial, set_up, body, [] { return true; })
+                          : state.measurer.repeat(state.result, set_up, body);
+    return state.result.measurements;
+}
+
+} // namespace
+
+const std::string& Test::name() const {
+    return state_->planned.name;
+}
+
+std::uint64_t Test::seed() const {
+    return state_->measurer.settings().seed;
+}
+
+void Test::bytes(std::uint64_t count) {
+    state_->result.bytes = count;
+}
+
+void Test::items(std::uint64_t count) {
+    state_->result.items = count;
+}
+
+const MeasurementsMap& Test::measure(FunctionRef body) {
+    return measure_body(*state_, std::nullopt, body);
+}
+
+const MeasurementsMap& Test::measure(FunctionRef set_up, FunctionRef body) {
+    return measure_body(*state_, set_up, body);
+}
+
+const MeasurementsMap& Test::measure_once(FunctionRef body) {
+    begin_measuring(*state_);
+    state_->rejection = state_->measurer.once(state_->result, body);
+    return state_->result.measurements;
+}
+
+std::map<std::string, MeasurementsMap> Test::compare(const std::vector<Implementation>& implementations) {
+    check_implementations(implementations);
+    begin_measuring(*state_);
+    std::map<std::string, MeasurementsMap> passed;
+    if (!is_trial()) {
+        state_->implementations = run_contest(implementations, state_->measurer, state_->allows_rejected);
+        for (const TestResult& result : state_->implementations) {
+            if (result.errors.empty()) {
+                passed.emplace(result.name, result.measurements);
+            }
+        }
+        return passed;
+    }
+    // The reference runs once, as the checks may need what it leaves.
+    const Implementation& reference = implementations.front();
+    const Implementation& tuned = implementations.back();
+    if (&reference != &tuned) {
+        Routine{state_->measurer.settings(), state_->measurer.wait(), set_up_of(reference), reference.body}
+            .time_of_a_call();
+    }
+    const auto is_right = [&] { return !tuned.check || expect(tuned.check()); };
+    state_->rejection =
+        state_->measurer.try_out(state_->result, *state_->trial, set_up_of(tuned), tuned.body, is_right);
+    if (state_->result.iterations != 0 && is_right()) {
+        passed.emplace(tuned.name, state_->result.measurements);
+    }
+    return passed;
+}
+
+bool Test::is_trial() const {
+    return state_->trial.has_value();
+}
+
+bool Test::expect(const Check& check, std::string_view what) {
+    return expect(check.passed, what.empty() ? check.message : fmt::format("{}: {}", what, check.message));
+}
+
+bool Test::expect(bool condition, std::string_view message) {
+    if (!condition) {
+        const std::lock_guard guard{state_->lines};
+        add_line(state_->result.errors, message);
+    }
+    return condition;
+}
+
+void Test::info(std::string_view message) {
+    const std::lock_guard guard{state_->lines};
+    add_line(state_->result.infos, message);
+}
+
+void Test::skip(std::string_view reason) {
+    throw Skipped{std::string{reason}};
+}
+
+void Test::allow_rejected() {
+    state_->allows_rejected = true;
+}
+
+const Point& Test::point() const {
+    return state_->point;
+}
+
+} // namespace clgauge

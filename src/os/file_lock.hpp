@@ -1,0 +1,23 @@
+// Keeps other processes from a file that is replaced by rename, and so cannot be locked itself.
+#pragma once
+
+#include "os/descriptor.hpp"
+
+#include <filesystem>
+
+namespace clgauge::detail {
+
+class FileLock {
+public:
+    /// Throws `Error` if another process holds it for longer than `patience`.
+    FileLock(const std::string& path, Nanoseconds patience);
+    ~FileLock();
+    FileLock(const FileLock&) = delete;
+    FileLock& operator=(const FileLock&) = delete;
+
+private:
+    std::filesystem::path lock_path_;
+    Descriptor lock_;
+};
+
+} // namespace clgauge::detail

@@ -1,0 +1,33 @@
+// Gives each case its tunables' values: the defaults, a preset's, or those that a search finds.
+#pragma once
+
+#include "framework/case_executor.hpp"
+#include "tune/tuner.hpp"
+
+#include <clgauge/presets.hpp>
+
+namespace clgauge::detail {
+
+class CaseTuning {
+public:
+    /// Both are borrowed. Throws `Error` for flags or files that will not do.
+    CaseTuning(const std::vector<PlannedCase>& plan, const Options& options);
+
+    std::vector<TestResult> run(std::size_t index, CaseExecutor& executor);
+
+private:
+    const std::optional<DefaultDevice>& device(CaseExecutor& executor);
+    Space space_of(const PlannedCase& planned, CaseExecutor& executor);
+    std::vector<TestResult> run_with_presets(std::size_t index, const Space& space, const Coordinates& untuned,
+                                             CaseExecutor& executor);
+    std::vector<TestResult> search(std::size_t index, const Space& space, const Coordinates& untuned,
+                                   CaseExecutor& executor);
+
+    const std::vector<PlannedCase>& plan_;
+    const Options& options_;
+    std::unique_ptr<TuneLog> log_;
+    std::optional<Presets> presets_;
+    std::optional<std::optional<DefaultDevice>> device_; ///< once it has been asked for
+};
+
+} // namespace clgauge::detail

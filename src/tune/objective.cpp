@@ -1,0 +1,117 @@
+#include "tune/objective.hpp"
+
+#include "results/text.hpp"
+
+#include <fmt/core.h>
+
+namespace clgauge::detail {
+namespace {
+
+constexpr std::size_t kept_runtimes = 16;
+constexpr std::size_t longest_reason = 2000;
+
+const std::map<std::string, std::string> objective_keys{
+    {"kernel", "OpenCLTimer/[kernels]"}, {"wall", "Wall clock/Wall clock time"}, {"energy", "Power/[total] energy"}};
+
+Invalidity invalidity_of(const TestResult& result) {
+    return result.status == Status::timed_out ? Invalidity::timeout
+           : result.status == Status::skipped ? Invalidity::constraints
+                                              : result.invalidity.value_or(Invalidity::runtime);
+}
+
+} // namespace
+
+std::string device_name_of(const TestResult& result) {
+    return result.devices.empty() ? "" : result.devices.front().name;
+}
+
+Objective::Objective(const std::string& asked)
+    : name_(objective_keys.count(lower_case(asked)) != 0 ? lower_case(asked) : asked) {
+    if (!name_.empty() && objective_keys.count(name_) == 0 && name_.find('/') == std::string::npos) {
+        throw Error{
+            fmt::format("--objective: '{}' is none of kernel, wall and energy, nor a key such as 'OpenCLTimer/blur'.{}",
+                        asked, did_you_mean(asked, {"kernel", "wall", "energy"}))};
+    }
+}
+
+bool Objective::needs_own_passes() const {
+    return !name_.empty() && name_ != "kernel" && name_ != "wall" && name_.rfind("OpenCL", 0) != 0;
+}
+
+std::string Objective::key() const {
+    const auto known = objective_keys.find(name_);
+    return known != objective_keys.end() ? known->second : name_;
+}
+
+std::optional<std::string> Objective::flaw_in(const TestResult& result) const {
+    const Measurement* const found = result.measurements.find(key());
+    if (const auto gap = result.measurements.unmeasured().find(key()); gap != result.measurements.unmeasured().end()) {
+        return gap->second.reason;
+    }
+    if (found == nullptr) {
+        return fmt::format("it has no '{}'", key());
+    }
+    if (found->details().partial || found->median() <= 0) {
+        return fmt::format("its value is impossible: '{}' is {}", key(),
+                           found->details().partial ? "partial" : "not over 0");
+    }
+    const Measurement* const busy = result.total_of(Subject::device_busy);
+    const Measurement* const wall = result.total_of(Subject::wall_time);
+    if (busy != nullptr && wall != nullptr && result.devices.size() == 1 && !busy->details().estimated &&
+        busy->median().as<double>() > 1.1 * wall->median().as<double>() + 20'000) {
+        return fmt::format("its time is impossible: {} on the device, within {} of wall time",
+                           amount_text(busy->median().as<double>()), amount_text(wall->median().as<double>()));
+    }
+    return std::nullopt;
+}
+
+Evaluation Objective::judge(const TestResult& result) {
+    Evaluation evaluation{{},
+                          name_,
+                          {},
+                          device_name_of(result),
+                          result.devices.empty() ? "" : result.devices.front().driver,
+                          result.kernel_hash};
+    Trial& trial = evaluation.trial;
+    trial.build_ns = result.build_ns;
+    if (result.status != Status::passed) {
+        const std::vector<std::string>& lines = result.errors.empty() ? result.infos : result.errors;
+        trial.invalidity = invalidity_of(result);
+        trial.reason = lines.empty() ? name_of(result.status) : valid_utf8(lines.back().substr(0, longest_reason));
+        return evaluation;
+    }
+    if (result.iterations == 0) {
+        throw Error{"the case never called measure or compare, so there is nothing to tune"};
+    }
+    if (name_.empty()) {
+        const Measurement* const kernels = result.total_of(Subject::all_kernels);
+        evaluation.objective = name_ = kernels != nullptr && kernels->details().calls != 0U ? "kernel" : "wall";
+    }
+    if (!has_had_value_ && result.measurements.unmeasured().count(key()) == 0 &&
+        result.measurements.find(key()) == nullptr) {
+        try {
+            result.measurements.at(key());
+        } catch (const Error& error) {
+            throw Error{fmt::format("--objective: {} Is its instrument in --instruments?", error.what())};
+        }
+    }
+    if (const std::optional<std::string> flaw = flaw_in(result)) {
+        trial.invalidity = Invalidity::runtime;
+        trial.reason = *flaw;
+        return evaluation;
+    }
+    has_had_value_ = true;
+    const Measurement& found = result.measurements.at(key());
+    trial.value = found.median().as<double>();
+    trial.cut_short = result.cut_short;
+    evaluation.unit = found.unit();
+    if (const Measurement* const wall = result.total_of(Subject::wall_time)) {
+        const std::vector<Number> times = wall->raw().empty() ? std::vector{wall->median()} : wall->raw();
+        for (std::size_t i = 0; i < std::min(times.size(), kept_runtimes); ++i) {
+            trial.runtimes.push_back(times[i].as<double>());
+        }
+    }
+    return evaluation;
+}
+
+} // namespace clgauge::detail

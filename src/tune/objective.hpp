@@ -1,0 +1,40 @@
+// Turns the result of a trial into the one number that a search makes least.
+#pragma once
+
+#include "results/results.hpp"
+
+namespace clgauge::detail {
+
+/// A trial, with what its value depends on beside its point.
+struct Evaluation {
+    Trial trial;
+    std::string objective = {};
+    std::string unit = {};
+    std::string device = {};
+    std::string driver = {};
+    std::string code = {}; ///< a hash of what ran
+};
+
+class Objective {
+public:
+    /// `kernel`, `wall`, `energy` or a key. If it is empty, the first correct trial settles it.
+    explicit Objective(const std::string& asked);
+
+    /// Power has a pass of its own, which takes a second.
+    bool needs_own_passes() const;
+
+    /// Throws `Error` if no point could give a value, as for a key that is misspelt.
+    Evaluation judge(const TestResult& result);
+
+private:
+    std::string key() const;
+    std::optional<std::string> flaw_in(const TestResult& result) const;
+
+    std::string name_;
+    bool has_had_value_ = false;
+};
+
+/// Empty for none.
+std::string device_name_of(const TestResult& result);
+
+} // namespace clgauge::detail

@@ -1,0 +1,119 @@
+#include "tune/preset_file.hpp"
+
+#include "results/json_building.hpp"
+#include "results/json_reading.hpp"
+#include "results/text.hpp"
+#include "tune/tune_log.hpp"
+
+#include <cmath>
+#include <fmt/core.h>
+
+namespace clgauge {
+namespace detail {
+namespace {
+
+std::vector<Preset> presets_in(const Document& document) {
+    if (!member(document.json, "presets").is_array()) {
+        document.refuse("it holds no presets. Name a file that --tune --presets wrote, or a new one.");
+    }
+    std::vector<Preset> presets;
+    for (const StoredJson& entry : document.json["presets"]) {
+        document.within(fmt::format("its preset {}", presets.size() + 1), [&] {
+            presets.push_back({entry.at("case").get<std::string>(), entry.value("device", ""),
+                               entries_of(member(entry, "sizes")), entries_of(entry.at("tuned"))});
+        });
+    }
+    return presets;
+}
+
+/// The sum of the logarithms of the ratios. Empty if they differ in what is no positive number.
+std::optional<double> distance_between(const Parameters& stored, const Parameters& asked) {
+    double distance = 0;
+    for (const auto& size : asked) {
+        const auto other =
+            std::find_if(stored.begin(), stored.end(), [&](const auto& each) { return each.first == size.first; });
+        if (other == stored.end()) {
+            return std::nullopt;
+        }
+        if (valid_utf8(value_text(other->second)) != valid_utf8(value_text(size.second))) {
+            const double ratio = size.second.as<double>().value_or(0) / other->second.as<double>().value_or(0);
+            if (!(ratio > 0) || !std::isfinite(ratio)) {
+                return std::nullopt;
+            }
+            distance += std::max(std::fabs(std::log(ratio)), 1e-30);
+        }
+    }
+    return stored.size() == asked.size() ? std::optional{distance} : std::nullopt;
+}
+
+std::optional<Point> nearest_within(double limit, const std::vector<Preset>& presets, std::string_view name,
+                                    std::string_view device, const Parameters& sizes) {
+    const Preset* nearest = nullptr;
+    for (const Preset& preset : presets) {
+        const auto distance =
+            preset.name == name && preset.device == device ? distance_between(preset.sizes, sizes) : std::nullopt;
+        if (distance && *distance <= limit) {
+            limit = *distance;
+            nearest = &preset;
+        }
+    }
+    return nearest != nullptr ? std::optional{Point{nearest->tuned}} : std::nullopt;
+}
+
+} // namespace
+
+void store_preset(const std::string& path, const std::string& name, const TestResult& result) {
+    const SearchRecord& search = *result.search;
+    Json entry{{"case", name},
+               {"device", device_name_of(result)},
+               {"sizes", to_json(result.parameters)},
+               {"tuned", to_json(search.best->point)},
+               {"objective", search.objective},
+               {"value", *search.best->value},
+               {"unit", search.unit},
+               {"date", current_date()}};
+    set_known(entry, "driver", result.devices.empty() ? "" : result.devices.front().driver);
+
+    const FileLock lock{path, std::chrono::seconds{60}};
+    std::vector<std::string> lines;
+    std::string others;
+    std::optional<std::size_t> place;
+    if (has_content(path)) {
+        const Document document{path};
+        for (const Preset& preset : presets_in(document)) {
+            if (preset.name == name && preset.device == device_name_of(result) &&
+                distance_between(preset.sizes, result.parameters) == 0.0) {
+                place = lines.size();
+            }
+            lines.push_back(document.json["presets"][lines.size()].dump());
+        }
+        for (const auto& field : document.json.items()) {
+            if (field.key() != "format" && field.key() != "presets") {
+                others += fmt::format("{}: {}, ", dump(field.key()), field.value().dump());
+            }
+        }
+    }
+    // With sorted keys, as the others are, so that a line changes only with its preset.
+    (place ? lines[*place] : lines.emplace_back()) = StoredJson::parse(dump(entry)).dump();
+    std::string text = R"({"format": 1, )" + others + R"("presets": [)";
+    for (const std::string& line : lines) {
+        text.append(text.back() == '[' ? "\n" : ",\n").append(line);
+    }
+    OutputFile{path}.replace(text + "\n]}\n");
+}
+
+} // namespace detail
+
+Presets::Presets(const std::string& path)
+    : presets_(std::make_shared<std::vector<detail::Preset>>(detail::presets_in(detail::Document{path}))) {}
+
+std::optional<Point> Presets::find(std::string_view name, std::string_view device, const Point::Entries& sizes) const {
+    return detail::nearest_within(0, *presets_, name, device, sizes);
+}
+
+std::optional<Point> Presets::nearest(std::string_view name, std::string_view device,
+                                      const Point::Entries& sizes) const {
+    return detail::nearest_within(std::numeric_limits<double>::infinity(), *presets_, name, device, sizes);
+}
+
+} // namespace clgauge

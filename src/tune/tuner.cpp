@@ -1,0 +1,295 @@
+#include "tune/tuner.hpp"
+
+#include "results/text.hpp"
+#include "results/tuning_table.hpp"
+#include "tune/points.hpp"
+
+#include <clgauge/presets.hpp>
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+namespace clgauge::detail {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::uint64_t usual_evaluations = 100;
+constexpr std::size_t finalist_count = 4;
+constexpr double hopeless_factor = 3;
+
+using Entry = std::pair<Coordinates, Evaluation>;
+
+/// The correct ones, the best first.
+std::vector<const Entry*> ranked_entries(const std::vector<Entry>& entries) {
+    std::vector<const Entry*> ranked;
+    for (const Entry& entry : entries) {
+        if (entry.second.trial.value) {
+            ranked.push_back(&entry);
+        }
+    }
+    std::stable_sort(ranked.begin(), ranked.end(),
+                     [](const Entry* a, const Entry* b) { return a->second.trial.value < b->second.trial.value; });
+    return ranked;
+}
+
+double middle_of(const std::vector<double>& values) {
+    Samples samples;
+    for (const double value : values) {
+        samples.add(value);
+    }
+    return samples.median().as<double>();
+}
+
+class Tuner {
+public:
+    Tuner(const Tuned& tuned, const Options& options, TuneLog* log)
+        : tuned_(tuned), options_(options), log_(log),
+          search_(make_search(options.tune.strategy, tuned.space, options.settings.seed)) {
+        record_.strategy = strategy_names[static_cast<std::size_t>(options.tune.strategy)];
+        record_.objective = options.tune.objective;
+        limit_ = options.tune.budget.evaluations;
+        if (!limit_ && !options.tune.budget.time && options.tune.strategy != Strategy::exhaustive) {
+            limit_ = usual_evaluations;
+        }
+    }
+
+    SearchRecord run() {
+        if (log_ != nullptr) {
+            resume();
+            number_ = number_ != 0 ? number_ : log_->new_search();
+        }
+        if (tuned_.untuned && entry_at(*tuned_.untuned) == nullptr) {
+            try_point(*tuned_.untuned);
+        }
+        while (has_budget()) {
+            const std::optional<Coordinates> point = search_->next();
+            if (!point) {
+                break;
+            }
+            try_point(*point);
+        }
+        if (log_ != nullptr) {
+            log_->flush();
+        }
+        choose_winner();
+        return std::move(record_);
+    }
+
+private:
+    bool has_budget() const {
+        const std::optional<Nanoseconds>& time = options_.tune.budget.time;
+        return (!limit_ || record_.evaluations < *limit_) && (!time || Nanoseconds{spent_ns_} < *time);
+    }
+
+    const Entry* entry_at(const Coordinates& point) const {
+        const auto found =
+            std::find_if(entries_.begin(), entries_.end(), [&](const Entry& entry) { return entry.first == point; });
+        return found != entries_.end() ? &*found : nullptr;
+    }
+
+    Evaluation evaluate(const Coordinates& point, bool may_cut_short, const std::string& stage) {
+        if (options_.write.log_level >= LogLevel::info) {
+            show_progress(fmt::format("{}: {}{}", tuned_.name, stage, best_ ? ", best " + best_text() : ""));
+        }
+        Patience patience{std::nullopt, best_ ? std::max<Nanoseconds>(10s, 10 * Nanoseconds{usual_ns_}) : 10min};
+        if (may_cut_short && best_ && !best_->runtimes.empty()) {
+            patience.hopeless_ns = hopeless_factor * middle_of(best_->runtimes) + 100'000;
+        }
+        const std::uint64_t start = steady_ns();
+        Evaluation evaluation = tuned_.evaluate(point, patience);
+        evaluation.trial.point = values_at(tuned_.space, point);
+        evaluation.trial.spent_ns = tuned_.is_noisy ? steady_ns() - start : 0;
+        return evaluation;
+    }
+
+    std::string best_text() const {
+        return objective_text(*best_->value, record_.unit) + " with " + point_text(best_->point);
+    }
+
+    /// True if it is the best so far.
+    bool take(const Coordinates& point, const Evaluation& evaluation) {
+        const Trial& trial = evaluation.trial;
+        search_->tell(point, trial.value);
+        entries_.emplace_back(point, evaluation);
+        record_.trials.push_back(trial);
+        spent_ns_ += trial.spent_ns;
+        // What does not fit is free, but not without end.
+        const bool is_free = trial.invalidity == Invalidity::constraints && (!limit_ || ++unfit_ <= 10 * *limit_);
+        record_.evaluations += is_free ? 0 : 1;
+        if (!trial.value || (best_ && best_->value <= trial.value)) {
+            return false;
+        }
+        usual_ns_ = std::max(usual_ns_, trial.spent_ns);
+        record_.objective = evaluation.objective;
+        record_.unit = evaluation.unit;
+        best_ = trial;
+        return true;
+    }
+
+    void try_point(const Coordinates& point) {
+        const Evaluation evaluation = evaluate(
+            point, true, fmt::format("{}{}", record_.evaluations + 1, limit_ ? fmt::format("/{}", *limit_) : ""));
+        if (log_ != nullptr) {
+            log_->add(tuned_.name, number_, evaluation);
+        }
+        // A log that is no terminal has no line of progress.
+        if (take(point, evaluation) && tuned_.is_noisy && isatty(STDERR_FILENO) == 0) {
+            remark(fmt::format("after {}, the best is {}", counted(record_.evaluations, "evaluation"), best_text()));
+        }
+    }
+
+    void remark(const std::string& text) const {
+        if (options_.write.log_level >= LogLevel::info) {
+            print(Stream::error, fmt::format("info: {}: {}\n", printable(tuned_.name), text));
+        }
+    }
+
+    /// What differs between the logged trials and the same points now. Empty if nothing does.
+    std::string change_since(const std::vector<Entry>& logged, std::map<Coordinates, Evaluation>& now) {
+        std::vector<const Entry*> probes = ranked_entries(logged);
+        probes.resize(std::min(probes.size(), finalist_count));
+        for (const Entry* probe : probes) {
+            if (now.count(probe->first) == 0) {
+                now.emplace(probe->first, evaluate(probe->first, false, "checking the log"));
+            }
+            const Evaluation& before = probe->second;
+            const Evaluation& after = now.at(probe->first);
+            const char* const change = !after.trial.value && after.code != before.code ? "code"
+                                       : !after.trial.value                            ? ""
+                                       : after.device != before.device                 ? "device"
+                                       : after.driver != before.driver                 ? "driver"
+                                       : after.objective != before.objective           ? "objective"
+                                       : after.code != before.code                     ? "code"
+                                                                                       : "";
+            if (*change != '\0') {
+                return change;
+            }
+        }
+        const auto works = [&](const Entry* probe) { return now.at(probe->first).trial.value.has_value(); };
+        return std::any_of(probes.begin(), probes.end(), works) ? "" : "outcome";
+    }
+
+    void resume() {
+        const TuneLog::Searches& searches = log_->searches_of(valid_utf8(tuned_.name));
+        std::map<Coordinates, Evaluation> now;
+        std::string newest_change;
+        for (auto search = searches.rbegin(); search != searches.rend() && number_ == 0; ++search) {
+            std::vector<Entry> logged;
+            for (const Evaluation& evaluation : search->second) {
+                if (const std::optional<Coordinates> point = coordinates_of(tuned_.space, evaluation.trial.point)) {
+                    logged.emplace_back(*point, evaluation).second.trial.point = values_at(tuned_.space, *point);
+                }
+            }
+            if (const std::string change = change_since(logged, now); !change.empty()) {
+                newest_change = newest_change.empty() ? change : newest_change;
+                continue;
+            }
+            number_ = search->first;
+            for (const auto& [point, evaluation] : logged) {
+                take(point, evaluation);
+            }
+            record_.resumed = logged.size();
+            remark(fmt::format("resuming after {}", counted(record_.evaluations, "evaluation")));
+        }
+        if (number_ == 0 && !searches.empty()) {
+            remark(newest_change == "outcome"
+                       ? "the log holds no point that works now, so the search starts afresh"
+                       : "the " + newest_change + " is not the log's, so the search starts afresh");
+        }
+    }
+
+    /// One trial's luck picks a different winner each time. A finalist that fails once is out.
+    std::vector<Trial> measure_again(const std::vector<const Entry*>& finalists) {
+        const std::size_t rounds = Nanoseconds{usual_ns_} > 1s ? 3 : 5;
+        std::vector<Trial> trials(finalists.size());
+        std::vector<std::vector<double>> values(finalists.size());
+        for (std::size_t turn = 0; turn < rounds * finalists.size(); ++turn) {
+            const std::size_t round = turn / finalists.size();
+            const std::size_t who = (turn + round) % finalists.size();
+            if (trials[who].invalidity == Invalidity::correct) {
+                trials[who] =
+                    evaluate(finalists[who]->first, false, fmt::format("finalists, round {}/{}", round + 1, rounds))
+                        .trial;
+                values[who].push_back(trials[who].value.value_or(0));
+            }
+        }
+        for (std::size_t who = 0; who < trials.size(); ++who) {
+            trials[who].value = trials[who].value ? std::optional{middle_of(values[who])} : std::nullopt;
+        }
+        std::stable_sort(trials.begin(), trials.end(), [](const Trial& a, const Trial& b) {
+            return std::pair{!a.value, a.value} < std::pair{!b.value, b.value};
+        });
+        return trials;
+    }
+
+    void choose_winner() {
+        const Entry* const untuned = tuned_.untuned ? entry_at(*tuned_.untuned) : nullptr;
+        if (untuned != nullptr) {
+            record_.untuned = untuned->second.trial;
+        }
+        if (!tuned_.is_noisy) {
+            record_.best = best_;
+            return;
+        }
+        const std::vector<const Entry*> ranked = ranked_entries(entries_);
+        for (auto first = ranked.begin(); first != ranked.end() && !record_.best;) {
+            std::vector<const Entry*> finalists;
+            for (; first != ranked.end() && finalists.size() < finalist_count; ++first) {
+                finalists.push_back(*first);
+            }
+            // In front, so that it wins a tie.
+            if (std::find(first, ranked.end(), untuned) != ranked.end()) {
+                finalists.insert(finalists.begin(), untuned);
+            }
+            record_.finalists = measure_again(finalists);
+            for (const Trial& finalist : record_.finalists) {
+                record_.best = !record_.best && finalist.value ? finalist : record_.best;
+                record_.untuned =
+                    record_.untuned && record_.untuned->point == finalist.point ? finalist : record_.untuned;
+            }
+        }
+    }
+
+    const Tuned& tuned_;
+    const Options& options_;
+    TuneLog* log_;
+    std::unique_ptr<Search> search_;
+    std::optional<std::uint64_t> limit_;
+    std::uint64_t number_ = 0; ///< in the log
+    std::vector<Entry> entries_;
+    std::optional<Trial> best_;
+    std::uint64_t unfit_ = 0;
+    std::uint64_t spent_ns_ = 0;
+    std::uint64_t usual_ns_ = 0; ///< the longest trial that was the best in its time
+    SearchRecord record_;
+};
+
+} // namespace
+
+SearchRecord run_search(const Tuned& tuned, const Options& options, TuneLog* log) {
+    return Tuner{tuned, options, log}.run();
+}
+
+std::string why_none_worked(const SearchRecord& record) {
+    const std::vector<Trial>& failed = record.finalists.empty() ? record.trials : record.finalists;
+    return failed.empty()
+               ? "the restrictions allow no point"
+               : fmt::format("no point worked. With {}: {}", point_text(failed.front().point), failed.front().reason);
+}
+
+std::unique_ptr<TuneLog> open_tuning_files(const Options& options) {
+    FormatPaths paths = options.write.files();
+    for (const std::string& path : {options.tune.presets, options.tune.log}) {
+        if (!path.empty()) {
+            paths.emplace_back(Format::none, path);
+        }
+    }
+    open_files(paths);
+    if (has_content(options.tune.presets)) {
+        static_cast<void>(Presets{options.tune.presets});
+    }
+    return options.tune.log.empty() ? nullptr : std::make_unique<TuneLog>(options.tune.log);
+}
+
+} // namespace clgauge::detail

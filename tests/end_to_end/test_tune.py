@@ -1,0 +1,237 @@
+"""Comparing and tuning: cases on the test driver, whose times are known, then commands and recorded spaces."""
+
+import signal
+import sys
+
+import pytest
+from support import *
+
+TUNABLES = (PROGRAMS / "tunables", "--iterations=3", "--warmup=1", "--warnings=off", "--instruments=opencl_timer,wall_clock")
+BOWL = (*TUNABLES, "--case=Known/bowl@size=3")
+EVERY_POINT = ("--tune", "--strategy=exhaustive")
+
+
+def calls():
+    lines = Path("calls.txt").read_text().splitlines()
+    Path("calls.txt").unlink()
+    return lines
+
+
+def by_value(search, name):
+    return {trial["parameters"][name]: trial for trial in search["trials"]}
+
+
+def test_implementations_take_turns_and_a_wrong_one_has_no_time():
+    done = call(*TUNABLES, "--case=Known/contest", "--json-file=out.json", code=1)
+    tests = {name.split("/")[2]: test for name, test in load()["tests"].items()}
+    assert {name: test["status"] for name, test in tests.items()} == {
+        "plain@size=1": "passed", "wrong@size=1": "failed", "throws@size=1": "failed", "ours@size=1": "passed"}
+    assert tests["wrong@size=1"]["measurements"] == {} and "boom" in tests["throws@size=1"]["errors"][0]
+    ours = tests["ours@size=1"]
+    assert timer(ours, "[kernels]")["raw"] == [2000] * 3 and timer(tests["plain@size=1"], "[kernels]")["raw"] == [4000] * 3
+    assert ours["infos"] == ["pwo" + "po" "op" "po" + "po"] and ours["tuned"] == {"ns": 2000}
+    assert [(each["name"], each.get("kernel_ns")) for each in ours["standings"]] == [
+        ("plain", 4000), ("wrong", None), ("throws", None), ("ours", 2000)]
+    assert "speed-up" in done.stdout and call(TOOL, "report", "out.json", code=1).stdout == done.stdout
+
+
+def test_the_last_implementation_is_tuned():
+    ours = measure(*TUNABLES, "--case=Known/contest", "--tune", code=1)["Known/contest/ours@size=1"]
+    assert ours["tuned"] == {"ns": 1000} and ours["search"]["best"]["value"] == 1000
+
+
+def test_ab_goes_on_with_a_case_that_it_knows_by_its_implementations():
+    side = (PROGRAMS / "tunables", "--case=Known/contest")
+    call(TOOL, "ab", "--pairs=6", "--instruments=opencl_timer", "--json-file=out.json", "--", *side, "--vs", *side, code=1)
+    assert {case["name"]: case["new_runs"] for case in load()["comparison"]["cases"]} == {
+        "Known/contest/plain@size=1": 6, "Known/contest/ours@size=1": 6}
+
+
+def test_each_size_gets_its_own_winner_which_a_plain_run_and_an_application_use():
+    suite = (*TUNABLES, "--case=Known/bowl", "--presets=presets.json")
+    tests = measure(*suite, "--tune")
+    assert [test["tuned"] for test in tests.values()] == [{"x": 3, "y": 2}, {"x": 6, "y": 2}]
+    search = tests["Known/bowl@size=3"]["search"]
+    assert (search["objective"], search["evaluations"], search["default"]["value"]) == ("kernel", 12, 1210)
+    assert [finalist["value"] for finalist in search["finalists"]] == [1000, 1010, 1010, 1100, 1210]
+    assert [timer(test, "[kernels]")["median"] for test in measure(*suite).values()] == [1000, 1000]
+    assert "[3][-1][6][-1]" in call(*TUNABLES, "--case=Known/reads_presets").stdout
+
+    other = only(measure(*suite, "--set=size=4"))
+    assert other["tuned"] == {"x": 1, "y": 1} and "has its defaults" in other["infos"][0]
+    assert only(measure(*BOWL, "--presets=presets.json", "--set=y=3"))["tuned"] == {"x": 3, "y": 3}
+
+
+def test_tuning_one_case_keeps_the_rest_of_the_presets():
+    stored = load(ROOT / "tests" / "data" / "presets_1.json")
+    stored["comment"] = stored["presets"][0]["comment"] = "mine"
+    Path("presets.json").write_text(json.dumps(stored))
+    processes = [start(*TUNABLES, "--tune", "--case=Known/bowl", f"--set=size={size}", "--presets=presets.json") for size in (1, 2, 3, 4)]
+    assert [process.communicate() and process.returncode for process in processes] == [0] * 4
+    now = load("presets.json")
+    assert now["comment"] == "mine" and now["presets"][1] == stored["presets"][1]
+    assert sorted(preset["sizes"]["size"] for preset in now["presets"]) == [1, 2, 3, 4, 6]
+
+
+def test_every_way_of_failing_is_recorded_and_none_wins():
+    test = only(measure(*TUNABLES, "--case=Known/fates", *EVERY_POINT, "--timeout=5", "--trials-file=out.csv", "--t4-file=t4.json"))
+    trials = by_value(test["search"], "fate")
+    assert {fate: trial["invalidity"] for fate, trial in trials.items()} == {
+        "slow": "correct", "good": "correct", "crash": "runtime", "hang": "timeout", "throw": "runtime", "skip": "constraints",
+        "wrong": "correctness", "zero": "runtime", "reject": "constraints", "abort": "runtime", "too_long": "runtime"}
+    assert test["tuned"] == {"fate": "good"} and test["search"]["evaluations"] == 9
+    assert "SIGKILL" in trials["crash"]["reason"] and "[1]: 7, expected 2" in trials["wrong"]["reason"]
+    assert "impossible" in trials["too_long"]["reason"]
+    assert {row["tuned:fate"]: row["value"] for row in rows()} == {fate: "" for fate in trials} | {"slow": "900", "good": "500"}
+    t4 = load("t4.json")
+    assert t4["schema_version"] == "1.0.0" and [each["correctness"] for each in t4["results"]] == [1] + [0] * 9 + [1]
+    assert t4["results"][-1]["measurements"] == [{"name": "kernel", "value": 0.0005, "unit": "ms"}]
+    call(TOOL, "report", "out.json", "--t4-file=again.json")
+    assert load("again.json") == t4
+
+
+def test_a_search_with_no_point_that_works_fails_and_stores_nothing():
+    test = only(measure(*TUNABLES, "--case=Known/fates", "--set=fate=wrong,throw", "--tune", "--presets=p.json", code=1))
+    assert "no point worked" in test["errors"][0] and not Path("p.json").exists()
+    assert "allow no point" in only(measure(*TUNABLES, "--case=Known/no_point", code=1))["errors"][0]
+
+
+def test_what_the_device_cannot_take_costs_no_budget():
+    search = only(measure(*TUNABLES, "--case=Real/groups", *EVERY_POINT, env=POCL))["search"]
+    assert {tuple(trial["parameters"].values()): trial["invalidity"] for trial in search["trials"]} == {
+        (8, "4"): "correct", (8, "("): "compile", (8, "100000000"): "constraints",
+        (48, "4"): "constraints", (48, "("): "compile", (48, "100000000"): "constraints"}
+    assert search["evaluations"] == 3
+
+
+def test_a_hopeless_point_is_measured_once():
+    search = only(measure(*TUNABLES, "--case=Host/hopeless", "--tune"))["search"]
+    assert search["objective"] == "wall" and search["best"]["parameters"] == {"ms": 1}
+    assert by_value(search, "ms")[400]["cut_short"] and len(by_value(search, "ms")[400]["runtimes"]) == 1
+
+
+def test_energy_or_any_key_can_be_the_objective():
+    assert only(measure(*BOWL, "--tune", "--budget=2", "--objective=OpenCLTimer/[busy]"))["search"]["unit"] == "ns"
+    assert "Did you mean 'OpenCLTimer/[busy]'" in call(*BOWL, "--tune", "--objective=OpenCLTimer/[bussy]", code=1).stdout
+    Path("meter").write_text("2")
+    flags = ("--rail-file=meter:W:meter", "--sysfs=.", "--power-time=100ms", "--set=ms=1", "--objective=energy")
+    search = only(measure(*TUNABLES, "--case=Host/hopeless", "--tune", *flags))["search"]
+    assert search["unit"] == "J" and search["best"]["value"] >= 0.002
+
+
+def test_a_space_of_a_billion_points_is_searched_within_its_restriction():
+    search = only(measure(*TUNABLES, "--case=Known/billion", "--tune", "--budget=15"))["search"]
+    points = [trial["parameters"] for trial in search["trials"]]
+    assert len(points) == 15 and all(p["a"] + p["b"] == p["c"] * p["d"] + 7 for p in points)
+
+
+def test_a_killed_search_resumes_and_repeats_no_trial():
+    command = (*BOWL, *EVERY_POINT, "--tune-log=log.json")
+    process = start(*command, env={**os.environ, "HANG_AT": "3"})
+    eventually(lambda: Path("calls.txt").exists() and "3 1" in Path("calls.txt").read_text())
+    assert "another process" in call(*command, code=2).stderr
+    process.send_signal(signal.SIGKILL)
+    process.communicate()
+    assert len(load("log.json")["trials"]) == 6 and calls()
+    search = only(measure(*command))["search"]
+    assert (search["resumed"], search["evaluations"], search["best"]["value"]) == (6, 12, 1000)
+    assert "1 3" not in calls() and len(load("log.json")["trials"]) == 12
+
+
+@pytest.mark.parametrize("change", ["code", "device", "driver", "objective"])
+def test_a_log_of_other_circumstances_is_kept_but_not_used(change):
+    command = (*BOWL, "--tune", "--budget=3", "--tune-log=log.json")
+    call(*command)
+    log = load("log.json")
+    if change in ("device", "driver"):
+        log["trials"] = [trial | {change: "another"} for trial in log["trials"]]
+        Path("log.json").write_text(json.dumps(log))
+    flags = ["--objective=wall"] * (change == "objective")
+    done = call(*command, *flags, "--json-file=out.json", env={"EDIT": "x" * (change == "code")})
+    assert f"the {change} is not the log's" in done.stderr and only(load()["tests"])["search"]["resumed"] == 0
+    assert load("log.json")["trials"][:3] == log["trials"] and len(load("log.json")["trials"]) == 6
+    assert only(measure(*command))["search"]["resumed"] == 3
+
+
+def test_the_stored_samples_of_format_1_still_open():
+    for name in ("presets_1.json", "tune_log_1.json"):
+        Path(name).write_bytes((ROOT / "tests" / "data" / name).read_bytes())
+    assert only(measure(*BOWL, "--presets=presets_1.json"))["tuned"] == {"x": 3, "y": 2}
+    stored = load("tune_log_1.json")["trials"]
+    assert only(measure(*BOWL, "--tune", "--budget=4", "--tune-log=tune_log_1.json"))["search"]["resumed"] == 3
+    assert load("tune_log_1.json")["trials"][:3] == stored
+
+
+@pytest.mark.parametrize(
+    "flags, message",
+    [
+        (["--budget=5"], "Add --tune"),
+        (["--tune", "--budget=1.5"], "neither a number of evaluations"),
+        (["--tune", "--objective=kernal"], "Did you mean 'kernel'"),
+        (["--presets=missing.json"], "missing.json"),
+        (["--tune", "--presets=mine.json"], "holds no presets"),
+        (["--tune", "--tune-log=mine.json"], "is no tuning log"),
+        (["--tune", "--presets=a.json", "--json-file=a.json"], "two flags name the file"),
+        (["--tune", "--presets=no/folder.json"], "Create its folder"),
+        (["--set=x=wide"], "not a number"),
+    ],
+)
+def test_bad_flags_and_files_are_refused_before_any_trial(flags, message):
+    Path("mine.json").write_text('{"format": 1, "tests": {}}')
+    assert message in call(*BOWL, *flags, code=2).stderr
+    assert load("mine.json") == {"format": 1, "tests": {}} and not Path("calls.txt").exists()
+
+
+def tune(*words, **options):
+    return json.loads(call(TOOL, "tune", "--log-format=json", *words, **options).stdout)
+
+
+def test_a_command_is_tuned_by_its_kernels():
+    flags = ("--set", "ns=700,300,100", "--where=ns > 100", "--tune-log=log.json", "--presets=p.json")
+    command = ("--", PROGRAMS / "tunables", "--case=Known/bowl@size=3", "--in-process", "--iterations=1", "--warmup=0", "--set=y={ns}")
+    outcome = tune(*flags, *command)
+    assert outcome["best"] == {"parameters": {"ns": 300}, "value": 1200 + 2980} and outcome["evaluations"] == 2
+    assert load("p.json")["presets"][0]["tuned"] == {"ns": 300}
+    assert "resuming after 2" in call(TOOL, "tune", *flags, *command).stderr
+
+
+def test_a_commands_values_stay_text_and_a_hang_leaves_nothing_behind():
+    Path("job.py").write_text(
+        "import subprocess, sys\n"
+        "print(sys.argv[1], file=open('calls.txt', 'a'))\n"
+        "if sys.argv[1] == 'hang':\n"
+        "    child = subprocess.Popen(['sleep', '1000']); print(child.pid, file=open('pid', 'w'), flush=True); child.wait()\n"
+        "sys.exit('no good' if sys.argv[1] == 'fail' else 0)\n"
+    )
+    values = ["$(touch x); `touch x`", "{v}", "010", "fail", "hang"]
+    tune("--set", "v=" + ",".join(values), "--timeout=5", "--json-file=out.json", "--", sys.executable, "job.py", "{v}")
+    trials = by_value(only(load()["tests"])["search"], "v")
+    assert set(calls()) == set(trials) == set(values) and not Path("x").exists()
+    assert "no good" in trials["fail"]["reason"] and trials["hang"]["invalidity"] == "timeout"
+    eventually(lambda: not is_running(int(Path("pid").read_text())))
+
+
+def test_a_recorded_space_gives_the_same_however_it_was_saved():
+    table = [("x", "y", "time")] + [(x, y, f"{abs(x - 5) + y / 4 + 0.25}" if x != 2 else "") for x in range(9) for y in range(9)]
+    Path("clean.csv").write_text("".join(",".join(map(str, row)) + "\n" for row in table))
+    saved = "\r\n;;\r\n".join(";".join(map(str, row)).replace(".", ",") for row in table)
+    Path("saved.csv").write_bytes(b"\xef\xbb\xbf" + saved.encode())
+    clean, again = (tune(f"--replay={name}.csv", "--budget=40", "--seed=3") for name in ("clean", "saved"))
+    assert clean == again and clean["best"] == {"parameters": {"x": 5, "y": 0}, "value": 0.25} and clean["evaluations"] == 40
+    assert tune("--replay=clean.csv", "--strategy=exhaustive", "--where=y > 3")["evaluations"] == 45
+    assert tune("--replay=clean.csv", "--where=x == 2", code=1)["best"] is None
+
+
+@pytest.mark.parametrize(
+    "words, message",
+    [
+        ([], "either a command or a recorded space"),
+        (["--", "true"], "nothing to tune"),
+        (["--set=x=1", "--", "true"], "no argument holds {x}"),
+        (["--set=x=1", "--", "./missing", "{x}"], "cannot start './missing'"),
+        (["--set=x=1", "--where=z < 2", "--", "true", "{x}"], "'z'"),
+        (["--replay=missing.csv"], "missing.csv"),
+    ],
+)
+def test_bad_usage_of_tune_is_named(words, message):
+    assert message in call(TOOL, "tune", *words, code=2).stderr

@@ -127,7 +127,10 @@ private:
         const std::string label = text_in(folder_ / "label");
         const bool is_thors_input = is_jetson && name_ == "ina238" && label.empty();
         const std::string name = is_thors_input ? "VIN" : label.empty() ? name_ : label;
-        const Nanoseconds usual = is_bridged ? 8800us : name_ == "ina219" || name_ == "ina220" ? 1100us : 35200us;
+        const Nanoseconds usual = is_bridged                               ? 8800us
+                                  : name_ == "ina219" || name_ == "ina220" ? 1100us
+                                  : name_ == "ina238"                      ? 50496us
+                                                                           : 35200us;
         add({name, Quantity::watts, period_or(usual)}, jetson_coverage(name, place_), {file("power", 1, "input")});
     }
 
@@ -212,9 +215,15 @@ FoundRails hwmon_rails(const Path& sys) {
     }
     const bool is_jetson =
         std::any_of(chips.begin(), chips.end(), [](const Chip& chip) { return chip.name() == "ina3221"; });
+    std::set<std::string> supplies;
+    for (const Path& supply : entries_of(sys / "class" / "power_supply")) {
+        std::string name = supply.filename();
+        std::replace(name.begin(), name.end(), '-', '_'); // as the kernel does for its hwmon twin
+        supplies.insert(name);
+    }
     FoundRails rails;
     for (Chip& chip : chips) {
-        if (!is_there(sys / "class" / "power_supply" / chip.name())) { // a battery is found as that
+        if (supplies.count(chip.name()) == 0) { // a battery is found as that
             const FoundRails more = chip.rails(is_jetson);
             rails.insert(rails.end(), more.begin(), more.end());
         }

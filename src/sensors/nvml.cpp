@@ -34,6 +34,7 @@ constexpr int driver_not_loaded = 9;
 constexpr int function_not_found = 13;
 constexpr unsigned instant_power = 186;
 constexpr int unsigned_type = 1;
+constexpr unsigned ampere = 7;
 
 /// It is never shut down or closed, as a sampler may outlive any owner.
 class Nvml {
@@ -121,7 +122,11 @@ FoundRail rail_of(const Nvml& nvml, unsigned index) {
         return found;
     }
     identify(nvml, gpu, found);
-    // The counter first: instant power sees only a quarter of each period on some cards, and the other is a 1 s mean.
+    unsigned architecture = 0; // a library that lacks the call is older than Ampere
+    const int asked = nvml.call("nvmlDeviceGetArchitecture", gpu, &architecture);
+    const bool averages = asked == success ? architecture >= ampere : asked != function_not_found;
+    // The counter first: instant power sees only a quarter of each period on some cards, and since Ampere the other is
+    // a 1 s mean.
     struct Way {
         std::pair<int, double> (Nvml::*read)(Gpu*) const;
         Rail::Quantity quantity;
@@ -129,7 +134,7 @@ FoundRail rail_of(const Nvml& nvml, unsigned index) {
     };
     for (const Way& way :
          {Way{&Nvml::energy, Rail::Quantity::joules, 100ms}, Way{&Nvml::instant, Rail::Quantity::watts, 100ms},
-          Way{&Nvml::averaged, Rail::Quantity::watts, 1s}}) {
+          Way{&Nvml::averaged, Rail::Quantity::watts, averages ? 1000ms : 100ms}}) {
         const int status = (nvml.*way.read)(gpu).first;
         if (status == not_supported || status == function_not_found ||
             (status != success && way.read == &Nvml::instant)) {

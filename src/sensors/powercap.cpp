@@ -1,4 +1,4 @@
-// RAPL's zones under /sys/class/powercap.
+// RAPL's and SCMI's zones under /sys/class/powercap.
 #include "sensors/sysfs.hpp"
 
 #include <fmt/core.h>
@@ -47,6 +47,10 @@ FoundRails powercap_rails(const Path& sys) {
         const Path counter = zone / "energy_uj";
         std::string name = text_in(zone / "name");
         if (name.empty() || !is_there(counter)) {
+            // A zone may have a power instead. DTPM's is a model's figure, and no reading.
+            if (const Path power = zone / "power_uw"; !name.empty() && is_there(power) && id.rfind("dtpm", 0) != 0) {
+                rails.emplace_back(sysfs_rail({name}, "powercap", {}, power, product_of({power}, 1e-6))).place = id;
+            }
             continue;
         }
         const bool is_twin = order(zone).first;

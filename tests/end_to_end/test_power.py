@@ -56,6 +56,29 @@ def test_each_machine_has_the_right_rails_and_total(machine):
     assert all(("watts" in rail) != ("problem" in rail) for rail in rails.values())
 
 
+def test_a_battery_with_a_dash_in_its_name_has_no_twin_that_counts_its_charging():
+    twin = {"name": "bq27541_0", "power1_input": 30_000_000}
+    write_tree({"power_supply/bq27541-0": battery("Charging", power_now=30_000_000), "hwmon/hwmon0": twin})
+    rails, result = listed(env={**NVML, "TEST_NVML": "none"})
+    assert list(rails) == ["bq27541-0"] and "total_watts" not in result
+
+
+def test_a_zone_may_give_a_power_but_not_a_modelled_one():
+    write_tree(
+        {
+            "powercap/arm-scmi:0": {"name": "soc", "power_uw": 4_500_000},
+            "powercap/dtpm:0": {"name": "cpu0", "power_uw": 900_000},
+        }
+    )
+    rails, result = listed(env={**NVML, "TEST_NVML": "none"})
+    assert (list(rails), result["total_watts"]) == (["soc"], 4.5)
+
+
+def test_an_ina238_averages_16_rounds_of_three_conversions():
+    write_tree(MACHINES["AGX Thor"][0])
+    assert listed("--rails=VIN")[0]["VIN"]["period_ns"] == 16 * 3 * 1_052_000
+
+
 def test_an_apu_is_not_added_to_its_package(live):
     write_tree({"hwmon/hwmon6": APU, "powercap/intel-rapl:0": zone("package-0")})
     live("powercap/intel-rapl:0/energy_uj", 20)
@@ -104,6 +127,18 @@ def test_a_counter_that_only_root_may_read_names_the_udev_rule(monkeypatch):
         )
     assert "permission denied" in result["rails"][1]["problem"] and "udev" in result["rails"][1]["problem"]
     assert (result["total_watts"], result["total_lacks"]) == (68, ["package-0"])
+
+
+@pytest.mark.parametrize("kind, watts, period", [("pascal", 200, 1e8), ("ampere", 200, 1e9), ("instant", 201, 1e8)])
+def test_nvml_without_a_counter_is_a_mean_over_a_second_only_since_ampere(kind, watts, period):
+    write_tree({})
+    rail = listed(env={**NVML, "TEST_NVML": kind})[0]["nvidia-0"]
+    assert (rail["watts"], rail["period_ns"]) == (watts, period)
+
+
+def test_nvml_finds_a_device_by_its_address():
+    write_tree({})
+    assert listed(env={**NVML, "TEST_NVML": "by_address"})[0]["nvidia-1"]["device"] == "Test Device"
 
 
 def test_nvml_gives_a_counter_a_power_or_a_reason():

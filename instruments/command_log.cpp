@@ -2,7 +2,7 @@
 
 #include "opencl/errors.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace clgauge::detail {
 namespace {

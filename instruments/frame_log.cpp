@@ -1,6 +1,6 @@
 #include "frame_log.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace clgauge::detail {
 namespace {

@@ -1,6 +1,6 @@
 #include "variant_labels.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <iterator>
 #include <set>
 #include <sstream>

@@ -2,7 +2,7 @@
 
 #include <clgauge/region.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 Adaptive::Adaptive(std::string name, std::vector<Version> versions, Meter meter, std::size_t stint, std::size_t retry)
     : name_(std::move(name)), versions_(std::move(versions)), meter_(std::move(meter)), stint_(stint), retry_(retry) {}

@@ -3,7 +3,7 @@
 
 #include <clgauge/measurements_map.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 /// `versions` names the one that each iteration ran.
 inline void print_summary(const clgauge::MeasurementsMap& measured, const std::vector<std::string>& versions) {

@@ -6,7 +6,7 @@
 #include <clgauge/measurements_map.hpp>
 
 #include <chrono>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 /// In milliseconds, over all stages. Empty unless each has a sample for each frame, which a long run does not keep.
 inline std::vector<double> frame_totals(const clgauge::MeasurementsMap& measured, const char* suffix,

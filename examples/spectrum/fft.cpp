@@ -4,7 +4,7 @@
 #include <clgauge/opencl.hpp>
 
 #include <clFFT.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <optional>
 
 namespace {

@@ -7,7 +7,7 @@
 #include <clgauge/session.hpp>
 
 #include <chrono>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <thread>
 
 namespace {

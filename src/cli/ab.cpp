@@ -7,7 +7,7 @@
 #include "framework/plan.hpp"
 #include "results/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace clgauge::detail {
 namespace {

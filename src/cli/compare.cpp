@@ -5,7 +5,7 @@
 #include "os/input_file.hpp"
 #include "results/json.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace clgauge::detail {
 

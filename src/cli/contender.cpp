@@ -5,7 +5,7 @@
 
 #include <clgauge/dataset.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sstream>
 
 namespace clgauge::detail {

@@ -9,7 +9,7 @@
 #include "framework/listings.hpp"
 #include "os/signals.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace clgauge::detail {
 namespace {

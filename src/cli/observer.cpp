@@ -4,7 +4,7 @@
 #include "os/this_process.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <set>
 #include <unistd.h>
 

@@ -2,7 +2,7 @@
 
 #include "results/unique_names.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace clgauge::detail {
 namespace {

@@ -7,7 +7,7 @@
 #include "results/merge.hpp"
 #include "results/trial_export.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace clgauge::detail {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "framework/routine.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <list>
 
 namespace clgauge::detail {

@@ -2,7 +2,7 @@
 
 #include <clgauge/clgauge.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <set>
 
 namespace clgauge::detail {

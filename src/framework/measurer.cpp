@@ -9,7 +9,7 @@
 
 #include <clgauge/queues.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace clgauge::detail {
 

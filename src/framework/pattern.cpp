@@ -2,7 +2,7 @@
 
 #include <clgauge/error.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <regex>
 
 namespace clgauge::detail {

@@ -5,7 +5,7 @@
 #include "os/this_process.hpp"
 #include "results/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sstream>
 #include <unordered_set>
 

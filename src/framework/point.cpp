@@ -2,7 +2,7 @@
 
 #include <clgauge/point.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace clgauge {
 

@@ -4,7 +4,7 @@
 #include "framework/test_state.hpp"
 #include "results/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace clgauge::detail {
 namespace {

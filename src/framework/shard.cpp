@@ -3,7 +3,7 @@
 #include "framework/flag_values.hpp"
 #include "os/this_process.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 namespace clgauge::detail {

@@ -9,7 +9,7 @@
 #include "results/json.hpp"
 #include "results/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 namespace clgauge::detail {

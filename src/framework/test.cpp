@@ -2,7 +2,7 @@
 #include "framework/routine.hpp"
 #include "framework/test_state.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace clgauge {
 

@@ -10,7 +10,7 @@
 
 #include <clgauge/framework.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace clgauge {
 namespace detail {

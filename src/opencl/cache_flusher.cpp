@@ -7,7 +7,7 @@
 #include <clgauge/error.hpp>
 #include <clgauge/keep.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace clgauge::detail {
 namespace {

@@ -7,7 +7,7 @@
 #include <clgauge/detail/default_device.hpp>
 #include <clgauge/detail/spelling.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <mutex>
 
 // Hooked functions are called by their own names here, so that they are recorded as the user's calls are.

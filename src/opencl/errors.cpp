@@ -4,7 +4,7 @@
 
 #include <clgauge/error.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace clgauge::detail {
 namespace {

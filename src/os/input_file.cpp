@@ -8,7 +8,7 @@
 #include <array>
 #include <fcntl.h>
 #include <filesystem>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 namespace clgauge::detail {

@@ -5,7 +5,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
 

@@ -1,7 +1,7 @@
 #include "os/perf_counters.hpp"
 
 #include <filesystem>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <fstream>
 #include <linux/perf_event.h>
 #include <sys/syscall.h>

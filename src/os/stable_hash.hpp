@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <string_view>
 
 namespace clgauge::detail {

@@ -5,7 +5,7 @@
 #include "results/tuning_json.hpp"
 
 #include <cmath>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace clgauge::detail {
 namespace {

@@ -9,7 +9,7 @@
 
 #include <cerrno>
 #include <cstring>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <random>
 #include <unistd.h>
 

@@ -3,7 +3,7 @@
 #include "opencl/command.hpp"
 #include "results/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace clgauge::detail {
 namespace {

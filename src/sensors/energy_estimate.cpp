@@ -1,7 +1,7 @@
 #include "sensors/energy_estimate.hpp"
 
 #include <cmath>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace clgauge::detail {
 namespace {

@@ -5,7 +5,7 @@
 #include <array>
 #include <cmath>
 #include <cstdio>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <set>
 
 namespace clgauge::detail {

@@ -2,7 +2,7 @@
 #include "sensors/sysfs.hpp"
 
 #include <cmath>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <set>
 
 namespace clgauge::detail {

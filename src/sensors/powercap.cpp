@@ -1,7 +1,7 @@
 // RAPL's and SCMI's zones under /sys/class/powercap.
 #include "sensors/sysfs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace clgauge::detail {
 namespace {

@@ -7,7 +7,7 @@
 #include <charconv>
 #include <cmath>
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 namespace clgauge::detail {

@@ -8,7 +8,7 @@
 #include "tune/points.hpp"
 #include "tune/preset_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace clgauge::detail {
 namespace {

@@ -6,7 +6,7 @@
 #include "tune/tune_log.hpp"
 
 #include <cmath>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace clgauge {
 namespace detail {

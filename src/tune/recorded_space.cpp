@@ -6,7 +6,7 @@
 
 #include <clgauge/detail/spelling.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <memory>
 #include <numeric>
 #include <set>

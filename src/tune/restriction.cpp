@@ -7,7 +7,7 @@
 
 #include <charconv>
 #include <cmath>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <map>
 
 namespace clgauge::detail {

@@ -6,7 +6,7 @@
 
 #include <clgauge/presets.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 namespace clgauge::detail {

@@ -2,7 +2,7 @@
 #include "support/catch.hpp"
 #include "tune/restriction.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <random>
 
 using namespace clgauge;

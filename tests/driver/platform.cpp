@@ -75,6 +75,7 @@ void* clGetExtensionFunctionAddress(const char* name) {
     return wanted == "clIcdGetPlatformIDsKHR"      ? reinterpret_cast<void*>(&list_platforms)
            : wanted == "clGetPlatformInfo"         ? reinterpret_cast<void*>(&clGetPlatformInfo)
            : wanted == "clEnqueueCommandBufferKHR" ? reinterpret_cast<void*>(&enqueue_command_buffer)
+           : wanted == "clSetFaultsTEST"           ? reinterpret_cast<void*>(&set_faults)
            : wanted == "clEnqueueWorkTEST"         ? reinterpret_cast<void*>(&enqueue_command_buffer)
                                                    : nullptr;
 }
@@ -195,6 +196,10 @@ cl_int clGetProgramInfo(cl_program program, cl_program_info name, size_t room, v
                                              : CL_INVALID_VALUE;
 }
 
+cl_int clRetainProgram(cl_program program) {
+    return retained(program) != nullptr ? CL_SUCCESS : CL_INVALID_PROGRAM;
+}
+
 cl_int clReleaseProgram(cl_program program) {
     return release(program);
 }
@@ -223,6 +228,11 @@ cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info name, size_t room, void*
            : name == CL_KERNEL_PROGRAM         ? answer(kernel->program)
            : name == CL_KERNEL_REFERENCE_COUNT ? answer(kernel->references.load())
                                                : CL_INVALID_VALUE;
+}
+
+cl_int clGetKernelWorkGroupInfo(cl_kernel, cl_device_id, cl_kernel_work_group_info name, size_t room, void* value,
+                                size_t* size) {
+    return name == CL_KERNEL_WORK_GROUP_SIZE ? Answer{room, value, size}(size_t{256}) : CL_INVALID_VALUE;
 }
 
 cl_int clRetainKernel(cl_kernel kernel) {

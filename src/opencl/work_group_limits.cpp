@@ -4,6 +4,8 @@
 
 #include <clgauge/detail/default_device.hpp>
 
+#include <algorithm>
+#include <array>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 

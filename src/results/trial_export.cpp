@@ -4,7 +4,7 @@
 #include "results/json_building.hpp"
 #include "results/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace clgauge::detail {
 
@@ -50,13 +50,16 @@ std::vector<std::string> t4_entries(const TestResult& test) {
         const Trial& trial = record.trials[index];
         Json json{{"test", test.name},
                   {"configuration", to_json(trial.point)},
-                  {"times", Json::object()},
+                  {"times", {{"runtimes", Json::array()}}},
                   {"invalidity", invalidity_names[static_cast<std::size_t>(trial.invalidity)]},
                   {"correctness", trial.value ? 1 : 0},
                   {"measurements", Json::array()},
                   {"objectives", Json::array({record.objective})}};
         if (trial.build_ns) {
-            json["times"]["compilation_time"] = static_cast<double>(*trial.build_ns) / ns_in_a_ms;
+            // The schema has the first name, and Kernel Tuner's own files the second.
+            for (const char* name : {"compilation_time", "compilation"}) {
+                json["times"][name] = static_cast<double>(*trial.build_ns) / ns_in_a_ms;
+            }
         }
         for (const double ns : trial.runtimes) {
             json["times"]["runtimes"].push_back(ns / ns_in_a_ms);

@@ -239,7 +239,9 @@ private:
                 finalists.push_back(*first);
             }
             // In front, so that it wins a tie.
-            if (std::find(first, ranked.end(), untuned) != ranked.end()) {
+            if (const auto place = std::find(finalists.begin(), finalists.end(), untuned); place != finalists.end()) {
+                std::rotate(finalists.begin(), place, place + 1);
+            } else if (std::find(first, ranked.end(), untuned) != ranked.end()) {
                 finalists.insert(finalists.begin(), untuned);
             }
             record_.finalists = measure_again(finalists);

@@ -317,8 +317,8 @@ def test_a_search_is_drawn_with_its_best_so_far_beside_the_standings(page):
                  {"name": "ours", "passed": True, "wall_ns": 2000, "kernel_ns": 300}]
     page.show({"a": case({}, search=search, standings=standings)})
     assert page.points("The search") == {"best so far": [(1, 900), (3, 900), (4, 300)], "trials": [(1, 900), (3, 950), (4, 300)]}
-    assert page.rows("#search") == {f"x={HOSTILE}": ["300.0 ns", "3×"]}
-    assert page.rows("#standings")["ours"] == ["2.000 µs", "300.0 ns", "4×"] and page.rows("#standings")["badfailed"] == [""] * 3
+    assert page.rows("#search") == {f"x={HOSTILE}": ["300 ns", "3×"]}
+    assert page.rows("#standings")["ours"] == ["2.000 µs", "300 ns", "4×"] and page.rows("#standings")["badfailed"] == [""] * 3
 
 
 def test_regions_nest_by_their_paths(page):

@@ -114,9 +114,11 @@ cl_program clLinkProgram(cl_context context, cl_uint count, const cl_device_id* 
                          cl_uint part_count, const cl_program* parts, BuildCallback callback, void* data,
                          cl_int* error) {
     const std::uint64_t start = steady_ns();
+    cl_int own_status = CL_SUCCESS;
+    cl_int* const status = error != nullptr ? error : &own_status;
     cl_program program = timed<Phase::building>(real.clLinkProgram, context, count, devices, options, part_count, parts,
-                                                callback, data, error);
-    catalog().build_ended(start, program == nullptr);
+                                                callback, data, status);
+    catalog().build_ended(start, *status != CL_SUCCESS); // a failed link may still give a program, for its log
     if (program != nullptr) {
         catalog().program_linked(program, {parts, parts + part_count}, options);
     }

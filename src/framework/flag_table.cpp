@@ -5,6 +5,7 @@
 
 namespace clgauge::detail {
 namespace {
+namespace flag_table { // keeps these short names from the files that this one is compiled with
 
 constexpr auto cases = static_cast<unsigned>(Front::cases);
 constexpr auto tests = static_cast<unsigned>(Front::tests);
@@ -217,10 +218,11 @@ std::vector<Flag> all_flags() {
 }
 // clang-format on
 
+} // namespace flag_table
 } // namespace
 
 std::vector<Flag> flags_of(Front front) {
-    std::vector<Flag> flags = all_flags();
+    std::vector<Flag> flags = flag_table::all_flags();
     const auto is_foreign = [&](const Flag& flag) { return (flag.fronts & static_cast<unsigned>(front)) == 0; };
     flags.erase(std::remove_if(flags.begin(), flags.end(), is_foreign), flags.end());
     return flags;

@@ -13,7 +13,7 @@ namespace clgauge::detail {
 namespace {
 
 // The first launch writes, since untouched pages may all be one page, and zeros may be compressed.
-constexpr const char* source = R"(
+constexpr const char* flush_source = R"(
 kernel void clgauge_flush(global uint4* data, uint writes) {
     const uint place = get_global_id(0);
     if (writes) data[place] = (uint4)(place * 2654435761u, place * 40503u, place, 1);
@@ -38,7 +38,7 @@ CacheFlusher::CacheFlusher(const std::vector<DeviceDescription>& devices) {
     }
     for (const DeviceDescription& device : devices) {
         try {
-            auto queue = std::make_unique<SideQueue>(device, source, "clgauge_flush");
+            auto queue = std::make_unique<SideQueue>(device, flush_source, "clgauge_flush");
             const auto stated = [&](cl_device_info name, cl_ulong otherwise) {
                 return info<cl_ulong>(real.clGetDeviceInfo, queue->device(), name).value_or(otherwise);
             };

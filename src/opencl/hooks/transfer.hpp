@@ -37,9 +37,10 @@ cl_int transfer(const Command& command, Entry entry, cl_command_queue queue, cl_
     return enqueue({Entry::name, queue, event, blocking != CL_FALSE}, command, call, bytes);
 }
 
-template <CommandKind Kind, typename... Arguments>
-cl_int transfer(Arguments... arguments) {
-    return transfer(transfer_of(Kind, Kind == CommandKind::write || Kind == CommandKind::fill), arguments...);
+template <CommandKind Kind, typename Entry, typename... Arguments>
+cl_int transfer(Entry entry, cl_command_queue queue, cl_event* event, cl_bool blocking, Arguments... arguments) {
+    const bool is_input = Kind == CommandKind::write || Kind == CommandKind::fill;
+    return transfer(transfer_of(Kind, is_input), entry, queue, event, blocking, arguments...);
 }
 
 } // namespace clgauge::detail

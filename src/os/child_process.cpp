@@ -1,6 +1,7 @@
 #include "os/child_process.hpp"
 
 #include "os/signals.hpp"
+#include "os/this_process.hpp"
 
 #include <array>
 #include <cerrno>
@@ -56,7 +57,12 @@ ChildProcess::ChildProcess(const Launch& launch) : has_group_(launch.own_group) 
     std::vector<std::string> environment = environment_with(launch.environment);
     const std::vector<char*> argv = pointers_to(arguments);
     const std::vector<char*> envp = pointers_to(environment);
+    // execvpe hands a file that the kernel cannot run to the shell, as a script. Ours is none.
+    const bool is_ours = launch.program == own_executable();
     const auto refuse = [&](int error) {
+        if (is_ours && error == ENOEXEC) {
+            throw Error{"this program cannot start itself again, as under qemu without binfmt_misc. Try --in-process."};
+        }
         const std::string cause = std::generic_category().message(error);
         const bool is_here = error == ENOENT && launch.program.find('/') == std::string::npos &&
                              access(launch.program.c_str(), F_OK) == 0;
@@ -88,7 +94,7 @@ ChildProcess::ChildProcess(const Launch& launch) : has_group_(launch.own_group) 
             dup2(STDERR_FILENO, STDOUT_FILENO);
         }
         if (getppid() == parent) {
-            execvpe(launch.program.c_str(), argv.data(), envp.data());
+            (is_ours ? execve : execvpe)(launch.program.c_str(), argv.data(), envp.data());
         }
         const int error = errno;
         [[maybe_unused]] const ssize_t written = write(ends[1], &error, sizeof error);

@@ -10,7 +10,17 @@ endmacro()
 
 clgauge_require(Threads::Threads Threads libc6-dev)
 clgauge_require(OpenCL::OpenCL OpenCL "ocl-icd-opencl-dev opencl-clhpp-headers")
-clgauge_require(fmt::fmt fmt libfmt-dev 8)
+if(CLGAUGE_HEADER_ONLY_FMT AND NOT TARGET fmt::fmt)
+    # By its header, since fmt's CMake package is there only for this machine's processor.
+    find_path(FMT_INCLUDE_DIR fmt/format.h REQUIRED)
+    add_library(fmt::fmt INTERFACE IMPORTED)
+    target_include_directories(fmt::fmt INTERFACE ${FMT_INCLUDE_DIR})
+    target_compile_definitions(fmt::fmt INTERFACE FMT_HEADER_ONLY)
+    set(clgauge_fmt_library "")
+else()
+    clgauge_require(fmt::fmt fmt libfmt-dev 8)
+    set(clgauge_fmt_library fmt::fmt)
+endif()
 clgauge_require(nlohmann_json::nlohmann_json nlohmann_json nlohmann-json3-dev 3.9)
 clgauge_require(CLI11::CLI11 CLI11 libcli11-dev 2.1)
 

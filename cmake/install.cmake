@@ -1,5 +1,9 @@
 include(CMakePackageConfigHelpers)
 set(config_dir ${CMAKE_INSTALL_LIBDIR}/cmake/clgauge)
+set(users_link_fmt OFF)
+if(clgauge_fmt_library AND NOT BUILD_SHARED_LIBS)
+    set(users_link_fmt ON)
+endif()
 
 install(DIRECTORY include/clgauge TYPE INCLUDE)
 install(TARGETS clgauge_core clgauge clgauge_main EXPORT clgauge-targets)
@@ -17,5 +21,23 @@ write_basic_package_version_file(clgauge-config-version.cmake COMPATIBILITY AnyN
 install(FILES ${PROJECT_BINARY_DIR}/clgauge-config.cmake ${PROJECT_BINARY_DIR}/clgauge-config-version.cmake
               cmake/adapters.cmake cmake/discover_cases.cmake src/main/catch2_main.cpp src/main/gtest_main.cpp
         DESTINATION ${config_dir})
+
+# Their paths start from their own folder, so the prefix may move.
+file(RELATIVE_PATH pc_to_includes ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+set(pc_requires "")
+if(users_link_fmt)
+    set(pc_requires fmt)
+endif()
+set(pc_export_hooks -Wl,--export-dynamic)
+if(CLGAUGE_LINKER_EXPORTS_BY_PATTERN)
+    # The pattern is in a file: pkg-config would put backslashes in it, which $(pkg-config ...) leaves there.
+    set(pc_export_hooks [[-Wl,--export-dynamic-symbol-list=${libdir}/clgauge/hooks.list]])
+    install(FILES cmake/hooks.list DESTINATION ${CMAKE_INSTALL_LIBDIR}/clgauge)
+endif()
+foreach(module clgauge clgauge-main)
+    configure_file(cmake/${module}.pc.in ${module}.pc @ONLY)
+    install(FILES ${PROJECT_BINARY_DIR}/${module}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endforeach()
+
 install(FILES LICENSE README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)

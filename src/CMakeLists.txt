@@ -33,7 +33,8 @@ clgauge_join_folders(clgauge_library)
 target_link_libraries(clgauge_library PRIVATE fmt::fmt nlohmann_json::nlohmann_json CLI11::CLI11)
 
 add_library(clgauge $<TARGET_OBJECTS:clgauge_recorder> $<TARGET_OBJECTS:clgauge_library>)
-target_link_libraries(clgauge PUBLIC clgauge_core Threads::Threads OpenCL::OpenCL PRIVATE fmt::fmt ${CMAKE_DL_LIBS})
+target_link_libraries(clgauge PUBLIC clgauge_core Threads::Threads OpenCL::OpenCL
+                              PRIVATE ${clgauge_fmt_library} ${CMAKE_DL_LIBS})
 set_target_properties(clgauge PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION})
 
 # A library that the program opens later finds the hooks only if the program exports them.

@@ -1,4 +1,4 @@
-# A user's project. test_packaging.py copies it out of the checkout, with the README's code and the test suites.
+# A user's project. test_packaging.py copies it out of the checkout, with the manual's code and the test suites.
 cmake_minimum_required(VERSION 3.21)
 project(consumer CXX)
 
@@ -11,6 +11,12 @@ else()
     FetchContent_Declare(clgauge GIT_REPOSITORY ${SOURCE} GIT_TAG main)
     FetchContent_MakeAvailable(clgauge)
 endif()
+
+# The public headers are not the system's here, so that their warnings show.
+set(CMAKE_NO_SYSTEM_FROM_IMPORTED ON)
+add_executable(whole_api whole_api.cpp)
+target_compile_options(whole_api PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror)
+target_link_libraries(whole_api PRIVATE clgauge::clgauge)
 
 add_executable(bench readme.cpp)
 target_link_libraries(bench PRIVATE clgauge::main)

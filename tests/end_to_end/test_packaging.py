@@ -1,38 +1,77 @@
-"""A user's project, outside the checkout, that gets clgauge in each way. Its case is the README's."""
+"""A user's project, outside the checkout, that gets clgauge in each way. Its cases are the manual's.
 
+A build of the library takes minutes, so each of the three here also stands for a compiler and a set of options.
+docs/installing.md lists them.
+"""
+
+import os
+import re
+import shlex
 import shutil
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 from support import *
+from sysfs_trees import write_tree
 from test_adapters import check_catch2
 
+STRICT = "-DCLGAUGE_WARNINGS_AS_ERRORS=ON"
+UNOPTIMISED = ("-DCMAKE_BUILD_TYPE=Release", "-DCMAKE_CXX_FLAGS_RELEASE=-O0")
+WARNINGS = ("-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion", "-Werror")
 
-def build_consumer(*definitions):
+
+def first_example(page):
+    return (ROOT / page).read_text().split("```cpp\n")[1].split("```")[0]
+
+
+def configure_consumer(*definitions):
     shutil.copytree(ROOT / "tests" / "consumer", "project")
     for folder in ("programs", "support"):
         shutil.copytree(ROOT / "tests" / folder, f"project/{folder}")
-    Path("project/readme.cpp").write_text((ROOT / "README.md").read_text().split("```cpp\n")[1].split("```")[0])
-    call("cmake", "-S", "project", "-B", "b", "-G", "Ninja", *definitions)
-    call("cmake", "--build", "b")
-    tests = measure("b/bench", "--instruments=opencl_timer,wall_clock", "--iterations=10", env=POCL)
-    assert len(tests) == 2 and all(timer(test, "halve")["count"] == 10 for test in tests.values())
+    Path("project/readme.cpp").write_text(first_example("README.md"))
+    includes = "#include <clgauge/clgauge.hpp>\n#include <clgauge/opencl.hpp>\n"
+    Path("project/tuning.cpp").write_text(includes + first_example("docs/tuning.md"))
+    return call("cmake", "-S", "project", "-B", "b", "-G", "Ninja", *definitions).stdout
+
+
+def build_consumer(*targets):
+    call("cmake", "--build", "b", "--target", "all", *targets)
+    check_readme("b/bench")
     assert call("b/core_only").stdout == "1\n" and "OpenCL" not in call("ldd", "b/core_only").stdout
+    check_whole_api(["b/whole_api"])
 
 
-@pytest.mark.parametrize("catch2", ["2", "3"])
-def test_find_package_from_a_prefix_that_has_moved(catch2):
-    call("cmake", "--install", BUILD, "--prefix", Path("first").resolve())
-    prefix = Path("first").rename("moved here").resolve()
-    assert "k_1000" in call(prefix / "bin" / "clgauge", "run", "--", PROGRAMS / "habits", "finish").stderr
+def check_readme(program):
+    tests = measure(program, "--instruments=opencl_timer,wall_clock", "--iterations=10", env=POCL)
+    assert len(tests) == 2 and all(timer(test, "halve")["count"] == 10 for test in tests.values())
 
-    prefixes = f"{prefix};{DEPENDENCIES / 'catch2'}" if catch2 == "3" else prefix
-    # conda-forge's Catch2 needs the newer C++ library that comes with it.
-    libraries = DEPENDENCIES / "catch2" / "lib"
-    linker = [f"-DCMAKE_EXE_LINKER_FLAGS=-L{libraries} -Wl,-rpath,{libraries}"] if catch2 == "3" else []
-    build_consumer("-DWAY=find_package", f"-DCMAKE_PREFIX_PATH={prefixes}", f"-DCATCH2={catch2}", *linker)
-    check_catch2("b/catch2_suite")
 
+def check_whole_api(program, *flags, **options):
+    tuning = ("--tune", "--presets=presets.json")
+    tests = measure(*program, "--instruments=opencl_timer,counter", "--seed=7", *TEN, *tuning, *flags, **options)
+    others = {name: test["status"] for name, test in tests.items() if test["status"] != "passed"}
+    assert others == {"Case/fails": "expected_failure", "Case/skips": "skipped", "Case/disabled": "disabled"}
+    assert len(tests) >= 16 and tests["Case/tuned/ours@size=64"]["tuned"] == {"x": 4, "y": 1}
+    assert "no such sensor" in call(*program, "--instruments=absent", *flags, code=2, **options).stderr
+    assert call(*program, "application", **options).stdout.endswith("all known\n")
+
+
+def check_promised_flags(tool):
+    programs = {"cases": ["b/whole_api"], "session": ["b/whole_api", "application"], "suite": ["b/catch2_suite"]}
+    one_rank = {"OMPI_COMM_WORLD_RANK": "0", "OMPI_COMM_WORLD_SIZE": "1"}  # for --shard=auto
+    for line in Path("project/promised_flags.txt").read_text().splitlines():
+        if line and not line.startswith("#"):
+            names, flags = (half.split() for half in line.split(":", 1))
+            for name in names:
+                # A flag that is not clgauge's is left to a suite or an application, so the help must have it too.
+                done = call(*programs.get(name, [tool, name]), *flags, "--help", env=one_rank)
+                listed = re.findall(r"--[\w-]+", done.stdout + done.stderr)
+                assert {flag.split("=")[0] for flag in flags} <= set(listed), name
+
+
+def check_suites_under_ctest():
     flags = {
         "CLGAUGE_RESULTS_DIR": str(Path("results").resolve()),
         "CLGAUGE_EACH_TEST": "1",
@@ -47,13 +86,163 @@ def test_find_package_from_a_prefix_that_has_moved(catch2):
     assert table.count("1.000 to 1.000") >= 2 and "slower" not in table
 
 
-def test_add_subdirectory_as_a_shared_library():
-    build_consumer("-DWAY=add_subdirectory", f"-DSOURCE={ROOT}", "-DBUILD_SHARED_LIBS=ON")
+def check_run(tool, *flags):
+    call(tool, "run", "--json-file=out.json", *flags, "--", PROGRAMS / "habits", "finish")
+    assert timer(only(load()["tests"]), "k_1000")["sum"] == 5000
 
 
-def test_fetch_content_from_a_git_url():
+def hooks(program):
+    return set(re.findall(r" T (cl[A-Z]\w+)", call("nm", "-D", "--defined-only", program).stdout))
+
+
+def build_with_pkg_config(prefix, source):
+    (folder,) = prefix.glob("lib*/**/pkgconfig")
+    flags = call("pkg-config", "--cflags", "--libs", "clgauge-main", env={"PKG_CONFIG_PATH": str(folder)}).stdout
+    assert "\\" not in flags.replace("\\ ", "")  # or $(pkg-config ...) would fail from any prefix
+    # The linker exports by itself what libOpenCL defines too, so this takes one that lacks some of the hooks.
+    call("g++", "-std=c++17", source, f"-L{DRIVERS}/xrt", *shlex.split(flags), "-o", "bench")
+    assert hooks("bench") == hooks("b/bench") != set()
+
+
+def pack(build, generator):
+    call("cpack", "--config", Path(build, "CPackConfig.cmake").resolve(), "-G", generator, "-B", Path("out").resolve())
+    (package,) = Path("out").glob("clgauge*")
+    return package
+
+
+def unpack_tarball(package):
+    Path("first place").mkdir()
+    call("tar", "-xf", package, "-C", "first place", "--strip-components=1")
+    return Path("first place")
+
+
+def unpack_deb(package):
+    needs = {need.split()[0] for need in call("dpkg-deb", "--field", package, "Depends").stdout.split(",")}
+    assert {"libc6", "libstdc++6", "libfmt-dev", "ocl-icd-opencl-dev", "opencl-clhpp-headers"} <= needs
+    assert not [need for need in needs if re.search("json|cli11|opencv|clblast|clfft|chart", need)]
+    call("dpkg-query", "--show", *needs)
+    call("dpkg-deb", "--extract", package, "first place")
+    return Path("first place/usr")
+
+
+def test_each_public_header_compiles_alone():
+    headers = [path for path in (ROOT / "include").rglob("*.hpp") if path.parent.name != "detail"]
+    check = ("g++", "-std=c++17", "-fsyntax-only", *WARNINGS, f"-I{ROOT}/include", "-x", "c++", "-")
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        assert list(pool.map(lambda header: call(*check, input=f'#include "{header}"\n'), headers))
+
+
+@pytest.mark.parametrize("generator, catch2", [("DEB", "2"), ("TGZ", "3")])
+def test_a_package_that_has_moved(generator, catch2):
+    unpack = unpack_deb if generator == "DEB" else unpack_tarball
+    prefix = unpack(pack(BUILD, generator)).rename("moved here").resolve()
+    tool = prefix / "bin" / "clgauge"
+    check_run(tool)
+
+    prefixes = f"{prefix};{DEPENDENCIES / 'catch2'}" if catch2 == "3" else prefix
+    # conda-forge's Catch2 needs the newer C++ library that comes with it.
+    libraries = DEPENDENCIES / "catch2" / "lib"
+    linker = [f"-DCMAKE_EXE_LINKER_FLAGS=-L{libraries} -Wl,-rpath,{libraries}"] if catch2 == "3" else []
+    configure_consumer("-DWAY=find_package", f"-DCMAKE_PREFIX_PATH={prefixes}", f"-DCATCH2={catch2}", *linker)
+    build_consumer()
+    check_catch2("b/catch2_suite")
+    check_suites_under_ctest()
+    check_promised_flags(tool)
+
+    if generator == "DEB":
+        build_with_pkg_config(prefix, "project/readme.cpp")
+        check_readme("./bench")
+    else:
+        build_with_pkg_config(prefix, "project/tuning.cpp")
+        tests = measure("./bench", "--tune", "--budget=3", "--iterations=10", env=POCL)
+        assert set(tests["Vector/scale/ours@size=1048576"]["tuned"]) == {"local", "each"}
+
+
+def test_add_subdirectory_with_gcc_as_cpp20_shared_and_current_fmt():
+    fmt = DEPENDENCIES / "fmt" / "lib"
+    configure_consumer(
+        "-DWAY=add_subdirectory",
+        f"-DSOURCE={ROOT}",
+        "-DCMAKE_CXX_STANDARD=20",
+        "-DBUILD_SHARED_LIBS=ON",
+        f"-Dfmt_DIR={fmt}/cmake/fmt",
+        STRICT,
+    )
+    build_consumer("clgauge_tool")
+    check_run("b/clgauge/bin/clgauge")
+    libraries = call("ldd", "b/bench").stdout
+    assert "libclgauge.so" in libraries and f"{fmt}/libfmt.so" in libraries
+
+
+def test_fetch_content_with_clang_as_cpp20_and_nothing_optional():
     shutil.copytree(ROOT, "repository", ignore=shutil.ignore_patterns("build", ".git"))
     git = ("git", "-C", "repository", "-c", "user.name=test", "-c", "user.email=test@localhost")
     for command in (("init", "-b", "main"), ("add", "."), ("commit", "-m", "copy")):
         call(*git, *command)
-    build_consumer("-DWAY=FetchContent", f"-DSOURCE={Path('repository').resolve().as_uri()}")
+    absent = ("LTTNG_UST_LIBRARY", "CLGAUGE_CHART_JS", "CLBLAST_LIBRARY", "OPENCV_CORE_LIBRARY", "CLFFT_LIBRARY")
+    said = configure_consumer(
+        "-DWAY=FetchContent",
+        f"-DSOURCE={Path('repository').resolve().as_uri()}",
+        "-DCMAKE_CXX_COMPILER=clang++",
+        "-DCMAKE_CXX_STANDARD=20",
+        "-DCLGAUGE_BUILD_EXAMPLES=ON",
+        *(f"-D{name}=OFF" for name in absent),
+        *(f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("Catch2", "GTest")),
+        *UNOPTIMISED,
+        STRICT,
+    )
+    assert all(f"{name} was not found" in said for name in ("CLBlast", "OpenCV", "clFFT"))
+    build_consumer()
+    programs = Path("b/_deps/clgauge-build/bin")
+    check_run(programs / "clgauge", "--html-file=out.html")
+    assert "k_1000" in Path("out.html").read_text() and "Chart.js v" not in Path("out.html").read_text()
+    assert "lttng" not in call("ldd", programs / "clgauge").stdout
+    assert "blur" in call(programs / "clgauge_examples", "--list-tests").stdout
+
+
+def test_aarch64_under_qemu_and_not_as_root(monkeypatch):
+    driver = Path("libOpenCL.so.1").resolve()
+    compiler = ("aarch64-linux-gnu-g++", "-std=c++17", f"-I{ROOT}/src")
+    sources = [ROOT / "tests" / "driver" / f"{name}.cpp" for name in ("dispatch", "memory", "platform", "queues")]
+    as_mali = ("-DTEST_DRIVER_WITHOUT_LOADER", "-fvisibility=hidden", f"-Wl,-soname,{driver.name}")
+    call(*compiler, "-shared", "-fPIC", *as_mali, *sources, "-o", driver)
+    call(*compiler, ROOT / "tests" / "programs" / "habits.cpp", driver, "-o", "habits")
+
+    cross = ("--toolchain", ROOT / "cmake" / "aarch64-linux-gnu.cmake", f"-DOpenCL_LIBRARY={driver}")
+    options = ("-DCLGAUGE_HEADER_ONLY_FMT=ON", "-DCLGAUGE_BUILD_EXAMPLES=OFF", *UNOPTIMISED, STRICT)
+    call("cmake", "-S", ROOT, "-B", "arm", "-G", "Ninja", *cross, *options)
+    call("cmake", "--build", "arm")
+    prefix = unpack_tarball(pack("arm", "TGZ")).resolve()
+    configure_consumer("-DWAY=find_package", f"-DCMAKE_PREFIX_PATH={prefix}", *cross)
+    call("cmake", "--build", "b", "--target", "whole_api")
+
+    with tempfile.TemporaryDirectory() as board:  # pytest's folders are closed to other users
+        shutil.copytree(prefix, f"{board}/clgauge")
+        for file in (driver, "habits", "b/whole_api"):
+            shutil.copy(file, board)
+        user = {}
+        if os.geteuid() == 0:
+            shutil.chown(board, "nobody")
+            user = {"user": "nobody", "group": "nogroup", "extra_groups": []}
+        monkeypatch.chdir(board)
+        check_board(**user)
+
+
+def check_board(**user):
+    qemu = ("qemu-aarch64", "-L", "/usr/aarch64-linux-gnu", "-E", f"LD_LIBRARY_PATH={Path.cwd()}")
+    program = (*qemu, "./whole_api")
+    write_tree({"hwmon/hwmon0": {"name": "ina226", "power1_input": 4_500_000}})
+    flags = ("--instruments=power,opencl_timer", "--sysfs=sys", "--filter=launch@ns=1000", "--seed=7", *TEN)
+    test = only(measure(*program, *flags, "--in-process", **user))
+    assert timer(test, "k_1000")["raw"] == [1000] * 10
+    assert test["measurements"]["Power/ina226 power"]["mean"] == pytest.approx(4.5)
+    assert test["measurements"]["Power/ina226 energy"]["mean"] > 0
+    assert Path("out.json").stat().st_uid != 0
+
+    # A worker can start only where the kernel has been told to hand such programs to qemu.
+    done = call(*program, *flags, code=None, **user)
+    assert done.returncode == 0 or re.fullmatch(r"error: .*qemu.*--in-process\.\n", done.stderr), done.stderr
+
+    check_whole_api(program, "--in-process", **user)
+    call(*qemu, "clgauge/bin/clgauge", "run", "--json-file=run.json", "--", *qemu, "./habits", "dlopen", **user)
+    assert timer(only(load("run.json")["tests"]), "k_1000")["sum"] == 5000

@@ -275,7 +275,7 @@ MeasurementsMap FrameLog::keys() const {
         add_losses(map, totals);
     }
     if (dropped_ != 0 || totals.late != 0 || totals.untimed != 0) {
-        map.transform([&](Measurement measurement) {
+        map = transformed(map, [&](Measurement measurement) {
             const Subject subject = measurement.details().subject;
             measurement.details().partial = dropped_ != 0 || totals.late != 0 || subject == Subject::frame_rate ||
                                             subject == Subject::frames_missed;

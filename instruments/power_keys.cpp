@@ -1,5 +1,6 @@
 #include "power_keys.hpp"
 
+#include "os/strings.hpp"
 #include "sensors/discovery.hpp"
 #include "sensors/total.hpp"
 
@@ -142,7 +143,7 @@ std::vector<bool> rails_of_interest(const FoundRails& rails, const std::vector<D
     const bool knows_gpus = !devices.empty() && std::all_of(devices.begin(), devices.end(), has_rail);
     std::vector<bool> wanted;
     for (const FoundRail& rail : rails) {
-        const bool is_card = rail.coverage && rail.coverage->path.rfind("card ", 0) == 0;
+        const bool is_card = rail.coverage && starts_with(rail.coverage->path, "card ");
         wanted.push_back(!knows_gpus || !is_card || is_in_use(rail));
     }
     return wanted;

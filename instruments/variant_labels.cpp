@@ -1,5 +1,7 @@
 #include "variant_labels.hpp"
 
+#include "os/strings.hpp"
+
 #include <fmt/format.h>
 #include <iterator>
 #include <set>
@@ -22,9 +24,9 @@ std::vector<std::string> words_of(const std::string& options) {
     for (std::string word; stream >> word;) {
         if (word == "-I") {
             stream >> word;
-        } else if (word.rfind("-D", 0) == 0 && word != "-D") {
+        } else if (starts_with(word, "-D") && word != "-D") {
             words.push_back(word.substr(2));
-        } else if (word != "-D" && word.rfind("-I", 0) != 0) {
+        } else if (word != "-D" && !starts_with(word, "-I")) {
             words.push_back(word);
         }
     }

@@ -8,19 +8,33 @@
 #include <vector>
 
 namespace clgauge {
+namespace detail {
+
+inline constexpr std::size_t most_rows = 100'000;
+
+struct DatasetProblem {
+    std::string text;
+};
+
+CLGAUGE_DETAIL_LAZY
+DatasetProblem too_many_rows() {
+    return {"the dataset has over " + std::to_string(most_rows) + " rows, which is the limit"};
+}
+
+} // namespace detail
 
 /// Datasets are built while cases register, where nothing may throw. One that is wrong carries a `problem` instead,
 /// which the Framework reports before it runs anything.
 class Dataset {
 public:
     using Row = std::vector<Value>;
-    static constexpr std::size_t row_limit = 100'000;
+    static constexpr std::size_t row_limit = detail::most_rows;
 
     /// No parameters and one row, as for a case that runs once.
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     Dataset() : rows_(1) {}
 
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     Dataset(std::vector<std::string> names, std::vector<Row> rows) : names_(std::move(names)), rows_(std::move(rows)) {
         for (const std::string& name : names_) {
             if (name.empty() || std::count(names_.begin(), names_.end(), name) > 1) {
@@ -33,21 +47,11 @@ public:
             }
         }
         if (rows_.size() > row_limit) {
-            *this = too_large();
+            *this = Dataset{detail::too_many_rows()};
         }
     }
 
-    CLGAUGE_LAZY
-    static Dataset invalid(std::string problem) {
-        Dataset dataset{{}, {}};
-        dataset.problem_ = std::move(problem);
-        return dataset;
-    }
-
-    CLGAUGE_LAZY
-    static Dataset too_large() {
-        return invalid("the dataset has over " + std::to_string(row_limit) + " rows, which is the limit");
-    }
+    explicit Dataset(detail::DatasetProblem problem) : problem_(std::move(problem.text)) {}
 
     const std::vector<std::string>& names() const { return names_; }
     const std::vector<Row>& rows() const { return rows_; }
@@ -76,7 +80,7 @@ inline const Dataset* invalid_one(const Dataset& a, const Dataset& b) {
 
 } // namespace detail
 
-CLGAUGE_LAZY
+CLGAUGE_DETAIL_LAZY
 Dataset values(std::string name, const std::vector<Value>& list) {
     std::vector<Dataset::Row> rows;
     rows.reserve(list.size());
@@ -92,14 +96,15 @@ Dataset values(std::string name, const std::vector<T>& list) {
 }
 
 /// `first`, `first + step` and so on, up to and including `last`.
-CLGAUGE_LAZY
+CLGAUGE_DETAIL_LAZY
 Dataset range(std::string name, std::int64_t first, std::int64_t last, std::int64_t step = 1) {
     const long double steps = step == 0 ? -1 : (static_cast<long double>(last) - first) / step;
     if (steps < 0) {
-        return Dataset::invalid("the range of '" + name + "' never gets from its first value to its last");
+        return Dataset{
+            detail::DatasetProblem{"the range of '" + name + "' never gets from its first value to its last"}};
     }
     if (steps >= Dataset::row_limit) {
-        return Dataset::too_large();
+        return Dataset{detail::too_many_rows()};
     }
     std::vector<Value> list{first};
     for (auto left = static_cast<std::size_t>(steps); left > 0; --left) {
@@ -109,13 +114,13 @@ Dataset range(std::string name, std::int64_t first, std::int64_t last, std::int6
 }
 
 /// Each row of `a` with each row of `b`.
-CLGAUGE_LAZY
+CLGAUGE_DETAIL_LAZY
 Dataset product(const Dataset& a, const Dataset& b) {
     if (const Dataset* invalid = detail::invalid_one(a, b)) {
         return *invalid;
     }
     if (a.size() * b.size() > Dataset::row_limit) {
-        return Dataset::too_large();
+        return Dataset{detail::too_many_rows()};
     }
     std::vector<Dataset::Row> rows;
     for (const Dataset::Row& left : a.rows()) {
@@ -127,14 +132,14 @@ Dataset product(const Dataset& a, const Dataset& b) {
 }
 
 /// Row i of `a` with row i of `b`.
-CLGAUGE_LAZY
+CLGAUGE_DETAIL_LAZY
 Dataset zip(const Dataset& a, const Dataset& b) {
     if (const Dataset* invalid = detail::invalid_one(a, b)) {
         return *invalid;
     }
     if (a.size() != b.size()) {
-        return Dataset::invalid("zip needs datasets of one size, and has " + std::to_string(a.size()) + " and " +
-                                std::to_string(b.size()) + " rows");
+        return Dataset{detail::DatasetProblem{"zip needs datasets of one size, and has " + std::to_string(a.size()) +
+                                              " and " + std::to_string(b.size()) + " rows"}};
     }
     std::vector<Dataset::Row> rows;
     for (std::size_t i = 0; i < a.size(); ++i) {
@@ -144,13 +149,13 @@ Dataset zip(const Dataset& a, const Dataset& b) {
 }
 
 /// The rows of `a`, then those of `b`.
-CLGAUGE_LAZY
+CLGAUGE_DETAIL_LAZY
 Dataset concat(const Dataset& a, const Dataset& b) {
     if (const Dataset* invalid = detail::invalid_one(a, b)) {
         return *invalid;
     }
     if (a.names() != b.names()) {
-        return Dataset::invalid("concat needs datasets with the same parameters in the same order");
+        return Dataset{detail::DatasetProblem{"concat needs datasets with the same parameters in the same order"}};
     }
     return {a.names(), detail::joined(a.rows(), b.rows())};
 }

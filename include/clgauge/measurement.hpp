@@ -21,7 +21,7 @@ public:
     static constexpr std::uint64_t raw_limit = detail::Samples::raw_limit;
 
     /// A sample that is NaN or infinite leaves the measurement empty, and a `MeasurementsMap` calls it unmeasured.
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     Measurement(Number sample, std::string unit, Kind kind = Kind::total) : unit_(std::move(unit)), kind_(kind) {
         if (__builtin_isfinite(sample.as<double>())) {
             samples_.add(sample);
@@ -32,7 +32,7 @@ public:
         : samples_(std::move(samples)), unit_(std::move(unit)), kind_(kind) {}
 
     /// Appends the samples of a measurement of the same unit and kind.
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     void merge(const Measurement& other) {
         if (other.unit_ != unit_ || other.kind_ != kind_) {
             throw Error{"cannot merge samples of another unit or kind ('" + other.unit_ + "' into '" + unit_ +
@@ -50,19 +50,6 @@ public:
         details_.partial = details_.partial || more.partial;
     }
 
-    /// Of one call, where each sample was of a batch of that many. Only a total changes.
-    CLGAUGE_LAZY
-    Measurement per_call(std::uint64_t batch) const {
-        Measurement divided = *this;
-        if (kind_ == Kind::total && batch > 1) {
-            divided.samples_.divide(batch);
-            if (details_.margin) {
-                *divided.details_.margin /= static_cast<double>(batch);
-            }
-        }
-        return divided;
-    }
-
     const std::string& unit() const { return unit_; }
     Kind kind() const { return kind_; }
     Details& details() { return details_; }
@@ -72,19 +59,19 @@ public:
     Number sum() const { return samples_.sum; }
     Number min() const { return filled().min; }
     Number max() const { return filled().max; }
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     Number median() const { return samples_.median(); }
     /// The 95% interval of the median. Empty under 6 samples.
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     std::optional<Interval> median_interval() const { return samples_.median_interval(); }
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     Number quantile(double share) const { return samples_.quantile(share); }
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     double mean() const { return samples_.mean(); }
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     double stddev() const { return samples_.stddev(); }
     /// The root of the mean square.
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     double rms() const {
         return __builtin_hypot(mean(), static_cast<double>(__builtin_sqrtl(samples_.squared_deviations / count())));
     }
@@ -96,7 +83,7 @@ public:
     const detail::Samples& samples() const { return samples_; }
 
 private:
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     const detail::Samples& filled() const {
         detail::require_samples(count(), 1);
         return samples_;
@@ -114,4 +101,23 @@ private:
     Details details_;
 };
 
+namespace detail {
+
+/// Of one call, where each sample was of a batch of that many. Only a total changes.
+CLGAUGE_DETAIL_LAZY
+Measurement per_call(const Measurement& total, std::uint64_t batch) {
+    if (total.kind() != Measurement::Kind::total || batch <= 1) {
+        return total;
+    }
+    Samples samples = total.samples();
+    samples.divide(batch);
+    Measurement divided{std::move(samples), total.unit(), total.kind()};
+    divided.details() = total.details();
+    if (total.details().margin) {
+        *divided.details().margin /= static_cast<double>(batch);
+    }
+    return divided;
+}
+
+} // namespace detail
 } // namespace clgauge

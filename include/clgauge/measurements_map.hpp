@@ -17,7 +17,7 @@ public:
     using Gaps = std::map<std::string, Unmeasured, std::less<>>;
 
     MeasurementsMap() = default;
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     MeasurementsMap(std::initializer_list<Entries::value_type> entries) {
         for (const auto& [key, measurement] : entries) {
             add(key, measurement);
@@ -25,7 +25,7 @@ public:
     }
 
     /// Appends to what the key already holds.
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     void add(const std::string& key, Measurement measurement) {
         if (measurement.count() == 0) {
             unmeasured(key, "the value is not a finite number");
@@ -37,7 +37,7 @@ public:
     }
 
     /// Records that `count` samples of the key are missing.
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     void unmeasured(const std::string& key, const std::string& reason, std::uint64_t count = 1) {
         Unmeasured& gap = gaps_[key];
         gap.count += count;
@@ -46,14 +46,14 @@ public:
         }
     }
 
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     void note(const std::string& text) {
         if (notes_.size() < note_limit && std::find(notes_.begin(), notes_.end(), text) == notes_.end()) {
             notes_.push_back(text);
         }
     }
 
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     void merge(const MeasurementsMap& other, const std::string& key_prefix = {}) {
         for (const auto& [key, measurement] : other.entries_) {
             add(key_prefix + key, measurement);
@@ -66,23 +66,15 @@ public:
         }
     }
 
-    /// Replaces each measurement with what `change` makes of it.
-    template <typename Change>
-    void transform(Change change) {
-        for (auto& entry : entries_) {
-            entry.second = change(entry.second);
-        }
-    }
-
     /// Null when the key has no sample.
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     const Measurement* find(std::string_view key) const {
         const auto found = entries_.find(key);
         return found == entries_.end() ? nullptr : &found->second;
     }
 
     /// Throws `Error` with the reason why the key is unmeasured, or with the nearest key.
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     const Measurement& at(std::string_view key) const {
         if (const Measurement* found = find(key)) {
             return *found;
@@ -114,4 +106,23 @@ private:
     std::vector<std::string> notes_;
 };
 
+namespace detail {
+
+/// With what `change` makes of each measurement.
+template <typename Change>
+MeasurementsMap transformed(const MeasurementsMap& map, Change change) {
+    MeasurementsMap changed;
+    for (const auto& [key, measurement] : map) {
+        changed.add(key, change(measurement));
+    }
+    for (const auto& [key, gap] : map.unmeasured()) {
+        changed.unmeasured(key, gap.reason, gap.count);
+    }
+    for (const std::string& text : map.notes()) {
+        changed.note(text);
+    }
+    return changed;
+}
+
+} // namespace detail
 } // namespace clgauge

@@ -9,6 +9,9 @@
 #include <memory>
 
 namespace clgauge {
+namespace detail {
+class Routine;
+}
 
 /// The wait for a `Profiler` whose code leaves no work running when it returns.
 inline void no_wait() {}
@@ -17,11 +20,11 @@ class Profiler {
 public:
     /// `wait` returns once asynchronous work has ended: `opencl::wait_for_queues`, `no_wait` or your own.
     /// It is called before the instruments start and before they stop.
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     explicit Profiler(std::function<void()> wait) : wait_(std::move(wait)) {}
 
     /// Refuses a repeated id.
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     void add(std::unique_ptr<Instrument> instrument) {
         if (instrument == nullptr || !running_.empty()) {
             throw Error{"Profiler::add needs an instrument, and cannot be called between start and stop"};
@@ -41,7 +44,7 @@ public:
     }
 
     /// Begins a case, and forgets the last one. An iteration calls a body `batch` times, and totals are for one call.
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     void test_start(std::uint64_t batch = 1) {
         batch_ = std::max<std::uint64_t>(batch, 1);
         for (Slot& slot : slots_) {
@@ -56,11 +59,11 @@ public:
         }
     }
 
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     void start() { start(slots_.begin(), slots_.end()); }
 
     /// Ends an iteration and merges its measurements in.
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     void stop() {
         if (!started_) {
             throw Error{"Profiler::stop was called without start"};
@@ -83,11 +86,11 @@ public:
     }
 
     /// One iteration. If the body throws, the instruments stop and are not read.
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     void measure(detail::FunctionRef body) { measure(slots_.begin(), slots_.end(), body); }
 
     /// `iterations` iterations, and then each own pass. No instrument sees `set_up`.
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     void repeat(std::uint64_t iterations, detail::FunctionRef set_up, detail::FunctionRef body) {
         for (std::uint64_t i = 0; i < iterations; ++i) {
             set_up();
@@ -96,8 +99,32 @@ public:
         run_own_passes(set_up, body);
     }
 
+    /// Of the case so far, each key behind its instrument's `<id>/`.
+    CLGAUGE_DETAIL_LAZY
+    MeasurementsMap measurements() const {
+        MeasurementsMap all;
+        for (const Slot& slot : slots_) {
+            MeasurementsMap of_iterations = slot.merged;
+            MeasurementsMap of_case = slot.instrument->test_measurements();
+            if (batch_ > 1) {
+                of_iterations = detail::transformed(
+                    of_iterations, [&](const Measurement& total) { return detail::per_call(total, batch_); });
+                // What has a subject is of one iteration, wherever its instrument keeps it.
+                of_case = detail::transformed(of_case, [&](const Measurement& total) {
+                    return detail::per_call(total, total.details().subject != Subject::other ? batch_ : 1);
+                });
+            }
+            all.merge(of_iterations, slot.instrument->id() + "/");
+            all.merge(of_case, slot.instrument->id() + "/");
+        }
+        return all;
+    }
+
+private:
+    friend class detail::Routine;
+
     /// One iteration, without the instruments that have a pass of their own. The innermost clock gives its pace.
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     Pace iterate(detail::FunctionRef body) {
         measure(first_shared(), slots_.end(), body);
         Pace pace;
@@ -108,7 +135,7 @@ public:
         return pace;
     }
 
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     void run_own_passes(detail::FunctionRef set_up, detail::FunctionRef body) {
         for (auto own = slots_.begin(); own != first_shared(); ++own) {
             do {
@@ -118,27 +145,6 @@ public:
         }
     }
 
-    /// Of the case so far, each key behind its instrument's `<id>/`.
-    CLGAUGE_LAZY
-    MeasurementsMap measurements() const {
-        MeasurementsMap all;
-        for (const Slot& slot : slots_) {
-            MeasurementsMap of_iterations = slot.merged;
-            MeasurementsMap of_case = slot.instrument->test_measurements();
-            if (batch_ > 1) {
-                of_iterations.transform([&](const Measurement& total) { return total.per_call(batch_); });
-                // What has a subject is of one iteration, wherever its instrument keeps it.
-                of_case.transform([&](const Measurement& total) {
-                    return total.per_call(total.details().subject != Subject::other ? batch_ : 1);
-                });
-            }
-            all.merge(of_iterations, slot.instrument->id() + "/");
-            all.merge(of_case, slot.instrument->id() + "/");
-        }
-        return all;
-    }
-
-private:
     struct Slot {
         std::unique_ptr<Instrument> instrument;
         int depth = 0;
@@ -150,12 +156,12 @@ private:
         return placement == Placement::own_pass ? 0 : placement == Placement::outer ? 1 : 2;
     }
 
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     Position first_shared() {
         return std::find_if(slots_.begin(), slots_.end(), [](const Slot& slot) { return slot.depth > 0; });
     }
 
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     void start(Position first, Position last) {
         if (started_) {
             throw Error{"Profiler::start was called twice without stop"};
@@ -173,7 +179,7 @@ private:
         }
     }
 
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     void measure(Position first, Position last, detail::FunctionRef body) {
         start(first, last);
         try {
@@ -184,7 +190,7 @@ private:
         stop();
     }
 
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     [[noreturn]] void abandon() {
         std::exception_ptr failure = std::current_exception();
         stop_running(failure);
@@ -192,7 +198,7 @@ private:
     }
 
     /// Stops every instrument whatever any of them throws, and keeps the first failure.
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     std::vector<Slot*> stop_running(std::exception_ptr& failure) {
         for (auto slot = running_.rbegin(); slot != running_.rend(); ++slot) {
             try {

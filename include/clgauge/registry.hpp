@@ -17,7 +17,7 @@ struct InstrumentEntry {
     bool takes_time_unit = true;
 };
 
-CLGAUGE_LAZY
+CLGAUGE_DETAIL_LAZY
 std::vector<InstrumentEntry>& registered_instruments() {
     static std::vector<InstrumentEntry> entries;
     return entries;
@@ -32,7 +32,7 @@ std::unique_ptr<Instrument> make_instrument([[maybe_unused]] const Settings& set
     }
 }
 
-CLGAUGE_LAZY
+CLGAUGE_DETAIL_LAZY
 bool register_instrument(std::string name, InstrumentFactory make) {
     registered_instruments().push_back({std::move(name), make, "registered by this program"});
     return true;

@@ -19,7 +19,7 @@ struct Interval {
 
 namespace detail {
 
-CLGAUGE_LAZY
+CLGAUGE_DETAIL_LAZY
 void require_samples(std::uint64_t count, std::uint64_t least) {
     if (count < least) {
         throw Error{"this statistic needs at least " + std::to_string(least) + " sample(s), and there are " +
@@ -28,7 +28,7 @@ void require_samples(std::uint64_t count, std::uint64_t least) {
 }
 
 /// The index, from 0, of the smallest sample that `share` of all samples do not exceed.
-CLGAUGE_LAZY
+CLGAUGE_DETAIL_LAZY
 std::uint64_t nearest_rank(std::uint64_t count, double share) {
     if (!(share >= 0 && share <= 1)) {
         throw Error{"a quantile's share must lie between 0 and 1"};
@@ -38,7 +38,7 @@ std::uint64_t nearest_rank(std::uint64_t count, double share) {
     return std::max<std::uint64_t>(static_cast<std::uint64_t>(rank), 1) - 1;
 }
 
-CLGAUGE_LAZY
+CLGAUGE_DETAIL_LAZY
 long double select(std::vector<Number>& samples, std::uint64_t rank) {
     const auto nth = samples.begin() + static_cast<std::ptrdiff_t>(rank);
     std::nth_element(samples.begin(), nth, samples.end());
@@ -47,7 +47,7 @@ long double select(std::vector<Number>& samples, std::uint64_t rank) {
 
 /// The samples of this rank (from 0) from either end miss the true median with a chance of at most `alpha`, whatever
 /// their distribution. Empty if there are too few.
-CLGAUGE_LAZY
+CLGAUGE_DETAIL_LAZY
 std::optional<std::uint64_t> median_rank(std::uint64_t count, double alpha) {
     // The binomial's weights, from its middle down to where they no longer count.
     std::vector<double> weights{1};
@@ -69,20 +69,20 @@ std::optional<std::uint64_t> median_rank(std::uint64_t count, double alpha) {
 namespace statistics {
 
 /// By nearest rank, so the answer is always one of the samples.
-CLGAUGE_LAZY
+CLGAUGE_DETAIL_LAZY
 Number quantile(std::vector<Number> samples, double share) {
     detail::require_samples(samples.size(), 1);
     return detail::select(samples, detail::nearest_rank(samples.size(), share));
 }
 
-CLGAUGE_LAZY
+CLGAUGE_DETAIL_LAZY
 Number median(std::vector<Number> samples) {
     detail::require_samples(samples.size(), 1);
     const long double low = detail::select(samples, (samples.size() - 1) / 2);
     return low + (detail::select(samples, samples.size() / 2) - low) / 2;
 }
 
-CLGAUGE_LAZY
+CLGAUGE_DETAIL_LAZY
 double mean(const std::vector<Number>& samples) {
     detail::require_samples(samples.size(), 1);
     long double sum = 0;
@@ -93,7 +93,7 @@ double mean(const std::vector<Number>& samples) {
 }
 
 /// The sample standard deviation, which divides by n - 1.
-CLGAUGE_LAZY
+CLGAUGE_DETAIL_LAZY
 double stddev(const std::vector<Number>& samples) {
     detail::require_samples(samples.size(), 2);
     long double sum = 0;

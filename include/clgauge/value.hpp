@@ -18,11 +18,11 @@ public:
 
     template <typename T, std::enable_if_t<std::is_arithmetic_v<T> || std::is_enum_v<T>, int> = 0>
     Value(T value) : value_(from(value)) {}
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     Value(std::string text) : value_(std::move(text)) {}
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     Value(std::string_view text) : value_(std::string{text}) {}
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     Value(const char* text) : value_(std::string{text}) {}
 
     /// Empty if `T` is another sort of thing, or cannot hold the value. Enums are held as their integers.
@@ -44,9 +44,9 @@ public:
 
     const Variant& variant() const { return value_; }
 
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     bool operator==(const Value& other) const { return value_ == other.value_; }
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     bool operator!=(const Value& other) const { return !(*this == other); }
 
 private:
@@ -65,7 +65,7 @@ private:
         }
     }
 
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     std::optional<Number> number() const {
         if (const auto* integer = std::get_if<std::int64_t>(&value_)) {
             return *integer;

@@ -4,6 +4,7 @@
 #include "framework/instrument_catalog.hpp"
 #include "framework/plan.hpp"
 #include "os/program_name.hpp"
+#include "os/strings.hpp"
 #include "os/this_process.hpp"
 #include "results/text.hpp"
 #include "tune/file_hash.hpp"
@@ -122,7 +123,7 @@ Evaluation TunedCommand::evaluate(const Coordinates& point, const Patience& pati
     const TestResult* const whole = whole_run_in(run);
     if (whole == nullptr && run.ending && options_.rest.front().find('{') == std::string::npos) {
         const std::string cause = run.last_words(); // it could not even start
-        throw Error{cause.substr(cause.rfind("error: ", 0) == 0 ? 7 : 0)};
+        throw Error{cause.substr(starts_with(cause, "error: ") ? 7 : 0)};
     }
     TestResult result = whole != nullptr ? *whole : TestResult{};
     if (!run.ending) {

@@ -1,5 +1,7 @@
 #include "compare/evidence.hpp"
 
+#include "os/strings.hpp"
+
 #include <fmt/format.h>
 
 namespace clgauge::detail {
@@ -71,9 +73,9 @@ void Evidence::add(Side side, const TestResult& test) {
         if (!gated->second && !is_one_command(details) && details.subject != Subject::all_kernels) {
             continue;
         }
-        const std::string label = totals.count(key) != 0              ? totals.at(key)
-                                  : key.rfind("OpenCLTimer/", 0) == 0 ? key.substr(key.find('/') + 1)
-                                                                      : key;
+        const std::string label = totals.count(key) != 0             ? totals.at(key)
+                                  : starts_with(key, "OpenCLTimer/") ? key.substr(key.find('/') + 1)
+                                                                     : key;
         const bool is_part = !details.variant.empty() && details.subject != Subject::work_per_energy;
         KeyEvidence& evidence = entry->keys
                                     .try_emplace(key, KeyEvidence{label,

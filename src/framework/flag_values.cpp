@@ -1,24 +1,13 @@
 #include "framework/flag_values.hpp"
 
-#include <charconv>
+#include "os/strings.hpp"
+
 #include <cmath>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 namespace clgauge::detail {
 namespace {
-
-std::string_view trimmed(std::string_view text) {
-    text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
-    return text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
-}
-
-template <typename T>
-std::optional<T> whole_text_as(std::string_view text) {
-    T value{};
-    const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    return error == std::errc{} && stop == text.data() + text.size() ? std::optional{value} : std::nullopt;
-}
 
 /// A number that is not negative, times its unit's factor.
 std::optional<double> in_units(std::string_view text,

@@ -1,6 +1,7 @@
 #include "framework/flags.hpp"
 
 #include "os/program_name.hpp"
+#include "os/strings.hpp"
 #include "os/this_process.hpp"
 
 #include <CLI/App.hpp>
@@ -82,7 +83,7 @@ void declare(CLI::App& app, const Flag& flag, Options& options) {
                      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
     }
     option->group(flag.group)->option_text(flag.value != nullptr ? flag.value : " ");
-    if (flag.name.rfind("--list", 0) != 0) {
+    if (!starts_with(flag.name, "--list")) {
         option->envname(variable_of(flag));
     }
 }
@@ -134,7 +135,7 @@ void expand_paths(Options& options) {
     const auto expand = [&](std::string& path, bool is_file) {
         const bool is_shared = shard && shard->is_automatic && shard->count > 1 &&
                                path.find("%r") == std::string::npos && path.find("%p") == std::string::npos &&
-                               !path.empty() && path.rfind("/dev/", 0) != 0;
+                               !path.empty() && !starts_with(path, "/dev/");
         if (is_file && is_shared) {
             throw Error{fmt::format(
                 "every rank would write '{}', and all but one be lost. Put %r in the name, or use --results-dir.",

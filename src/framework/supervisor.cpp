@@ -5,6 +5,7 @@
 #include "os/channel.hpp"
 #include "os/child_process.hpp"
 #include "os/signals.hpp"
+#include "os/strings.hpp"
 #include "os/this_process.hpp"
 #include "results/json.hpp"
 #include "results/text.hpp"
@@ -18,10 +19,6 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Nanoseconds least_patience = 30s; // for a worker to start or to exit, which no case is to blame for
-
-bool starts_with(const std::string& line, std::string_view prefix) {
-    return line.rfind(prefix, 0) == 0;
-}
 
 class Supervisor : public CaseExecutor {
 public:

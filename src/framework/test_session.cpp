@@ -5,6 +5,7 @@
 #include "framework/measurer.hpp"
 #include "framework/watchdog.hpp"
 #include "opencl/live.hpp"
+#include "os/strings.hpp"
 #include "results/unique_names.hpp"
 
 #include <clgauge/detail/test_session.hpp>
@@ -27,7 +28,7 @@ void wait_unless_blocked() {
 /// Catch2's other reporters need stdout to themselves.
 bool names_a_reporter(const std::vector<std::string>& arguments) {
     return std::any_of(arguments.begin(), arguments.end(),
-                       [](const std::string& word) { return word == "-r" || word.rfind("--reporter", 0) == 0; });
+                       [](const std::string& word) { return word == "-r" || starts_with(word, "--reporter"); });
 }
 
 class Session {

@@ -1,11 +1,11 @@
 #include "opencl/device_choice.hpp"
 
 #include "opencl/devices.hpp"
+#include "os/strings.hpp"
 
 #include <clgauge/detail/spelling.hpp>
 #include <clgauge/error.hpp>
 
-#include <charconv>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -41,16 +41,13 @@ std::size_t choose_device(const std::vector<DeviceDescription>& devices, const s
         }
         return 0;
     }
-    std::size_t index = 0;
-    const char* const end = wanted.data() + wanted.size();
-    const auto [stop, error] = std::from_chars(wanted.data(), end, index);
-    const bool is_number = error == std::errc{} && stop == end;
-    if (is_number && index < devices.size()) {
-        return index;
+    const std::optional<std::size_t> index = whole_text_as<std::size_t>(wanted);
+    if (index && *index < devices.size()) {
+        return *index;
     }
-    if (is_number && index < 100) { // a longer one may be a model's number
+    if (index && *index < 100) { // a longer one may be a model's number
         throw Error{
-            fmt::format("there is no device {}: the last is {}. See --list-devices.", index, devices.size() - 1)};
+            fmt::format("there is no device {}: the last is {}. See --list-devices.", *index, devices.size() - 1)};
     }
     const std::string part = lower_case(wanted);
     const auto holds = [&](const std::string& text) { return lower_case(text).find(part) != std::string::npos; };

@@ -79,9 +79,9 @@ void QueueRegistry::sweep() {
         const std::lock_guard guard{mutex_};
         std::copy_if(retired_.begin(), retired_.end(), std::back_inserter(unfinished),
                      [](Lane* lane) { return lane->has_events(); });
-        markers = markers_;
         // With a reference of our own, as a wait in another thread may take the list meanwhile.
-        std::for_each(markers.begin(), markers.end(), real.clRetainEvent);
+        std::copy_if(markers_.begin(), markers_.end(), std::back_inserter(markers),
+                     [](cl_event marker) { return real.clRetainEvent(marker) == CL_SUCCESS; });
     }
     for (Lane* const lane : unfinished) {
         lane->collect(Lane::Effort::quick);

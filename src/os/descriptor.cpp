@@ -22,11 +22,12 @@ std::string last_os_error() {
 }
 
 bool write_all(int descriptor, std::string_view bytes) {
-    sigset_t broken_pipe{};
+    sigset_t refusals{};
     sigset_t before{};
-    sigemptyset(&broken_pipe);
-    sigaddset(&broken_pipe, SIGPIPE);
-    pthread_sigmask(SIG_BLOCK, &broken_pipe, &before);
+    sigemptyset(&refusals);
+    sigaddset(&refusals, SIGPIPE);
+    sigaddset(&refusals, SIGXFSZ); // past `ulimit -f`
+    pthread_sigmask(SIG_BLOCK, &refusals, &before);
     while (!bytes.empty()) {
         const ssize_t written = write(descriptor, bytes.data(), bytes.size());
         if (written >= 0) {
@@ -39,9 +40,9 @@ bool write_all(int descriptor, std::string_view bytes) {
         }
     }
     const int error = errno;
-    if (!bytes.empty() && error == EPIPE) {
+    if (!bytes.empty() && (error == EPIPE || error == EFBIG)) {
         const timespec at_once{};
-        sigtimedwait(&broken_pipe, nullptr, &at_once);
+        sigtimedwait(&refusals, nullptr, &at_once);
     }
     pthread_sigmask(SIG_SETMASK, &before, nullptr);
     errno = error;

@@ -1,5 +1,6 @@
 #include "os/host.hpp"
 
+#include "os/strings.hpp"
 #include "os/this_process.hpp"
 
 #include <fmt/chrono.h>
@@ -15,7 +16,7 @@ namespace {
 std::string processor_name() {
     std::ifstream processors{"/proc/cpuinfo"};
     for (std::string line; std::getline(processors, line);) {
-        if (const std::size_t colon = line.find(": "); line.rfind("model name", 0) == 0 && colon != std::string::npos) {
+        if (const std::size_t colon = line.find(": "); starts_with(line, "model name") && colon != std::string::npos) {
             return line.substr(colon + 2);
         }
     }

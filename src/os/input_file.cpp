@@ -34,7 +34,8 @@ std::string read_file(const std::string& path, std::size_t limit) {
         if (got == 0) {
             return content;
         }
-        refuse_past_limit(content.append(chunk.data(), static_cast<std::size_t>(got)).size());
+        refuse_past_limit(content.size() + static_cast<std::size_t>(got));
+        content.append(chunk.data(), static_cast<std::size_t>(got));
     }
 }
 

@@ -76,6 +76,20 @@ std::string remark_cells(const TestResult& test, const std::string& key, const M
                        csv_text(fmt::format("{}", fmt::join(notes, "; "))));
 }
 
+/// Every row repeats it, and it may itself list a value for each row.
+std::string start_of_command(const std::vector<std::string>& command) {
+    std::size_t room = 1000;
+    std::vector<std::string> words;
+    for (const std::string& word : command) {
+        if (word.size() > room) {
+            words.push_back(word.substr(0, room));
+            return command_text(words) + "…";
+        }
+        room -= std::min(room, words.emplace_back(word).size() + 1);
+    }
+    return command_text(words);
+}
+
 std::string context_cells(const TestResult& test, const Context& context) {
     std::vector<std::string> devices;
     std::vector<std::string> drivers;
@@ -86,7 +100,7 @@ std::string context_cells(const TestResult& test, const Context& context) {
     return fmt::format("{},{},{},{},{},{}", csv_text(fmt::format("{}", fmt::join(devices, "; "))),
                        csv_text(fmt::format("{}", fmt::join(drivers, "; "))),
                        csv_text(test.host.empty() ? context.host.name : test.host), csv_text(context.date),
-                       csv_text(command_text(context.command)), context.seed);
+                       csv_text(start_of_command(context.command)), context.seed);
 }
 
 } // namespace

@@ -34,6 +34,9 @@ Samples samples_of(const StoredJson& json) {
     samples.sum = json.contains("sum") ? number_of(json["sum"]) : Number{json.value("mean", 0.0L) * samples.count};
     samples.min = number_of(json.at("min"));
     samples.max = number_of(json.at("max"));
+    if (samples.min > samples.max) {
+        throw Error{"a measurement's min is over its max"};
+    }
     samples.squared_deviations = std::pow(json.value("stddev", 0.0L), 2) * (samples.count - 1);
     return samples;
 }

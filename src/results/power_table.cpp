@@ -24,7 +24,7 @@ std::string sparkline(const Series& series) {
     }
     const double peak = means.size() > 2 ? *std::max_element(means.begin(), means.end()) : 0;
     std::string line;
-    for (std::size_t i = 0; peak > 0 && i < means.size(); ++i) {
+    for (std::size_t i = 0; peak > 0 && std::isfinite(peak) && i < means.size(); ++i) {
         line += bars[static_cast<std::size_t>(std::lround(std::max(means[i], 0.0) / peak * 7))];
     }
     return line;

@@ -1,5 +1,6 @@
 #include "results/table.hpp"
 
+#include "os/strings.hpp"
 #include "results/frame_table.hpp"
 #include "results/grid.hpp"
 #include "results/power_table.hpp"
@@ -199,7 +200,7 @@ std::string gaps_of(const TestResult& test, const TableStyle& style) {
     std::map<std::string, Cells> by_reason;
     const std::string* outer = nullptr;
     for (const auto& [key, gap] : test.measurements.unmeasured()) {
-        if (outer == nullptr || key.rfind(*outer + " ", 0) != 0) {
+        if (outer == nullptr || !starts_with(key, *outer + " ")) {
             outer = &key;
             by_reason[gap.reason].push_back(
                 fmt::format("{} ({})", key.substr(key.find('/') + 1), count_text(gap.count)));

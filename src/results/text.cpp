@@ -8,7 +8,7 @@ namespace {
 
 std::string with_digits(double value, int digits) {
     // From the rounded value, or 9.9996 would get a digit too many.
-    const double rounded = std::fabs(value) * (1 + 0.5 * std::pow(10, -digits));
+    const double rounded = std::fmin(std::fabs(value) * (1 + 0.5 * std::pow(10, -digits)), 1e300);
     const int whole = rounded < 1 ? (value == 0 ? 1 : static_cast<int>(std::floor(std::log10(rounded))) + 1)
                                   : static_cast<int>(std::log10(rounded)) + 1;
     return fmt::format("{:.{}f}", value, std::clamp(digits - whole, 0, 12));
@@ -115,7 +115,7 @@ std::string count_text(std::uint64_t count) {
 }
 
 std::string mean_count_text(double mean) {
-    return mean == std::trunc(mean) ? count_text(static_cast<std::uint64_t>(mean))
+    return mean == std::trunc(mean) ? count_text(static_cast<std::uint64_t>(std::fmin(mean, 1e19)))
            : mean < 1               ? fmt::format("{:.2g}", mean)
                                     : fmt::format("{:.1f}", mean);
 }

@@ -1,5 +1,6 @@
 // Rails under /sys/class/hwmon.
 #include "opencl/device_description.hpp"
+#include "os/strings.hpp"
 #include "sensors/sysfs.hpp"
 
 #include <array>
@@ -13,10 +14,6 @@ namespace {
 
 using namespace std::chrono_literals;
 using Quantity = Rail::Quantity;
-
-bool starts_with(const std::string& text, const char* prefix) {
-    return text.rfind(prefix, 0) == 0;
-}
 
 std::string pci_of(const Path& device) {
     const std::string uevent = text_in(device / "uevent");
@@ -65,7 +62,7 @@ private:
         std::set<int> numbers;
         for (const Path& file : entries_of(folder)) {
             const std::string name = file.filename();
-            const int number = starts_with(name, kind.c_str()) ? std::atoi(name.c_str() + kind.size()) : 0;
+            const int number = starts_with(name, kind) ? std::atoi(name.c_str() + kind.size()) : 0;
             if (name == fmt::format("{}{}_input", kind, number) || name == fmt::format("{}{}_average", kind, number)) {
                 numbers.insert(number);
             }

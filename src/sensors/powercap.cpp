@@ -1,4 +1,5 @@
 // RAPL's and SCMI's zones under /sys/class/powercap.
+#include "os/strings.hpp"
 #include "sensors/sysfs.hpp"
 
 #include <fmt/format.h>
@@ -48,15 +49,15 @@ FoundRails powercap_rails(const Path& sys) {
         std::string name = text_in(zone / "name");
         if (name.empty() || !is_there(counter)) {
             // A zone may have a power instead. DTPM's is a model's figure, and no reading.
-            if (const Path power = zone / "power_uw"; !name.empty() && is_there(power) && id.rfind("dtpm", 0) != 0) {
+            if (const Path power = zone / "power_uw"; !name.empty() && is_there(power) && !starts_with(id, "dtpm")) {
                 rails.emplace_back(sysfs_rail({name}, "powercap", {}, power, product_of({power}, 1e-6))).place = id;
             }
             continue;
         }
         const bool is_twin = order(zone).first;
-        Coverage coverage{"", name.rfind("psys", 0) == 0 ? Preference::whole_system : Preference::unknown,
+        Coverage coverage{"", starts_with(name, "psys") ? Preference::whole_system : Preference::unknown,
                           name.substr(0, 4) == "psys" ? "psys" : ""};
-        if (name.rfind("package-", 0) == 0) {
+        if (starts_with(name, "package-")) {
             const std::size_t dash = std::min(name.find("-die-"), name.size());
             const std::string socket = "socket " + name.substr(8, dash - 8);
             const std::string die = dash < name.size() ? name.substr(dash + 1) + "/" : "";
@@ -82,7 +83,7 @@ FoundRails powercap_rails(const Path& sys) {
     }
     std::stable_sort(rails.begin(), rails.end(), [](const FoundRail& a, const FoundRail& b) {
         const auto key = [](const FoundRail& rail) {
-            return std::pair{rail.description.name.rfind("mmio/", 0) == 0, rail.place};
+            return std::pair{starts_with(rail.description.name, "mmio/"), rail.place};
         };
         return key(a) < key(b);
     });

@@ -1,10 +1,10 @@
 #include "sensors/sysfs.hpp"
 
 #include "os/descriptor.hpp"
+#include "os/strings.hpp"
 
 #include <array>
 #include <cerrno>
-#include <charconv>
 #include <cmath>
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -19,13 +19,6 @@ std::optional<std::string> content_of(const Path& file) {
     std::array<char, 1024> bytes; // NOLINT: filled by read
     const ssize_t size = descriptor ? read(descriptor.number(), bytes.data(), bytes.size()) : -1;
     return size >= 0 ? std::optional{std::string(bytes.data(), static_cast<std::size_t>(size))} : std::nullopt;
-}
-
-std::string_view trimmed(std::string_view text) {
-    constexpr std::string_view blank{" \t\r\n\0", 5};
-    text.remove_prefix(text.rfind("\xEF\xBB\xBF", 0) == 0 ? 3 : 0);
-    text.remove_prefix(std::min(text.find_first_not_of(blank), text.size()));
-    return text.substr(0, text.find_last_not_of(blank) + 1);
 }
 
 std::string short_name(const Path& file) {
@@ -52,11 +45,9 @@ std::string text_in(const Path& file) {
 
 std::optional<double> parse_reading(std::string_view text) {
     text = trimmed(text);
-    text.remove_prefix(text.rfind('+', 0) == 0 ? 1 : 0);
-    double value = 0;
-    const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    const bool is_number = error == std::errc{} && stop == text.data() + text.size() && std::isfinite(value);
-    return is_number ? std::optional{value} : std::nullopt;
+    take_prefix(text, "+");
+    const std::optional<double> value = whole_text_as<double>(text);
+    return value && std::isfinite(*value) ? value : std::nullopt;
 }
 
 Rail::Reading number_in(const Path& file) {

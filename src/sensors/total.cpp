@@ -1,12 +1,14 @@
 #include "sensors/total.hpp"
 
+#include "os/strings.hpp"
+
 #include <numeric>
 
 namespace clgauge::detail {
 namespace {
 
 bool holds(const Coverage& outer, const Coverage& inner) {
-    return inner.path.rfind(outer.path, 0) == 0 && (outer.peers.empty() || outer.peers != inner.peers);
+    return starts_with(inner.path, outer.path) && (outer.peers.empty() || outer.peers != inner.peers);
 }
 
 std::vector<bool> greedy(const std::vector<Candidate>& rails, Health worst) {

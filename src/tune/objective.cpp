@@ -1,5 +1,6 @@
 #include "tune/objective.hpp"
 
+#include "os/strings.hpp"
 #include "results/text.hpp"
 
 #include <fmt/format.h>
@@ -35,7 +36,7 @@ Objective::Objective(const std::string& asked)
 }
 
 bool Objective::needs_own_passes() const {
-    return !name_.empty() && name_ != "kernel" && name_ != "wall" && name_.rfind("OpenCL", 0) != 0;
+    return !name_.empty() && name_ != "kernel" && name_ != "wall" && !starts_with(name_, "OpenCL");
 }
 
 std::string Objective::key() const {

@@ -1,13 +1,12 @@
 #include "tune/spreadsheet.hpp"
 
+#include "os/strings.hpp"
 #include "results/text.hpp"
 
 #include <clgauge/detail/spelling.hpp>
 #include <clgauge/error.hpp>
 
 #include <array>
-#include <charconv>
-#include <cmath>
 #include <fmt/format.h>
 #include <map>
 #include <tuple>
@@ -19,93 +18,6 @@ using namespace std::string_view_literals;
 
 constexpr std::size_t most_cells = 16384; // as many as a spreadsheet has columns
 constexpr std::size_t sampled_rows = 200;
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-constexpr std::array spaces{" "sv, "\t"sv, "\u00A0"sv, "\u202F"sv, "\u2009"sv, "\u200B"sv, byte_order_mark};
-
-bool starts_with(std::string_view text, std::string_view start) {
-    return text.substr(0, start.size()) == start;
-}
-
-bool ends_with(std::string_view text, std::string_view end) {
-    return text.size() >= end.size() && text.substr(text.size() - end.size()) == end;
-}
-
-bool take(std::string_view& text, std::string_view start) {
-    const bool found = starts_with(text, start);
-    text.remove_prefix(found ? start.size() : 0);
-    return found;
-}
-
-bool take_space(std::string_view& text) {
-    return std::any_of(spaces.begin(), spaces.end(), [&](std::string_view space) { return take(text, space); });
-}
-
-std::string_view take_digits(std::string_view& text) {
-    const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
-    text.remove_prefix(digits.size());
-    return digits;
-}
-
-std::string_view trimmed(std::string_view text) {
-    while (take_space(text)) {
-    }
-    for (std::size_t before = 0; before != text.size();) {
-        before = text.size();
-        for (const std::string_view space : spaces) {
-            text.remove_suffix(ends_with(text, space) ? space.size() : 0);
-        }
-    }
-    return text;
-}
-
-/// Appends the digits before the decimal mark. False if thousands marks stand where none can.
-bool take_whole_part(std::string_view& text, std::string_view thousands, std::string& plain) {
-    const std::string_view first = take_digits(text);
-    plain += first;
-    std::size_t last = 0;
-    while (take(text, thousands) || take(text, "'") || take(text, "’") || take_space(text)) {
-        const std::string_view group = take_digits(text);
-        last = group.size();
-        // India groups by two, save for the last three.
-        if (first.empty() || first.size() > 3 || first.front() == '0' || last < 2 || last > 3) {
-            return false;
-        }
-        plain += group;
-    }
-    return last != 2;
-}
-
-template <typename T>
-std::optional<T> parsed(std::string_view plain) {
-    T number{};
-    const auto [stop, error] = std::from_chars(plain.data(), plain.data() + plain.size(), number);
-    return error == std::errc{} && stop == plain.data() + plain.size() ? std::optional{number} : std::nullopt;
-}
-
-std::optional<Value> number_in(std::string_view text, std::string_view decimal, std::string_view thousands) {
-    std::string plain = !take(text, "+") && (take(text, "-") || take(text, "−")) ? "-" : "";
-    if (!take_whole_part(text, thousands, plain)) {
-        return std::nullopt;
-    }
-    if (take(text, decimal)) {
-        plain.append(".").append(take_digits(text));
-    }
-    if (!text.empty() && text.front() != 'e' && text.front() != 'E') {
-        return std::nullopt;
-    }
-    plain += text;
-    if (const auto integer = parsed<std::int64_t>(plain)) {
-        return Value{*integer};
-    }
-    if (const auto large = parsed<std::uint64_t>(plain)) {
-        return Value{*large};
-    }
-    if (const auto real = parsed<double>(plain)) {
-        const bool whole = std::trunc(*real) == *real && std::fabs(*real) < 0x1p63;
-        return whole ? Value{static_cast<std::int64_t>(*real)} : Value{*real};
-    }
-    return std::nullopt;
-}
 
 bool has_number(const SheetRow& row) {
     return std::any_of(row.cells.begin(), row.cells.end(),
@@ -138,7 +50,7 @@ std::size_t SheetRow::width() const {
 
 Sheet::Sheet(std::string path, std::string_view text) : path_(std::move(path)), rest_(text) {
     refuse_other_formats();
-    take(rest_, byte_order_mark);
+    take_prefix(rest_, byte_order_mark);
     find_separator();
     find_header();
 }
@@ -172,7 +84,7 @@ void Sheet::refuse_other_formats() const {
 
 void Sheet::find_separator() {
     std::string_view first_line = rest_;
-    take(first_line, "\"");
+    take_prefix(first_line, "\"");
     if (first_line.size() > 4 && lower_case(first_line.substr(0, 4)) == "sep=") {
         separator_ = first_line[4];
         end_line();
@@ -278,7 +190,7 @@ void Sheet::read_row(SheetRow& row) {
     row.cells.clear();
     do {
         row.cells.push_back(read_cell());
-    } while (row.cells.size() <= most_cells && take(rest_, {&separator_, 1}));
+    } while (row.cells.size() <= most_cells && take_prefix(rest_, {&separator_, 1}));
     if (row.cells.size() > most_cells) {
         fault_ = "the row has over 16,384 cells, which is the limit. Give each point a row of its own.";
     }
@@ -286,10 +198,10 @@ void Sheet::read_row(SheetRow& row) {
 }
 
 std::string Sheet::read_cell() {
-    while (!rest_.empty() && rest_.front() != separator_ && take_space(rest_)) {
+    while (!rest_.empty() && rest_.front() != separator_ && take_blank(rest_)) {
     }
     std::string cell;
-    if (take(rest_, "\"") || take(rest_, "=\"")) { // `="16"` keeps Excel from reformatting a cell
+    if (take_prefix(rest_, "\"") || take_prefix(rest_, "=\"")) { // `="16"` keeps Excel from reformatting a cell
         read_quoted(cell);
     }
     const std::array ends{separator_, '\r', '\n'};
@@ -300,9 +212,9 @@ std::string Sheet::read_cell() {
 
 void Sheet::read_quoted(std::string& cell) {
     while (!rest_.empty()) {
-        if (take(rest_, "\"\"")) {
+        if (take_prefix(rest_, "\"\"")) {
             cell += '"';
-        } else if (take(rest_, "\"")) {
+        } else if (take_prefix(rest_, "\"")) {
             return;
         } else if (rest_.front() == '\r' || rest_.front() == '\n') {
             end_line();
@@ -317,13 +229,10 @@ void Sheet::read_quoted(std::string& cell) {
 
 void Sheet::end_line() {
     rest_.remove_prefix(std::min(rest_.find_first_of("\r\n"), rest_.size()));
-    take(rest_, "\r");
-    take(rest_, "\n");
+    take_prefix(rest_, "\r");
+    take_prefix(rest_, "\n");
     ++line_;
 }
-
-NumberReadings::NumberReadings(std::string_view cell)
-    : by_point(number_in(cell, ".", ",")), by_comma(number_in(cell, ",", ".")) {}
 
 bool means_failure(std::string_view cell) {
     constexpr std::array words{""sv,         "-"sv,       "--"sv,     "–"sv,      "—"sv,       "nan"sv,
@@ -334,8 +243,8 @@ bool means_failure(std::string_view cell) {
     if (ends_with(cell, "Config")) { // Kernel Tuner's, such as RuntimeFailedConfig
         return true;
     }
-    if (cell.size() > 3 && !take(cell, "-")) { // -nan, +inf
-        take(cell, "+");
+    if (cell.size() > 3 && !take_prefix(cell, "-")) { // -nan, +inf
+        take_prefix(cell, "+");
     }
     return std::find(words.begin(), words.end(), lower_case(cell)) != words.end();
 }

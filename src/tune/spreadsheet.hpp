@@ -1,7 +1,7 @@
-// Text to cells and numbers, as people and spreadsheets save them.
+// Text to cells, as people and spreadsheets save them.
 #pragma once
 
-#include <clgauge/value.hpp>
+#include "tune/cell_number.hpp"
 
 #include <vector>
 
@@ -49,16 +49,6 @@ private:
     char separator_ = ',';
     SheetRow header_;
     const char* fault_ = nullptr; ///< held back, as it may only be the fault of a separator on trial
-};
-
-/// What a cell says if the decimal mark is a point, and if it is a comma. A whole number is held as an integer.
-struct NumberReadings {
-    std::optional<Value> by_point;
-    std::optional<Value> by_comma;
-
-    explicit NumberReadings(std::string_view cell);
-    bool is_number() const { return by_point || by_comma; }
-    bool is_ambiguous() const { return by_point && by_comma && *by_point != *by_comma; }
 };
 
 /// Whether a cell is empty, or a word such as `NaN` or `failed`.

@@ -12,6 +12,10 @@ foreach(target accuracy empty_cases energy host_suite short_bodies repeats regio
     target_link_libraries(${target} PRIVATE clgauge::main ${CMAKE_DL_LIBS})
 endforeach()
 
+add_executable(search search.cpp)
+clgauge_internal_code(search)
+target_link_libraries(search PRIVATE clgauge::clgauge)
+
 find_package(benchmark QUIET)
 if(benchmark_FOUND)
     add_executable(short_bodies_peer short_bodies.cpp)

@@ -255,20 +255,15 @@ void small_print(Test& /*test*/) {
     clgauge::keep(std::array{S::frames_lost, S::frames_missed, S::frame_energy, S::energy, S::power, S::idle_power});
     clgauge::keep(std::array{S::energy_above_idle, S::work_per_energy});
 
-    KNOWN(clgauge::Dataset::invalid("why").problem() == "why" && !clgauge::Dataset::too_large().problem().empty());
     KNOWN(clgauge::Value{7}.variant() == clgauge::Value::Variant{std::int64_t{7}});
     KNOWN(clgauge::FrameId{7}.value() == 7);
-    MeasurementsMap map{{"time", {8, "ns"}}};
-    map.transform([](const Measurement& total) { return total.per_call(4); });
-    KNOWN(map.at("time").sum() == 2);
 
     clgauge::Profiler profiler{clgauge::no_wait};
     profiler.add(std::make_unique<CallCounter>(s));
     profiler.test_start(4);
     calls = 0;
-    const clgauge::Pace pace = profiler.iterate([] { ++calls; });
-    profiler.run_own_passes([] {}, [] { ++calls; });
-    KNOWN(pace.host == 1 && pace.device == 2 && calls == 4 && profiler.measurements().at("Counter/calls").sum() == 1);
+    profiler.measure([] { ++calls; });
+    KNOWN(calls == 4 && profiler.measurements().at("Counter/calls").sum() == 1);
 }
 CLGAUGE_CASE("Core/small_print", small_print);
 

@@ -72,9 +72,9 @@ TEST_CASE("an interval from the sketch holds the exact one, and a batch divides 
     const Interval sketched = measurement.median_interval().value();
     CHECK((sketched.low <= exact.low && sketched.low > 0.99 * exact.low));
     CHECK((sketched.high >= exact.high && sketched.high < 1.01 * exact.high));
-    CHECK(measurement.per_call(64).median_interval()->high == sketched.high / 64);
-    CHECK(measurement.per_call(64).stddev() == Approx(measurement.stddev() / 64));
-    CHECK(Measurement{8, "W", Measurement::Kind::level}.per_call(4).median() == 8);
+    CHECK(detail::per_call(measurement, 64).median_interval()->high == sketched.high / 64);
+    CHECK(detail::per_call(measurement, 64).stddev() == Approx(measurement.stddev() / 64));
+    CHECK(detail::per_call(Measurement{8, "W", Measurement::Kind::level}, 4).median() == 8);
 }
 
 TEST_CASE("drift and two modes are found where they are, and seldom elsewhere") {

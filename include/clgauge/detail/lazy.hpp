@@ -2,4 +2,4 @@
 #pragma once
 
 /// Makes an inline function a template, so that a file which never calls it does not instantiate what it uses.
-#define CLGAUGE_LAZY template <int = 0>
+#define CLGAUGE_DETAIL_LAZY template <int = 0>

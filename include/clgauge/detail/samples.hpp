@@ -20,7 +20,7 @@ struct Samples {
 
     bool is_exact() const { return raw.size() == count; }
 
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     void add(Number sample) {
         if (count == raw_limit) {
             give_up_raw();
@@ -33,7 +33,7 @@ struct Samples {
         add_moments(1, sample, sample, sample, 0);
     }
 
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     void merge(const Samples& other) {
         if (other.is_exact()) {
             for (std::uint64_t i = 0, end = other.count; i < end; ++i) {
@@ -46,18 +46,18 @@ struct Samples {
         add_moments(other.count, other.sum, other.min, other.max, other.squared_deviations);
     }
 
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     Number quantile(double share) const {
         return is_exact() ? statistics::quantile(raw, share) : sketched(nearest_rank(count, share));
     }
 
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     Number median() const {
         return is_exact() ? statistics::median(raw) : Number{(sketched((count - 1) / 2) + sketched(count / 2)) / 2};
     }
 
     /// From a sketch, it reaches to the far edges of its buckets.
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     std::optional<Interval> median_interval() const {
         const std::optional<std::uint64_t> rank = median_rank(count, 0.05);
         if (!rank) {
@@ -72,7 +72,7 @@ struct Samples {
     }
 
     /// By a power of two, the sketch loses nothing.
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     void divide(std::uint64_t divisor) {
         for (Number& sample : raw) {
             sample = sample / divisor;
@@ -88,23 +88,23 @@ struct Samples {
         squared_deviations = squared_deviations / divisor / divisor;
     }
 
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     double mean() const {
         require_samples(count, 1);
         return static_cast<double>(sum / count);
     }
 
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     double stddev() const {
         return is_exact() || count < 2 ? statistics::stddev(raw)
                                        : static_cast<double>(__builtin_sqrtl(squared_deviations / (count - 1)));
     }
 
 private:
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     Number sketched(std::uint64_t rank) const { return std::clamp<long double>(sketch.at(rank), min, max); }
 
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     void give_up_raw() {
         for (const Number sample : raw) {
             sketch.add(sample.as<double>());

@@ -17,10 +17,10 @@ public:
     /// The middle of each bucket, with its count.
     using Buckets = std::map<double, std::uint64_t>;
 
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     void add(double value, std::uint64_t count = 1) { buckets_[middle_of_bucket(value)] += count; }
 
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     void merge(const Sketch& other) {
         for (const auto& [middle, count] : other.buckets_) {
             buckets_[middle] += count;
@@ -28,7 +28,7 @@ public:
     }
 
     /// The sample of that rank, from 0.
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     double at(std::uint64_t rank) const {
         double found = 0;
         for (const auto& [middle, count] : buckets_) {
@@ -42,7 +42,7 @@ public:
     }
 
     /// Where the bucket of that sample begins (`side` is -1) or ends (1).
-    CLGAUGE_LAZY
+    CLGAUGE_DETAIL_LAZY
     double edge(std::uint64_t rank, int side) const {
         const double middle = at(rank);
         int exponent = 0;

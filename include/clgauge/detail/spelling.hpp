@@ -21,7 +21,7 @@ inline std::string lower_case(std::string_view text) {
     return lower;
 }
 
-CLGAUGE_LAZY
+CLGAUGE_DETAIL_LAZY
 std::size_t edit_distance(std::string_view from, std::string_view to) {
     std::vector<std::size_t> row(to.size() + 1);
     for (std::size_t j = 0; j < row.size(); ++j) {
@@ -39,7 +39,7 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 }
 
 /// " Did you mean 'x'?", or nothing when there are no candidates.
-CLGAUGE_LAZY
+CLGAUGE_DETAIL_LAZY
 std::string did_you_mean(std::string_view typed, const std::vector<std::string>& candidates) {
     constexpr std::size_t compared = 128; // the distance costs the product of the lengths
     const std::string wanted = lower_case(typed.substr(0, compared));

@@ -2,6 +2,7 @@
 #include "opencl/hooks/anchors.hpp"
 #include "opencl/hooks/extensions.hpp"
 #include "opencl/hooks/timed_call.hpp"
+#include "os/strings.hpp"
 
 using namespace clgauge::detail;
 
@@ -55,7 +56,7 @@ Address clgauge::detail::redirect_extension(const char* name, Address address) {
     } else if (wanted == "clCreateCommandQueueWithPropertiesKHR") {
         wrapper = wrapper_of<create_queue_with_properties>(reinterpret_cast<CreateQueue>(address));
     }
-    if (wrapper == nullptr && wanted.rfind("clEnqueue", 0) == 0) {
+    if (wrapper == nullptr && starts_with(wanted, "clEnqueue")) {
         Recorder::instance().note_blind_spot(ledger::blind_spot::extension_commands);
     }
     return wrapper != nullptr ? wrapper : address;

@@ -1,0 +1,18 @@
+// A cell as a number, in any locale's spelling.
+#pragma once
+
+#include <clgauge/value.hpp>
+
+namespace clgauge::detail {
+
+/// What a cell says if the decimal mark is a point, and if it is a comma. A whole number is held as an integer.
+struct NumberReadings {
+    std::optional<Value> by_point;
+    std::optional<Value> by_comma;
+
+    explicit NumberReadings(std::string_view cell);
+    bool is_number() const { return by_point || by_comma; }
+    bool is_ambiguous() const { return by_point && by_comma && *by_point != *by_comma; }
+};
+
+} // namespace clgauge::detail

@@ -18,4 +18,8 @@ constexpr std::uint64_t empty_kernel_ns = 300;
 /// Names for clGetPlatformInfo, each of which gives a std::int64_t.
 enum Counter : unsigned { live_events = 0x7000, live_queues, waits, markers, profiling_queues, counter_end };
 
+/// The extension function `clSetFaultsTEST` takes one of these, or null. Each call that comes through a loader then
+/// asks it whether to fail with CL_OUT_OF_HOST_MEMORY.
+using FailsCall = bool (*)(const char* function);
+
 } // namespace test_driver

@@ -1,61 +1,91 @@
 // The table through which a loader calls the test driver. Slots that it does not fill stay null.
 #include "objects.hpp"
 
+#include <string_view>
+#include <tuple>
+
 namespace {
 
-constexpr cl_icd_dispatch filled_table() {
+test_driver::FailsCall fails_call = nullptr;
+
+template <typename Result, typename... Arguments>
+Result call_or_fail(std::string_view name, Result (*function)(Arguments...), Arguments... arguments) {
+    if (!fails_call(name.data())) {
+        return function(arguments...);
+    }
+    if constexpr (std::is_pointer_v<Result>) {
+        cl_int* const error = std::get<sizeof...(Arguments) - 1>(std::tuple{arguments...});
+        return test_driver::created<Result>(nullptr, error, CL_OUT_OF_HOST_MEMORY);
+    } else {
+        if (name.rfind("clRelease", 0) == 0) { // or nobody could help leaking
+            function(arguments...);
+        }
+        return CL_OUT_OF_HOST_MEMORY;
+    }
+}
+
+#define FILL(name) \
+    table.name = name; \
+    if (may_fail) { \
+        table.name = [](auto... arguments) { return call_or_fail(#name, name, arguments...); }; \
+    }
+
+constexpr cl_icd_dispatch filled_table([[maybe_unused]] bool may_fail) {
     cl_icd_dispatch table{};
 #ifndef TEST_DRIVER_WITHOUT_LOADER
     table.clGetPlatformIDs = clGetPlatformIDs;
     table.clGetPlatformInfo = clGetPlatformInfo;
     table.clGetExtensionFunctionAddress = clGetExtensionFunctionAddress;
     table.clGetExtensionFunctionAddressForPlatform = clGetExtensionFunctionAddressForPlatform;
-    table.clGetDeviceIDs = clGetDeviceIDs;
-    table.clGetDeviceInfo = clGetDeviceInfo;
-    table.clRetainDevice = clRetainDevice;
-    table.clReleaseDevice = clReleaseDevice;
-    table.clCreateContext = clCreateContext;
-    table.clGetContextInfo = clGetContextInfo;
-    table.clRetainContext = clRetainContext;
-    table.clReleaseContext = clReleaseContext;
-    table.clCreateProgramWithSource = clCreateProgramWithSource;
-    table.clCreateProgramWithBinary = clCreateProgramWithBinary;
-    table.clBuildProgram = clBuildProgram;
-    table.clGetProgramInfo = clGetProgramInfo;
-    table.clReleaseProgram = clReleaseProgram;
-    table.clCreateKernel = clCreateKernel;
-    table.clGetKernelInfo = clGetKernelInfo;
-    table.clSetKernelArg = clSetKernelArg;
-    table.clRetainKernel = clRetainKernel;
-    table.clReleaseKernel = clReleaseKernel;
-    table.clCreateCommandQueue = clCreateCommandQueue;
-    table.clRetainCommandQueue = clRetainCommandQueue;
-    table.clReleaseCommandQueue = clReleaseCommandQueue;
-    table.clGetCommandQueueInfo = clGetCommandQueueInfo;
-    table.clFlush = clFlush;
-    table.clFinish = clFinish;
-    table.clEnqueueNDRangeKernel = clEnqueueNDRangeKernel;
-    table.clEnqueueTask = clEnqueueTask;
-    table.clEnqueueMarkerWithWaitList = clEnqueueMarkerWithWaitList;
-    table.clWaitForEvents = clWaitForEvents;
-    table.clGetEventInfo = clGetEventInfo;
-    table.clGetEventProfilingInfo = clGetEventProfilingInfo;
-    table.clCreateUserEvent = clCreateUserEvent;
-    table.clSetUserEventStatus = clSetUserEventStatus;
-    table.clRetainEvent = clRetainEvent;
-    table.clReleaseEvent = clReleaseEvent;
-    table.clCreateBuffer = clCreateBuffer;
-    table.clGetMemObjectInfo = clGetMemObjectInfo;
-    table.clRetainMemObject = clRetainMemObject;
-    table.clReleaseMemObject = clReleaseMemObject;
-    table.clEnqueueWriteBuffer = clEnqueueWriteBuffer;
-    table.clEnqueueReadBuffer = clEnqueueReadBuffer;
-    table.clEnqueueMapBuffer = clEnqueueMapBuffer;
-    table.clEnqueueUnmapMemObject = clEnqueueUnmapMemObject;
-    table.clEnqueueMigrateMemObjects = clEnqueueMigrateMemObjects;
+    FILL(clGetDeviceIDs);
+    FILL(clGetDeviceInfo);
+    FILL(clRetainDevice);
+    FILL(clReleaseDevice);
+    FILL(clCreateContext);
+    FILL(clGetContextInfo);
+    FILL(clRetainContext);
+    FILL(clReleaseContext);
+    FILL(clCreateProgramWithSource);
+    FILL(clCreateProgramWithBinary);
+    FILL(clBuildProgram);
+    FILL(clGetProgramInfo);
+    FILL(clRetainProgram);
+    FILL(clReleaseProgram);
+    FILL(clCreateKernel);
+    FILL(clGetKernelInfo);
+    FILL(clGetKernelWorkGroupInfo);
+    FILL(clSetKernelArg);
+    FILL(clRetainKernel);
+    FILL(clReleaseKernel);
+    FILL(clCreateCommandQueue);
+    FILL(clRetainCommandQueue);
+    FILL(clReleaseCommandQueue);
+    FILL(clGetCommandQueueInfo);
+    FILL(clFlush);
+    FILL(clFinish);
+    FILL(clEnqueueNDRangeKernel);
+    FILL(clEnqueueTask);
+    FILL(clEnqueueMarker);
+    FILL(clEnqueueMarkerWithWaitList);
+    FILL(clWaitForEvents);
+    FILL(clGetEventInfo);
+    FILL(clGetEventProfilingInfo);
+    FILL(clCreateUserEvent);
+    FILL(clSetUserEventStatus);
+    FILL(clRetainEvent);
+    FILL(clReleaseEvent);
+    FILL(clCreateBuffer);
+    FILL(clGetMemObjectInfo);
+    FILL(clRetainMemObject);
+    FILL(clReleaseMemObject);
+    FILL(clEnqueueWriteBuffer);
+    FILL(clEnqueueReadBuffer);
+    FILL(clEnqueueMapBuffer);
+    FILL(clEnqueueUnmapMemObject);
+    FILL(clEnqueueMigrateMemObjects);
 #ifndef TEST_DRIVER_XRT
-    table.clGetDeviceAndHostTimer = clGetDeviceAndHostTimer;
-    table.clCreateCommandQueueWithProperties = clCreateCommandQueueWithProperties;
+    FILL(clGetDeviceAndHostTimer);
+    FILL(clCreateCommandQueueWithProperties);
 #endif
 #endif
     return table;
@@ -63,4 +93,10 @@ constexpr cl_icd_dispatch filled_table() {
 
 } // namespace
 
-const cl_icd_dispatch test_driver::dispatch = filled_table();
+cl_icd_dispatch test_driver::dispatch = filled_table(false);
+
+// Another table, so that the benchmarks do not pay for a check in each call.
+void test_driver::set_faults(FailsCall fails) {
+    fails_call = fails;
+    dispatch = filled_table(fails != nullptr);
+}

@@ -35,7 +35,8 @@ inline constexpr std::array behaviour_names{"plain",      "null",   "lazy",     
                                             "slow_clock", "reject", "abort",       "zero",   "backwards",
                                             "equal",      "wrap",   "unavailable", "silent", "late_submit"};
 
-extern const cl_icd_dispatch dispatch;
+extern cl_icd_dispatch dispatch;
+void set_faults(FailsCall fails);
 std::atomic<std::int64_t>& counter(Counter name);
 
 /// Ends the process if the driver has shut down, as some real ones do.

@@ -230,6 +230,11 @@ cl_int clEnqueueMarkerWithWaitList(cl_command_queue queue, cl_uint count, const 
     return submit(queue, Behaviour::real, 0, {count, list, event});
 }
 
+cl_int clEnqueueMarker(cl_command_queue queue, cl_event* event) {
+    ++counter(markers);
+    return submit(queue, Behaviour::real, 0, {0, nullptr, event});
+}
+
 cl_int clWaitForEvents(cl_uint count, const cl_event* events) {
     ++counter(waits);
     cl_int result = CL_SUCCESS;

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Callable
 
+import growth_bench
 import page_bench
 import power_bench
 import statistics_bench
@@ -203,7 +204,8 @@ def regions(bench: Bench) -> None:
     print(f"\n{'A region, ns':<52}{'region':>8}{'2 clock reads':>15}{'more':>8}")
     print(f"  {'nothing listens':<50}{cost([], 'frames', '500000', '10000')[0]:>8.2f}")
     for kind, burst in (("plain", "10000"), ("frames", "10000"), ("plain", "500000"), ("frames", "500000")):
-        for way, wrapper, flags in (("Session", [], session), ("clgauge run", bench.under_run(), [])):
+        ways: list[tuple[str, Command, Command]] = [("Session", [], session), ("clgauge run", bench.under_run(), [])]
+        for way, wrapper, flags in ways:
             region, clocks, _ = cost(wrapper, kind, "500000", burst, *flags)
             title = f"{way}, {kind}, {'in bursts of 10,000' if burst == '10000' else 'without a pause'}"
             print(f"  {title:<50}{region:>8.1f}{clocks:>15.1f}{region - clocks:>8.1f}", flush=True)
@@ -247,8 +249,12 @@ def page(bench: Bench) -> None:
     page_bench.page(bench.build, bench.scratch)
 
 
+def growth(bench: Bench) -> None:
+    growth_bench.growth(bench.build, bench.scratch, bench.null_driver())
+
+
 def main() -> None:
-    anywhere = (launches, memory, cases, compile_time, sensors, regions, tracing, page, short_bodies, gate)
+    anywhere = (launches, memory, cases, growth, compile_time, sensors, regions, tracing, page, short_bodies, gate)
     on_device = (device, accuracy, energy, repeats, alignment)
     parts = {part.__name__: part for part in anywhere + on_device}
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)

@@ -198,13 +198,13 @@ void Sheet::read_row(SheetRow& row) {
 }
 
 std::string Sheet::read_cell() {
-    while (!rest_.empty() && rest_.front() != separator_ && take_blank(rest_)) {
+    const std::array ends{separator_, '\r', '\n'};
+    while (rest_.substr(0, 1).find_first_of(ends.data(), 0, ends.size()) != 0 && take_blank(rest_)) {
     }
     std::string cell;
     if (take_prefix(rest_, "\"") || take_prefix(rest_, "=\"")) { // `="16"` keeps Excel from reformatting a cell
         read_quoted(cell);
     }
-    const std::array ends{separator_, '\r', '\n'};
     const std::string_view bare = rest_.substr(0, rest_.find_first_of(ends.data(), 0, ends.size()));
     rest_.remove_prefix(bare.size());
     return std::string{trimmed(cell.append(bare))};

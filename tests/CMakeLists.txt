@@ -11,6 +11,11 @@ target_compile_options(clgauge_tests PRIVATE -O0)
 target_link_libraries(clgauge_tests PRIVATE clgauge::catch2 Catch2::Catch2 nlohmann_json::nlohmann_json)
 target_compile_definitions(clgauge_tests PRIVATE TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 
+# Only so that clang-tidy knows its flags; `./dev fuzz` has a build of its own.
+add_library(fuzz_entry OBJECT EXCLUDE_FROM_ALL fuzz/libfuzzer.cpp)
+clgauge_internal_code(fuzz_entry)
+target_include_directories(fuzz_entry PRIVATE .)
+
 function(clgauge_add_test name tags vendors)
     add_test(NAME ${name} COMMAND clgauge_tests ${tags} --warn NoAssertions)
     set(suppressions ${CMAKE_CURRENT_SOURCE_DIR}/support)

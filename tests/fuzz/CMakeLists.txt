@@ -10,8 +10,9 @@ include(${root}/cmake/compile_options.cmake)
 include(${root}/cmake/page.cmake)
 
 file(GLOB sources CONFIGURE_DEPENDS ${root}/src/*/*.cpp)
-list(FILTER sources INCLUDE REGEX "/src/(compare/|os/|results/|sensors/|opencl/(devices|symbol_table)\
-|framework/(flag|pattern|plan|point|shard)|tune/(objective|preset_file|recorded_space|restriction|spreadsheet|tune_log))[^/]*$")
+list(FILTER sources INCLUDE REGEX
+     "/src/(compare/|os/|results/|sensors/|tune/|opencl/(devices|symbol_table)|framework/(flag|pattern|plan|point|shard))[^/]*$")
+list(FILTER sources EXCLUDE REGEX "/tune/(case_tuning|points|search|tuner)[^/]*$")
 add_executable(clgauge_fuzz libfuzzer.cpp targets.cpp ${sources})
 clgauge_embed_page(clgauge_fuzz)
 clgauge_own_code(clgauge_fuzz)

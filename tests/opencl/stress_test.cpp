@@ -134,8 +134,9 @@ TEST_CASE("16 threads make and release queues, kernels and events while measurin
     std::atomic<unsigned> stops{0};
     std::atomic<std::size_t> good_rounds{0};
     std::atomic<std::size_t> running{threads.size()};
-    for (std::size_t i = 0; i < threads.size(); ++i) {
-        threads.at(i) = std::thread{[&, name = "k_" + std::to_string(i + 1)] {
+    unsigned started = 0;
+    for (std::thread& thread : threads) {
+        thread = std::thread{[&, name = "k_" + std::to_string(++started)] {
             for (unsigned round = 0; round < rounds; ++round) {
                 while (stops < round) { // so that they overlap however they are scheduled
                     std::this_thread::sleep_for(std::chrono::microseconds{50});

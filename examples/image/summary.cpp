@@ -3,13 +3,20 @@
 #include <fmt/format.h>
 
 #include <cstdlib>
+#include <filesystem>
 #include <fstream>
 
 namespace {
 
-void write(const std::string& path, std::ios::openmode mode, const std::string& line) {
+constexpr std::string_view header = "test,total_execution_time_reference,total_execution_time_optimized,"
+                                    "kernel_only_execution_time_optimized\r\n";
+
+/// Workers inherit it, and so tell this run's rows from an earlier one's.
+constexpr auto start_variable = "IMAGE_SUITE_START";
+
+void write(const std::string& path, std::ios::openmode mode, std::string_view text) {
     std::ofstream file{path, mode};
-    if (!(file << line << "\r\n" << std::flush)) {
+    if (!(file << text << std::flush)) {
         throw clgauge::Error{"cannot write '" + path + "'. Check the folder given to --summary-file."};
     }
 }
@@ -17,13 +24,12 @@ void write(const std::string& path, std::ios::openmode mode, const std::string& 
 } // namespace
 
 void start_summary(const std::string& path) {
-    constexpr auto mark = "IMAGE_SUITE_SUMMARY_STARTED";
-    if (std::getenv(mark) == nullptr) {
-        write(path, std::ios::trunc,
-              "test,total_execution_time_reference,total_execution_time_optimized,"
-              "kernel_only_execution_time_optimized");
-        setenv(mark, "1", 1);
+    write(path, std::ios::app, "");
+    if (std::string line; std::getline(std::ifstream{path}, line) && line.rfind("test,total_execution_time", 0) != 0) {
+        throw clgauge::Error{"'" + path + "' is no summary, and would be lost. Give --summary-file another name."};
     }
+    const auto now = std::filesystem::file_time_type::clock::now().time_since_epoch().count();
+    setenv(start_variable, std::to_string(now).c_str(), 0);
 }
 
 void add_to_summary(const std::string& path, const std::string& test,
@@ -34,5 +40,11 @@ void add_to_summary(const std::string& path, const std::string& test,
         return time == nullptr ? "," : fmt::format(",{:.6f}", time->median().as<double>() / 1e6);
     };
     constexpr auto total = "Wall clock/Wall clock time";
-    write(path, std::ios::app, test + cell("cpu", total) + cell("ours", total) + cell("ours", "OpenCLTimer/[kernels]"));
+    const bool is_old =
+        std::filesystem::last_write_time(path).time_since_epoch().count() < std::stoll(std::getenv(start_variable));
+    if (is_old || std::filesystem::is_empty(path)) {
+        write(path, std::ios::trunc, header);
+    }
+    write(path, std::ios::app,
+          test + cell("cpu", total) + cell("ours", total) + cell("ours", "OpenCLTimer/[kernels]") + "\r\n");
 }

@@ -5,7 +5,7 @@
 
 #include <string>
 
-/// Writes the header, unless this is a worker of the process that has. Throws if the file cannot be written.
+/// Throws if the file cannot be written, or holds something else. An earlier summary stays until the first row.
 void start_summary(const std::string& path);
 
 /// `passed` is what `compare` returned. What failed or was not measured is left empty.

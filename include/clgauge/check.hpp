@@ -155,7 +155,7 @@ template <typename Actual, typename Expected, typename Mask = detail::NoMask>
 [[nodiscard]] Check l2(const Actual& actual, const Expected& expected, double share, const Mask& mask = {}) {
     long double error = 0;
     long double norm = 0;
-    const Check shape =
+    Check shape =
         detail::for_each_checked(actual, expected, mask, [&](std::size_t, long double ours, long double theirs) {
             error += detail::absolute_error(ours, theirs) * detail::absolute_error(ours, theirs);
             norm += __builtin_isfinite(theirs) ? theirs * theirs : 0;
@@ -171,7 +171,7 @@ template <typename Actual, typename Expected, typename Mask = detail::NoMask>
 
 /// In steps between numbers of `actual`'s type, to which the reference is first rounded.
 template <typename Actual, typename Expected, typename Mask = detail::NoMask>
-[[nodiscard]] Check ulp(const Actual& actual, const Expected& expected, std::uint64_t steps, const Mask& mask = {}) {
+[[nodiscard]] Check ulp(const Actual& actual, const Expected& expected, std::int64_t steps, const Mask& mask = {}) {
     const auto distance = [](auto ours, auto theirs) {
         return detail::absolute_error(detail::ordinal_of(ours),
                                       detail::ordinal_of(static_cast<decltype(ours)>(theirs)));

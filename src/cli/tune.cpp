@@ -4,6 +4,7 @@
 #include "os/program_name.hpp"
 #include "os/this_process.hpp"
 #include "results/json_building.hpp"
+#include "results/text.hpp"
 #include "results/trial_export.hpp"
 #include "tune/preset_file.hpp"
 #include "tune/recorded_space.hpp"
@@ -107,6 +108,9 @@ int tune_command(const Options& given) {
         }
     }
     if (result.search->best && !options.tune.presets.empty()) {
+        if (!options.rest.empty()) { // its other arguments are its problem size
+            result.parameters = {{"command", command_text(options.rest)}};
+        }
         store_preset(options.tune.presets, result.name, result);
     }
     return reporter.failed_to_write() ? exit_code::bad_usage

@@ -11,6 +11,8 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <sstream>
+#include <unistd.h>
 
 namespace clgauge::detail {
 namespace {
@@ -23,6 +25,17 @@ Value typed_value(const std::string& text) {
     } catch (const Error&) {
         return text;
     }
+}
+
+std::string path_of_program(const std::string& program) {
+    std::istringstream folders{program.find('/') == std::string::npos ? environment_variable("PATH").value_or("") : ""};
+    for (std::string folder; std::getline(folders, folder, ':');) {
+        if (const std::filesystem::path path = std::filesystem::path{folder} / program;
+            access(path.c_str(), X_OK) == 0) {
+            return path;
+        }
+    }
+    return program;
 }
 
 /// That of `clgauge run`, which ends last, and the sum if it saw several processes.
@@ -58,9 +71,11 @@ TunedCommand::TunedCommand(const Options& options) : options_(options), objectiv
         }
     }
     // Only the program and a script are read: any other file that it names may be its output.
-    const std::vector<std::string>& words = options.rest;
-    const bool has_script = words.size() > 1 && program_name(words) != program_name({words.front()});
-    code_ = StableHash{}.add(command_text(words)).add(hash_of_files({words[0], has_script ? words[1] : ""})).text();
+    std::vector<std::string> files{path_of_program(options.rest.front())};
+    std::copy_if(options.rest.begin() + 1, options.rest.end(), std::back_inserter(files), [&](const std::string& word) {
+        return std::filesystem::path{word}.filename() == program_name(options.rest);
+    });
+    code_ = StableHash{}.add(command_text(options.rest)).add(hash_of_files(files)).text();
 }
 
 void TunedCommand::add_axis(const Override& parameter) {

@@ -27,7 +27,9 @@ public:
             measurer_.forget_earlier_commands();
             routine_.warm_up(result_);
         });
-        attempt([&] { check(); });
+        if (result_.cold_ns) { // with no warm-up there is nothing to check yet
+            attempt([&] { check(); });
+        }
         attempt([&] { profiler_.test_start(result_.batch), has_started_ = true; });
     }
 

@@ -49,7 +49,7 @@ std::string kernel_name(Text text) {
 }
 
 void choose_log_format(Options& options, Text text, const std::vector<std::string>& words) {
-    const std::string word = words[parse_choice(text, words)];
+    const std::string& word = words[parse_choice(text, words)];
     options.write.log_format =
         static_cast<Format>(std::find(format_names.begin(), format_names.end(), word) - format_names.begin());
     options.names_log_format = true;

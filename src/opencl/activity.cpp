@@ -43,17 +43,19 @@ std::optional<Sum> busy_sum(const Busy& busy, Sum commands) {
 }
 
 std::string Activity::kernel_hash() const {
-    std::set<std::string> kernels;
+    std::set<std::tuple<std::uint64_t, std::string, std::string>> kernels;
     for (const auto& [key, group] : groups) {
         if (const Variant& variant = key.first; variant.kind == CommandKind::kernel) {
-            kernels.insert(fmt::format("{} {} {}\n", variant.name, variant.options, variant.program));
+            kernels.emplace(variant.program, variant.name, variant.options);
         }
     }
-    StableHash hash;
-    for (const std::string& kernel : kernels) {
-        hash.add(kernel);
+    StableHash sources;
+    StableHash builds;
+    for (const auto& [program, name, options] : kernels) {
+        sources.add(fmt::format("{}\n", program));
+        builds.add(fmt::format("{} {}\n", name, options));
     }
-    return kernels.empty() ? "" : hash.text();
+    return kernels.empty() ? "" : sources.text() + "-" + builds.text();
 }
 
 std::uint64_t Activity::wall() const {

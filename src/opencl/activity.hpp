@@ -88,7 +88,7 @@ struct Activity {
     void append(const Activity& next);
 
     std::uint64_t wall() const;
-    /// Of the names, options and sources of the kernels. Empty if there are none.
+    /// Of the kernels' sources, and after a '-' of their names and options. Empty if there are none.
     std::string kernel_hash() const;
     /// That of the kernels, or of the transfers if there were only those.
     double device_time() const;

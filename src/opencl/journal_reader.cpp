@@ -152,6 +152,7 @@ std::size_t JournalReader::drain(const Sinks& sinks) {
     for (std::size_t turns = (most + 1023) / 1024; turns > 0; --turns) {
         for (auto& [ring, read, written] : backlogs) {
             const auto& slots = block_.rings[ring];
+            // NOLINTNEXTLINE(bugprone-infinite-loop): it does not see that a binding changes
             for (const std::uint64_t until = read + (written - std::min(written, read)) / turns; read < until;) {
                 const journal::Event event = slots[read++ % journal::ring_size].event;
                 take(event, event.kind == Kind::command ? slots[read++ % journal::ring_size].stamps : journal::Stamps{},

@@ -86,8 +86,9 @@ std::vector<std::string> search_lines(const TestResult& test, bool colour) {
             shown.push_back(*trial);
         }
     }
-    const std::string heading =
-        "tuned in " + counted(record.evaluations, "evaluation") + (record.resumed != 0 ? ", resumed" : "");
+    const std::string heading = (test.standings.size() > 1 ? "'" + printable(test.standings.back().name) + "' " : "") +
+                                "tuned in " + counted(record.evaluations, "evaluation") +
+                                (record.resumed != 0 ? ", resumed" : "");
     Grid grid{{{heading, Grid::Align::left, 22}, {printable(record.objective)}, {"speed-up"}, {"", Grid::Align::left}}};
     for (const Trial& trial : shown) {
         const bool is_best = record.best && trial.point == record.best->point;

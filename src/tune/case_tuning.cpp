@@ -33,6 +33,9 @@ void check_tuning_flags(const std::vector<PlannedCase>& plan, const Options& opt
     if (tune.searches && !options.choose.shard && std::none_of(plan.begin(), plan.end(), is_tunable)) {
         throw Error{R"(--tune: no chosen case has a tunable. Declare one with .tune("tile", {8, 16}).)"};
     }
+    if (tune.searches && options.in_process && options.write.log_level >= LogLevel::warning) {
+        print_warning("with --in-process, a trial that crashes or hangs ends the search");
+    }
     static_cast<void>(Objective{tune.objective});
 }
 

@@ -2,6 +2,7 @@
 
 #include "results/text.hpp"
 #include "results/tuning_table.hpp"
+#include "tune/log_check.hpp"
 #include "tune/points.hpp"
 
 #include <clgauge/presets.hpp>
@@ -17,21 +18,6 @@ using namespace std::chrono_literals;
 constexpr std::uint64_t usual_evaluations = 100;
 constexpr std::size_t finalist_count = 4;
 constexpr double hopeless_factor = 3;
-
-using Entry = std::pair<Coordinates, Evaluation>;
-
-/// The correct ones, the best first.
-std::vector<const Entry*> ranked_entries(const std::vector<Entry>& entries) {
-    std::vector<const Entry*> ranked;
-    for (const Entry& entry : entries) {
-        if (entry.second.trial.value) {
-            ranked.push_back(&entry);
-        }
-    }
-    std::stable_sort(ranked.begin(), ranked.end(),
-                     [](const Entry* a, const Entry* b) { return a->second.trial.value < b->second.trial.value; });
-    return ranked;
-}
 
 double middle_of(const std::vector<double>& values) {
     Samples samples;
@@ -145,43 +131,25 @@ private:
         }
     }
 
-    /// What differs between the logged trials and the same points now. Empty if nothing does.
-    std::string change_since(const std::vector<Entry>& logged, std::map<Coordinates, Evaluation>& now) {
-        std::vector<const Entry*> probes = ranked_entries(logged);
-        probes.resize(std::min(probes.size(), finalist_count));
-        for (const Entry* probe : probes) {
-            if (now.count(probe->first) == 0) {
-                now.emplace(probe->first, evaluate(probe->first, false, "checking the log"));
-            }
-            const Evaluation& before = probe->second;
-            const Evaluation& after = now.at(probe->first);
-            const char* const change = !after.trial.value && after.code != before.code ? "code"
-                                       : !after.trial.value                            ? ""
-                                       : after.device != before.device                 ? "device"
-                                       : after.driver != before.driver                 ? "driver"
-                                       : after.objective != before.objective           ? "objective"
-                                       : after.code != before.code                     ? "code"
-                                                                                       : "";
-            if (*change != '\0') {
-                return change;
-            }
-        }
-        const auto works = [&](const Entry* probe) { return now.at(probe->first).trial.value.has_value(); };
-        return std::any_of(probes.begin(), probes.end(), works) ? "" : "outcome";
-    }
-
     void resume() {
         const TuneLog::Searches& searches = log_->searches_of(valid_utf8(tuned_.name));
         std::map<Coordinates, Evaluation> now;
+        const auto again = [&](const Coordinates& point) -> const Evaluation& {
+            const auto known = now.find(point);
+            return known != now.end() ? known->second : now[point] = evaluate(point, false, "checking the log");
+        };
         std::string newest_change;
         for (auto search = searches.rbegin(); search != searches.rend() && number_ == 0; ++search) {
             std::vector<Entry> logged;
-            for (const Evaluation& evaluation : search->second) {
-                if (const std::optional<Coordinates> point = coordinates_of(tuned_.space, evaluation.trial.point)) {
+            for (const Evaluation& evaluation : latest_of_each_point(search->second)) {
+                const bool has_more_time = evaluation.trial.invalidity == Invalidity::timeout &&
+                                           options_.timeout > Nanoseconds{evaluation.trial.spent_ns};
+                const std::optional<Coordinates> point = coordinates_of(tuned_.space, evaluation.trial.point);
+                if (point && !has_more_time) {
                     logged.emplace_back(*point, evaluation).second.trial.point = values_at(tuned_.space, *point);
                 }
             }
-            if (const std::string change = change_since(logged, now); !change.empty()) {
+            if (const std::string change = change_since(logged, again); !change.empty()) {
                 newest_change = newest_change.empty() ? change : newest_change;
                 continue;
             }

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Callable
 
 import growth_bench
+import image_bench
 import page_bench
 import power_bench
 import statistics_bench
@@ -28,6 +29,8 @@ class Bench:
     rounds: int
     cliloader: str | None
     threads: list[int]
+    spaces: list[str]
+    rows: list[str]
 
     def program(self, name: str) -> str:
         return str(self.build / "tests" / "bench" / name)
@@ -253,24 +256,37 @@ def growth(bench: Bench) -> None:
     growth_bench.growth(bench.build, bench.scratch, bench.null_driver())
 
 
+def search(bench: Bench) -> None:
+    if not bench.spaces:
+        sys.exit("search needs recorded spaces: --spaces FILE.csv...")
+    subprocess.run([bench.program("search"), *bench.spaces], check=True)
+
+
+def image(bench: Bench) -> None:
+    image_bench.image(bench.build, bench.scratch, bench.rows)
+
+
 def main() -> None:
     anywhere = (launches, memory, cases, growth, compile_time, sensors, regions, tracing, page, short_bodies, gate)
-    on_device = (device, accuracy, energy, repeats, alignment)
+    on_device = (device, accuracy, energy, repeats, alignment, image, search)
     parts = {part.__name__: part for part in anywhere + on_device}
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument(
-        "parts", nargs="*", help=f"of {', '.join(parts)}; the last {len(on_device)} use your own device, and run only when named"
+        "parts", nargs="*", help=f"of {', '.join(parts)}; the last {len(on_device)} use your own device or files, and run only when named"
     )
     parser.add_argument("--build", type=Path, default=ROOT / "build" / "release")
     parser.add_argument("--rounds", type=int, default=25)
     parser.add_argument("--cliloader", help="the path of the peer's program")
     parser.add_argument("--threads", type=int, nargs="+", default=[1, 2] + [16] * ((os.cpu_count() or 1) >= 16))
+    parser.add_argument("--spaces", nargs="+", default=[], help="recorded spaces, for search")
+    parser.add_argument("--rows", help="a filter for the rows of image")
     arguments = parser.parse_args()
     if unknown := set(arguments.parts) - set(parts):
         parser.error(f"unknown part {', '.join(unknown)}")
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(
-            arguments.build.resolve(), Path(scratch), arguments.rounds, arguments.cliloader, arguments.threads
+            arguments.build.resolve(), Path(scratch), arguments.rounds, arguments.cliloader, arguments.threads,
+            arguments.spaces, [f"--filter={arguments.rows}"] if arguments.rows else [],
         )
         for name in arguments.parts or list(parts)[: len(anywhere)]:
             parts[name](bench)

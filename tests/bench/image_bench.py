@@ -74,8 +74,8 @@ def python_opencv_time(tool: Path, scratch: Path, row: dict[str, Any], device: d
     return sum(float(each["median"] * each["count"]) for each in launches) / CALLS / 1000 or None
 
 
-def compare(build: Path, scratch: Path, presets: Path) -> None:
-    suite = [str(build / "bin" / "image_suite"), f"--iterations={CALLS}", "--warmup=2"]
+def compare(build: Path, scratch: Path, presets: Path, rows: list[str]) -> None:
+    suite = [str(build / "bin" / "image_suite"), f"--iterations={CALLS}", "--warmup=2", *rows]
     default = results_of(suite + ["--no-opencv"], scratch)
     tuned = results_of(suite + [f"--presets={presets}"], scratch)
     (device,) = json.loads((scratch / "image.json").read_text())["context"]["devices"]
@@ -97,11 +97,12 @@ def compare(build: Path, scratch: Path, presets: Path) -> None:
     print(f"At or under OpenCV in every row: {sum(holds.values())} of {len(holds)} operators")
 
 
-def image(build: Path, scratch: Path, budget: int) -> None:
+def image(build: Path, scratch: Path, rows: list[str]) -> None:
     presets = scratch / "image-presets.json"
     suite = str(build / "bin" / "image_suite")
-    subprocess.run([suite, "--tune", f"--budget={budget}", f"--presets={presets}", "--log-format=none"], check=True)
-    compare(build, scratch, presets)
+    flags = ["--tune", "--budget=40", "--max-time=30ms", f"--presets={presets}", "--log-format=none", "--log-level=error"]
+    subprocess.run([suite, *flags, *rows], check=True)
+    compare(build, scratch, presets, rows)
 
 
 if __name__ == "__main__":

@@ -71,7 +71,8 @@ def short_bodies(build: Path, rounds: int) -> None:
         theirs.append([row["real_time"] for row in peers["benchmarks"]])
         seconds = [seconds[0] + took, seconds[1] + peer_took]
     print(f"\n{'clgauge, ns':>14}{'Google Benchmark':>18}{'ratio':>8}{'our spread':>12}{'its spread':>12}")
-    for own, peer in zip(map(list, zip(*ours)), map(list, zip(*theirs))):
+    for body in range(len(ours[0])):
+        own, peer = [run[body] for run in ours], [run[body] for run in theirs]
         a, b = statistics.median(own), statistics.median(peer)
         print(f"{a:>14.2f}{b:>18.2f}{a / b:>8.3f}{spread(own):>12.2%}{spread(peer):>12.2%}")
     print(f"  a run takes {seconds[0] / rounds:.2f} s and {seconds[1] / rounds:.2f} s: {seconds[0] / seconds[1]:.3f}")

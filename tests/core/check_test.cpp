@@ -35,7 +35,7 @@ TEST_CASE("NaN fails every check, against itself too") {
         CHECK_FALSE(check::absolute(actual, expected, INFINITY));
         CHECK_FALSE(check::relative(actual, expected, 1e9));
         CHECK_FALSE(check::l2(actual, expected, 1e9));
-        CHECK_FALSE(check::ulp(actual, expected, UINT64_MAX));
+        CHECK_FALSE(check::ulp(actual, expected, INT64_MAX));
     }
 }
 
@@ -45,13 +45,14 @@ TEST_CASE("the L2 check compares norms") {
 }
 
 TEST_CASE("ULPs are the steps of nextafter, across zero too") {
+    CHECK_FALSE(check::ulp(Floats{1}, Floats{2}, -1));
     std::mt19937 random{1};
     for (int round = 0; round < 200; ++round) {
         const float start =
             round == 0 ? -1e-45F : std::ldexp(static_cast<float>(random() % 2001) - 1000, round % 60 - 30);
-        const std::uint64_t steps = 2 + random() % 9;
+        const int steps = 2 + static_cast<int>(random() % 9);
         float moved = start;
-        for (std::uint64_t step = 0; step < steps; ++step) {
+        for (int step = 0; step < steps; ++step) {
             moved = std::nextafter(moved, INFINITY);
         }
         CHECK(check::ulp(Floats{moved}, Floats{start}, steps));

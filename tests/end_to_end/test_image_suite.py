@@ -55,7 +55,11 @@ def test_opencv_is_left_out_when_it_runs_on_the_cpu():
 
 
 def test_the_summary_has_the_three_times_in_milliseconds():
-    Path("out.csv").write_text("from an earlier run\n")
+    Path("out.csv").write_text("something else\n")
+    assert "would be lost" in call(*SUITE, "--summary-file=out.csv", code=2).stderr
+    Path("out.csv").write_text(f"test,{','.join(TIMES)}\nearlier,1,2,3\n")
+    call(*SUITE, "--summary-file=out.csv", "--list-tests")
+    assert rows()[0]["test"] == "earlier"
     tests = measure(*SUITE, "--filter=cvt_color|filter2D", "--no-opencv", "--summary-file=out.csv", *sets(**WARPED))
     assert [list(row) for row in rows()] == [["test", *TIMES]] * 2
     for row in rows():

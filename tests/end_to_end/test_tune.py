@@ -157,6 +157,28 @@ def test_a_log_of_other_circumstances_is_kept_but_not_used(change):
     assert only(measure(*command))["search"]["resumed"] == 3
 
 
+def test_a_mended_point_and_a_longer_timeout_get_another_chance():
+    command = (*BOWL, *EVERY_POINT, "--set=y=2", "--tune-log=log.json")
+    assert only(measure(*command, "--timeout=3", env={"HANG_AT": "3"}))["tuned"]["x"] != 3
+    for resumed in (3, 4):
+        search = only(measure(*command, "--timeout=100"))["search"]
+        assert (search["resumed"], search["evaluations"], search["best"]["value"]) == (resumed, 4, 1000)
+    Path("log.json").unlink()
+    assert only(measure(*command, env={"FAIL_AT": "3"}))["tuned"]["x"] != 3
+    assert only(measure(*command))["tuned"]["x"] == 3
+
+
+def test_a_log_notices_a_changed_script_or_a_changed_program_on_the_path():
+    Path("job").touch(0o755)
+    for command in (["job"], ["sh", "-u", "job"]):
+        for version in (1, 2):
+            Path("job").write_text(f"#!/bin/sh\n# {version}\n")
+            done = call(TOOL, "tune", "--set=x=1", "--tune-log=log.json", "--presets=p.json", "--", *command, "{x}",
+                        env={"PATH": f"{Path.cwd()}:{os.environ['PATH']}"})
+        assert "the code is not the log's" in done.stderr
+    assert len(load("p.json")["presets"]) == 2
+
+
 def test_the_stored_samples_of_format_1_still_open():
     for name in ("presets_1.json", "tune_log_1.json"):
         Path(name).write_bytes((ROOT / "tests" / "data" / name).read_bytes())

@@ -115,4 +115,6 @@ CLGAUGE_CASE("Device/opened", [](Test& test) {
            reinterpret_cast<decltype(&clEnqueueTask)>(dlsym(dlopen("libOpenCL.so.1", RTLD_NOW), "clEnqueueTask")));
 });
 
-CLGAUGE_CASE("Short/batched", [](Test& test) { calls = 0, test.measure([] { ++calls; }); }).mode(clgauge::Mode::nightly);
+CLGAUGE_CASE("Short/batched", [](Test& test) {
+    calls = 0, test.measure([] { ++calls; });
+}).mode(clgauge::Mode::nightly);

@@ -34,6 +34,7 @@ void bowl(Test& test) {
     if (setting("HANG_AT") == std::to_string(x)) {
         std::this_thread::sleep_for(std::chrono::hours{1});
     }
+    test.expect(setting("FAIL_AT") != std::to_string(x), "wrong");
     test.measure(launcher(1000 + 100 * std::abs(x - test.get<int>("size")) + 10 * std::abs(y - 2)));
 }
 

@@ -2,7 +2,7 @@
 
 /**
  * @typedef {{text: Child, value: number | string | undefined}} Cell `value` is what it sorts by.
- * @typedef {{name: string, status: string, words: string, cells: Cell[], detail: () => Child[]}} Entry
+ * @typedef {{name: string, status: string, words: string, cells: Cell[], detail: () => Child[], leads?: boolean}} Entry
  *     The filter searches `words`.
  * @typedef {{kind: string, context: Child[], notices: Child[], headings: string[], entries: Entry[]}} Report
  */

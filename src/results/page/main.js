@@ -42,7 +42,8 @@ function showReport(report) {
         const name = new URLSearchParams(location.hash.slice(1)).get("case");
         return entries.find(entry => entry.name === name);
     };
-    let chosen = addressed() ?? entries.find(entry => toneOf(entry.status) === "bad") ?? entries[0];
+    let chosen = addressed() ?? entries.find(entry => toneOf(entry.status) === "bad") ??
+        entries.find(entry => entry.leads) ?? entries[0];
     const redraw = () => {
         // If drawing throws, the last case's numbers must not stay up.
         fill(byId("detail"), [caption(chosen ? "This case cannot be shown." : "There are no cases.")]);

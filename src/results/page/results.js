@@ -29,6 +29,7 @@ function resultsReport(results) {
         entries: tests.map(test => ({
             name: test.name,
             status: test.status,
+            leads: Boolean(test.search ?? test.standings),
             words: [test.name, ...deviceNames(test), ...wholesOf(test, "kernel").map(fullName)].join("\n"),
             cells: RESULT_COLUMNS.map(({find, statistic}) => {
                 const measurement = find(test);

@@ -1,0 +1,21 @@
+// Tells whether a logged search still describes the code, the device and the driver.
+#pragma once
+
+#include "tune/objective.hpp"
+#include "tune/space.hpp"
+
+namespace clgauge::detail {
+
+using Entry = std::pair<Coordinates, Evaluation>;
+
+/// The correct ones, the best first.
+std::vector<const Entry*> ranked_entries(const std::vector<Entry>& entries);
+
+/// A point that timed out may have been tried again.
+std::vector<Evaluation> latest_of_each_point(const std::vector<Evaluation>& logged);
+
+/// Runs a few of the points `again`, and says what differs. Empty if nothing does, and "outcome" if none works.
+std::string change_since(const std::vector<Entry>& logged,
+                         const std::function<const Evaluation&(const Coordinates&)>& again);
+
+} // namespace clgauge::detail

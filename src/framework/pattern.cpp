@@ -28,6 +28,8 @@ void refuse_explosive(const std::string& text) {
         } else if (letter == ')' && !groups.empty()) {
             last = ++length - groups.back().first;
             groups.pop_back();
+        } else if (letter == '\\' && text[i + 1] >= '1' && text[i + 1] <= '9') {
+            throw Error{"it has a back-reference, which could take for ever. Write the group again"};
         } else if (letter == '{') {
             char* rest = nullptr;
             const unsigned long least = std::strtoul(&text[i + 1], &rest, 10);

@@ -157,7 +157,7 @@ def test_a_dataset_of_a_trillion_rows_is_refused(how):
         (r"([)]\)|.?){30}{30}!", "longer than 1000"),
         ("(" * 50_000, "longer than 1000"),
         ("(?=.*" * 20 + "!" + ")" * 20, "lookahead inside"),
-        (r"(.*)*\1!", "not a valid regex"),
+        (r"(.*)*\1" + "6" * 30, "back-reference"),
         (r"^((\w|/|.)+)+!$", "no case is selected"),
         (r"^(?!.*slow)(?=.*row=\d{3})[^{]{0,99}!", "no case is selected"),
     ],

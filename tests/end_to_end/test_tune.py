@@ -114,7 +114,7 @@ def test_energy_or_any_key_can_be_the_objective():
     assert only(measure(*BOWL, "--tune", "--budget=2", "--objective=OpenCLTimer/[busy]"))["search"]["unit"] == "ns"
     assert "Did you mean 'OpenCLTimer/[busy]'" in call(*BOWL, "--tune", "--objective=OpenCLTimer/[bussy]", code=1).stdout
     Path("meter").write_text("2")
-    flags = ("--rail-file=meter:W:meter", "--rails=meter", "--sysfs=.", "--power-time=100ms", "--set=ms=1", "--objective=energy")
+    flags = ("--rail-file=meter:W:meter", "--rails=meter", "--sysfs=.", "--set=ms=1", "--objective=energy")
     search = only(measure(*TUNABLES, "--case=Host/hopeless", "--tune", *flags))["search"]
     assert search["unit"] == "J" and search["best"]["value"] >= 0.002
 

@@ -49,7 +49,7 @@ class CaseList {
 
     /** @param {Entry} entry */
     lineOf(entry) {
-        const name = element("button", {type: "button"}, entry.name);
+        const name = element("button", {type: "button"}, ...entry.name.split(/(?<=[@:])/).flatMap(part => [part, element("wbr")]));
         const line = element("tr", {}, element("td", {}, name, entry.status !== "passed" && statusTag(entry.status)),
                              ...this.used.map(column => element("td", {}, entry.cells[column].text)));
         line.addEventListener("click", () => this.onChoice(entry));

@@ -69,7 +69,8 @@ def test_a_full_disk_is_an_error_and_spares_the_other_files(kind):
 def test_a_disk_that_fills_up_leaves_files_whole(flag, limit):
     command = TUNED if flag in TUNING_FILES else PLAIN
     thirty_rows = "--set=row=" + ",".join(map(str, range(30)))
-    done = call(*command, thirty_rows, flag, preexec_fn=limited(FSIZE=limit), code=None)
+    no_scratch = {"TMPDIR": "/nonexistent"}  # or ThreadSanitizer writes a file of its own, before main
+    done = call(*command, thirty_rows, flag, env=no_scratch, preexec_fn=limited(FSIZE=limit), code=None)
     assert done.returncode in (1, 2)
     assert f"cannot write '{flag.split('=')[1]}': File too large" in done.stdout + done.stderr
     check_every_file_parses()

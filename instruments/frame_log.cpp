@@ -218,6 +218,10 @@ void FrameLog::add_losses(MeasurementsMap& map, const FrameTotals& totals) const
                            : fmt::format("some frames were still under way after {} later ones had begun", held_limit));
         return;
     }
+    if (!settings_.frame_kernel.empty() && settings_.last_stage.empty()) {
+        map.unmeasured("[lost]", "commands alone do not tell where a frame must end. Name that with --last-stage.");
+        return;
+    }
     const std::uint64_t heard = earlier_ids_.count + ids_.count;
     const std::uint64_t seen = heard + totals.ids_at_edges;
     const std::uint64_t range = earlier_ids_.most + (ids_.count != 0 ? ids_.most - ids_.least + 1 : 0);

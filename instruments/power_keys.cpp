@@ -207,7 +207,8 @@ MeasurementsMap power_keys(const PowerFindings& findings) {
         }
     }
     if (!total) {
-        add_gaps(map, "[total]", "no rail that is known to count was measured. --rails=NAME makes one the total.");
+        add_gaps(map, "[total]",
+                 "no rail that is known to count was measured. If another was, --rails=NAME makes it the total.");
         return map;
     }
     total->details.name = "[total]";

@@ -106,7 +106,7 @@ std::vector<Flag> all_flags() {
         {"Measure", "--iterations", "N", "Take this many samples, whatever their precision", repeating,
          [](Options& o, Text v) { o.settings.iterations = parse_count(v, 1, most_calls); }},
         {"Measure", "--precision", "SHARE", "Stop once the median's 95% interval is this close (default 1%)", repeating,
-         [](Options& o, Text v) { o.settings.precision = parse_share(v); }},
+         [](Options& o, Text v) { o.settings.precision = parse_share(v, 0.09); }},
         {"Measure", "--max-time", "TIME", "Or once a case has taken this long (default 2s; in ab, 4 to 200ms)", repeating,
          [](Options& o, Text v) { o.settings.max_time = positive_duration(v), o.names_max_time = true; }},
         {"Measure", "--warmup", "N", "Untimed calls, with the cold one (default: until the times settle)", repeating,

@@ -80,14 +80,14 @@ std::uint64_t parse_size(std::string_view text) {
     return static_cast<std::uint64_t>(*bytes);
 }
 
-double parse_share(std::string_view text) {
+double parse_share(std::string_view text, double most_without_sign) {
     const std::string_view written = trimmed(text);
     const bool has_sign = !written.empty() && written.back() == '%';
     const auto number = whole_text_as<double>(trimmed(written.substr(0, written.size() - (has_sign ? 1 : 0))));
     if (!number || !(*number >= 0 && *number <= 1e6)) {
         throw Error{fmt::format("'{}' is not a share such as 5% or 0.5%", text)};
     }
-    if (!has_sign && *number > 0.25 && *number < 1) {
+    if (!has_sign && *number > most_without_sign && *number < 1) {
         throw Error{fmt::format("'{0}' could mean {0}% or {1:g}%. Write the % sign", written, *number * 100)};
     }
     return has_sign || *number >= 1 ? *number / 100 : *number;

@@ -16,8 +16,8 @@ Nanoseconds parse_duration(std::string_view text);
 /// Bytes, or a number with `kB`, `MB`, `GB`, `KiB`, `MiB` or `GiB`; at least 1 kB.
 std::uint64_t parse_size(std::string_view text);
 
-/// `5%`, `5` or `0.05`.
-double parse_share(std::string_view text);
+/// `5%`, `5` or `0.05`. A larger fraction than is likely may have been meant as percent, and is refused.
+double parse_share(std::string_view text, double most_without_sign = 0.25);
 
 /// `1,4,7,...,9`
 std::vector<IdRange> parse_ids(std::string_view text);

@@ -63,6 +63,10 @@ std::size_t choose_device(const std::vector<DeviceDescription>& devices, const s
             return found.front();
         }
     }
+    if (part == "gpu" || part == "cpu" || part == "accelerator") {
+        throw Error{
+            fmt::format("there is no device of the type {}. Install its driver, or see --list-devices.", wanted)};
+    }
     std::vector<std::string> names;
     names.reserve(devices.size());
     for (const DeviceDescription& device : devices) {

@@ -48,6 +48,7 @@ TEST_CASE("a slip names its cause and the nearest spelling") {
                                                   {"--iterations", "needs a value"},
                                                   {"--json-file=", "empty"},
                                                   {"--timeout=soon", "such as 2, 0.5s"},
+                                                  {"--precision=0.2", "could mean 0.2% or 20%"},
                                                   {"--mode=nighty", "Did you mean 'nightly'?"},
                                                   {"--filter=(", "not a valid regex"},
                                                   {"--filter=*one", "Did you mean '.*one'?"},

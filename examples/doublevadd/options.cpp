@@ -1,6 +1,6 @@
 #include "options.hpp"
 
-#include <CLI/CLI.hpp>
+#include "../command_line.hpp"
 
 std::optional<Options> parse_options(const std::vector<std::string>& arguments) {
     Options options;
@@ -17,10 +17,7 @@ std::optional<Options> parse_options(const std::vector<std::string>& arguments) 
     app.add_option("--meter", options.meters, "A rail for --pick-by=energy, as in --rails")->default_str("");
     app.add_option("--meter-file", options.meter_files, "The same, as in --rail-file")->default_str("");
     app.add_flag("--simulate", options.simulate, "Pick by a made-up board, set with the command: cost VERSION N");
-    try {
-        app.parse(std::vector<std::string>{arguments.rbegin(), arguments.rend()}); // CLI11 reads from the back
-    } catch (const CLI::CallForHelp& help) {
-        app.exit(help);
+    if (!parse_arguments(app, arguments)) {
         return std::nullopt;
     }
     return options;

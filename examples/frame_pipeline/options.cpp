@@ -1,6 +1,6 @@
 #include "options.hpp"
 
-#include <CLI/CLI.hpp>
+#include "../command_line.hpp"
 
 std::optional<Options> parse_options(const std::vector<std::string>& arguments) {
     Options options;
@@ -12,10 +12,7 @@ std::optional<Options> parse_options(const std::vector<std::string>& arguments) 
     app.add_option("--buffers", options.buffers, "Frames in flight")->check(CLI::Range(1, 8));
     CLI::Option* const dump = app.add_option("--dump", options.dump, "Write each stage to <this><id>_<W>x<H>.bin");
     app.add_option("--dump-frame", options.dump_frame, "The frame to dump")->needs(dump);
-    try {
-        app.parse(std::vector<std::string>{arguments.rbegin(), arguments.rend()}); // CLI11 reads from the back
-    } catch (const CLI::CallForHelp& help) {
-        app.exit(help);
+    if (!parse_arguments(app, arguments)) {
         return std::nullopt;
     }
     if (options.dump_frame >= options.frames) {

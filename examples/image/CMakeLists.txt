@@ -7,10 +7,8 @@ foreach(name common cvt_color filter2d gaussian histogram hog morphology resize 
     clgauge_embed_kernel(image_suite ${CMAKE_CURRENT_SOURCE_DIR}/kernels/${name}.cl)
 endforeach()
 
-find_library(OPENCV_CORE_LIBRARY opencv_core)
-find_library(OPENCV_IMGPROC_LIBRARY opencv_imgproc)
+# The folder above has looked for the rest of OpenCV.
 find_library(OPENCV_IMGCODECS_LIBRARY opencv_imgcodecs)
-find_path(OPENCV_INCLUDE_DIR opencv2/imgproc.hpp PATH_SUFFIXES opencv5 opencv4)
 if(OPENCV_CORE_LIBRARY AND OPENCV_IMGPROC_LIBRARY AND OPENCV_IMGCODECS_LIBRARY AND OPENCV_INCLUDE_DIR)
     target_sources(image_suite PRIVATE opencv.cpp)
     target_compile_definitions(image_suite PRIVATE IMAGE_SUITE_WITH_OPENCV)

@@ -1,6 +1,6 @@
 #include "options.hpp"
 
-#include <CLI/CLI.hpp>
+#include "../command_line.hpp"
 
 std::optional<Options> parse_options(const std::vector<std::string>& arguments) {
     Options options;
@@ -11,10 +11,7 @@ std::optional<Options> parse_options(const std::vector<std::string>& arguments) 
     app.add_option("--samples", options.samples, "In a message, which stands for a second")->check(CLI::Range(4, 4096));
     app.add_option("--tone", options.tone, "The frequency of the signal, in Hz")->check(CLI::Range(1, 2047));
     app.add_flag("--replan", options.replan, "Make a new plan for each message");
-    try {
-        app.parse(std::vector<std::string>{arguments.rbegin(), arguments.rend()}); // CLI11 reads from the back
-    } catch (const CLI::CallForHelp& help) {
-        app.exit(help);
+    if (!parse_arguments(app, arguments)) {
         return std::nullopt;
     }
     if (2 * options.tone >= options.samples) {

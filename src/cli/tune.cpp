@@ -20,7 +20,7 @@ void restrict_space(Space& space, const std::vector<std::string>& conditions) {
     }
 }
 
-TestResult search_recording(const Options& options, TuneLog* log) {
+TestResult search_recording(const Options& options) {
     const std::string& path = options.tune.replay;
     options.write.refuse_to_overwrite(path);
     RecordedSpace recorded = read_recorded_space(path, options.tune.objective, options.tune.decimal);
@@ -33,7 +33,7 @@ TestResult search_recording(const Options& options, TuneLog* log) {
     };
     TestResult result;
     result.name = std::filesystem::path{path}.filename();
-    result.search = run_search({result.name, recorded.space, std::nullopt, look_up, false}, options, log);
+    result.search = run_search({result.name, recorded.space, std::nullopt, look_up, false}, options, nullptr);
     return result;
 }
 
@@ -82,8 +82,7 @@ int tune_command(const Options& given) {
     options.tune.searches = true;
     check_tune_usage(options);
     const std::unique_ptr<TuneLog> log = open_tuning_files(options);
-    TestResult result =
-        options.tune.replay.empty() ? search_command(options, log.get()) : search_recording(options, log.get());
+    TestResult result = options.tune.replay.empty() ? search_command(options, log.get()) : search_recording(options);
     if (result.search->best) {
         result.tuned = result.search->best->point;
     } else {

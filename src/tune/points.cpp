@@ -13,12 +13,16 @@ Parameters values_at(const Space& space, const Coordinates& point) {
 }
 
 std::optional<std::uint32_t> index_on(const Axis& axis, const Parameters& values) {
-    for (const auto& [name, value] : values) {
-        for (std::uint32_t index = 0; name == axis.name && index < axis.values.size(); ++index) {
-            // By their text, since a file does not tell 2 from 2.0, or a float from a double.
-            if (valid_utf8(value_text(axis.values[index])) == valid_utf8(value_text(value))) {
-                return index;
-            }
+    const auto named =
+        std::find_if(values.begin(), values.end(), [&](const auto& each) { return each.first == axis.name; });
+    if (named == values.end()) {
+        return std::nullopt;
+    }
+    // By their text, since a file does not tell 2 from 2.0, or a float from a double.
+    const std::string wanted = valid_utf8(value_text(named->second));
+    for (std::uint32_t index = 0; index < axis.values.size(); ++index) {
+        if (valid_utf8(value_text(axis.values[index])) == wanted) {
+            return index;
         }
     }
     return std::nullopt;

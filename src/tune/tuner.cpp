@@ -1,5 +1,6 @@
 #include "tune/tuner.hpp"
 
+#include "results/rank_tests.hpp"
 #include "results/text.hpp"
 #include "results/tuning_table.hpp"
 #include "tune/log_check.hpp"
@@ -18,14 +19,6 @@ using namespace std::chrono_literals;
 constexpr std::uint64_t usual_evaluations = 100;
 constexpr std::size_t finalist_count = 4;
 constexpr double hopeless_factor = 3;
-
-double middle_of(const std::vector<double>& values) {
-    Samples samples;
-    for (const double value : values) {
-        samples.add(value);
-    }
-    return samples.median().as<double>();
-}
 
 class Tuner {
 public:
@@ -80,7 +73,7 @@ private:
         }
         Patience patience{std::nullopt, best_ ? std::max<Nanoseconds>(10s, 10 * Nanoseconds{usual_ns_}) : 10min};
         if (may_cut_short && best_ && !best_->runtimes.empty()) {
-            patience.hopeless_ns = hopeless_factor * middle_of(best_->runtimes) + 100'000;
+            patience.hopeless_ns = hopeless_factor * median_of(best_->runtimes) + 100'000;
         }
         const std::uint64_t start = steady_ns();
         Evaluation evaluation = tuned_.evaluate(point, patience);
@@ -183,7 +176,7 @@ private:
             }
         }
         for (std::size_t who = 0; who < trials.size(); ++who) {
-            trials[who].value = trials[who].value ? std::optional{middle_of(values[who])} : std::nullopt;
+            trials[who].value = trials[who].value ? std::optional{median_of(values[who])} : std::nullopt;
         }
         std::stable_sort(trials.begin(), trials.end(), [](const Trial& a, const Trial& b) {
             return std::pair{!a.value, a.value} < std::pair{!b.value, b.value};

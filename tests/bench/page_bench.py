@@ -14,9 +14,17 @@ from typing import Any
 CASES = 1000
 ROUNDS = 5
 
-# Appended to the page. A timer that is set in an animation frame fires once that frame is painted.
-PROBE = """<script>requestAnimationFrame(() => setTimeout(() => console.log("painted", performance.now(),
-document.querySelectorAll("#list tbody tr").length, document.querySelectorAll("canvas").length)))</script>"""
+# Put behind the page's own script. A timer that is set in an animation frame fires once that frame is painted.
+PROBE = """<script>
+const painted = () => new Promise(done => requestAnimationFrame(() => setTimeout(done)));
+const loaded = new Promise(done => addEventListener("load", () => done(performance.now())));
+(async () => {
+    while (!document.querySelector("#distribution canvas")) await painted();
+    await painted();
+    const shown = performance.now(), rows = document.querySelectorAll("#list tbody tr").length;
+    console.log("painted", shown, rows, await loaded);
+})();
+</script>"""
 
 # The keys that opencl_timer, opencl_calls and wall_clock give for a write, two kernels and a read.
 PARTS = [
@@ -42,8 +50,8 @@ def case_of(size: int, samples: int, chance: random.Random) -> dict[str, Any]:
             "measurements": measurements, "unmeasured": {}}
 
 
-def seconds_to_open(chromium: str, path: Path, profile: Path) -> float:
-    """From the start of navigation to the first frame that has the list and a case's charts."""
+def seconds_to_open(chromium: str, path: Path, profile: Path) -> tuple[float, float]:
+    """From the start of navigation: to the first frame that has the list and all of a case's charts, and to the last sample."""
     flags = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
              "--disable-component-update", "--disable-sync", "--window-size=1400,1000", "--enable-logging=stderr",
              f"--user-data-dir={profile}", *(["--no-sandbox"] if os.geteuid() == 0 else [])]
@@ -51,15 +59,15 @@ def seconds_to_open(chromium: str, path: Path, profile: Path) -> float:
     deadline = time.monotonic() + 60
     with log.open("w") as file, subprocess.Popen([chromium, *flags, path.as_uri()], stdout=file, stderr=file) as browser:
         try:
-            while not (found := re.search(r"painted ([\d.]+) (\d+) (\d+)", log.read_text(errors="replace"))):
+            while not (found := re.search(r"painted ([\d.]+) (\d+) ([\d.]+)", log.read_text(errors="replace"))):
                 if browser.poll() is not None or time.monotonic() > deadline:
                     raise RuntimeError(f"Chromium did not show the page:\n{log.read_text(errors='replace')}")
                 time.sleep(0.1)
         finally:
             browser.terminate()
-    if int(found[2]) != CASES or int(found[3]) == 0:
-        raise RuntimeError(f"the page had {found[2]} cases and {found[3]} charts")
-    return float(found[1]) / 1000
+    if int(found[2]) != CASES:
+        raise RuntimeError(f"the page had {found[2]} cases")
+    return float(found[1]) / 1000, float(found[3]) / 1000
 
 
 def page(build: Path, scratch: Path) -> None:
@@ -77,8 +85,8 @@ def page(build: Path, scratch: Path) -> None:
         document = {"format": 1, "complete": True, "context": context, "tests": tests}
         stored.write_text(json.dumps(document, separators=(",", ":")))
         subprocess.run([str(build / "bin" / "clgauge"), "report", str(stored), f"--html-file={path}"], check=True)
-        with path.open("a") as file:
-            file.write(PROBE)
-        times = [seconds_to_open(chromium, path, scratch / f"profile_{samples}_{n}") for n in range(ROUNDS)]
+        path.write_text(path.read_text().replace("main();\n</script>", "main();\n</script>" + PROBE))
+        times, loads = zip(*(seconds_to_open(chromium, path, scratch / f"profile_{samples}_{n}") for n in range(ROUNDS)))
         print(f"  {samples:5,} samples each, {path.stat().st_size / 1e6:3.0f} MB: {statistics.median(times):.2f} s "
-              f"({min(times):.2f} to {max(times):.2f} in {ROUNDS} fresh browsers)")
+              f"({min(times):.2f} to {max(times):.2f} in {ROUNDS} fresh browsers); "
+              f"every case's samples after {statistics.median(loads):.2f} s")

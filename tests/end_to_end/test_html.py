@@ -255,6 +255,22 @@ def test_a_distribution_holds_every_sample_of_the_measurement_that_is_picked(pag
     assert bins_of(page) == [(0.5, 1.5, 1), (1.5, 2.5, 0), (2.5, 3.5, 2), (3.5, 4.5, 1)]
 
 
+def test_a_case_whose_samples_come_last_gets_its_own(page):
+    lookalike = ',"raw":[9]'
+    tests = {f"c{n}": case({WALL: measured("wall_time", [n + 1, *range(2000, 3000)])}, notes=[lookalike], parameters={"a": 1, "raw": 2})
+             for n in range(300)}
+    page.visit(page.write(results(tests)), "#case=c299")
+    assert page.points("Samples in order")[WALL][:2] == [(1, 300), (2, 2000)]
+    assert lookalike in page.texts("#notes .message span")
+
+
+def test_a_page_is_in_use_before_its_samples_have_come(page):
+    path = page.write(results({"a": case({WALL: measured("wall_time", [123, 456, 789])})}))
+    path.write_text(path.read_text().split("456,789]")[0])
+    page.visit(path)
+    assert page.names() == ["a"] and "Waiting" in page.text("#distribution") and page.texts("#distribution canvas") == []
+
+
 def test_a_sketch_is_drawn_by_its_counts(page):
     wall = measured("wall_time", [1004] * 3000 + [2008] * 1000, sketch=[[1004, 3000], [2008, 1000]])
     del wall["raw"]

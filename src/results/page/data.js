@@ -13,7 +13,8 @@
  * @property {number} p99
  * @property {number} max
  * @property {[number, number]} [interval]
- * @property {number[]} [raw]
+ * @property {string} [raw_id] the element that holds `raw`
+ * @property {number[]} [raw] added when it is first needed
  * @property {[number, number][]} [sketch]
  * @property {string} [subject]
  * @property {string} [name]

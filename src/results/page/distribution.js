@@ -64,7 +64,7 @@ function distributionOf(measurement) {
 
 /** @param {Test} test */
 function distributionSection(test) {
-    const choices = test.shown.filter(each => each.count > 1 && (each.raw || each.sketch));
+    const choices = test.shown.filter(each => each.count > 1 && (each.raw_id || each.sketch));
     if (choices.length === 0 || !chartLibrary()) {
         return null;
     }
@@ -72,11 +72,19 @@ function distributionSection(test) {
     const first = choices.find(each => each.key === pickedKey) ?? leading.find(each => each && choices.includes(each));
     const picker = fill(element("select", {"aria-label": "Measurement"}), choices.map(each => new Option(each.key)));
     picker.selectedIndex = first ? choices.indexOf(first) : 0;
-    const charts = element("div", {}, ...distributionOf(choices[picker.selectedIndex]));
+    const charts = element("div", {});
+    function show() {
+        const picked = choices[picker.selectedIndex];
+        fill(charts, hasSamples(picked, redraw) ? distributionOf(picked) : [caption("Waiting for the page's samples…")]);
+    }
+    function redraw() {
+        show();
+        drawCharts();
+    }
     picker.addEventListener("change", () => {
         pickedKey = choices[picker.selectedIndex].key;
-        fill(charts, distributionOf(choices[picker.selectedIndex]));
-        drawCharts();
+        redraw();
     });
+    show();
     return section("distribution", "Distribution", picker, charts);
 }

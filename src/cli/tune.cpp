@@ -62,6 +62,28 @@ std::string outcome_json(const SearchRecord& record) {
     return indented(json);
 }
 
+/// The log in JSON is not the results but the outcome, which is written apart.
+Reporter reporter_for(const TestResult& result, const Options& options) {
+    WriteOptions write = options.write;
+    write.log_format = write.log_format == Format::json ? Format::none : write.log_format;
+    return {
+        write,
+        {own_command_line(), options.settings.seed, {}, Stream::out, false, true, tunable_names(std::vector{result})}};
+}
+
+TestResult search_as_told(const Options& options) {
+    const std::unique_ptr<TuneLog> log = open_tuning_files(options);
+    try {
+        return options.tune.replay.empty() ? search_command(options, log.get()) : search_recording(options);
+    } catch (const InterruptedSearch& search) {
+        const TestResult result = search.as_test(program_name(options.rest), {});
+        Reporter reporter = reporter_for(result, options);
+        reporter.add(result);
+        reporter.finish(false);
+        throw;
+    }
+}
+
 void check_tune_usage(const Options& options) {
     const bool replays = !options.tune.replay.empty();
     if (replays == !options.rest.empty()) {
@@ -81,8 +103,7 @@ int tune_command(const Options& given) {
     Options options = given;
     options.tune.searches = true;
     check_tune_usage(options);
-    const std::unique_ptr<TuneLog> log = open_tuning_files(options);
-    TestResult result = options.tune.replay.empty() ? search_command(options, log.get()) : search_recording(options);
+    TestResult result = search_as_told(options);
     if (result.search->best) {
         result.tuned = result.search->best->point;
     } else {
@@ -90,15 +111,10 @@ int tune_command(const Options& given) {
         result.errors = {why_none_worked(*result.search)};
     }
 
-    WriteOptions write = options.write;
-    const bool logs_outcome = write.log_format == Format::json;
-    write.log_format = logs_outcome ? Format::none : write.log_format;
-    Reporter::Setup setup{
-        own_command_line(), options.settings.seed, {}, Stream::out, false, true, tunable_names(std::vector{result})};
-    Reporter reporter{write, setup};
+    Reporter reporter = reporter_for(result, options);
     reporter.add(result);
     reporter.finish(true);
-    if (logs_outcome) {
+    if (const WriteOptions& write = options.write; write.log_format == Format::json) {
         const std::string outcome = outcome_json(*result.search);
         if (!write.log_file.empty()) {
             OutputFile{write.log_file}.replace(outcome);

@@ -35,8 +35,13 @@ bool run_plan(const std::vector<PlannedCase>& plan, const Options& options, Case
         if (std::exchange(has_run_one, true)) {
             executor.rest(options.delay);
         }
-        for (const TestResult& result : tuning.run(index, executor)) {
-            reporter.add(result);
+        try {
+            for (const TestResult& result : tuning.run(index, executor)) {
+                reporter.add(result);
+            }
+        } catch (const InterruptedSearch& search) {
+            reporter.add(search.as_test(planned.name, planned.parameters));
+            throw;
         }
     }
     return true;

@@ -100,7 +100,7 @@ std::vector<std::string> search_lines(const TestResult& test, bool colour) {
                                : ""},
                  is_best ? Tone::good : Tone::plain);
     }
-    std::vector<std::string> lines = grid.lines(colour);
+    std::vector<std::string> lines = shown.empty() ? std::vector<std::string>{} : grid.lines(colour);
     add_failed_trials(lines, record, colour);
     if (test.iterations != 0) {
         lines.insert(lines.begin(), "");

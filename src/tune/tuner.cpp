@@ -34,6 +34,21 @@ public:
     }
 
     SearchRecord run() {
+        try {
+            explore();
+            flush_log();
+            choose_winner();
+        } catch (const Interrupted& interrupted) {
+            flush_log();
+            record_.untuned.reset();
+            record_.finalists.clear();
+            throw InterruptedSearch{interrupted, std::move(record_)};
+        }
+        return std::move(record_);
+    }
+
+private:
+    void explore() {
         if (log_ != nullptr) {
             resume();
             number_ = number_ != 0 ? number_ : log_->new_search();
@@ -48,14 +63,14 @@ public:
             }
             try_point(*point);
         }
+    }
+
+    void flush_log() {
         if (log_ != nullptr) {
             log_->flush();
         }
-        choose_winner();
-        return std::move(record_);
     }
 
-private:
     bool has_budget() const {
         const std::optional<Nanoseconds>& time = options_.tune.budget.time;
         return (!limit_ || record_.evaluations < *limit_) && (!time || Nanoseconds{spent_ns_} < *time);
@@ -229,6 +244,17 @@ private:
 };
 
 } // namespace
+
+TestResult InterruptedSearch::as_test(const std::string& name, const Parameters& sizes) const {
+    TestResult result;
+    result.name = name;
+    result.parameters = sizes;
+    result.status = Status::skipped;
+    result.infos = {fmt::format("the search was interrupted after {}, so it has no winner",
+                                counted(record.evaluations, "evaluation"))};
+    result.search = record;
+    return result;
+}
 
 SearchRecord run_search(const Tuned& tuned, const Options& options, TuneLog* log) {
     return Tuner{tuned, options, log}.run();

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "framework/options.hpp"
+#include "os/signals.hpp"
+#include "results/results.hpp"
 #include "tune/search.hpp"
 #include "tune/tune_log.hpp"
 
@@ -19,6 +21,13 @@ struct Tuned {
     std::optional<Coordinates> untuned; ///< the default point
     std::function<Evaluation(const Coordinates&, const Patience&)> evaluate;
     bool is_noisy = true; ///< so that finalists are measured again
+};
+
+/// Thrown in place of `Interrupted`, so that the trials are not lost.
+struct InterruptedSearch : Interrupted {
+    SearchRecord record; ///< names no winner, as the finalists were not all measured
+
+    TestResult as_test(const std::string& name, const Parameters& sizes) const;
 };
 
 /// `log` may be null.

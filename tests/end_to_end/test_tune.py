@@ -142,6 +142,25 @@ def test_a_killed_search_resumes_and_repeats_no_trial():
     assert "1 3" not in calls() and len(load("log.json")["trials"]) == 12
 
 
+def test_an_interrupted_search_keeps_its_trials_and_names_no_winner():
+    flags = ("--json-file=out.json", "--trials-file=out.csv", "--presets=p.json")
+    process = start(*BOWL, *EVERY_POINT, *flags, env={**os.environ, "HANG_AT": "3"})
+    eventually(lambda: Path("calls.txt").exists() and "3 1" in Path("calls.txt").read_text())
+    process.send_signal(signal.SIGINT)
+    process.communicate()
+    test = only(load()["tests"])
+    assert (process.returncode, load()["complete"], test["status"]) == (-signal.SIGINT, False, "skipped")
+    assert [row["value"] for row in rows()] == ["1210", "1200", "1210", "1110", "1100", "1110"]
+    assert "best" not in test["search"] and "tuned" not in test and not Path("p.json").exists()
+
+    job = ("sh", "-c", 'test "$0" != 3 || { touch hangs; sleep 1000; }', "{x}")
+    process = start(TOOL, "tune", "--set=x=1,2,3", "--strategy=exhaustive", *flags, "--", *job)
+    eventually(Path("hangs").exists)
+    process.send_signal(signal.SIGINT)
+    process.communicate()
+    assert [row["tuned:x"] for row in rows()] == ["1", "2"] and not load()["complete"] and not Path("p.json").exists()
+
+
 @pytest.mark.parametrize("change", ["code", "device", "driver", "objective"])
 def test_a_log_of_other_circumstances_is_kept_but_not_used(change):
     command = (*BOWL, "--tune", "--budget=3", "--tune-log=log.json")

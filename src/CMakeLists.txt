@@ -7,7 +7,7 @@ target_include_directories(clgauge_core INTERFACE $<BUILD_INTERFACE:${PROJECT_SO
 add_library(clgauge_recorder OBJECT
     opencl/devices.cpp opencl/host_timer.cpp opencl/kernel_catalog.cpp opencl/lane.cpp opencl/lane_collect.cpp
     opencl/ledger.cpp opencl/memory_tracker.cpp opencl/queue_registry.cpp opencl/recorder.cpp opencl/region_names.cpp
-    opencl/journal.cpp opencl/symbol_table.cpp opencl/timeline.cpp
+    opencl/included_files.cpp opencl/journal.cpp opencl/symbol_table.cpp opencl/timeline.cpp
     opencl/hooks/dlsym.cpp opencl/hooks/events.cpp opencl/hooks/launches.cpp opencl/hooks/lookup.cpp
     opencl/hooks/maps.cpp opencl/hooks/memory.cpp opencl/hooks/platforms.cpp opencl/hooks/programs.cpp
     opencl/hooks/queues.cpp opencl/hooks/transfers.cpp

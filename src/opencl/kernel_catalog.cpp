@@ -1,5 +1,6 @@
 #include "opencl/kernel_catalog.hpp"
 
+#include "opencl/included_files.hpp"
 #include "opencl/info.hpp"
 #include "os/steady_time.hpp"
 
@@ -28,16 +29,29 @@ Builds KernelCatalog::take_builds() {
     return std::exchange(builds_, {});
 }
 
-void KernelCatalog::program_created(cl_program program, std::string_view content) {
+void KernelCatalog::program_created(cl_program program, std::string_view content, std::vector<std::string> includes) {
     const std::uint64_t hash = hash_of(content);
     const std::lock_guard guard{mutex_};
     const auto source = content_of_binary_.find(hash);
-    programs_[program] = {source != content_of_binary_.end() ? source->second : hash, {}};
+    programs_[program] = {source != content_of_binary_.end() ? source->second : hash, {}, 0, std::move(includes)};
 }
 
-std::string KernelCatalog::program_built(cl_program program, const char* options) {
-    const std::lock_guard guard{mutex_};
-    return std::exchange(programs_[program].options, options != nullptr ? options : "");
+std::string KernelCatalog::program_built(cl_program program, const char* options,
+                                         const std::vector<cl_program>& headers) {
+    const std::string given = options != nullptr ? options : "";
+    std::unique_lock guard{mutex_};
+    std::vector<std::string> includes = programs_[program].includes;
+    std::uint64_t handed = 0;
+    for (cl_program header : headers) {
+        const Program& known = programs_[header];
+        handed = (handed ^ known.content) * golden_ratio;
+        includes.insert(includes.end(), known.includes.begin(), known.includes.end());
+    }
+    guard.unlock(); // files may be slow, and launches take this lock
+    const std::uint64_t read = hash_of_included(includes, given);
+    guard.lock();
+    programs_[program].included = handed + read;
+    return std::exchange(programs_[program].options, given);
 }
 
 void KernelCatalog::program_linked(cl_program program, const std::vector<cl_program>& parts, const char* options) {
@@ -45,7 +59,7 @@ void KernelCatalog::program_linked(cl_program program, const std::vector<cl_prog
     Program linked{0, options != nullptr ? options : ""};
     for (cl_program part : parts) {
         const Program& known = programs_[part];
-        linked.content = (linked.content ^ known.content) * golden_ratio;
+        linked.content = (linked.content ^ known.hash()) * golden_ratio;
         linked.options += " " + known.options;
     }
     programs_[program] = std::move(linked);
@@ -54,7 +68,7 @@ void KernelCatalog::program_linked(cl_program program, const std::vector<cl_prog
 void KernelCatalog::binary_read(cl_program program, std::string_view binary) {
     const std::uint64_t hash = hash_of(binary);
     const std::lock_guard guard{mutex_};
-    content_of_binary_[hash] = programs_[program].content;
+    content_of_binary_[hash] = programs_[program].hash();
     programs_[program].binary = hash;
 }
 
@@ -81,7 +95,7 @@ const KernelIdentity& KernelCatalog::identify(cl_kernel kernel) {
     const std::lock_guard guard{mutex_};
     if (const auto known = programs_.find(program); known != programs_.end()) {
         identity.options = known->second.options;
-        identity.program = known->second.content;
+        identity.program = known->second.hash();
         identity.binary = known->second.binary;
     }
     if (kernels_.size() >= cached_kernels) {

@@ -18,7 +18,7 @@ namespace clgauge::detail {
 struct KernelIdentity {
     std::string name;
     std::string options;
-    std::uint64_t program = 0; ///< a hash of its source or binary
+    std::uint64_t program = 0; ///< a hash of its source and headers, or of its binary
     std::uint64_t binary = 0;  ///< that of the binary which was read from it, as another process may load that
 
     friend bool operator<(const KernelIdentity& a, const KernelIdentity& b) {
@@ -38,9 +38,9 @@ public:
     /// Those since the last call.
     Builds take_builds();
 
-    void program_created(cl_program program, std::string_view content);
-    /// Returns the options that it had before.
-    std::string program_built(cl_program program, const char* options);
+    void program_created(cl_program program, std::string_view content, std::vector<std::string> includes = {});
+    /// Returns the options that it had before. `headers` are those that a compilation is handed as programs.
+    std::string program_built(cl_program program, const char* options, const std::vector<cl_program>& headers = {});
     void program_linked(cl_program program, const std::vector<cl_program>& parts, const char* options);
 
     /// A program made from this binary later on is the same program.
@@ -61,6 +61,10 @@ private:
         std::uint64_t content = 0;
         std::string options;
         std::uint64_t binary = 0;
+        std::vector<std::string> includes = {};
+        std::uint64_t included = 0; ///< the hash of those files when it was last built
+
+        std::uint64_t hash() const { return content + included; }
     };
 
     static constexpr unsigned epoch_bits = 10;

@@ -1,6 +1,7 @@
 // Hooks for programs and kernels, which tell kernels of one name apart.
 #include "opencl/hooks/anchors.hpp"
 #include "opencl/hooks/timed_call.hpp"
+#include "opencl/included_files.hpp"
 #include "opencl/info.hpp"
 
 using namespace clgauge::detail;
@@ -52,7 +53,8 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
         }
         // pyopencl ends each source with a random name, to get past the driver's cache.
         catalog().program_created(
-            program, std::string_view{source}.substr(0, source.rfind("\n\n__constant int pyopencl_defeat_cache_")));
+            program, std::string_view{source}.substr(0, source.rfind("\n\n__constant int pyopencl_defeat_cache_")),
+            included_names(source));
     }
     return program;
 }
@@ -102,7 +104,7 @@ cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* dev
 cl_int clCompileProgram(cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
                         cl_uint header_count, const cl_program* headers, const char** header_names,
                         BuildCallback callback, void* data) {
-    catalog().program_built(program, options);
+    catalog().program_built(program, options, {headers, headers + (headers != nullptr ? header_count : 0)});
     const std::uint64_t start = steady_ns();
     const cl_int status = timed<Phase::building>(real.clCompileProgram, program, count, devices, options, header_count,
                                                  headers, header_names, callback, data);

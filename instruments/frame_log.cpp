@@ -1,5 +1,6 @@
 #include "frame_log.hpp"
 
+#include "os/strings.hpp"
 #include <fmt/format.h>
 
 namespace clgauge::detail {
@@ -18,8 +19,8 @@ std::uint8_t FrameLog::stage_for(std::vector<std::uint8_t>& known, std::size_t i
         names_.push_back(place + 1 < stage_limit ? name : "[other stages]");
         nesting_.push_back(0);
         for (std::size_t other = 0; other <= place; ++other) {
-            nesting_[other] |= (names_[place] + '/').rfind(names_[other] + '/', 0) == 0 ? std::uint64_t{1} << place : 0;
-            nesting_[place] |= names_[other].rfind(names_[place] + '/', 0) == 0 ? std::uint64_t{1} << other : 0;
+            nesting_[other] |= starts_with(names_[place] + '/', names_[other] + '/') ? std::uint64_t{1} << place : 0;
+            nesting_[place] |= starts_with(names_[other], names_[place] + '/') ? std::uint64_t{1} << other : 0;
         }
     }
     known.resize(std::max(known.size(), index + 1));

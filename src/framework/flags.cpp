@@ -37,9 +37,9 @@ Arguments own_arguments(Front front, const std::vector<Flag>& flags, const Argum
             own.emplace_back("--help");
         } else if (flag == flags.end() && (front == Front::tests || front == Front::session)) {
             options.rest.push_back(*word);
-        } else if (front >= Front::compare && (*word == "-" || word->rfind('-', 0) != 0)) {
+        } else if (front >= Front::compare && (*word == "-" || !starts_with(*word, "-"))) {
             options.rest.push_back(*word == "-" ? "/dev/stdin" : *word);
-        } else if (front >= Front::run && (*word == "--" || word->rfind('-', 0) != 0)) {
+        } else if (front >= Front::run && (*word == "--" || !starts_with(*word, "-"))) {
             options.rest.assign(word + (*word == "--" ? 1 : 0), arguments.end());
             break;
         } else if (flag == flags.end()) {
@@ -48,7 +48,7 @@ Arguments own_arguments(Front front, const std::vector<Flag>& flags, const Argum
             own.push_back(*word);
         } else if (name != *word) {
             own.insert(own.end(), {name, word->substr(name.size() + 1)});
-        } else if (++word != arguments.end() && word->rfind("--", 0) != 0) {
+        } else if (++word != arguments.end() && !starts_with(*word, "--")) {
             own.insert(own.end(), {name, *word});
         } else {
             throw Error{fmt::format("{0} needs a value: {0}={1}", name, flag->value)};
@@ -155,7 +155,7 @@ void expand_paths(Options& options) {
 } // namespace
 
 std::string unknown_flag(Front front, const std::string& argument) {
-    if (argument.rfind('-', 0) != 0) {
+    if (!starts_with(argument, "-")) {
         return fmt::format("unexpected argument '{}'.{} See --help.", argument,
                            front == Front::cases ? " Did you mean '--filter=" + argument + "'?" : "");
     }

@@ -2,6 +2,7 @@
 
 #include "opencl/devices.hpp"
 #include "opencl/info.hpp"
+#include "os/strings.hpp"
 
 #include <algorithm>
 
@@ -62,7 +63,7 @@ void QueueRegistry::retire(Lane& lane, cl_command_queue queue) {
 
 void QueueRegistry::leave_marker(cl_command_queue queue, const DeviceDescription& device) {
     // A loader calls even a slot that the driver's table lacks. XRT says 1.0, but has this one.
-    const bool lacks_wait_lists = device.version.rfind("OpenCL 1.1 ", 0) == 0;
+    const bool lacks_wait_lists = starts_with(device.version, "OpenCL 1.1 ");
     cl_event marker = nullptr;
     if ((lacks_wait_lists || real.clEnqueueMarkerWithWaitList(queue, 0, nullptr, &marker) != CL_SUCCESS) &&
         real.clEnqueueMarker(queue, &marker) != CL_SUCCESS) {

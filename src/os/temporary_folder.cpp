@@ -1,6 +1,7 @@
 #include "os/temporary_folder.hpp"
 
 #include "os/descriptor.hpp"
+#include "os/strings.hpp"
 #include "os/this_process.hpp"
 
 #include <clgauge/error.hpp>
@@ -10,7 +11,7 @@ namespace clgauge::detail {
 TemporaryFolder::TemporaryFolder() {
     const std::string preferred = environment_variable("TMPDIR").value_or("");
     const bool fits =
-        preferred.rfind('/', 0) == 0 && preferred.size() < 80 && preferred.find_first_of(" :%") == std::string::npos;
+        starts_with(preferred, "/") && preferred.size() < 80 && preferred.find_first_of(" :%") == std::string::npos;
     for (const std::string& parent : {fits ? preferred : "/tmp", std::string{"/tmp"}, std::string{"/dev/shm"}}) {
         if (path_ = parent + "/clgauge-XXXXXX"; mkdtemp(path_.data()) != nullptr) {
             return;

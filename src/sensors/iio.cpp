@@ -1,4 +1,5 @@
 // Rails under /sys/bus/iio, and JetPack 4's.
+#include "os/strings.hpp"
 #include "sensors/sysfs.hpp"
 
 #include <cmath>
@@ -16,7 +17,7 @@ std::vector<Path> devices_of(const Path& sys) {
     std::set<std::string> seen;
     for (const Path& folder : folders) {
         for (const Path& device : entries_of(folder)) {
-            if (device.filename().string().rfind("iio:device", 0) == 0 && seen.insert(device.filename()).second) {
+            if (starts_with(device.filename().string(), "iio:device") && seen.insert(device.filename()).second) {
                 devices.push_back(device);
             }
         }
@@ -29,7 +30,7 @@ bool is_bridged(const Path& sys, const std::string& name) {
     const std::vector<Path> chips = entries_of(sys / "class/hwmon");
     const std::string model = name.substr(0, name.find_first_of("-_"));
     return std::any_of(chips.begin(), chips.end(),
-                       [&](const Path& chip) { return text_in(chip / "name").rfind(model + "_", 0) == 0; });
+                       [&](const Path& chip) { return starts_with(text_in(chip / "name"), model + "_"); });
 }
 
 std::function<Rail::Reading()> scaled_raw(const Path& device, const std::string& channel) {

@@ -1,6 +1,7 @@
 // NVIDIA's GPUs, through a library that is opened at run time.
 #include "opencl/device_description.hpp"
 #include "os/libraries.hpp"
+#include "os/strings.hpp"
 #include "sensors/discovery.hpp"
 #include "sensors/throttle.hpp"
 
@@ -85,7 +86,7 @@ void identify(const Nvml& nvml, Gpu* gpu, FoundRail& found) {
         found.pci = pci_address(pci.domain, pci.bus, pci.device, 0);
     }
     if (std::array<char, 97> uuid{}; nvml.call("nvmlDeviceGetUUID", gpu, uuid.data(), 96U) == success) {
-        found.uuid = lower_case(uuid.data()).substr(std::string_view{uuid.data()}.rfind("GPU-", 0) == 0 ? 4 : 0);
+        found.uuid = lower_case(uuid.data()).substr(starts_with(uuid.data(), "GPU-") ? 4 : 0);
     }
 }
 

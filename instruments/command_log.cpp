@@ -11,6 +11,7 @@ using Entry = std::pair<const std::pair<Variant, Shape>, Group>;
 
 std::vector<const Entry*> in_launch_order(const Activity& activity) {
     std::vector<const Entry*> entries;
+    entries.reserve(activity.groups.size());
     for (const Entry& entry : activity.groups) {
         entries.push_back(&entry);
     }

@@ -27,6 +27,7 @@ Nanoseconds slowest_period(const Sampler& sampler) {
     const FoundRails& rails = sampler.rails();
     const std::vector<EnergyTrace> traces = sampler.traces();
     std::vector<Candidate> candidates;
+    candidates.reserve(rails.size());
     for (std::size_t i = 0; i < rails.size(); ++i) {
         candidates.push_back(candidate_of(rails[i], traces[i], rails[i].is_dear || traces[i].last_value()));
     }

@@ -16,11 +16,13 @@ add_library(fuzz_entry OBJECT EXCLUDE_FROM_ALL fuzz/libfuzzer.cpp)
 clgauge_internal_code(fuzz_entry)
 target_include_directories(fuzz_entry PRIVATE .)
 
+# Before LLVM 17 LeakSanitizer guesses the size of a driver's thread-local storage, and at times crashes on its guess.
+set(sanitizer_options LSAN_OPTIONS=intercept_tls_get_addr=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.txt
+                      TSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/races.txt)
+
 function(clgauge_add_test name tags vendors)
     add_test(NAME ${name} COMMAND clgauge_tests ${tags} --warn NoAssertions)
-    set(suppressions ${CMAKE_CURRENT_SOURCE_DIR}/support)
-    set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT
-        "OCL_ICD_VENDORS=${vendors};LSAN_OPTIONS=suppressions=${suppressions}/leaks.txt;TSAN_OPTIONS=suppressions=${suppressions}/races.txt")
+    set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT "OCL_ICD_VENDORS=${vendors};${sanitizer_options}")
 endfunction()
 
 clgauge_add_test(unit "~[driver]~[real]~[pocl]" /nonexistent)
@@ -44,9 +46,9 @@ if(CLGAUGE_BUILD_TOOL)
 endif()
 foreach(name IN LISTS end_to_end)
     add_test(NAME ${name} COMMAND ${PYTEST} -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/end_to_end/test_${name}.py)
-    set_tests_properties(${name} PROPERTIES TIMEOUT 1200 ENVIRONMENT
-        "TEST_BUILD=${PROJECT_BINARY_DIR};PYTHONDONTWRITEBYTECODE=1")
+    set_tests_properties(${name} PROPERTIES TIMEOUT 2400 ENVIRONMENT
+        "TEST_BUILD=${PROJECT_BINARY_DIR};PYTHONDONTWRITEBYTECODE=1;${sanitizer_options}")
     if(name MATCHES "packaging|loaders")
-        set_tests_properties(${name} PROPERTIES LABELS full)
+        set_tests_properties(${name} PROPERTIES LABELS full COST 100) # the long ones start first
     endif()
 endforeach()

@@ -47,7 +47,7 @@ std::function<void()> vadd_on_opencl(Vectors& vectors) {
     kernel.setArg(2, sum);
 
     // It asks for no events: clgauge adds its own.
-    const auto run = [=, &vectors] {
+    auto run = [=, &vectors] {
         queue.enqueueWriteBuffer(a, CL_FALSE, 0, bytes, vectors.a.data());
         queue.enqueueWriteBuffer(b, CL_FALSE, 0, bytes, vectors.b.data());
         queue.enqueueNDRangeKernel(kernel, cl::NullRange, vectors.sum.size());

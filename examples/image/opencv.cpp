@@ -38,7 +38,7 @@ cv::Mat view(const Image<Pixel>& image) {
 
 /// The same copies as ours, to and from buffers that are kept between calls.
 template <typename In, typename Out, typename Call>
-Body with_copies(const In& in, Out& out, Call call) {
+Body with_copies(const In& in, Out& out, const Call& call) {
     return [host_in = view(in), host_out = view(out), from = cv::UMat{}, to = cv::UMat{}, call]() mutable {
         use_chosen_device();
         host_in.copyTo(from);

@@ -142,6 +142,7 @@ Dataset zip(const Dataset& a, const Dataset& b) {
                                               " and " + std::to_string(b.size()) + " rows"}};
     }
     std::vector<Dataset::Row> rows;
+    rows.reserve(a.size());
     for (std::size_t i = 0; i < a.size(); ++i) {
         rows.push_back(detail::joined(a.rows()[i], b.rows()[i]));
     }

@@ -42,7 +42,14 @@ bool register_instrument(std::string name, InstrumentFactory make) {
 
 #define CLGAUGE_DETAIL_JOIN_EXPANDED(a, b) a##b
 #define CLGAUGE_DETAIL_JOIN(a, b) CLGAUGE_DETAIL_JOIN_EXPANDED(a, b)
-#define CLGAUGE_DETAIL_UNIQUE [[maybe_unused]] static const auto CLGAUGE_DETAIL_JOIN(clgauge_registered_, __COUNTER__)
+#define CLGAUGE_DETAIL_NUMBERED [[maybe_unused]] static const auto CLGAUGE_DETAIL_JOIN(clgauge_registered_, __COUNTER__)
+#if defined(__clang__) && __clang_major__ >= 22 // its -Wpedantic warns of __COUNTER__
+#define CLGAUGE_DETAIL_UNIQUE \
+    _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wc2y-extensions\"") \
+        CLGAUGE_DETAIL_NUMBERED _Pragma("clang diagnostic pop")
+#else
+#define CLGAUGE_DETAIL_UNIQUE CLGAUGE_DETAIL_NUMBERED
+#endif
 
 /// CLGAUGE_INSTRUMENT("my_counter", MyCounter);
 #define CLGAUGE_INSTRUMENT(name, ...) \

@@ -99,7 +99,7 @@ void check_device_against_wall(Warnings& warnings, const TestResult& result) {
 
 std::optional<std::string> scaling_governor(const Path& sysfs) {
     for (const Path& policy : entries_of(sysfs / "devices/system/cpu")) {
-        const std::string governor = text_in(policy / "cpufreq/scaling_governor");
+        std::string governor = text_in(policy / "cpufreq/scaling_governor");
         const bool is_fixed = governor == "performance" || governor == "userspace" ||
                               known_number_in(policy / "cpufreq/scaling_min_freq").value_or(0) ==
                                   known_number_in(policy / "cpufreq/scaling_max_freq").value_or(1);

@@ -23,8 +23,8 @@ std::string pci_of(const Path& device) {
                                  ? uevent.substr(slot + 14)
                                  : std::filesystem::canonical(device, ignored).filename().string();
     std::array<unsigned, 4> parts{};
-    const bool is_address =
-        std::sscanf(text.c_str(), "%x:%x:%x.%x", parts.data(), &parts[1], &parts[2], &parts[3]) == 4;
+    const bool is_address = // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the widths bound them
+        std::sscanf(text.c_str(), "%8x:%2x:%2x.%1x", parts.data(), &parts[1], &parts[2], &parts[3]) == 4;
     return is_address ? pci_address(parts[0], parts[1], parts[2], parts[3]) : "";
 }
 
@@ -62,7 +62,8 @@ private:
         std::set<int> numbers;
         for (const Path& file : entries_of(folder)) {
             const std::string name = file.filename();
-            const int number = starts_with(name, kind) ? std::atoi(name.c_str() + kind.size()) : 0;
+            std::string_view digits = std::string_view{name}.substr(0, name.find('_'));
+            const int number = take_prefix(digits, kind) ? whole_text_as<int>(digits).value_or(0) : 0;
             if (name == fmt::format("{}{}_input", kind, number) || name == fmt::format("{}{}_average", kind, number)) {
                 numbers.insert(number);
             }

@@ -65,6 +65,7 @@ Space CaseTuning::space_of(const PlannedCase& planned, CaseExecutor& executor) {
                                                   : std::nullopt](const Coordinates& at) {
         const Point point{joined(planned.parameters, chosen_values(planned, at))};
         std::vector<std::uint64_t> local;
+        local.reserve(planned.definition->work_group.size());
         for (const std::string& side : planned.definition->work_group) {
             local.push_back(point.get<std::uint64_t>(side));
         }

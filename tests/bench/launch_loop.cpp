@@ -91,6 +91,7 @@ int main(int argc, char** argv) {
     std::atomic<std::uint64_t> spent{0};
     std::atomic<std::uint64_t> device_time{0};
     std::vector<std::thread> threads;
+    threads.reserve(thread_count);
     for (std::size_t i = 0; i < thread_count; ++i) {
         threads.emplace_back([&] {
             cl_command_queue queue =

@@ -111,7 +111,7 @@ int main(int argc, char** argv) try {
     const std::string flag = "--seeds=";
     int seeds = 30;
     if (!paths.empty() && paths.front().rfind(flag, 0) == 0) {
-        seeds = std::atoi(paths.front().c_str() + flag.size());
+        seeds = std::stoi(paths.front().substr(flag.size()));
         paths.erase(paths.begin());
     }
     if (paths.empty() || seeds < 1) {

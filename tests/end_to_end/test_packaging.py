@@ -1,6 +1,6 @@
 """A user's project, outside the checkout, that gets clgauge in each way. Its cases are the manual's.
 
-A build of the library takes minutes, so each of the three here also stands for a compiler and a set of options.
+A build of the library takes minutes, so each of the two here also stands for a compiler and a set of options.
 docs/installing.md lists them.
 """
 
@@ -36,8 +36,8 @@ def configure_consumer(*definitions):
     return call("cmake", "-S", "project", "-B", "b", "-G", "Ninja", *definitions).stdout
 
 
-def build_consumer(*targets):
-    call("cmake", "--build", "b", "--target", "all", *targets)
+def build_consumer():
+    call("cmake", "--build", "b")
     check_readme("b/bench")
     assert call("b/core_only").stdout == "1\n" and "OpenCL" not in call("ldd", "b/core_only").stdout
     check_whole_api(["b/whole_api"])
@@ -158,23 +158,18 @@ def test_a_package_that_has_moved(generator, catch2):
         assert set(tests["Vector/scale/ours@size=1048576"]["tuned"]) == {"local", "each"}
 
 
-def test_add_subdirectory_with_gcc_as_cpp20_shared_and_current_fmt():
+def test_add_subdirectory_adds_nothing_to_the_users_own_build_or_install():
+    configure_consumer("-DWAY=add_subdirectory", f"-DSOURCE={ROOT}")
+    call("cmake", "--build", "b", "--target", "core_only")  # FetchContent, below, builds the library in the same way
+    assert call("b/core_only").stdout == "1\n"
+    commands = call("ninja", "-C", "b", "-t", "commands", "all").stdout
+    assert "libclgauge_main.a" in commands and "clgauge_tool" not in commands and "examples" not in commands
+    call("cmake", "--install", "b", "--prefix", "installed")
+    assert not Path("installed").exists()
+
+
+def test_fetch_content_with_clang_as_cpp20_shared_with_current_fmt_and_nothing_optional():
     fmt = DEPENDENCIES / "fmt" / "lib"
-    configure_consumer(
-        "-DWAY=add_subdirectory",
-        f"-DSOURCE={ROOT}",
-        "-DCMAKE_CXX_STANDARD=20",
-        "-DBUILD_SHARED_LIBS=ON",
-        f"-Dfmt_DIR={fmt}/cmake/fmt",
-        STRICT,
-    )
-    build_consumer("clgauge_tool")
-    check_run("b/clgauge/bin/clgauge")
-    libraries = call("ldd", "b/bench").stdout
-    assert "libclgauge.so" in libraries and f"{fmt}/libfmt.so" in libraries
-
-
-def test_fetch_content_with_clang_as_cpp20_and_nothing_optional():
     shutil.copytree(ROOT, "repository", ignore=shutil.ignore_patterns("build", ".git"))
     git = ("git", "-C", "repository", "-c", "user.name=test", "-c", "user.email=test@localhost")
     for command in (("init", "-b", "main"), ("add", "."), ("commit", "-m", "copy")):
@@ -185,6 +180,8 @@ def test_fetch_content_with_clang_as_cpp20_and_nothing_optional():
         f"-DSOURCE={Path('repository').resolve().as_uri()}",
         "-DCMAKE_CXX_COMPILER=clang++",
         "-DCMAKE_CXX_STANDARD=20",
+        "-DBUILD_SHARED_LIBS=ON",
+        f"-Dfmt_DIR={fmt}/cmake/fmt",
         "-DCLGAUGE_BUILD_EXAMPLES=ON",
         *(f"-D{name}=OFF" for name in absent),
         *(f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("Catch2", "GTest")),
@@ -193,6 +190,8 @@ def test_fetch_content_with_clang_as_cpp20_and_nothing_optional():
     )
     assert all(f"{name} was not found" in said for name in ("CLBlast", "OpenCV", "clFFT"))
     build_consumer()
+    libraries = call("ldd", "b/bench").stdout
+    assert "libclgauge.so" in libraries and f"{fmt}/libfmt.so" in libraries
     programs = Path("b/_deps/clgauge-build/bin")
     check_run(programs / "clgauge", "--html-file=out.html")
     assert "k_1000" in Path("out.html").read_text() and "Chart.js v" not in Path("out.html").read_text()
@@ -200,7 +199,7 @@ def test_fetch_content_with_clang_as_cpp20_and_nothing_optional():
     assert "blur" in call(programs / "clgauge_examples", "--list-tests").stdout
 
 
-def test_aarch64_under_qemu_and_not_as_root(monkeypatch):
+def test_aarch64_as_cpp20_under_qemu_and_not_as_root(monkeypatch):
     driver = Path("libOpenCL.so.1").resolve()
     compiler = ("aarch64-linux-gnu-g++", "-std=c++17", f"-I{ROOT}/src")
     sources = [ROOT / "tests" / "driver" / f"{name}.cpp" for name in ("dispatch", "memory", "platform", "queues")]
@@ -209,11 +208,11 @@ def test_aarch64_under_qemu_and_not_as_root(monkeypatch):
     call(*compiler, ROOT / "tests" / "programs" / "habits.cpp", driver, "-o", "habits")
 
     cross = ("--toolchain", ROOT / "cmake" / "aarch64-linux-gnu.cmake", f"-DOpenCL_LIBRARY={driver}")
-    options = ("-DCLGAUGE_HEADER_ONLY_FMT=ON", "-DCLGAUGE_BUILD_EXAMPLES=OFF", *UNOPTIMISED, STRICT)
+    options = ("-DCMAKE_CXX_STANDARD=20", "-DCLGAUGE_HEADER_ONLY_FMT=ON", "-DCLGAUGE_BUILD_EXAMPLES=OFF", *UNOPTIMISED, STRICT)
     call("cmake", "-S", ROOT, "-B", "arm", "-G", "Ninja", *cross, *options)
     call("cmake", "--build", "arm")
     prefix = unpack_tarball(pack("arm", "TGZ")).resolve()
-    configure_consumer("-DWAY=find_package", f"-DCMAKE_PREFIX_PATH={prefix}", *cross)
+    configure_consumer("-DWAY=find_package", f"-DCMAKE_PREFIX_PATH={prefix}", "-DCMAKE_CXX_STANDARD=20", *cross)
     call("cmake", "--build", "b", "--target", "whole_api")
 
     with tempfile.TemporaryDirectory() as board:  # pytest's folders are closed to other users

@@ -38,7 +38,7 @@ void expect(bool holds, const std::string& what) {
 
 /// For what follows the parser, where not even an `Error` is in order.
 template <typename Action>
-void never_refused(Action action) {
+void never_refused(const Action& action) {
     try {
         action();
     } catch (const Error& error) {

@@ -10,3 +10,6 @@
 #pragma GCC visibility push(default)
 #include <CL/cl.h>
 #pragma GCC visibility pop
+
+// cl_khr_command_buffer is provisional, so not every cl_ext.h declares it.
+struct _cl_command_buffer_khr;

@@ -5,11 +5,11 @@
 // `floor` is the least that timing needs, by hand: keep each event, read two stamps, release it.
 #include "opencl/api.hpp"
 #include "os/steady_time.hpp"
+#include "peak_memory.hpp"
 
 #include <atomic>
 #include <cstdio>
 #include <cstdlib>
-#include <fstream>
 #include <string>
 #include <thread>
 #include <vector>
@@ -55,16 +55,6 @@ cl_ulong launch(const Job& job, std::size_t launches, cl_command_queue queue, cl
         }
     }
     return total;
-}
-
-unsigned long peak_kib() {
-    std::ifstream status{"/proc/self/status"};
-    for (std::string word; status >> word;) {
-        if (word == "VmHWM:" && status >> word) {
-            return std::stoul(word);
-        }
-    }
-    return 0;
 }
 
 } // namespace

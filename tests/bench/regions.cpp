@@ -3,6 +3,8 @@
 //     regions plain|frames COUNT BURST [flags of a Session]
 //
 // It rests between bursts, as a real loop does between regions. With BURST at COUNT, the reader sets the pace.
+#include "peak_memory.hpp"
+
 #include <clgauge/keep.hpp>
 #include <clgauge/region.hpp>
 #include <clgauge/session.hpp>
@@ -10,7 +12,6 @@
 #include <chrono>
 #include <cstdio>
 #include <optional>
-#include <sys/resource.h>
 #include <thread>
 
 namespace {
@@ -53,7 +54,5 @@ int main(int argc, char** argv) {
                                     clgauge::keep(turn);
                                 });
     session.reset();
-    rusage usage{};
-    getrusage(RUSAGE_SELF, &usage);
-    std::printf("%.3f %.3f %ld\n", region, clocks, usage.ru_maxrss);
+    std::printf("%.3f %.3f %lu\n", region, clocks, peak_kib());
 }

@@ -68,7 +68,7 @@ TEST_CASE("1, 20 and 100 cases need 6, 10 and 12 pairs, or 4, 6 and 8 runs a sid
     CHECK(needed({0.05, false}) == Counts{4, 6, 8});
 }
 
-TEST_CASE("twenty noisy cases that have not changed seldom raise an alarm") {
+TEST_CASE("twenty noisy cases that have not changed seldom raise an alarm", "[simulation]") {
     std::mt19937 random{8};
     int alarms = 0;
     for (int trial = 0; trial < 100; ++trial) {

@@ -30,8 +30,8 @@ cl_int list_platforms(cl_uint room, cl_platform_id* platforms, cl_uint* count) {
     return CL_SUCCESS;
 }
 
-cl_int enqueue_command_buffer(cl_uint /*count*/, cl_command_queue* queues, void* /*buffer*/, cl_uint waits,
-                              const cl_event* list, cl_event* event) {
+cl_int enqueue_command_buffer(cl_uint /*count*/, cl_command_queue* queues, _cl_command_buffer_khr* /*buffer*/,
+                              cl_uint waits, const cl_event* list, cl_event* event) {
     return submit(queues[0], Behaviour::real, 20'000'000, {waits, list, event});
 }
 
@@ -208,7 +208,7 @@ cl_kernel clCreateKernel(cl_program program, const char* name, cl_int* error) {
     auto* const kernel = new _cl_kernel;
     kernel->name = name;
     kernel->program = retained(program);
-    kernel->duration = std::strtoull(name + kernel->name.rfind('_') + 1, nullptr, 10);
+    kernel->duration = std::strtoull(name + (kernel->name.rfind('_') + 1), nullptr, 10);
     kernel->duration = kernel->name == "clgauge_empty" ? empty_kernel_ns : kernel->duration;
     for (std::size_t i = 0; i < behaviour_names.size(); ++i) {
         if (kernel->name.find(behaviour_names[i]) != std::string::npos) {

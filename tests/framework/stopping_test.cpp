@@ -25,7 +25,7 @@ StopReason run(Paces& paces, const Settings& settings, Next next) {
 
 } // namespace
 
-TEST_CASE("under the stopping rule, the 95% interval covers the true median at least 93% of the time") {
+TEST_CASE("under the stopping rule, the 95% interval covers the true median at least 93% of the time", "[simulation]") {
     const auto [median, sigma] =
         GENERATE(std::pair{5e6, 0.02}, std::pair{5e6, 0.04}, std::pair{2e6, 0.06}, std::pair{2e7, 0.3});
     std::mt19937_64 random{11};

@@ -182,7 +182,8 @@ TEST_CASE("measuring may start and stop while other threads launch", "[driver]")
 TEST_CASE("command buffers are named as untimed, and waited for", "[driver]") {
     Rig rig;
     rig.profiler.add(std::make_unique<WallClock<>>());
-    using Enqueue = cl_int (*)(cl_uint, cl_command_queue*, void*, cl_uint, const cl_event*, cl_event*);
+    using Enqueue =
+        cl_int (*)(cl_uint, cl_command_queue*, _cl_command_buffer_khr*, cl_uint, const cl_event*, cl_event*);
     const auto enqueue =
         reinterpret_cast<Enqueue>(clGetExtensionFunctionAddressForPlatform(rig.platform, "clEnqueueCommandBufferKHR"));
     const MeasurementsMap map = rig.measure([&] { enqueue(1, &rig.queue, nullptr, 0, nullptr, nullptr); });

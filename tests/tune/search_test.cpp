@@ -144,14 +144,14 @@ TEST_CASE("a search goes on when every point fails, or gives the same or no numb
     CHECK(distinct_and_allowed(space, points_tried(*search, 100, [&](const Coordinates&) { return value; })) == 30);
 }
 
-TEST_CASE("the model finds an optimum at the edge of the points that fail", "[search]") {
+TEST_CASE("the model finds an optimum at the edge of the points that fail", "[search][simulation]") {
     const auto objective = [](const Coordinates& point) {
         return point[0] > 4 ? std::nullopt : std::optional{squares_from({4, 2, 7}, point)};
     };
     CHECK(times_found(Strategy::model, grid_of({10, 10, 10}), objective, {4, 2, 7}, 50) >= 4);
 }
 
-TEST_CASE("the model finds the bottom of a bowl that random points miss", "[search]") {
+TEST_CASE("the model finds the bottom of a bowl that random points miss", "[search][simulation]") {
     const Space space = grid_of({10, 10, 10, 10});
     const Coordinates bottom{2, 7, 4, 5};
     const auto bowl = [&](const Coordinates& point) { return squares_from(bottom, point); };
@@ -159,7 +159,7 @@ TEST_CASE("the model finds the bottom of a bowl that random points miss", "[sear
     CHECK(times_found(Strategy::random, space, bowl, bottom, 50) <= 1);
 }
 
-TEST_CASE("the model leaves a wide valley for a deeper, narrow one", "[search]") {
+TEST_CASE("the model leaves a wide valley for a deeper, narrow one", "[search][simulation]") {
     const Coordinates deepest{13, 12, 13};
     const auto valleys = [&](const Coordinates& point) {
         return std::min(20 + squares_from({3, 4, 3}, point), 8 * squares_from(deepest, point));
@@ -174,7 +174,7 @@ TEST_CASE("a restricted space of 10^9 points, or of too many to count, yields po
     CHECK(distinct_and_allowed(space, points_tried(*make_search(strategy, space, 1), 15, first_two_squared)) == 15);
 }
 
-TEST_CASE("the few small points that a limit leaves of a vast space are found", "[search]") {
+TEST_CASE("the few small points that a limit leaves of a vast space are found", "[search][simulation]") {
     Space space = grid_of(std::vector<int>(9, 100));
     space.allows = [](const Coordinates& point) { return std::accumulate(point.begin(), point.end(), 0U) <= 2; };
     const auto points = points_tried(*make_search(Strategy::model, space, 1), 15, first_two_squared);

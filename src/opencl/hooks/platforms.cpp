@@ -12,8 +12,7 @@ using ContextCallback = void(CL_CALLBACK*)(const char*, const void*, size_t, voi
 
 namespace {
 
-// cl_khr_command_buffer is provisional, so not every cl_ext.h declares it.
-struct CommandBuffer;
+using CommandBuffer = _cl_command_buffer_khr;
 using EnqueueCommandBuffer = cl_int (*)(cl_uint, cl_command_queue*, CommandBuffer*, cl_uint, const cl_event*,
                                         cl_event*);
 

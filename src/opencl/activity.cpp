@@ -43,19 +43,31 @@ std::optional<Sum> busy_sum(const Busy& busy, Sum commands) {
 }
 
 std::string Activity::kernel_hash() const {
-    std::set<std::tuple<std::uint64_t, std::string, std::string>> kernels;
+    std::map<std::uint64_t, std::uint64_t> binary_of_program;
+    for (const auto& [binary, program] : program_of_binary) {
+        binary_of_program[program] = binary;
+    }
+    std::set<std::string> sources;
+    std::set<std::string> binaries;
+    std::set<std::string> builds;
     for (const auto& [key, group] : groups) {
-        if (const Variant& variant = key.first; variant.kind == CommandKind::kernel) {
-            kernels.emplace(variant.program, variant.name, variant.options);
+        if (const Variant& kernel = key.first; kernel.kind == CommandKind::kernel) {
+            const std::uint64_t binary = binary_of_program.try_emplace(kernel.program, kernel.program).first->second;
+            sources.insert(fmt::format("{} {}", kernel.program, kernel.name));
+            binaries.insert(fmt::format("{} {}", binary, kernel.name));
+            builds.insert(fmt::format("{} {}", kernel.name, kernel.options));
         }
     }
-    StableHash sources;
-    StableHash builds;
-    for (const auto& [program, name, options] : kernels) {
-        sources.add(fmt::format("{}\n", program));
-        builds.add(fmt::format("{} {}\n", name, options));
-    }
-    return kernels.empty() ? "" : sources.text() + "-" + builds.text();
+    const auto hash_of = [](const std::set<std::string>& lines) {
+        StableHash hash;
+        for (const std::string& line : lines) {
+            hash.add(line + '\n');
+        }
+        return hash.text();
+    };
+    return builds.empty()
+               ? ""
+               : hash_of(sources) + (binaries != sources ? "/" + hash_of(binaries) : "") + "-" + hash_of(builds);
 }
 
 std::uint64_t Activity::wall() const {

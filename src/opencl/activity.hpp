@@ -88,7 +88,8 @@ struct Activity {
     void append(const Activity& next);
 
     std::uint64_t wall() const;
-    /// Of the kernels' sources, and after a '-' of their names and options. Empty if there are none.
+    /// Of the kernels' sources; after a '/', of the binaries that the program read back, if any; and after a '-', of
+    /// their names and options. Empty if there are none.
     std::string kernel_hash() const;
     /// That of the kernels, or of the transfers if there were only those.
     double device_time() const;

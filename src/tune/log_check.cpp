@@ -36,18 +36,30 @@ std::vector<const Entry*> probes_among(const std::vector<Entry>& logged) {
     return probes;
 }
 
+/// A run that fills a binary cache knows its kernels by two hashes, and a later one only by the second.
+bool is_same_code(std::string_view before, std::string_view after) {
+    const auto parts_of = [](std::string_view code) {
+        const std::string_view programs = code.substr(0, code.find('-'));
+        const std::size_t slash = programs.find('/');
+        return std::array{programs.substr(0, slash), programs.substr(slash + 1), code.substr(programs.size())};
+    };
+    const auto [old_sources, old_binaries, old_builds] = parts_of(before);
+    const auto [sources, binaries, builds] = parts_of(after);
+    return builds == old_builds && (sources == old_sources || binaries == old_binaries);
+}
+
 std::string change_between(const Evaluation& before, const Evaluation& after) {
     if (!before.trial.value) {
         return after.trial.value ? "code" : "";
     }
     if (!after.trial.value) {
-        return after.code != before.code ? "code" : "";
+        return is_same_code(before.code, after.code) ? "" : "code";
     }
-    return after.device != before.device         ? "device"
-           : after.driver != before.driver       ? "driver"
-           : after.objective != before.objective ? "objective"
-           : after.code != before.code           ? "code"
-                                                 : "";
+    return after.device != before.device            ? "device"
+           : after.driver != before.driver          ? "driver"
+           : after.objective != before.objective    ? "objective"
+           : !is_same_code(before.code, after.code) ? "code"
+                                                    : "";
 }
 
 } // namespace

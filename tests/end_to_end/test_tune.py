@@ -161,6 +161,24 @@ def test_an_interrupted_search_keeps_its_trials_and_names_no_winner():
     assert [row["tuned:x"] for row in rows()] == ["1", "2"] and not load()["complete"] and not Path("p.json").exists()
 
 
+def test_a_search_that_began_on_a_cold_binary_cache_resumes_until_a_header_changes():
+    Path("job.py").write_text("""
+import sys, pyopencl as cl
+context = cl.create_some_context(False)
+queue = cl.CommandQueue(context)
+program = cl.Program(context, '#include "value.h"\\nkernel void fill(global int* x) { *x = VALUE; }').build(["-I", "."])
+program.fill(queue, (int(sys.argv[1]),), None, cl.Buffer(context, cl.mem_flags.READ_WRITE, 4)).wait()
+""")
+    Path("value.h").write_text("#define VALUE 1")
+    env = {**POCL, "XDG_CACHE_HOME": str(Path("cache").resolve())}
+    command = (TOOL, "tune", "--set=n=1", "--tune-log=log.json", "--", "/usr/bin/python3", "job.py", "{n}")
+    call(*command, env=env)
+    assert "/" in load("log.json")["trials"][0]["code"]
+    assert "resuming after 1" in call(*command, env=env).stderr
+    Path("value.h").write_text("#define VALUE 2")
+    assert "the code is not the log's" in call(*command, env=env).stderr
+
+
 @pytest.mark.parametrize("change", ["code", "device", "driver", "objective"])
 def test_a_log_of_other_circumstances_is_kept_but_not_used(change):
     command = (*BOWL, "--tune", "--budget=3", "--tune-log=log.json")

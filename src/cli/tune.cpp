@@ -37,7 +37,7 @@ TestResult search_recording(const Options& options) {
     return result;
 }
 
-TestResult search_command(const Options& options, TuneLog* log) {
+TestResult search_command(const Options& options, TuneLog* log, std::optional<Interrupted>& interrupted) {
     TunedCommand command{options};
     Space space{command.axes()};
     restrict_space(space, options.tune.restrictions);
@@ -46,8 +46,13 @@ TestResult search_command(const Options& options, TuneLog* log) {
     };
     TestResult result;
     result.name = program_name(options.rest);
-    result.search =
-        run_search({result.name, space, allowed_near(space, Coordinates(space.axes.size())), evaluate}, options, log);
+    try {
+        result.search = run_search({result.name, space, allowed_near(space, Coordinates(space.axes.size())), evaluate},
+                                   options, log);
+    } catch (const InterruptedSearch& search) {
+        result = search.as_test(result.name, {});
+        interrupted = Interrupted{search.signal};
+    }
     result.devices = command.devices();
     return result;
 }
@@ -60,28 +65,6 @@ std::string outcome_json(const SearchRecord& record) {
     json["objective"] = record.objective;
     set_known(json, "unit", record.unit);
     return indented(json);
-}
-
-/// The log in JSON is not the results but the outcome, which is written apart.
-Reporter reporter_for(const TestResult& result, const Options& options) {
-    WriteOptions write = options.write;
-    write.log_format = write.log_format == Format::json ? Format::none : write.log_format;
-    return {
-        write,
-        {own_command_line(), options.settings.seed, {}, Stream::out, false, true, tunable_names(std::vector{result})}};
-}
-
-TestResult search_as_told(const Options& options) {
-    const std::unique_ptr<TuneLog> log = open_tuning_files(options);
-    try {
-        return options.tune.replay.empty() ? search_command(options, log.get()) : search_recording(options);
-    } catch (const InterruptedSearch& search) {
-        const TestResult result = search.as_test(program_name(options.rest), {});
-        Reporter reporter = reporter_for(result, options);
-        reporter.add(result);
-        reporter.finish(false);
-        throw;
-    }
 }
 
 void check_tune_usage(const Options& options) {
@@ -103,24 +86,35 @@ int tune_command(const Options& given) {
     Options options = given;
     options.tune.searches = true;
     check_tune_usage(options);
-    TestResult result = search_as_told(options);
+    const std::unique_ptr<TuneLog> log = open_tuning_files(options);
+    std::optional<Interrupted> interrupted;
+    TestResult result =
+        options.tune.replay.empty() ? search_command(options, log.get(), interrupted) : search_recording(options);
     if (result.search->best) {
         result.tuned = result.search->best->point;
-    } else {
+    } else if (!interrupted) {
         result.status = Status::failed;
         result.errors = {why_none_worked(*result.search)};
     }
 
-    Reporter reporter = reporter_for(result, options);
+    WriteOptions write = options.write;
+    const bool logs_outcome = write.log_format == Format::json;
+    write.log_format = logs_outcome ? Format::none : write.log_format;
+    Reporter::Setup setup{
+        own_command_line(), options.settings.seed, {}, Stream::out, false, true, tunable_names(std::vector{result})};
+    Reporter reporter{write, setup};
     reporter.add(result);
-    reporter.finish(true);
-    if (const WriteOptions& write = options.write; write.log_format == Format::json) {
+    reporter.finish(!interrupted);
+    if (logs_outcome) {
         const std::string outcome = outcome_json(*result.search);
         if (!write.log_file.empty()) {
             OutputFile{write.log_file}.replace(outcome);
         } else if (!print(Stream::out, outcome)) {
             throw Error{"cannot write the log: " + last_os_error()};
         }
+    }
+    if (interrupted) {
+        throw Interrupted{*interrupted};
     }
     if (result.search->best && !options.tune.presets.empty()) {
         if (!options.rest.empty()) { // its other arguments are its problem size

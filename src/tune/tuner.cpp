@@ -42,7 +42,11 @@ public:
             flush_log();
             record_.untuned.reset();
             record_.finalists.clear();
-            throw InterruptedSearch{interrupted, std::move(record_)};
+            std::string progress = fmt::format(
+                "the search was interrupted after {}, so it has no winner{}{}",
+                counted(record_.evaluations, "evaluation"), best_ ? ". The best so far is " + best_text() : "",
+                log_ != nullptr ? ". The log keeps every trial, and the same command resumes from it" : "");
+            throw InterruptedSearch{interrupted, std::move(record_), std::move(progress)};
         }
         return std::move(record_);
     }
@@ -250,8 +254,7 @@ TestResult InterruptedSearch::as_test(const std::string& name, const Parameters&
     result.name = name;
     result.parameters = sizes;
     result.status = Status::skipped;
-    result.infos = {fmt::format("the search was interrupted after {}, so it has no winner",
-                                counted(record.evaluations, "evaluation"))};
+    result.infos = {remark};
     result.search = record;
     return result;
 }

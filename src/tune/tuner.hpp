@@ -26,6 +26,7 @@ struct Tuned {
 /// Thrown in place of `Interrupted`, so that the trials are not lost.
 struct InterruptedSearch : Interrupted {
     SearchRecord record; ///< names no winner, as the finalists were not all measured
+    std::string remark;
 
     TestResult as_test(const std::string& name, const Parameters& sizes) const;
 };

@@ -151,13 +151,15 @@ def test_an_interrupted_search_keeps_its_trials_and_names_no_winner():
     test = only(load()["tests"])
     assert (process.returncode, load()["complete"], test["status"]) == (-signal.SIGINT, False, "skipped")
     assert [row["value"] for row in rows()] == ["1210", "1200", "1210", "1110", "1100", "1110"]
+    assert "The best so far is 1.100 µs" in Path("out.json").read_text()
     assert "best" not in test["search"] and "tuned" not in test and not Path("p.json").exists()
 
     job = ("sh", "-c", 'test "$0" != 3 || { touch hangs; sleep 1000; }', "{x}")
-    process = start(TOOL, "tune", "--set=x=1,2,3", "--strategy=exhaustive", *flags, "--", *job)
+    process = start(TOOL, "tune", "--set=x=1,2,3", "--strategy=exhaustive", "--log-format=json", *flags, "--", *job)
     eventually(Path("hangs").exists)
     process.send_signal(signal.SIGINT)
-    process.communicate()
+    outcome = json.loads(process.communicate()[0])
+    assert (process.returncode, outcome["best"], outcome["evaluations"]) == (-signal.SIGINT, None, 2)
     assert [row["tuned:x"] for row in rows()] == ["1", "2"] and not load()["complete"] and not Path("p.json").exists()
 
 

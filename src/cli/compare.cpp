@@ -22,10 +22,15 @@ void require_something_judged(const Comparison& comparison, const Evidence& evid
         return;
     }
     if (comparison.cases.empty()) {
-        throw Error{fmt::format(
-            "the two sides have no case in common{}. {}", options.choose.filter ? " that --filter matches" : "",
-            comparison.unmatched.empty() ? "Check what they hold with 'clgauge report'."
-                                         : "Only one has '" + comparison.unmatched.front().name + "'.")};
+        const auto lone_case = [](const Unmatched& alone) {
+            return alone.reason.empty()
+                       ? fmt::format("Only one has '{}'.", alone.name)
+                       : fmt::format("Only one measured '{}' (the other: {}).", alone.name, alone.reason);
+        };
+        throw Error{fmt::format("the two sides have no case in common{}. {}",
+                                options.choose.filter ? " that --filter matches" : "",
+                                comparison.unmatched.empty() ? "Check what they hold with 'clgauge report'."
+                                                             : lone_case(comparison.unmatched.front()))};
     }
     throw Error{options.gate ? fmt::format("--gate: '{}' matches no key that both sides measured, such as "
                                            "'OpenCLTimer/blur'. Check --instruments, and put \\ before a [.",

@@ -99,7 +99,8 @@ std::optional<Unmatched> unmatched(const CaseEvidence& evidence) {
     }
     if (has_passed(before) != has_passed(after)) {
         return has_passed(before) ? Unmatched{evidence.name, Absence::missing, after.other_status}
-                                  : Unmatched{evidence.name, Absence::added, {}};
+                                  : Unmatched{evidence.name, Absence::added,
+                                              before.other_status.empty() ? "" : "was " + before.other_status};
     }
     return std::nullopt;
 }

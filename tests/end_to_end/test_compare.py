@@ -94,6 +94,16 @@ def test_one_run_a_side_shows_a_change_in_what_is_launched(change, words):
     assert words in call(TOOL, "compare", "old", "new").stdout
 
 
+def test_compare_says_that_a_case_was_skipped_on_either_side():
+    call(*GATE, *QUICK, "--json-file=ran.json")
+    results = load("ran.json")
+    for test in results["tests"].values():
+        test["status"] = "skipped"
+    Path("skipped.json").write_text(json.dumps(results))
+    assert "(the other: skipped)" in call(TOOL, "compare", "ran.json", "skipped.json", code=2).stderr
+    assert "(the other: was skipped)" in call(TOOL, "compare", "skipped.json", "ran.json", code=2).stderr
+
+
 def test_compare_names_added_and_missing_cases_other_drivers_and_transfer_sizes():
     store("old")
     store("new", 1, "rename")

@@ -72,7 +72,7 @@ private:
             !file || read(file.number(), text.data(), text.size()) < 0) {
             return;
         }
-        hash_ = (hash_ ^ std::hash<std::string>{}(text)) * golden_ratio;
+        hash_ = with_part(hash_, std::hash<std::string>{}(text));
         add(included_names(text), path.substr(0, path.rfind('/') + 1));
     }
 

@@ -41,16 +41,16 @@ std::string KernelCatalog::program_built(cl_program program, const char* options
     const std::string given = options != nullptr ? options : "";
     std::unique_lock guard{mutex_};
     std::vector<std::string> includes = programs_[program].includes;
-    std::uint64_t handed = 0;
+    std::uint64_t of_programs = 0;
     for (cl_program header : headers) {
         const Program& known = programs_[header];
-        handed = (handed ^ known.content) * golden_ratio;
+        of_programs = with_part(of_programs, known.content);
         includes.insert(includes.end(), known.includes.begin(), known.includes.end());
     }
     guard.unlock(); // files may be slow, and launches take this lock
-    const std::uint64_t read = hash_of_included(includes, given);
+    const std::uint64_t of_files = hash_of_included(includes, given);
     guard.lock();
-    programs_[program].included = handed + read;
+    programs_[program].header_hash = of_programs + of_files;
     return std::exchange(programs_[program].options, given);
 }
 
@@ -59,7 +59,7 @@ void KernelCatalog::program_linked(cl_program program, const std::vector<cl_prog
     Program linked{0, options != nullptr ? options : ""};
     for (cl_program part : parts) {
         const Program& known = programs_[part];
-        linked.content = (linked.content ^ known.hash()) * golden_ratio;
+        linked.content = with_part(linked.content, known.hash());
         linked.options += " " + known.options;
     }
     programs_[program] = std::move(linked);

@@ -62,9 +62,9 @@ private:
         std::string options;
         std::uint64_t binary = 0;
         std::vector<std::string> includes = {};
-        std::uint64_t included = 0; ///< the hash of those files when it was last built
+        std::uint64_t header_hash = 0; ///< as they were when it was last built
 
-        std::uint64_t hash() const { return content + included; }
+        std::uint64_t hash() const { return content + header_hash; }
     };
 
     static constexpr unsigned epoch_bits = 10;

@@ -75,7 +75,7 @@ function distributionSection(test) {
     const charts = element("div", {});
     function show() {
         const picked = choices[picker.selectedIndex];
-        fill(charts, hasSamples(picked, redraw) ? distributionOf(picked) : [caption("Waiting for the page's samples…")]);
+        fill(charts, requestSamples(picked, redraw) ? distributionOf(picked) : [caption("Waiting for the page's samples…")]);
     }
     function redraw() {
         show();

@@ -19,7 +19,7 @@ function loadSamples(measurement) {
  * True if they are there. If not, `later` is called once they are, unless others have been asked for since.
  * @param {Measurement} measurement @param {() => void} later
  */
-function hasSamples(measurement, later) {
+function requestSamples(measurement, later) {
     sampleWatcher?.disconnect();
     if (loadSamples(measurement)) {
         return true;

@@ -20,36 +20,46 @@ target_include_directories(fuzz_entry PRIVATE .)
 set(sanitizer_options LSAN_OPTIONS=intercept_tls_get_addr=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.txt
                       TSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/races.txt)
 
+# A sanitized build's tests get a prefix, such as `thread.`, since one ctest runs those of all builds.
+if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize=([a-z]+)")
+    set(prefix ${CMAKE_MATCH_1}.)
+endif()
+
 function(clgauge_add_test name tags vendors)
-    add_test(NAME ${name} COMMAND clgauge_tests ${tags} --warn NoAssertions)
-    set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT "OCL_ICD_VENDORS=${vendors};${sanitizer_options}")
+    add_test(NAME ${prefix}${name} COMMAND clgauge_tests ${tags} --warn NoAssertions)
+    set_tests_properties(${prefix}${name} PROPERTIES TIMEOUT 900 ENVIRONMENT "OCL_ICD_VENDORS=${vendors};${sanitizer_options}")
 endfunction()
 
 clgauge_add_test(unit "~[driver]~[real]~[pocl]~[simulation]" /nonexistent)
-clgauge_add_test(simulations "[simulation]" /nonexistent)
 clgauge_add_test(test_driver "[driver]" ${CMAKE_CURRENT_BINARY_DIR}/driver/icd/)
 clgauge_add_test(pocl "[real],[pocl]" pocl.icd)
 find_library(OCLGRIND_ICD oclgrind-rt-icd PATH_SUFFIXES oclgrind REQUIRED)
 clgauge_add_test(oclgrind "[real]" ${OCLGRIND_ICD})
 # Oclgrind deletes its own images through a base class.
-set_property(TEST oclgrind APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=new_delete_type_mismatch=0)
+set_property(TEST ${prefix}oclgrind APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=new_delete_type_mismatch=0)
 
 add_subdirectory(programs)
 clgauge_add_program(stressed programs/stressed.cpp clgauge::main)
 set_target_properties(stressed PROPERTIES RUNTIME_OUTPUT_DIRECTORY programs)
 
 find_program(PYTEST NAMES pytest-3 pytest PATHS /usr/bin NO_DEFAULT_PATH REQUIRED) # the system's has pyopencl and cv2
-set(end_to_end framework stress)
+set(end_to_end stress)
+if(NOT prefix) # these take minutes under a sanitizer, and reach little that the others do not
+    clgauge_add_test(simulations "[simulation]" /nonexistent)
+    list(APPEND end_to_end framework)
+endif()
 if(CLGAUGE_BUILD_TOOL)
     add_subdirectory(bench)
     add_dependencies(benchmarks stressed)
     list(APPEND end_to_end adapters run boards power statistics compare timeline lttng html real_programs examples tune image_suite tree packaging loaders)
 endif()
 foreach(name IN LISTS end_to_end)
-    add_test(NAME ${name} COMMAND ${PYTEST} -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/end_to_end/test_${name}.py)
-    set_tests_properties(${name} PROPERTIES TIMEOUT 2400 ENVIRONMENT
+    add_test(NAME ${prefix}${name} COMMAND ${PYTEST} -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/end_to_end/test_${name}.py)
+    set_tests_properties(${prefix}${name} PROPERTIES TIMEOUT 2400 ENVIRONMENT
         "TEST_BUILD=${PROJECT_BINARY_DIR};PYTHONDONTWRITEBYTECODE=1;${sanitizer_options}")
     if(name MATCHES "packaging|loaders")
-        set_tests_properties(${name} PROPERTIES LABELS full COST 100) # the long ones start first
+        set_tests_properties(${prefix}${name} PROPERTIES LABELS full COST 100) # the long ones start first
+    elseif(name MATCHES "stress|compare|image_suite")
+        set_tests_properties(${prefix}${name} PROPERTIES COST 10)
     endif()
 endforeach()

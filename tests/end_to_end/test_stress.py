@@ -18,6 +18,7 @@ FILES = ("--json-file=out.json", "--csv-file=out.csv", "--trace-file=trace.json"
 TUNING_FILES = ("--tune-log=log.json", "--presets=presets.json")
 SAMPLE = ROOT / "tests" / "data" / "format_1.json"
 IS_SANITIZED = "-fsanitize" in (BUILD / "CMakeCache.txt").read_text()
+KILLS = int(os.environ.get("KILLS", 20 if IS_SANITIZED else 100))
 needs_tool = pytest.mark.skipif(not TOOL.exists(), reason="the tool is not built")
 
 
@@ -109,13 +110,13 @@ def test_the_tool_takes_a_closed_pipe_and_a_full_disk_alike(command, closed_pipe
 
 
 @pytest.mark.parametrize(
-    "command, watched, most, kills",
-    [(PLAIN, "out.json", 130_000, 50), ((*TUNED, *TUNING_FILES), "log.json", 8_000, 50)],
+    "command, watched, most",
+    [(PLAIN, "out.json", 130_000), ((*TUNED, *TUNING_FILES), "log.json", 8_000)],
     ids=["plain", "tuned"],
 )
-def test_after_a_kill_every_file_parses_and_no_worker_is_left(command, watched, most, kills):
+def test_after_a_kill_every_file_parses_and_no_worker_is_left(command, watched, most):
     moments = random.Random(1)
-    for _ in range(kills):
+    for _ in range(KILLS // 2):
         for path in Path().iterdir():
             path.unlink()
         words = [str(word) for word in (*command, *FILES, "--log-format=none")]

@@ -47,18 +47,22 @@ std::string Activity::kernel_hash() const {
     for (const auto& [binary, program] : program_of_binary) {
         binary_of_program[program] = binary;
     }
-    std::set<std::string> sources;
-    std::set<std::string> binaries;
-    std::set<std::string> builds;
+    std::set<std::tuple<std::uint64_t, std::string, std::string>> kernels;
     for (const auto& [key, group] : groups) {
-        if (const Variant& kernel = key.first; kernel.kind == CommandKind::kernel) {
-            const std::uint64_t binary = binary_of_program.try_emplace(kernel.program, kernel.program).first->second;
-            sources.insert(fmt::format("{} {}", kernel.program, kernel.name));
-            binaries.insert(fmt::format("{} {}", binary, kernel.name));
-            builds.insert(fmt::format("{} {}", kernel.name, kernel.options));
+        if (const Variant& variant = key.first; variant.kind == CommandKind::kernel) {
+            kernels.emplace(variant.program, variant.name, variant.options);
         }
     }
-    const auto hash_of = [](const std::set<std::string>& lines) {
+    // Each in an order of its own, so that the last is the same for a source and for its binary.
+    std::multiset<std::string> sources;
+    std::multiset<std::string> binaries;
+    std::multiset<std::string> builds;
+    for (const auto& [program, name, options] : kernels) {
+        sources.insert(std::to_string(program));
+        binaries.insert(std::to_string(binary_of_program.try_emplace(program, program).first->second));
+        builds.insert(fmt::format("{} {}", name, options));
+    }
+    const auto hash_of = [](const std::multiset<std::string>& lines) {
         StableHash hash;
         for (const std::string& line : lines) {
             hash.add(line + '\n');

@@ -96,7 +96,7 @@ void CommandLog::add_totals(const Activity& iteration) {
     for (auto& [variant, total] : by_variant) {
         extend(total, variants[variant], iteration.lost != 0);
     }
-    const bool untimed = iteration.command_buffers != 0 || iteration.lost != 0;
+    const bool untimed = iteration.command_buffers != 0 || iteration.lost != 0 || !iteration.unseen_work.empty();
     extend(kernels, all_kernels, untimed);
     extend(transfers, all_transfers, untimed);
 }
@@ -107,7 +107,7 @@ void CommandLog::add_busy(const Activity& iteration) {
         commands[key.first.device].add(group.sum);
         busy_by_device[key.first.device];
     }
-    const bool untimed = iteration.command_buffers != 0 || iteration.lost != 0;
+    const bool untimed = iteration.command_buffers != 0 || iteration.lost != 0 || !iteration.unseen_work.empty();
     Sum all;
     bool is_hidden = false;
     for (auto& [device, total] : busy_by_device) {
@@ -198,6 +198,9 @@ void CommandLog::add(const Activity& iteration) {
 
     if (iteration.rejections.count != 0) {
         note(describe(iteration.rejections));
+    }
+    for (const std::string& text : iteration.unseen_work) {
+        note(text);
     }
     for (const std::string& text : describe_blind_spots(iteration.blind_spots)) {
         note(text);

@@ -127,6 +127,7 @@ void Activity::append(const Activity& next) {
     command_buffers += next.command_buffers;
     lost += next.lost;
     blind_spots |= next.blind_spots;
+    unseen_work.insert(next.unseen_work.begin(), next.unseen_work.end());
 }
 
 std::optional<double> busiest_share(const Activity& activity, std::uint64_t ns) {

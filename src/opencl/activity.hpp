@@ -7,6 +7,7 @@
 #include <clgauge/detail/samples.hpp>
 
 #include <optional>
+#include <set>
 
 namespace clgauge::detail {
 
@@ -80,6 +81,7 @@ struct Activity {
     std::uint64_t command_buffers = 0;
     std::uint64_t lost = 0;
     std::uint32_t blind_spots = 0;
+    std::set<std::string> unseen_work; ///< a sentence for each cause of commands that no total holds
     std::uint64_t next_sequence = 0;
     bool whole_program = false; ///< from `clgauge run`
     bool several_processes = false;

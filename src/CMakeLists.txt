@@ -72,12 +72,20 @@ clgauge_add_adapters(${CMAKE_CURRENT_SOURCE_DIR}/main GLOBAL)
 cmake_language(DEFER DIRECTORY ${CMAKE_SOURCE_DIR} CALL clgauge_link_found_frameworks)
 
 if(CLGAUGE_BUILD_TOOL)
+    # What the tool and its library share.
+    add_library(clgauge_roster OBJECT preload/executable.cpp preload/roster.cpp)
+    clgauge_internal_code(clgauge_roster)
+
     # With its own C++ library and almost no exports, so that it clashes with nothing in the program.
-    add_library(clgauge_preload MODULE preload/preload.cpp $<TARGET_OBJECTS:clgauge_recorder>)
+    add_library(clgauge_preload MODULE preload/child_environment.cpp preload/exec_hooks.cpp preload/preload.cpp
+                                       preload/tool_link.cpp $<TARGET_OBJECTS:clgauge_recorder>)
     clgauge_internal_code(clgauge_preload)
-    target_link_libraries(clgauge_preload PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+    clgauge_join_folders(clgauge_preload)
+    target_link_libraries(clgauge_preload PRIVATE clgauge_roster Threads::Threads ${CMAKE_DL_LIBS})
     target_link_options(clgauge_preload PRIVATE -static-libstdc++ -static-libgcc LINKER:-Bsymbolic LINKER:--gc-sections
+                        LINKER:-z,now # no symbol is looked up between vfork and exec
                         LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/preload/exports.map)
+    set_target_properties(clgauge_preload PROPERTIES LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/preload/exports.map)
 
     # It is not linked to the loader, which some boards lack.
     file(GLOB tool_sources CONFIGURE_DEPENDS cli/*.cpp)
@@ -91,7 +99,8 @@ if(CLGAUGE_BUILD_TOOL)
     add_executable(clgauge::tool ALIAS clgauge_tool)
     clgauge_internal_code(clgauge_tool)
     clgauge_join_folders(clgauge_tool)
-    target_link_libraries(clgauge_tool PRIVATE fmt::fmt nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
+    target_link_libraries(clgauge_tool PRIVATE clgauge_roster fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
+                                               ${CMAKE_DL_LIBS})
 
     # The tool finds the library by the same relative path in the build tree and wherever it is installed.
     file(RELATIVE_PATH preload_dir ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/clgauge)

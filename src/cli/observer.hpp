@@ -2,10 +2,7 @@
 #pragma once
 
 #include "cli/process_events.hpp"
-#include "os/child_process.hpp"
-#include "os/mailbox.hpp"
-#include "os/mapping.hpp"
-#include "os/temporary_folder.hpp"
+#include "cli/process_watcher.hpp"
 
 #include <list>
 
@@ -23,56 +20,50 @@ struct Recording {
     MeasurementsMap regions = {};
     MeasurementsMap frames = {};
     FrameMarks frame_marks = {};
+    std::uint64_t end_doubt = 0; ///< how much earlier it may have ended
 };
 
 class Observer {
 public:
-    /// `trace` may be null. Throws `Error`.
-    Observer(Settings settings, TraceFile* trace);
-    ~Observer();
-    Observer(const Observer&) = delete;
-    Observer& operator=(const Observer&) = delete;
+    /// The program is timed from `start`, which takes in the loading of its libraries. `trace` may be null.
+    Observer(MeetingPoint& meeting_point, int program, std::uint64_t start, Settings settings, TraceFile* trace);
 
-    ledger::Orders& orders() { return *reinterpret_cast<ledger::Orders*>(orders_.data()); }
-
-    /// What a process needs in its environment to be observed.
-    std::map<std::string, std::string> environment() const;
-
-    /// The program that we started is timed from then, which takes in the loading of its libraries.
-    void started(int process, std::uint64_t when);
-
-    /// One of them is readable when `update` has work.
-    std::vector<int> descriptors() const;
+    /// It is readable when `update` has work.
+    int descriptor() const { return watcher_.descriptor(); }
     /// Returns how long the next call may wait.
     Nanoseconds update();
+    /// Updates with all that has happened up to this moment.
+    void catch_up();
     void finish_trace();
 
+    const std::optional<ProcessWatcher::End>& program_end() const { return program_end_; }
     /// Processes in the order in which they started; those that still run, as they are now.
-    std::vector<Recording> recordings();
+    std::vector<Recording> recordings(std::uint64_t now);
 
 private:
     struct Watched {
         Recording recording;
         Mapping block;
-        std::optional<ProcessWatch> watch;
         std::unique_ptr<ProcessEvents> events = {};
     };
+    using Place = std::list<Watched>::iterator;
 
-    bool admit_journal(const Mailbox::Letter& letter);
-    void admit(const Mailbox::Letter& letter);
+    Place place_of(int process);
+    void hear(int sender, ProcessWatcher::NewLedger& ledger);
+    void hear(int sender, ProcessWatcher::NewJournal& journal);
+    void hear(int sender, const ProcessWatcher::End& end);
     void read(Watched& process, std::uint64_t now);
-    void close(std::list<Watched>::iterator process, std::uint64_t when);
+    void close(Place process, const ProcessWatcher::End& end);
 
     Settings settings_;
     TraceFile* trace_;
-    TemporaryFolder folder_;
-    std::string preload_;
-    Mapping orders_;
-    std::optional<Mailbox> mailbox_;
+    const ledger::Orders& orders_;
+    int program_;
+    std::uint64_t program_start_;
+    std::optional<ProcessWatcher::End> program_end_;
     std::list<Watched> running_;
     std::vector<Recording> ended_;
-    int program_ = 0;
-    std::uint64_t program_start_ = 0;
+    ProcessWatcher watcher_;
 };
 
 } // namespace clgauge::detail

@@ -12,8 +12,15 @@ ProcessEvents::ProcessEvents(Mapping journal, const Recording& process, const Se
     }
 }
 
+std::size_t ProcessEvents::read_rings() {
+    // The program may have written over the count, and the block may end before its last rings.
+    const bool is_sound =
+        reinterpret_cast<journal::Block*>(journal_.data())->rings_used <= journal::rings_in(journal_.size());
+    return is_sound ? reader_.drain(sinks_) : 0;
+}
+
 std::size_t ProcessEvents::drain() {
-    const std::size_t most = reader_.drain(sinks_);
+    const std::size_t most = read_rings();
     if (trace_) {
         trace_->draw_old_frames();
     }
@@ -21,7 +28,7 @@ std::size_t ProcessEvents::drain() {
 }
 
 void ProcessEvents::finish() {
-    reader_.drain(sinks_);
+    read_rings();
     reader_.release_inputs(sinks_);
     if (trace_) {
         trace_->draw_all_frames();

@@ -28,6 +28,8 @@ public:
     void describe(Recording& recording, bool is_cut);
 
 private:
+    std::size_t read_rings();
+
     Mapping journal_;
     JournalReader reader_;
     RegionLog regions_;

@@ -7,9 +7,15 @@
 namespace clgauge::detail {
 namespace {
 
+/// Processes that one signal kills end this close together. A process may also be seen to end just after its parent.
+constexpr std::uint64_t ends_together_ns = 20'000'000;
+
 Recording whole_program(const ProgramRun& run, const std::string& name) {
-    return {name,    run.process, std::max(run.start, run.from), std::min(run.now, run.until), run.ending.has_value(),
-            nullptr, {}};
+    Recording whole{
+        name,    run.process, std::max(run.start, run.from), std::min(run.now, run.until), run.ending.has_value(),
+        nullptr, {}};
+    whole.end_doubt = run.end_doubt;
+    return whole;
 }
 
 Recording sum_of(const ProgramRun& run, const std::vector<Recording>& recordings) {
@@ -24,6 +30,39 @@ Recording sum_of(const ProgramRun& run, const std::vector<Recording>& recordings
     }
     sum.activity = std::make_shared<Activity>(sum_of_processes(activities));
     return sum;
+}
+
+void add_unseen_work(Recording& recording, const std::set<std::string>& sentences) {
+    if (recording.activity != nullptr && !sentences.empty()) {
+        Activity activity = *recording.activity;
+        activity.unseen_work.insert(sentences.begin(), sentences.end());
+        recording.activity = std::make_shared<Activity>(std::move(activity));
+    }
+}
+
+std::string sentence_for_survivor(const std::string& name) {
+    return fmt::format("'{}' was still running when the program ended, so the totals may lack some of its OpenCL work",
+                       name);
+}
+
+/// Marks the processes that outlived the program. Returns a sentence for all that the program's totals lack.
+std::set<std::string> mark_unseen_work(const ProgramRun& run, std::vector<Recording>& recordings) {
+    std::set<std::string> sentences = run.unfollowed;
+    if (!run.ending || run.now >= run.until) {
+        return sentences; // it is the window that ends the measuring
+    }
+    for (const std::string& name : run.survivors) {
+        sentences.insert(sentence_for_survivor(name));
+    }
+    for (Recording& recording : recordings) {
+        if (!recording.has_ended) {
+            sentences.insert(sentence_for_survivor(recording.name));
+            add_unseen_work(recording, {sentence_for_survivor(recording.name)});
+        } else if (recording.end - recording.end_doubt > run.now + ends_together_ns) {
+            sentences.insert(sentence_for_survivor(recording.name));
+        }
+    }
+    return sentences;
 }
 
 void add_ending(TestResult& result, const ProgramRun& run) {
@@ -59,13 +98,15 @@ std::vector<TestResult> program_results(const ProgramRun& run, std::vector<Recor
         recording.start = std::max(recording.start, run.from);
         recording.end = std::min(recording.end, run.until);
     }
+    const std::set<std::string> unseen_work = mark_unseen_work(run, recordings);
     const std::size_t processes = recordings.size();
     if (processes > 1) {
         recordings.insert(recordings.begin(), sum_of(run, recordings));
     } else if (processes == 0) {
         recordings.push_back(whole_program(run, run.name));
-        recordings.back().problem = "no OpenCL call was seen; a static or setuid program cannot be seen into";
+        recordings.back().problem = "no OpenCL call was seen";
     }
+    add_unseen_work(recordings.front(), unseen_work);
 
     const bool is_whole = run.ending && run.from <= run.start && run.now <= run.until;
     std::vector<TestResult> results;
@@ -79,17 +120,23 @@ std::vector<TestResult> program_results(const ProgramRun& run, std::vector<Recor
         if (is_program || results.empty()) {
             add_ending(result, run);
         }
-        if (run.ending && !recording.has_ended) {
-            result.measurements.note("this process was still running when the program ended");
+        if (recording.end_doubt != 0 && recording.end < run.until) {
+            result.measurements.note(fmt::format("it ended while clgauge was held up and left no word of when, so its "
+                                                 "wall time may be up to {} too long",
+                                                 seconds(recording.end_doubt)));
         }
         results.push_back(std::move(result));
     }
     TestResult& first = results.front();
     const Recording& leading = recordings.front();
+    for (const std::string& sentence : unseen_work) {
+        first.measurements.note(sentence); // whatever the instruments are
+    }
     const bool launched_nothing =
         processes == 0 || (leading.activity != nullptr && leading.activity->launch_count == 0 &&
                            leading.activity->command_buffers == 0 && leading.regions.empty());
-    if (launched_nothing && first.status != Status::crashed && (wanted_by(instruments) & wants::commands) != 0) {
+    if (launched_nothing && unseen_work.empty() && first.status != Status::crashed &&
+        (wanted_by(instruments) & wants::commands) != 0) {
         first.measurements.note("no kernel was launched. OpenCV runs on the CPU without a word unless it finds a GPU; "
                                 "OPENCV_OPENCL_DEVICE=:CPU: lets it use a CPU device.");
     }

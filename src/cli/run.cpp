@@ -1,12 +1,17 @@
 #include "cli/run.hpp"
 
+#include "cli/orphans.hpp"
 #include "cli/program_results.hpp"
+#include "cli/signal_relay.hpp"
 #include "framework/flags.hpp"
 #include "framework/program_power.hpp"
+#include "framework/shared_outputs.hpp"
 #include "os/program_name.hpp"
 #include "os/signals.hpp"
 #include "os/this_process.hpp"
 #include "sensors/power_listener.hpp"
+
+#include <unistd.h>
 
 namespace clgauge::detail {
 namespace {
@@ -18,16 +23,6 @@ constexpr std::uint32_t whole_timeline = wants::commands | wants::regions | want
 
 std::uint64_t after(std::uint64_t time, std::optional<Nanoseconds> delay) {
     return delay ? time + static_cast<std::uint64_t>(delay->count()) : never;
-}
-
-/// SIGCHLD, and each that another process may send and that would end us.
-std::vector<int> caught_signals() {
-    std::vector<int> signals{SIGCHLD, SIGINT,  SIGTERM,   SIGHUP,  SIGQUIT, SIGABRT, SIGUSR1, SIGUSR2,
-                             SIGPIPE, SIGALRM, SIGVTALRM, SIGPROF, SIGIO,   SIGPWR,  SIGWINCH};
-    for (int signal = SIGRTMIN; signal <= SIGRTMAX; ++signal) {
-        signals.push_back(signal);
-    }
-    return signals;
 }
 
 std::vector<InstrumentChoice> instruments_for(const Options& options) {
@@ -48,14 +43,13 @@ public:
                   (options.write.trace.path.empty() && options.settings.frame_kernel.empty() ? 0 : whole_timeline)),
           reporter_(options.write, {own_command_line(), options.settings.seed, {}, Stream::error, false, true}),
           trace_(options.write.trace.path.empty() ? nullptr
-                                                  : std::make_unique<TraceFile>(options.write.trace, steady_ns())),
-          observer_(options.settings, trace_.get()) {}
+                                                  : std::make_unique<TraceFile>(options.write.trace, steady_ns())) {}
 
     Ending to_the_end() {
         start();
         std::uint64_t next_report = after(run_.from, options_.report_every);
         std::uint64_t next_flush = 0;
-        for (Nanoseconds rest{}; !program_->ending();) {
+        for (Nanoseconds rest{}; !has_ended();) {
             const std::uint64_t now = steady_ns();
             const std::uint64_t last_report = run_.until != never && !is_reported_ ? run_.until + grace_ns : never;
             if (now >= last_report) {
@@ -76,9 +70,8 @@ public:
             for (const std::uint64_t moment : {run_.from, run_.until, next_report, last_report}) {
                 deadline = moment > now ? std::min(deadline, moment) : deadline;
             }
-            wait_until_readable(joined(observer_.descriptors(), {signals_.descriptor()}), deadline);
-            rest = observer_.update();
-            pass_signals_on();
+            wait_until_readable({observer_->descriptor()}, deadline);
+            rest = observer_->update();
         }
         if (!is_reported_) {
             report(program_->ending()->signal == 0);
@@ -87,15 +80,20 @@ public:
     }
 
 private:
+    bool has_ended() { return observer_->program_end() && program_->ending(); }
+
     void start() {
         if (power_) {
             power_->start();
         }
         run_.name = program_name(options_.rest);
+        meeting_point_.expect(options_.rest.front());
+        const ChildProcess::Launch launch = program_launch();
+        signals_.emplace([this] { meeting_point_.dismiss(); });
         run_.start = steady_ns();
         run_.from = after(run_.start, options_.skip);
         run_.until = after(run_.from, options_.duration);
-        ledger::Orders& orders = observer_.orders();
+        ledger::Orders& orders = meeting_point_.roster().orders;
         orders.sample = options_.settings.sample;
         orders.seed = options_.settings.seed;
         orders.profile = (wanted_ & wants::commands) != 0 || lttng::wants_commands();
@@ -103,11 +101,23 @@ private:
         orders.from = run_.from;
         orders.until = run_.until;
         give_orders(run_.start);
-        program_.emplace(
-            ChildProcess::Launch{options_.rest.front(), options_.rest, without_our_files(observer_.environment())});
-        reporter_.outdate_old_files();
+        program_.emplace(launch);
         run_.process = program_->id();
-        observer_.started(run_.process, run_.start);
+        observer_.emplace(meeting_point_, run_.process, run_.start, options_.settings, trace_.get());
+        signals_->start(run_.process);
+        reporter_.outdate_old_files();
+    }
+
+    ChildProcess::Launch program_launch() {
+        ChildProcess::Launch launch{options_.rest.front(), options_.rest,
+                                    without_our_files(meeting_point_.environment())};
+        launch.environment.merge(variables_for_outputs(options_.write));
+        launch.is_independent = true;
+        launch.before_exec = [this] {
+            meeting_point_.roster().program = getpid();
+            signals_->restore();
+        };
+        return launch;
     }
 
     void give_orders(std::uint64_t now) {
@@ -116,16 +126,7 @@ private:
                                      : now < run_.from  ? wanted_ & wants::calls
                                      : now < run_.until ? wanted_ | (lttng::wants_commands() ? whole_timeline : 0)
                                                         : wants::calls;
-        observer_.orders().wants = wanted | static_cast<std::uint32_t>(now / tick_ns) * wants::tick;
-    }
-
-    void pass_signals_on() {
-        while (const std::optional<SignalCatcher::Caught> caught = signals_.take()) {
-            // A hang-up goes to the session's leader alone, and that may be us.
-            if (caught->signal != SIGCHLD && (!caught->from_terminal || caught->signal == SIGHUP)) {
-                program_->send(caught->signal);
-            }
-        }
+        meeting_point_.roster().orders.wants = wanted | static_cast<std::uint32_t>(now / tick_ns) * wants::tick;
     }
 
     void add_power(std::vector<TestResult>& results, const std::vector<Recording>& recordings) {
@@ -158,19 +159,21 @@ private:
     }
 
     void report(bool is_complete) {
-        run_.ending = program_->ending();
-        observer_.update(); // twice, since a process may be heard of only after its end
-        observer_.update();
+        observer_->catch_up();
+        if (has_ended()) {
+            signals_->stop(); // and with it the one child that is our own
+            run_.ending = program_->ending();
+            run_.end_doubt = observer_->program_end()->doubt;
+            run_.survivors = orphans_.survivors();
+            observer_->catch_up();
+        }
+        run_.now = run_.ending ? observer_->program_end()->time : steady_ns();
         const bool is_last = is_complete || run_.ending;
         if (is_last) {
-            observer_.finish_trace();
+            observer_->finish_trace();
         }
-        std::vector<Recording> recordings = observer_.recordings();
-        run_.now = steady_ns();
-        for (const Recording& recording : recordings) {
-            run_.now =
-                recording.process == run_.process && recording.has_ended && run_.ending ? recording.end : run_.now;
-        }
+        const std::vector<Recording> recordings = observer_->recordings(run_.ending ? steady_ns() : run_.now);
+        run_.unfollowed = meeting_point_.unfollowed();
         reporter_.clear();
         std::vector<TestResult> results = program_results(run_, recordings, instruments_);
         if (power_) {
@@ -199,10 +202,12 @@ private:
             trace_->add_power(0, rail, time, watts);
         }
     }};
-    SignalCatcher signals_{caught_signals()};
-    Observer observer_;
+    MeetingPoint meeting_point_;
+    Orphans orphans_;
+    std::optional<SignalRelay> signals_;
     ProgramRun run_;
     std::optional<ChildProcess> program_;
+    std::optional<Observer> observer_;
     bool is_reported_ = false;
 };
 

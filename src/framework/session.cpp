@@ -3,6 +3,7 @@
 #include "framework/listings.hpp"
 #include "framework/measurer.hpp"
 #include "framework/program_power.hpp"
+#include "framework/shared_outputs.hpp"
 #include "opencl/subscription.hpp"
 #include "os/program_name.hpp"
 #include "os/this_process.hpp"
@@ -34,7 +35,8 @@ namespace detail {
 class RunningSession {
 public:
     explicit RunningSession(const Options& options)
-        : reporter_(options.write, {own_command_line(), options.settings.seed, {}, Stream::error, false, true}),
+        : reporter_(outputs_of_session(options),
+                    {own_command_line(), options.settings.seed, {}, Stream::error, false, true}),
           frames_(options.settings) {
         std::vector<InstrumentChoice> instruments = instruments_for(options);
         power_ = ProgramPower::take_from(instruments, options);

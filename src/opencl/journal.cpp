@@ -34,6 +34,12 @@ struct Journal::Writer {
         {}; ///< they come back in batches, which malloc is slow at
 };
 
+std::size_t Journal::block_size() {
+    constexpr std::size_t least_rings = 8;
+    return journal::size_without_rings +
+           affordable_size(sizeof(journal::Block::rings), least_rings * sizeof(journal::Ring));
+}
+
 Journal::Journal(Mapping block, void (*make_room)()) : mapping_(std::move(block)), make_room_(make_room) {
     this->block().layout = journal::Block::current;
     // Not a thread_local's destructor, which runs before the exit handlers that still write.
@@ -72,7 +78,7 @@ Journal::Journal(Mapping block, void (*make_room)()) : mapping_(std::move(block)
         if (!free_rings_.empty()) {
             writer.ring = free_rings_.back();
             free_rings_.pop_back();
-        } else if (block().rings_used < journal::ring_count) {
+        } else if (block().rings_used < journal::rings_in(mapping_.size())) {
             writer.ring = block().rings_used++;
         }
     }

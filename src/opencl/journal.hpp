@@ -19,6 +19,9 @@ struct JournalEntry {
 
 class Journal {
 public:
+    /// The size of block to ask for. It must then have at least one ring.
+    static std::size_t block_size();
+
     /// `make_room` empties the rings, if this process is the one that does.
     Journal(Mapping block, void (*make_room)());
 

@@ -5,6 +5,7 @@
 
 #include "opencl/command.hpp"
 
+#include <algorithm>
 #include <atomic>
 
 namespace clgauge::detail::journal {
@@ -73,7 +74,10 @@ constexpr std::size_t ring_count = 256;
 constexpr std::size_t ring_size = 1 << 15;
 constexpr std::size_t name_count = 1 << 16;
 
-/// A new block is all zeros, and is never constructed, so that it costs memory only where it is used.
+using Ring = std::array<Slot, ring_size>;
+
+/// A new block is all zeros, and is never constructed, so that it costs memory only where it is used. Where address
+/// space is short, it ends before its last rings.
 struct Block {
     static constexpr std::uint64_t current = 0x636c67'0101 + (sizeof(Label) << 40U);
 
@@ -85,7 +89,14 @@ struct Block {
     std::array<std::atomic<Text>, name_count> regions;
     std::array<Label, name_count> labels; ///< the first of each stands for all that found no room
     std::array<char, 4 << 20> text;
-    alignas(4096) std::array<std::array<Slot, ring_size>, ring_count> rings;
+    alignas(4096) std::array<Ring, ring_count> rings;
 };
+
+constexpr std::size_t size_without_rings = sizeof(Block) - sizeof(Block::rings);
+
+/// How many rings a block of that many bytes has.
+constexpr std::size_t rings_in(std::size_t size) {
+    return std::min(ring_count, (size - std::min(size, size_without_rings)) / sizeof(Ring));
+}
 
 } // namespace clgauge::detail::journal

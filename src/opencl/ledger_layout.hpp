@@ -188,8 +188,4 @@ struct Orders {
     std::array<char, 256> frame_kernel{}; ///< ends in a 0
 };
 
-constexpr const char* folder_variable = "CLGAUGE_DETAIL_RUN";
-constexpr const char* orders_file = "/orders";
-constexpr const char* mailbox_file = "/mailbox";
-
 } // namespace clgauge::detail::ledger

@@ -25,7 +25,7 @@ Hub& hub() {
 } // namespace
 
 Journal* make_journal() {
-    Mapping block = Mapping::anonymous(sizeof(journal::Block));
+    Mapping block = Mapping::anonymous(Journal::block_size());
     if (!block) {
         return nullptr;
     }

@@ -1,5 +1,6 @@
 #include "os/child_process.hpp"
 
+#include "os/process_table.hpp"
 #include "os/signals.hpp"
 #include "os/this_process.hpp"
 
@@ -52,7 +53,8 @@ std::string Ending::describe() const {
     return signal != 0 ? "was killed by " + signal_name(signal) : fmt::format("exited with code {}", code);
 }
 
-ChildProcess::ChildProcess(const Launch& launch) : has_group_(launch.own_group) {
+ChildProcess::ChildProcess(const Launch& launch)
+    : has_group_(launch.own_group), is_independent_(launch.is_independent) {
     std::vector<std::string> arguments = launch.arguments;
     std::vector<std::string> environment = environment_with(launch.environment);
     const std::vector<char*> argv = pointers_to(arguments);
@@ -76,10 +78,14 @@ ChildProcess::ChildProcess(const Launch& launch) : has_group_(launch.own_group) 
     const Descriptor failures{ends[0]};
     Descriptor reporter{ends[1]};
     const pid_t parent = getpid();
+    int signal_at_our_death = SIGKILL;
+    if (launch.is_independent) {
+        prctl(PR_GET_PDEATHSIG, &signal_at_our_death);
+    }
     id_ = fork();
     if (id_ == 0) {
         // Nothing here allocates or locks, as other threads may have held locks at the fork.
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        prctl(PR_SET_PDEATHSIG, signal_at_our_death);
         if (launch.own_group) {
             setpgid(0, 0);
         }
@@ -92,6 +98,9 @@ ChildProcess::ChildProcess(const Launch& launch) : has_group_(launch.own_group) 
         }
         if (launch.stdout_to_stderr || launch.output >= 0) {
             dup2(STDERR_FILENO, STDOUT_FILENO);
+        }
+        if (launch.before_exec) {
+            launch.before_exec();
         }
         if (getppid() == parent) {
             (is_ours ? execve : execvpe)(launch.program.c_str(), argv.data(), envp.data());
@@ -112,7 +121,9 @@ ChildProcess::ChildProcess(const Launch& launch) : has_group_(launch.own_group) 
 }
 
 ChildProcess::~ChildProcess() {
-    kill();
+    if (!is_independent_) {
+        kill();
+    }
 }
 
 void ChildProcess::send(int signal) const {
@@ -146,7 +157,7 @@ void ChildProcess::kill() {
 ProcessWatch::ProcessWatch(int id) : id_(id), handle_(static_cast<int>(syscall(SYS_pidfd_open, id, 0))) {}
 
 bool ProcessWatch::has_ended() const {
-    return handle_ ? is_readable(handle_.number()) : ::kill(id_, 0) != 0 && errno == ESRCH;
+    return handle_ ? is_readable(handle_.number()) : !live_process(id_);
 }
 
 } // namespace clgauge::detail

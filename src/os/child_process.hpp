@@ -5,6 +5,7 @@
 
 #include <clgauge/error.hpp>
 
+#include <functional>
 #include <map>
 #include <optional>
 
@@ -30,11 +31,14 @@ public:
         bool stdout_to_stderr = false;
         int output = -1;        ///< takes its stdout and stderr; its stdin is then empty
         bool own_group = false; ///< signals then reach what it has started too
+        /// It meets the death of this process as it would meet that of our parent, which mostly means that it goes on.
+        bool is_independent = false;
+        std::function<void()> before_exec = {}; ///< runs in the child, where it may not allocate or lock
     };
 
-    /// The child is killed if this process dies. Throws `Error`.
+    /// Unless it is independent, the child is killed if this process dies. Throws `Error`.
     explicit ChildProcess(const Launch& launch);
-    /// Kills it if it still runs.
+    /// Kills it if it still runs, unless it is independent.
     ~ChildProcess();
     ChildProcess(const ChildProcess&) = delete;
     ChildProcess& operator=(const ChildProcess&) = delete;
@@ -50,6 +54,7 @@ public:
 private:
     int id_ = -1;
     bool has_group_;
+    bool is_independent_;
     std::optional<Ending> ending_;
 };
 

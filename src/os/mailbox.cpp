@@ -2,8 +2,10 @@
 
 #include <clgauge/error.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
+#include <climits>
 #include <cstring>
 #include <sys/socket.h>
 #include <sys/un.h>
@@ -11,7 +13,7 @@
 namespace clgauge::detail {
 namespace {
 
-std::optional<sockaddr_un> address_of(const std::string& path) {
+std::optional<sockaddr_un> address_of(std::string_view path) {
     sockaddr_un address{};
     address.sun_family = AF_UNIX;
     if (path.size() >= sizeof address.sun_path) {
@@ -22,7 +24,11 @@ std::optional<sockaddr_un> address_of(const std::string& path) {
     return address;
 }
 
-/// A message of one byte, with room for a descriptor and the sender's identity.
+Descriptor new_socket() {
+    return Descriptor{socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC | SOCK_NONBLOCK, 0)};
+}
+
+/// A message of one number, with room for a descriptor.
 struct Envelope {
     Envelope() {
         message.msg_iov = &part;
@@ -31,65 +37,85 @@ struct Envelope {
         message.msg_controllen = control.size();
     }
 
-    char byte = 0;
-    iovec part{&byte, 1};
-    alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int)) + CMSG_SPACE(sizeof(ucred))> control{};
+    std::uint32_t number = 0;
+    iovec part{&number, sizeof number};
+    alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control{};
     msghdr message{};
 };
 
+/// Empty if the sender has closed the connection without a letter.
+std::optional<Mailbox::Letter> letter_from(const Descriptor& connection) {
+    Envelope envelope;
+    if (recvmsg(connection.number(), &envelope.message, MSG_CMSG_CLOEXEC | MSG_DONTWAIT) <= 0) {
+        return std::nullopt;
+    }
+    int file = -1;
+    if (cmsghdr* const part = CMSG_FIRSTHDR(&envelope.message); part != nullptr && part->cmsg_type == SCM_RIGHTS) {
+        std::memcpy(&file, CMSG_DATA(part), sizeof file);
+    }
+    ucred sender{};
+    socklen_t size = sizeof sender;
+    getsockopt(connection.number(), SOL_SOCKET, SO_PEERCRED, &sender, &size);
+    return Mailbox::Letter{sender.pid, envelope.number, Descriptor{file}};
+}
+
 } // namespace
 
-Mailbox::Mailbox(const std::string& path) : socket_(socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0)) {
-    const int on = 1;
+Mailbox::Mailbox(const std::string& path) : socket_(new_socket()) {
     const std::optional<sockaddr_un> address = address_of(path);
-    if (!socket_ || !address || setsockopt(socket_.number(), SOL_SOCKET, SO_PASSCRED, &on, sizeof on) != 0 ||
-        bind(socket_.number(), reinterpret_cast<const sockaddr*>(&*address), sizeof *address) != 0) {
+    if (!socket_ || !address ||
+        bind(socket_.number(), reinterpret_cast<const sockaddr*>(&*address), sizeof *address) != 0 ||
+        listen(socket_.number(), INT_MAX) != 0) {
         throw Error{"cannot listen at " + path + ": " + last_os_error() + ". Set TMPDIR to a short, local path."};
     }
 }
 
 std::optional<Mailbox::Letter> Mailbox::take() {
-    Envelope envelope;
-    if (recvmsg(socket_.number(), &envelope.message, MSG_CMSG_CLOEXEC) < 0) {
-        return std::nullopt;
-    }
-    Letter letter;
-    for (cmsghdr* part = CMSG_FIRSTHDR(&envelope.message); part != nullptr;
-         part = CMSG_NXTHDR(&envelope.message, part)) {
-        if (part->cmsg_type == SCM_RIGHTS) {
-            int number = -1;
-            std::memcpy(&number, CMSG_DATA(part), sizeof number);
-            letter.file = Descriptor{number};
-        } else if (part->cmsg_type == SCM_CREDENTIALS) {
-            ucred sender{};
-            std::memcpy(&sender, CMSG_DATA(part), sizeof sender);
-            letter.sender = sender.pid;
+    // The oldest connections are looked at again after each new one, since its sender may have just filled one.
+    for (;;) {
+        const auto ready = std::find_if(connections_.begin(), connections_.end(),
+                                        [](const Descriptor& connection) { return is_readable(connection.number()); });
+        if (ready != connections_.end()) {
+            std::optional<Letter> letter = letter_from(*ready);
+            connections_.erase(ready);
+            if (letter) {
+                return letter;
+            }
+        } else if (Descriptor accepted{accept4(socket_.number(), nullptr, nullptr, SOCK_CLOEXEC)}) {
+            connections_.push_back(std::move(accepted));
+        } else {
+            return std::nullopt;
         }
     }
-    return letter;
 }
 
-bool Mailbox::send(const std::string& path, const Descriptor& file) {
-    std::optional<sockaddr_un> address = address_of(path);
-    const Descriptor sender{socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0)};
-    if (!address || !sender) {
+std::vector<int> Mailbox::descriptors() const {
+    std::vector<int> numbers{socket_.number()};
+    for (const Descriptor& connection : connections_) {
+        numbers.push_back(connection.number());
+    }
+    return numbers;
+}
+
+bool Mailbox::send(const char* path, std::uint32_t number, const Descriptor& file) {
+    const std::optional<sockaddr_un> address = address_of(path);
+    const Descriptor sender = new_socket();
+    if (!address || !sender ||
+        connect(sender.number(), reinterpret_cast<const sockaddr*>(&*address), sizeof *address) != 0) {
         return false;
     }
     Envelope envelope;
-    envelope.message.msg_name = &*address;
-    envelope.message.msg_namelen = sizeof *address;
-    envelope.message.msg_controllen = CMSG_SPACE(sizeof(int));
+    envelope.number = number;
     cmsghdr* const part = CMSG_FIRSTHDR(&envelope.message);
     part->cmsg_level = SOL_SOCKET;
     part->cmsg_type = SCM_RIGHTS;
     part->cmsg_len = CMSG_LEN(sizeof(int));
-    const int number = file.number();
-    std::memcpy(CMSG_DATA(part), &number, sizeof number);
-    ssize_t sent = 0;
-    do {
-        sent = sendmsg(sender.number(), &envelope.message, MSG_NOSIGNAL);
-    } while (sent < 0 && errno == EINTR);
-    return sent == 1;
+    const int enclosed = file.number();
+    std::memcpy(CMSG_DATA(part), &enclosed, sizeof enclosed);
+    if (!file) {
+        envelope.message.msg_controllen = 0;
+    }
+    return sendmsg(sender.number(), &envelope.message, MSG_NOSIGNAL) > 0;
 }
 
 } // namespace clgauge::detail

@@ -1,5 +1,6 @@
 #include "os/mapping.hpp"
 
+#include <algorithm>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -32,6 +33,11 @@ Mapping::~Mapping() {
     if (data_ != nullptr) {
         munmap(data_, size_);
     }
+}
+
+std::size_t affordable_size(std::size_t wanted, std::size_t least) {
+    rlimit limit{};
+    return getrlimit(RLIMIT_AS, &limit) == 0 ? std::clamp<std::size_t>(limit.rlim_cur / 64, least, wanted) : wanted;
 }
 
 Descriptor memory_file(std::size_t size) {

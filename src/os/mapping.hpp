@@ -35,6 +35,10 @@ private:
     std::size_t size_ = 0;
 };
 
+/// How much address space a block that would like `wanted` bytes may reserve. Unused pages count against `ulimit -v`
+/// too, so under that limit a block takes only a sixty-fourth of it, but never less than `least`.
+std::size_t affordable_size(std::size_t wanted, std::size_t least);
+
 /// A file of zeros that has no name and lives in memory.
 Descriptor memory_file(std::size_t size);
 

@@ -16,10 +16,9 @@ namespace {
 
 std::atomic<int> pipe_input{-1};
 
-void on_signal(int signal, siginfo_t* info, void* /*context*/) {
+void on_signal(int signal) {
     const int error = errno;
-    const std::array<int, 2> message{signal, info->si_code == SI_KERNEL ? 1 : 0};
-    [[maybe_unused]] const ssize_t written = write(pipe_input, message.data(), sizeof message);
+    [[maybe_unused]] const ssize_t written = write(pipe_input, &signal, sizeof signal);
     errno = error;
 }
 
@@ -34,8 +33,8 @@ SignalCatcher::SignalCatcher(const std::vector<int>& signals) {
     writable_ = Descriptor{ends[1]};
     pipe_input = ends[1];
     struct sigaction action {};
-    action.sa_sigaction = on_signal;
-    action.sa_flags = SA_SIGINFO | SA_RESTART;
+    action.sa_handler = on_signal;
+    action.sa_flags = SA_RESTART;
     for (const int signal : signals) {
         struct sigaction before {};
         sigaction(signal, nullptr, &before);
@@ -54,18 +53,15 @@ SignalCatcher::~SignalCatcher() {
     pipe_input = -1;
 }
 
-std::optional<SignalCatcher::Caught> SignalCatcher::take() {
-    std::array<int, 2> message{};
-    if (read(readable_.number(), message.data(), sizeof message) != sizeof message) {
-        return std::nullopt;
-    }
-    return Caught{message[0], message[1] != 0};
+std::optional<int> SignalCatcher::take() {
+    int signal = 0;
+    return read(readable_.number(), &signal, sizeof signal) == sizeof signal ? std::optional{signal} : std::nullopt;
 }
 
 void heed_signals(SignalCatcher& signals) {
-    while (const std::optional<SignalCatcher::Caught> caught = signals.take()) {
-        if (caught->signal != SIGCHLD) {
-            throw Interrupted{caught->signal};
+    while (const std::optional<int> caught = signals.take()) {
+        if (*caught != SIGCHLD) {
+            throw Interrupted{*caught};
         }
     }
 }

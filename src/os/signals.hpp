@@ -13,18 +13,13 @@ namespace clgauge::detail {
 /// Catches the signals while it lives, but for those that the process was started to ignore. One at a time.
 class SignalCatcher {
 public:
-    struct Caught {
-        int signal = 0;
-        bool from_terminal = false; ///< so the whole process group has had it
-    };
-
     explicit SignalCatcher(const std::vector<int>& signals);
     ~SignalCatcher();
     SignalCatcher(const SignalCatcher&) = delete;
     SignalCatcher& operator=(const SignalCatcher&) = delete;
 
     int descriptor() const { return readable_.number(); }
-    std::optional<Caught> take();
+    std::optional<int> take();
 
 private:
     Descriptor readable_;

@@ -1,25 +1,17 @@
 // The copy of the recorder that `clgauge run` loads into each process. It starts no driver and no thread.
 #include "opencl/recorder.hpp"
-#include "os/mailbox.hpp"
 #include "os/program_name.hpp"
 #include "os/this_process.hpp"
+#include "preload/tool_link.hpp"
 
 #include <cerrno>
-#include <fcntl.h>
-#include <pthread.h>
 
 namespace clgauge::detail {
 namespace {
 
-std::uint64_t process_start = 0;
-std::array<char, 128> folder{}; // read early, since a program may clear its environment
-
-[[gnu::constructor]] void note_start() {
-    if (process_start == 0) {
-        process_start = steady_ns();
+[[gnu::constructor]] void take_second_slot() {
+    if (RegionNames::slot != 1) { // other threads may be reading it by the second call
         RegionNames::slot = 1;
-        environment_variable(ledger::folder_variable).value_or("").copy(folder.data(), folder.size() - 1);
-        pthread_atfork(nullptr, nullptr, [] { process_start = steady_ns(); });
     }
 }
 
@@ -48,49 +40,45 @@ void replace_source(RegionSource old, RegionSource added) {
 }
 
 Recorder* connected_recorder() {
-    const std::string path = folder.data();
-    const Descriptor orders_file{open((path + ledger::orders_file).c_str(), O_RDONLY | O_CLOEXEC)};
-    Mapping orders = Mapping::of_file(orders_file, Mapping::Access::read);
-    const Descriptor ledger_file = memory_file(Ledger::usual_size);
-    Mapping block = Mapping::of_file(ledger_file, Mapping::Access::write);
-    if (path.empty() || !orders || !block || block.size() < Ledger::least_size) {
-        if (!path.empty() && orders) {
-            Mailbox::send(path + ledger::mailbox_file, orders_file); // no ledger, which `clgauge run` then reports
-        }
+    ToolLink& tool = ToolLink::instance();
+    Roster* const roster = tool.roster();
+    if (roster == nullptr) {
         return nullptr;
     }
-    struct Connection {
-        Mapping orders;
-        Ledger ledger;
-    };
-    static Connection* connection = nullptr;
-    connection = new Connection{std::move(orders), Ledger{std::move(block)}};
-    ledger::Header& header = connection->ledger.header();
-    header.process_start = process_start;
-    header.process_name = connection->ledger.write(program_name(own_command_line()));
+    const Descriptor file = memory_file(affordable_size(Ledger::usual_size, Ledger::least_size));
+    Mapping block = Mapping::of_file(file, Mapping::Access::write);
+    if (!block || block.size() < Ledger::least_size) {
+        tool.send_ledger({}); // `clgauge run` then reports that there was no room
+        return nullptr;
+    }
+    static Ledger* ledger = nullptr;
+    ledger = new Ledger{std::move(block)};
+    ledger::Header& header = ledger->header();
+    header.process_start = tool.process_start();
+    header.process_name = ledger->write(program_name(own_command_line()));
 
-    auto* const recorder = new Recorder{*reinterpret_cast<const ledger::Orders*>(connection->orders.data()), true};
+    auto* const recorder = new Recorder{roster->orders, true};
     recorder->memory.open(header.memory);
-    recorder->switch_to(&connection->ledger, process_start);
-    Mailbox::send(path + ledger::mailbox_file, ledger_file);
+    recorder->switch_to(ledger, tool.process_start());
+    tool.send_ledger(file);
     return recorder;
 }
 
 } // namespace
 
 Journal* make_journal() {
-    const Descriptor file = memory_file(sizeof(journal::Block));
+    const Descriptor file = memory_file(Journal::block_size());
     Mapping block = Mapping::of_file(file, Mapping::Access::write);
-    if (!block || block.size() != sizeof(journal::Block)) {
+    if (!block || journal::rings_in(block.size()) == 0) {
         return nullptr;
     }
     auto journal = std::make_unique<Journal>(std::move(block), nullptr);
-    return Mailbox::send(std::string{folder.data()} + ledger::mailbox_file, file) ? journal.release() : nullptr;
+    return ToolLink::instance().send_journal(file) ? journal.release() : nullptr;
 }
 
 Recorder* make_recorder() {
     const int error = errno;
-    note_start(); // another library's constructor may call OpenCL before ours has run
+    take_second_slot(); // another library's constructor may call OpenCL before ours has run
     Recorder* recorder = connected_recorder();
     if (recorder == nullptr) {
         // `clgauge run` has ended, or cannot be reached. The program goes on as if we were not there.

@@ -1,5 +1,6 @@
 """Regions, frames and the timeline: under clgauge run, in a Session and in a binary of cases."""
 
+import os
 import random
 import signal
 import time
@@ -102,10 +103,11 @@ def test_the_trace_parses_whenever_its_writer_is_killed(way):
     flags = ("--trace-file=trace.json", "--trace-limit=20MB")
     for _ in range(3):
         Path("trace.json").unlink(missing_ok=True)
-        process = start(*((TOOL, "run", *flags, "--", FRAMES, "endless") if way == "run" else (FRAMES, "endless", *flags)))
+        command = (TOOL, "run", *flags, "--", FRAMES, "endless") if way == "run" else (FRAMES, "endless", *flags)
+        process = start(*command, start_new_session=True)
         eventually(lambda: Path("trace.json").exists() and Path("trace.json").stat().st_size > 1e6)
         time.sleep(moments.uniform(0, 0.02))
-        process.kill()
+        os.killpg(process.pid, signal.SIGKILL)  # the program would go on without the tool
         process.wait()
         assert events_of("X", "region")[0]["name"].startswith('loop/odd "name"\n')
 

@@ -93,6 +93,21 @@ void serve() {
     }
 }
 
+/// Launches, says so, and ends with its input.
+void work_until_input_ends() {
+    Work{}.launch_and_finish();
+    std::printf("%d\n", getpid());
+    static_cast<void>(std::fflush(stdout));
+    while (std::getchar() != EOF) {
+    }
+}
+
+void allocate_100_mib() {
+    Work{}.launch_and_finish();
+    void* volatile const memory = std::malloc(std::size_t{100} << 20U);
+    _exit(memory != nullptr ? 0 : 1);
+}
+
 const Work* const early = std::getenv("EARLY_QUEUE") != nullptr ? new Work : nullptr;
 
 } // namespace
@@ -117,6 +132,8 @@ int main(int argc, char** argv) {
          }},
         {"blocked", leave_blocked},
         {"serve", serve},
+        {"until_input_ends", work_until_input_ends},
+        {"allocate", allocate_100_mib},
         {"idle", [] { open_device(); }},
     };
     habits.at(argc > 1 ? argv[1] : "")();

@@ -1,0 +1,48 @@
+// Gives the program of `clgauge run` each signal once, as if it stood in the tool's place.
+#pragma once
+
+#include "os/signal_witness.hpp"
+#include "os/wakeup.hpp"
+
+#include <atomic>
+#include <thread>
+
+namespace clgauge::detail {
+
+/// The program stays in our process group, so the terminal and job control treat it as they would alone. What the group
+/// is sent reaches it directly, and only the rest is passed on. That happens in a thread, however busy the tool is.
+class SignalRelay {
+public:
+    /// Blocks the signals in the calling thread; all other threads must be quiet ones. Throws `Error`.
+    /// `at_our_death` is as for `SignalWitness`.
+    explicit SignalRelay(std::function<void()> at_our_death);
+    ~SignalRelay();
+    SignalRelay(const SignalRelay&) = delete;
+    SignalRelay& operator=(const SignalRelay&) = delete;
+
+    /// Gives the calling thread, or a forked child, the signals as this process was started with them.
+    void restore() const;
+
+    /// Signals that have come so far are passed on too.
+    void start(int program);
+    /// The signals stay blocked, so that none cuts the report short.
+    void stop();
+
+private:
+    void serve(SignalWitness& witness);
+    void collect(std::vector<SentSignal>& caught);
+    void relay(std::vector<SentSignal>& caught, SignalWitness& witness);
+    bool program_is_ours() const;
+    void follow_stop();
+
+    sigset_t mask_before_{};
+    struct sigaction child_action_before_ {};
+    Descriptor signals_;
+    Wakeup wakeup_;
+    std::atomic<int> program_{0};
+    std::atomic<bool> is_stopping_{false};
+    bool is_asked_to_pause_ = false;
+    std::thread thread_;
+};
+
+} // namespace clgauge::detail

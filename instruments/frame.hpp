@@ -41,6 +41,15 @@ struct Frame {
     std::vector<Stage> stages;
     bool may_be_late = false; ///< a frame with its id may have been closed already
 
+    /// What tells a frame that --frame-kernel has marked from a part of one.
+    struct Marked {
+        std::uint32_t launches = 0;   ///< of that kernel
+        std::uint64_t work_items = 0; ///< in those launches
+        bool uploads = false;
+        bool downloads = false;
+    };
+    Marked marked = {};
+
     Stage& stage(std::uint8_t index);
     std::uint64_t begin() const;
     std::uint64_t end() const;

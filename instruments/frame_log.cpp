@@ -1,6 +1,8 @@
 #include "frame_log.hpp"
 
+#include "frame_parts.hpp"
 #include "os/strings.hpp"
+
 #include <fmt/format.h>
 
 namespace clgauge::detail {
@@ -96,6 +98,9 @@ void FrameLog::command(const CommandEvent& event) {
     Frame& frame = frame_for(*event.frame);
     Frame::Stage& stage = frame.stage(index);
     ++frame.commands;
+    if (!settings_.frame_kernel.empty()) {
+        add_marked_command(frame.marked, label, marker());
+    }
     frame.awaited -= event.was_announced ? 1 : 0;
     frame.lacks_time = frame.lacks_time || !event.execution;
     stage.first_enqueue = std::min(stage.first_enqueue, event.from);
@@ -174,6 +179,8 @@ void FrameLog::close(const Frame& frame, const Outlook& seen, bool may_be_under_
         return; // the measuring began in the middle of it
     } else if (may_be_under_way && (missing >= 0 || frame.awaited > 0)) {
         ++totals.unfinished;
+    } else if (frame.awaited == 0 && marker().has_count() && frame.marked.launches < marker().launches_a_frame()) {
+        ++totals.short_of_launches;
     } else if (missing >= 0) {
         ++totals.lost;
         totals.lost_before = missing;
@@ -184,7 +191,7 @@ void FrameLog::close(const Frame& frame, const Outlook& seen, bool may_be_under_
     }
 }
 
-FrameTotals FrameLog::closed_totals() const {
+std::vector<const Frame*> FrameLog::held_in_order() const {
     std::vector<const Frame*> frames;
     frames.reserve(held_.size());
     for (const Frame& frame : held_) {
@@ -192,6 +199,23 @@ FrameTotals FrameLog::closed_totals() const {
     }
     std::stable_sort(frames.begin(), frames.end(),
                      [](const Frame* a, const Frame* b) { return a->begin() < b->begin(); });
+    return frames;
+}
+
+std::optional<std::string> FrameLog::doubt_about_marker() const {
+    const std::size_t parts =
+        settings_.frame_kernel.empty() || marker().has_count() ? 1 : parts_a_frame(held_in_order());
+    if (parts == 1) {
+        return std::nullopt;
+    }
+    return fmt::format(
+        "'{0}' is launched in groups of {1}, as for the planes of an image. If a group is one frame, give "
+        "--frame-kernel={0}:{1}. If each launch is one, give --frame-kernel={0}:1.",
+        marker().kernel(), parts);
+}
+
+FrameTotals FrameLog::closed_totals() const {
+    std::vector<const Frame*> frames = held_in_order();
     FrameTotals totals = totals_;
     // Nothing ends the last marked frame: it may be cut short, or hold the program's tear-down.
     if (!settings_.frame_kernel.empty() && frames.size() > 2 && frames.back()->commands != frames.end()[-2]->commands) {
@@ -251,7 +275,7 @@ MeasurementsMap FrameLog::keys() const {
     if (held_.empty()) {
         if (!settings_.frame_kernel.empty()) {
             map.unmeasured("latency",
-                           fmt::format("no kernel '{}' was launched. Check --frame-kernel.", settings_.frame_kernel));
+                           fmt::format("no kernel '{}' was launched. Check --frame-kernel.", marker().kernel()));
         } else if (settings_.deadline) {
             map.unmeasured("latency", "there was no frame. Give a Region a frame id, or name a --frame-kernel.");
         }
@@ -260,6 +284,10 @@ MeasurementsMap FrameLog::keys() const {
     if (reuses_ids_) {
         map.unmeasured("latency",
                        "frame ids are used again, so unlike frames would merge. Give each frame an id of its own.");
+        return map;
+    }
+    if (const std::optional<std::string> doubt = doubt_about_marker()) {
+        map.unmeasured("latency", *doubt);
         return map;
     }
     const FrameTotals totals = closed_totals();
@@ -274,6 +302,12 @@ MeasurementsMap FrameLog::keys() const {
     }
     if (totals.unfinished != 0) {
         map.unmeasured("latency", "the frame had not been seen to finish when measuring ended", totals.unfinished);
+    }
+    if (totals.short_of_launches != 0) {
+        map.unmeasured("latency",
+                       fmt::format("fewer than {} launches of '{}' were seen in the frame's thread",
+                                   marker().launches_a_frame(), marker().kernel()),
+                       totals.short_of_launches);
     }
     if (totals.whole != 0) {
         totals.add_keys(map, names_, settings_.deadline);

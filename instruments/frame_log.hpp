@@ -2,6 +2,7 @@
 #pragma once
 
 #include "frame_totals.hpp"
+#include "opencl/frame_marker.hpp"
 #include "region_sink.hpp"
 
 #include <unordered_map>
@@ -28,7 +29,7 @@ public:
 
     // Both take the held frames as they are now.
     MeasurementsMap keys() const override;
-    FrameMarks marks() const { return closed_totals().marks; }
+    FrameMarks marks() const { return doubt_about_marker() ? FrameMarks{} : closed_totals().marks; }
 
 private:
     struct Ids {
@@ -44,6 +45,7 @@ private:
         std::uint64_t end_edge = 0;   ///< one that begins after this may not have had the time to end
     };
 
+    FrameMarker marker() const { return FrameMarker{settings_.frame_kernel}; }
     Frame& frame_for(std::uint64_t id);
     std::uint8_t stage_for(std::vector<std::uint8_t>& known, std::size_t index, const std::string& name);
     Outlook outlook() const;
@@ -51,6 +53,8 @@ private:
     std::uint64_t ids_missing_at_edges(const Outlook& seen) const;
     int missing_end(const Frame& frame, const Routes& routes) const;
     void close(const Frame& frame, const Outlook& seen, bool may_be_under_way, FrameTotals& totals) const;
+    std::vector<const Frame*> held_in_order() const;
+    std::optional<std::string> doubt_about_marker() const;
     FrameTotals closed_totals() const;
     void add_losses(MeasurementsMap& map, const FrameTotals& totals) const;
 

@@ -34,6 +34,7 @@ struct FrameTotals {
     std::uint64_t untimed = 0; ///< for lack of a command's time
     std::uint64_t late = 0;
     std::uint64_t unfinished = 0;
+    std::uint64_t short_of_launches = 0; ///< of the kernel that marks frames
     std::uint64_t lost = 0;
     int lost_before = -1; ///< a stage
     int rare_end = -1;

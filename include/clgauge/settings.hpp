@@ -20,7 +20,7 @@ struct Settings {
     std::string device;       ///< an index or a part of a name; empty for a GPU if there is one
 
     std::optional<std::chrono::nanoseconds> deadline; ///< for a frame's latency
-    std::string frame_kernel;                         ///< each launch of it begins a frame
+    std::string frame_kernel;                         ///< a launch of it begins a frame; every Nth for `NAME:N`
     std::string last_stage;                           ///< a frame without it is lost; otherwise that is learned
 
     std::string sysfs = "/sys";

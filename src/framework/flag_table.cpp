@@ -1,6 +1,7 @@
 #include "framework/flag_table.hpp"
 
 #include "framework/flag_values.hpp"
+#include "opencl/frame_marker.hpp"
 #include "sensors/discovery.hpp"
 
 namespace clgauge::detail {
@@ -41,11 +42,13 @@ Nanoseconds positive_duration(Text text) {
     return duration;
 }
 
-std::string kernel_name(Text text) {
+std::string frame_marker(Text text) {
     if (text.size() > 255) {
         throw Error{"the name is longer than 255 characters, which is the limit"};
     }
-    return filled(text);
+    const std::string kernel = filled(std::string{FrameMarker{text}.kernel()});
+    return kernel == text ? kernel
+                          : kernel + ":" + std::to_string(parse_count(text.substr(kernel.size() + 1), 1, 1'000'000));
 }
 
 void choose_log_format(Options& options, Text text, const std::vector<std::string>& words) {
@@ -136,8 +139,8 @@ std::vector<Flag> all_flags() {
 
         {"Frames", "--deadline", "TIME", "Count the frames whose latency is longer", measuring | ab,
          [](Options& o, Text v) { o.settings.deadline = parse_duration(v); }},
-        {"Frames", "--frame-kernel", "NAME", "Each launch of this kernel begins a frame", measuring | ab,
-         [](Options& o, Text v) { o.settings.frame_kernel = kernel_name(v); }},
+        {"Frames", "--frame-kernel", "NAME[:N]", "Each launch of this kernel begins a frame, or every Nth does", measuring | ab,
+         [](Options& o, Text v) { o.settings.frame_kernel = frame_marker(v); }},
         {"Frames", "--last-stage", "NAME", "A frame without this region is lost (default: learned)", measuring | ab,
          [](Options& o, Text v) { o.settings.last_stage = filled(v); }},
 

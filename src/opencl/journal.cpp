@@ -27,7 +27,9 @@ struct Journal::Writer {
     bool has_given_up = false;
 
     std::uint64_t marked_frame = no_frame;
-    std::uint64_t run = 0; ///< of inputs that wait for their frame
+    std::uint32_t marker_launches = 0; ///< in that frame
+    bool may_be_out_of_step = false;   ///< measuring may have begun in the middle of that frame
+    std::uint64_t run = 0;             ///< of inputs that wait for their frame
     bool maps_for_input = false;
     std::array<Recent, 32> recent{};
     std::vector<std::unique_ptr<JournalEntry>> spare_entries =
@@ -174,6 +176,21 @@ std::uint16_t Journal::label_for(const TallyKey& key, const Origin& origin) {
     return labels_[identity] = label;
 }
 
+/// Counts a launch of the marker. Each thread counts its own, since threads may be at work on different frames.
+bool Journal::begins_frame(Writer& writer, const FrameMarker& marker) const {
+    const bool is_first = writer.marked_frame == no_frame || writer.marked_frame < first_mark_;
+    const bool follows_inputs = writer.run != 0;
+    // After --skip, the first launch may be any of its frame's. The next uploads then show where a frame begins.
+    if (!is_first && writer.marker_launches < marker.launches_a_frame() &&
+        !(writer.may_be_out_of_step && follows_inputs)) {
+        ++writer.marker_launches;
+        return false;
+    }
+    writer.may_be_out_of_step = writer.marked_frame == no_frame && !follows_inputs;
+    writer.marker_launches = 1;
+    return true;
+}
+
 /// A frame begins at its marker, but the uploads just before that are its own. So inputs go with the next other
 /// command.
 void Journal::assign_marked_frame(Writer& writer, Event& event, const Command& command, bool is_marker) {
@@ -216,7 +233,9 @@ JournalEntry* Journal::enqueued(const Command& command, const Enqueued& call, co
     }
     Event event{Kind::command, 0, recent.label, own.thread, origin.frame, call.host_before, call.host_after};
     if (origin.frame_kernel[0] != '\0') {
-        assign_marked_frame(own, event, command, is_kernel && key.kernel->name == origin.frame_kernel);
+        const FrameMarker marker{origin.frame_kernel};
+        assign_marked_frame(own, event, command,
+                            is_kernel && key.kernel->name == marker.kernel() && begins_frame(own, marker));
     }
     if (event.frame != no_frame && event.flags == 0) {
         write(own, {Kind::enqueued, 0, 0, own.thread, event.frame});

@@ -1,6 +1,7 @@
 // Writes events into a journal's block. No thread shares a ring or a lock with another.
 #pragma once
 
+#include "opencl/frame_marker.hpp"
 #include "opencl/journal_layout.hpp"
 #include "opencl/lane.hpp"
 #include "opencl/region_names.hpp"
@@ -33,7 +34,7 @@ public:
         const Lane& lane;
         const RegionPath* region;
         std::uint64_t frame;
-        const char* frame_kernel; ///< if it is not empty, that kernel's launches mark the frames instead
+        const char* frame_kernel; ///< if it is not empty, this `FrameMarker` marks the frames instead
     };
 
     /// For a command that the driver has accepted.
@@ -55,6 +56,7 @@ private:
     void publish(const RegionPath& path);
     journal::Text store(std::string_view text);
     std::uint16_t label_for(const TallyKey& key, const Origin& origin);
+    bool begins_frame(Writer& writer, const FrameMarker& marker) const;
     void assign_marked_frame(Writer& writer, journal::Event& event, const Command& command, bool is_marker);
 
     Mapping mapping_;

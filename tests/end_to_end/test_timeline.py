@@ -47,6 +47,46 @@ def test_a_kernel_marks_frames_and_the_upload_before_it_is_its_own(way):
     assert keys["Frame/[lost]"]["raw"] == [0]
 
 
+@BOTH_WAYS
+@pytest.mark.parametrize("habit", ["yuv420", "yuv444"])
+def test_a_kernel_that_is_launched_once_a_plane_is_refused_until_its_launches_are_named(way, habit):
+    test = measured(way, habit, "--frame-kernel=k_1000", "--last-stage=[read]")
+    assert not [key for key in test["measurements"] if key.startswith("Frame/")]
+    assert "--frame-kernel=k_1000:3" in test["unmeasured"]["Frame/latency"]["reason"]
+
+    keys = measured(way, habit, "--frame-kernel=k_1000:3", "--last-stage=[read]")["measurements"]
+    assert keys["Frame/k_1000 [device]"]["raw"] == [3000] * 30
+    assert (keys["Frame/latency"]["count"], keys["Frame/[lost]"]["raw"]) == (30, [0])
+
+
+def test_frames_fall_in_step_when_measuring_begins_in_the_middle_of_one():
+    test = measured("run", "mid_frame", "--frame-kernel=k_1000:3")
+    assert test["measurements"]["Frame/[read] [device]"]["raw"] == [192] * 30
+    assert test["measurements"]["Frame/latency"]["count"] == 30 and test["unmeasured"]["Frame/latency"]["count"] == 1
+
+
+@pytest.mark.parametrize("value", ["k:0", "k:", ":3", "k:three"])
+def test_a_wrong_count_of_launches_is_refused(value):
+    assert "--frame-kernel" in call(TOOL, "run", f"--frame-kernel={value}", "--", "true", code=2).stderr
+
+
+def test_a_session_under_run_is_listed_once_and_keeps_its_own_files():
+    session = (FRAMES, "overlapping", "--json-file=own.json")
+    done = call(TOOL, "run", "--", *session, env={"CLGAUGE_RESULTS_DIR": "shared"})
+    assert done.stderr.count("wall clock") == 1 and len(list(Path("shared").iterdir())) == 1
+    assert list(load("own.json")["tests"]) == ["frames"]
+
+    done = call(TOOL, "run", "--log-format=none", "--results-dir=outer", "--", *session, "--results-dir=inner")
+    assert done.stderr.count("wall clock") == 1
+    assert len(list(Path("outer").iterdir())) == len(list(Path("inner").iterdir())) == 1
+
+
+def test_ab_lists_a_session_under_run_once():
+    side = (TOOL, "run", "--", FRAMES, "few", "--log-level=error")
+    done = call(TOOL, "ab", "--pairs=2", "--log-format=json", "--", *side, "--vs", *side, code=None)
+    assert '"frames"' in done.stdout and "frames#2" not in done.stdout
+
+
 def test_flags_about_frames_that_find_nothing_say_so():
     for flag, words in (("--frame-kernel=typo", "no kernel 'typo'"), ("--last-stage=resiz", "Did you mean 'resize'?")):
         assert words in measured("run", "overlapping", flag)["unmeasured"]["Frame/latency"]["reason"]

@@ -35,7 +35,49 @@ struct Pipeline {
     FrameLog log;
 };
 
+/// Each word is what follows one launch of the kernel `k`: its size as a digit, `w` for an upload and `r` for a
+/// download.
+MeasurementsMap keys_of_launches(const std::string& marker, const std::vector<std::string>& cycle,
+                                 std::size_t launches) {
+    Settings settings;
+    settings.frame_kernel = marker;
+    settings.last_stage = "[read]";
+    FrameLog log{settings};
+    for (std::uint64_t launch = 0; launch < launches; ++launch) {
+        for (const char letter : cycle[launch % cycle.size()]) {
+            CommandLabel label;
+            label.index = letter == 'w' ? 1 : letter == 'r' ? 2 : 0;
+            label.name = std::array{"k", "[write]", "[read]"}[label.index];
+            label.kind = std::array{CommandKind::kernel, CommandKind::write, CommandKind::read}[label.index];
+            label.shape = {1, {static_cast<std::uint64_t>(letter)}, {}};
+            const std::uint64_t t = 100 * (launch + 1);
+            log.command({&label, 1, launch, false, t, t + 1, Execution{t + 2, t + 3, 1, 0}});
+        }
+    }
+    return log.keys();
+}
+
 } // namespace
+
+TEST_CASE("launches that come in groups are not taken for frames, unless the user says that they are") {
+    const std::vector<std::vector<std::string>> cycles{
+        {"w4", "1", "1r"}, {"w4", "4", "4r"}, {"w4r", "w1r", "w1r"}, {"4", "4", "4r"}};
+    for (const auto& cycle : cycles) {
+        for (const std::size_t launches : {9U, 90U}) {
+            CAPTURE(cycle, launches);
+            CHECK(contains(error_of([&] { keys_of_launches("k", cycle, launches).at("latency"); }),
+                           "--frame-kernel=k:3"));
+            CHECK(keys_of_launches("k:1", cycle, launches).find("latency") != nullptr);
+        }
+    }
+}
+
+TEST_CASE("frames with an input or a result of their own are frames, however regularly they differ") {
+    CHECK(keys_of_launches("k", {"w4r", "w4", "w4r"}, 90).at("[lost]").max() == 30);
+    CHECK(keys_of_launches("k", {"w4r", "4r", "4r"}, 90).find("latency") != nullptr);
+    CHECK(keys_of_launches("k", {"w1r", "w2r", "w1r", "w3r", "w5r", "w2r", "w7r", "w1r"}, 8).find("latency") !=
+          nullptr);
+}
 
 TEST_CASE("a frame's stages have host, device and waiting time, in whatever order its events come") {
     Settings settings;

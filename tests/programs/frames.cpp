@@ -56,6 +56,30 @@ void unmarked() {
     }
 }
 
+/// As an ffmpeg filter does: thirty frames of three planes, with an upload, a launch and a download for each plane.
+/// Before them may come the last launch of an earlier frame, as it does after --skip.
+void planes(std::size_t chroma_size, bool starts_mid_frame) {
+    const Device device = open_device();
+    cl_kernel filter = named_kernel(device, "k_1000");
+    const std::array<std::size_t, 3> sizes{64, chroma_size, chroma_size};
+    std::array<char, 64> data{};
+    cl_mem buffer = clCreateBuffer(device.context, 0, data.size(), nullptr, nullptr);
+    if (starts_mid_frame) {
+        launch(device.queue, filter);
+    }
+    for (int frame = 0; frame < 30; ++frame) {
+        for (const std::size_t size : sizes) {
+            check(clEnqueueWriteBuffer(device.queue, buffer, CL_FALSE, 0, size, data.data(), 0, nullptr, nullptr));
+        }
+        for (const std::size_t size : sizes) {
+            check(clEnqueueNDRangeKernel(device.queue, filter, 1, nullptr, &size, nullptr, 0, nullptr, nullptr));
+        }
+        for (const std::size_t size : sizes) {
+            check(clEnqueueReadBuffer(device.queue, buffer, CL_TRUE, 0, size, data.data(), 0, nullptr, nullptr));
+        }
+    }
+}
+
 void on_the_host(int frames, std::chrono::milliseconds each) {
     for (int frame = 0; frame < frames; ++frame) {
         const Region whole{"loop", frame};
@@ -76,6 +100,8 @@ int main(int argc, char** argv) {
         overlapping();
     } else if (habit == "unmarked") {
         unmarked();
+    } else if (habit == "yuv420" || habit == "yuv444" || habit == "mid_frame") {
+        planes(habit == "yuv420" ? 16 : 64, habit == "mid_frame");
     } else {
         on_the_host(habit == "many"      ? 200'000
                     : habit == "endless" ? 1'000'000'000

@@ -1,6 +1,6 @@
 #include "power_keys.hpp"
 
-#include "os/strings.hpp"
+#include "sensors/device_rails.hpp"
 #include "sensors/discovery.hpp"
 #include "sensors/total.hpp"
 
@@ -130,21 +130,30 @@ Series sum_of(const std::vector<Series>& all) {
     return sum;
 }
 
+std::string why_no_total(const PowerFindings& findings) {
+    const FoundRails& rails = findings.rails;
+    const bool has_other_cards = std::any_of(
+        rails.begin(), rails.end(), [&](const FoundRail& rail) { return is_another_card(rail, findings.devices); });
+    for (const DeviceDescription& device : findings.devices) {
+        if (has_other_cards && !has_own_rail(device, rails)) {
+            return fmt::format(
+                "no rail matches {}, and the cards that have a rail may be other GPUs. If you know its rail, "
+                "--rails=NAME makes that the total.",
+                device.name);
+        }
+    }
+    return "no rail that is known to count was measured. If another was, --rails=NAME makes it the total.";
+}
+
 } // namespace
 
 std::vector<bool> rails_of_interest(const FoundRails& rails, const std::vector<DeviceDescription>& devices) {
-    const auto is_in_use = [&](const FoundRail& rail) {
-        return std::any_of(devices.begin(), devices.end(),
-                           [&](const DeviceDescription& device) { return powers(rail, device); });
-    };
-    const auto has_rail = [&](const DeviceDescription& device) {
-        return std::any_of(rails.begin(), rails.end(), [&](const FoundRail& rail) { return powers(rail, device); });
-    };
-    const bool knows_gpus = !devices.empty() && std::all_of(devices.begin(), devices.end(), has_rail);
+    const bool knows_gpus = std::all_of(devices.begin(), devices.end(),
+                                        [&](const DeviceDescription& device) { return has_own_rail(device, rails); });
     std::vector<bool> wanted;
+    wanted.reserve(rails.size());
     for (const FoundRail& rail : rails) {
-        const bool is_card = rail.coverage && starts_with(rail.coverage->path, "card ");
-        wanted.push_back(!knows_gpus || !is_card || is_in_use(rail));
+        wanted.push_back(!knows_gpus || !is_another_card(rail, devices));
     }
     return wanted;
 }
@@ -174,7 +183,11 @@ MeasurementsMap power_keys(const PowerFindings& findings) {
     std::vector<Candidate> candidates;
     for (std::size_t i = 0; i < rails.size(); ++i) {
         const bool works = std::holds_alternative<Energy>(findings.energies[i].energy);
-        candidates.push_back(wanted[i] ? candidate_of(rails[i], findings.traces[i], works) : Candidate{});
+        // A card that matches no device is still shown if a device has no rail, and the user may know it to be that
+        // one.
+        const bool may_count =
+            wanted[i] && (rails[i].pick == Pick::by_name || !is_another_card(rails[i], findings.devices));
+        candidates.push_back(may_count ? candidate_of(rails[i], findings.traces[i], works) : Candidate{});
     }
     const TotalChoice choice = choose_total(candidates, Health::works);
 
@@ -206,19 +219,28 @@ MeasurementsMap power_keys(const PowerFindings& findings) {
             }
         }
     }
+    std::vector<std::string> lacks;
+    lacks.reserve(choice.lacks.size());
+    for (const std::size_t lacking : choice.lacks) {
+        lacks.push_back(rails[lacking].description.name);
+    }
+    for (const DeviceDescription& device : findings.devices) {
+        if (is_outside_total(device, rails, choice.counts)) {
+            lacks.push_back(device.name + ", which matches no rail");
+        }
+    }
     if (!total) {
-        add_gaps(map, "[total]",
-                 "no rail that is known to count was measured. If another was, --rails=NAME makes it the total.");
+        add_gaps(map, "[total]", why_no_total(findings));
         return map;
     }
     total->details.name = "[total]";
     total->details.variant.clear();
-    total->details.partial = !choice.lacks.empty();
+    total->details.partial = !lacks.empty();
     total->details.sensor->busy_share = findings.busy_share;
     total->details.sensor->in_total.reset();
     add_keys(map, *total, sum_of(parts));
-    for (const std::size_t lacking : choice.lacks) {
-        map.note(fmt::format("the total lacks {}", rails[lacking].description.name));
+    for (const std::string& lacking : lacks) {
+        map.note("the total lacks " + lacking);
     }
     return map;
 }

@@ -58,7 +58,7 @@ void list_rails(const Options& options) {
         row.name = rails[i].description.name;
         row.source = rails[i].source;
         read_into(row, rails[i], traces[i]);
-        candidates.push_back(candidate_of(rails[i], traces[i], row.watts.has_value()));
+        candidates.push_back(candidate_of(rails[i], traces[i], row.watts > 0.0));
         for (const DeviceDescription& device : devices) {
             row.device = powers(rails[i], device) ? device.name : row.device;
         }

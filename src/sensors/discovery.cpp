@@ -23,10 +23,16 @@ FoundRails picked(const FoundRails& rails, const std::vector<std::string>& wante
         }
     }
     FoundRails chosen;
-    std::copy_if(rails.begin(), rails.end(), std::back_inserter(chosen), [&](const FoundRail& rail) {
-        return wanted.empty() || std::any_of(wanted.begin(), wanted.end(),
-                                             [&](const std::string& word) { return is_called(rail, word); });
-    });
+    for (FoundRail rail : rails) {
+        for (const std::string& word : wanted) {
+            if (is_called(rail, word)) {
+                rail.pick = std::max(rail.pick, lower_case(word) == rail.source ? Pick::by_source : Pick::by_name);
+            }
+        }
+        if (wanted.empty() || rail.pick != Pick::none) {
+            chosen.push_back(std::move(rail));
+        }
+    }
     return chosen;
 }
 

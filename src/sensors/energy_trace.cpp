@@ -4,7 +4,6 @@ namespace clgauge::detail {
 namespace {
 
 constexpr std::size_t point_limit = 16384;
-constexpr double impossible_watts = 20'000;
 
 double seconds(std::uint64_t ns) {
     return static_cast<double>(ns) / 1e9;
@@ -14,9 +13,9 @@ double seconds(std::uint64_t ns) {
 
 void EnergyTrace::add(const Observation& observation) {
     const double* const value = std::get_if<double>(&observation.reading);
-    if (value == nullptr || (*value < 0 && !is_counter())) {
-        last_problem_ =
-            value == nullptr ? std::get<Unmeasured>(observation.reading).reason : "the sensor gave a negative power.";
+    if (std::optional<std::string> problem = value != nullptr ? why_impossible(*value, description_.quantity, range_)
+                                                              : std::get<Unmeasured>(observation.reading).reason) {
+        last_problem_ = std::move(*problem);
         failed_since_ = true;
         return;
     }
@@ -69,7 +68,7 @@ std::optional<double> EnergyTrace::gain_to(double joules, std::uint64_t longest_
     const double watts =
         gained / seconds(has_wrapped ? longest_step : std::max<std::uint64_t>(longest_step, 1'000'000'000));
     const bool is_possible =
-        gained >= 0 && watts <= impossible_watts && !(has_wrapped && peak_watts_ > 0 && watts > 10 * peak_watts_);
+        gained >= 0 && watts <= most_machine_watts && !(has_wrapped && peak_watts_ > 0 && watts > 10 * peak_watts_);
     return is_possible ? std::optional{gained} : std::nullopt;
 }
 

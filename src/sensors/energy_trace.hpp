@@ -28,9 +28,11 @@ public:
 
     /// A driver keeps its reading fresh. With `is_foreign`, one that stays the same may be stale, unless a period is
     /// stated.
-    explicit EnergyTrace(Rail::Description description, bool is_foreign = false, Nanoseconds read_every = {})
-        : description_(std::move(description)), is_foreign_(is_foreign), read_every_(read_every) {}
+    explicit EnergyTrace(Rail::Description description, bool is_foreign = false, Nanoseconds read_every = {},
+                         PowerRange range = {})
+        : description_(std::move(description)), is_foreign_(is_foreign), read_every_(read_every), range_(range) {}
 
+    /// A reading that cannot be true counts as a failed read.
     void add(const Observation& observation);
     void forget_before(std::uint64_t time);
 
@@ -63,6 +65,7 @@ private:
     Rail::Description description_;
     bool is_foreign_;
     Nanoseconds read_every_;
+    PowerRange range_;
     std::vector<Point> points_;
     std::optional<double> last_value_;
     std::uint64_t last_seen_ = 0; ///< the earliest moment at which `last_value_` may last have been current

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "os/steady_time.hpp"
+#include "sensors/impossible_reading.hpp"
 
 #include <clgauge/rail.hpp>
 
@@ -10,7 +11,10 @@
 namespace clgauge::detail {
 
 /// Of two rails that overlap, the one listed first here counts towards the total.
-enum class Preference { whole_board, part, twin, whole_system, inner_part, unknown };
+enum class Preference { whole_board, part, twin, superchip, superchip_part, whole_system, inner_part, unknown };
+
+/// How --rails chose a rail.
+enum class Pick { none, by_source, by_name };
 
 /// What a rail measures, as a path. Two overlap if one's path begins with the other's; "" is the whole machine.
 struct Coverage {
@@ -29,6 +33,8 @@ struct FoundRail {
     std::string pci = {};             ///< as `pci_address` writes it
     std::string uuid = {};
     bool is_dear = false; ///< a read takes milliseconds, and the counter steps at exactly its period
+    PowerRange range = {};
+    Pick pick = Pick::none;
 };
 
 constexpr const char* gpu_asleep =
@@ -46,7 +52,7 @@ FoundRails nvml_rails();
 /// With the rail's own name, as a user's rail that may overlap any other.
 FoundRail own_rail(const std::shared_ptr<Rail>& rail);
 
-/// Turns an exception or a value that is no reading into `Unmeasured`.
+/// Turns an exception into `Unmeasured`.
 Rail::Reading read_safely(Rail& rail);
 
 } // namespace clgauge::detail

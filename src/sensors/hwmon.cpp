@@ -28,6 +28,33 @@ std::string pci_of(const Path& device) {
     return is_address ? pci_address(parts[0], parts[1], parts[2], parts[3]) : "";
 }
 
+/// The driver's `update_interval` is one round of conversions in Linux 6, and `samples` rounds in JetPack 5's
+/// Linux 5.10. Its value tells which, since a round converts two voltages for each channel, in one of eight times.
+bool is_one_ina3221_round(Nanoseconds interval, int channels, int samples) {
+    constexpr std::array conversion_times{140us, 204us, 332us, 588us, 1100us, 2116us, 4156us, 8244us};
+    const auto round_takes_that_long = [&](Nanoseconds conversion) {
+        return std::chrono::abs(2 * channels * conversion - interval) <= 500us;
+    };
+    return interval + 500us < 2 * channels * samples * conversion_times.front() ||
+           std::any_of(conversion_times.begin(), conversion_times.end(), round_takes_that_long);
+}
+
+/// NVIDIA's Grace has several ACPI meters for each socket, such as `Grace Power Socket 0`. A module holds a Grace and
+/// its GPUs, and nothing says which GPUs those are. So it overlaps all else, and counts only where no GPU's rail does.
+Coverage grace_coverage(std::string_view part, const std::string& socket) {
+    const std::string package = "socket " + socket + "/package/";
+    if (part == "Module") {
+        return {"", Preference::superchip, "modules"};
+    }
+    if (part == "Grace") {
+        return {package, Preference::superchip_part};
+    }
+    if (part == "CPU" || part == "SysIO") {
+        return {package + std::string{part} + "/", Preference::inner_part};
+    }
+    return {};
+}
+
 class Chip {
 public:
     explicit Chip(const Path& entry)
@@ -51,6 +78,8 @@ public:
             add_amdgpu();
         } else if (starts_with(name_, "i915") || name_ == "xe") {
             add_intel_gpu();
+        } else if (name_ == "power_meter") {
+            add_acpi_meter();
         } else {
             add_every_channel();
         }
@@ -87,7 +116,7 @@ private:
         return ms > 0 && ms < 1e7 ? Nanoseconds{std::llround(ms * 1e6)} : usual;
     }
 
-    void add(const Rail::Description& description, Coverage coverage, const std::vector<Path>& factors) {
+    FoundRail& add(const Rail::Description& description, Coverage coverage, const std::vector<Path>& factors) {
         // A read would wake a sleeping card, and so change what it draws.
         auto read = [status = pci_.empty() ? Path{} : device_ / "power" / "runtime_status",
                      product = product_of(factors, 1e-6)]() -> Rail::Reading {
@@ -97,6 +126,7 @@ private:
             sysfs_rail(description, "hwmon", std::move(coverage), factors.front(), std::move(read)));
         added.place = place_;
         added.pci = pci_;
+        return added;
     }
 
     Path power_file(int number) const {
@@ -104,13 +134,17 @@ private:
     }
 
     void add_ina3221() {
-        const double rounds = std::clamp(known_number_in(folder_ / "samples").value_or(1), 1.0, 1024.0);
-        const Nanoseconds period = period_or(6600us) * std::lround(rounds);
-        for (int number = 1; number <= 3; ++number) {
+        const auto samples =
+            static_cast<int>(std::clamp(known_number_in(folder_ / "samples").value_or(1), 1.0, 1024.0));
+        const auto is_enabled = [&](int number) { return text_in(file("in", number, "enable")) != "0"; };
+        constexpr std::array numbers{1, 2, 3};
+        const auto channels = static_cast<int>(std::count_if(numbers.begin(), numbers.end(), is_enabled));
+        const Nanoseconds interval = period_or(channels * 2200us);
+        const Nanoseconds period = is_one_ina3221_round(interval, channels, samples) ? interval * samples : interval;
+        for (const int number : numbers) {
             const std::string label = text_in(file("in", number, "label"));
             const std::string name = label.empty() ? fmt::format("ina3221/{}", number) : label;
-            if (label != "NC" && is_there(file("curr", number, "input")) &&
-                text_in(file("in", number, "enable")) != "0") {
+            if (label != "NC" && is_there(file("curr", number, "input")) && is_enabled(number)) {
                 add({name, Quantity::watts, period}, jetson_coverage(name, place_),
                     {file("in", number, "input"), file("curr", number, "input")});
             }
@@ -146,10 +180,25 @@ private:
         // Only an APU has a north bridge, and its figure takes in the CPU.
         const bool is_apu =
             text_in(file("in", 1, "label")) == "vddnb" || text_in(file("power", 1, "label")) == "slowPPT";
-        add({"amdgpu"},
-            is_apu ? Coverage{"socket 0/package/", Preference::twin}
-                   : Coverage{"card " + place_ + "/", Preference::part},
-            {power_file(1)});
+        const Coverage coverage = is_apu ? Coverage{"socket 0/package/", Preference::twin}
+                                         : Coverage{"card " + place_ + "/", Preference::part};
+        add({"amdgpu"}, coverage, {power_file(1)}).range.least = least_awake_watts;
+    }
+
+    void add_acpi_meter() {
+        if (channels_in(folder_, "power").count(1) == 0) {
+            return;
+        }
+        const Nanoseconds period = period_or(1s, "power1_average_interval");
+        const std::string label = text_in(file("power", 1, "oem_info"));
+        constexpr std::string_view middle = " Power Socket ";
+        if (const std::size_t at = label.find(middle); at != std::string::npos) {
+            add({label, Quantity::watts, period}, grace_coverage(label.substr(0, at), label.substr(at + middle.size())),
+                {power_file(1)});
+        } else {
+            add({name_, Quantity::watts, period}, {"", Preference::whole_system}, {power_file(1)}).range.least =
+                least_awake_watts;
+        }
     }
 
     void add_intel_gpu() {
@@ -182,17 +231,15 @@ private:
         const auto coverage_of = [&](const char* kind, bool is_preferred) {
             return starts_with(name_, "scmi") || starts_with(name_, "scpi")
                        ? Coverage{"firmware " + place_ + "/", is_preferred ? Preference::part : Preference::twin, kind}
-                       : Coverage{"", name_ == "power_meter" ? Preference::whole_system : Preference::unknown};
+                       : Coverage{};
         };
         for (const int number : energies) {
             add({name_of("energy", number), Quantity::joules}, coverage_of("energy", energies.size() >= powers.size()),
                 {file("energy", number, "input")});
         }
         for (const int number : powers) {
-            const auto period =
-                name_ == "power_meter" ? std::optional{period_or(1s, "power1_average_interval")} : std::nullopt;
-            add({name_of("power", number), Quantity::watts, period},
-                coverage_of("power", energies.size() < powers.size()), {power_file(number)});
+            add({name_of("power", number), Quantity::watts}, coverage_of("power", energies.size() < powers.size()),
+                {power_file(number)});
         }
     }
 
@@ -203,6 +250,46 @@ private:
     std::string place_;
     FoundRails rails_;
 };
+
+bool has_preference(const FoundRail& rail, Preference preference) {
+    return rail.coverage && rail.coverage->preference == preference;
+}
+
+/// One ACPI meter is the whole server's. Of several, nothing says whether they add up or overlap.
+void doubt_several_server_meters(FoundRails& rails) {
+    const auto is_server = [](const FoundRail& rail) { return has_preference(rail, Preference::whole_system); };
+    if (std::count_if(rails.begin(), rails.end(), is_server) < 2) {
+        return;
+    }
+    for (FoundRail& rail : rails) {
+        if (is_server(rail)) {
+            rail.coverage = Coverage{};
+            rail.range = {};
+        }
+    }
+}
+
+/// Where only the inner meters of a socket are known, a rail that cannot be read keeps their sum from looking whole.
+void add_unmetered_sockets(FoundRails& rails) {
+    std::set<std::string> sockets;
+    for (const FoundRail& rail : rails) {
+        if (has_preference(rail, Preference::inner_part) && starts_with(rail.coverage->path, "socket ")) {
+            sockets.insert(rail.coverage->path.substr(0, rail.coverage->path.find('/')));
+        }
+    }
+    for (const std::string& socket : sockets) {
+        const Coverage whole{socket + "/package/", Preference::superchip_part};
+        if (std::none_of(rails.begin(), rails.end(),
+                         [&](const FoundRail& rail) { return rail.coverage && rail.coverage->path == whole.path; })) {
+            rails.push_back(
+                {{socket},
+                 nullptr,
+                 "hwmon",
+                 whole,
+                 "no ACPI meter is known to be that of the whole socket. If one is, pick it with --rails."});
+        }
+    }
+}
 
 } // namespace
 
@@ -226,6 +313,8 @@ FoundRails hwmon_rails(const Path& sys) {
             rails.insert(rails.end(), more.begin(), more.end());
         }
     }
+    doubt_several_server_meters(rails);
+    add_unmetered_sockets(rails);
     return rails;
 }
 

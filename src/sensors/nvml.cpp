@@ -143,6 +143,7 @@ FoundRail rail_of(const Nvml& nvml, unsigned index) {
         }
         found.description = {found.description.name, way.quantity, way.period};
         found.coverage = {"card " + (found.pci.empty() ? found.description.name : found.pci) + "/", Preference::part};
+        found.range.least = least_awake_watts;
         found.is_dear = way.quantity == Rail::Quantity::joules;
         found.rail = callback_rail(found.description, [nvml, gpu, read = way.read]() -> Rail::Reading {
             const auto [code, thousandths] = (nvml.*read)(gpu);

@@ -1,8 +1,6 @@
 #include "sensors/discovery.hpp"
 #include "sensors/sysfs.hpp"
 
-#include <cmath>
-
 namespace clgauge {
 namespace {
 
@@ -44,15 +42,14 @@ FoundRail own_rail(const std::shared_ptr<Rail>& rail) {
     if (rail == nullptr || rail->description().name.empty() || rail->description().name == "[total]") {
         throw Error{"a rail is null, has no name, or is named '[total]'. Give it a name of its own."};
     }
-    return {rail->description(), rail, "user", Coverage{}};
+    FoundRail found{rail->description(), rail, "user", Coverage{}};
+    found.range.most = most_meter_watts;
+    return found;
 }
 
 Rail::Reading read_safely(Rail& rail) {
     try {
-        Rail::Reading reading = rail.read();
-        const double* const value = std::get_if<double>(&reading);
-        return value == nullptr || std::isfinite(*value) ? reading
-                                                         : Unmeasured{1, "the reading is not a finite number."};
+        return rail.read();
     } catch (const std::exception& error) {
         return Unmeasured{1, error.what()};
     } catch (...) {

@@ -91,8 +91,8 @@ void Sampler::read(std::size_t index) {
 void Sampler::start(const std::vector<bool>& wanted) {
     stop();
     for (std::size_t i = 0; i < channels_.size(); ++i) {
-        channels_[i].trace =
-            EnergyTrace{rails_[i].description, rails_[i].source == "user", Nanoseconds{channels_[i].interval}};
+        channels_[i].trace = EnergyTrace{rails_[i].description, rails_[i].source == "user",
+                                         Nanoseconds{channels_[i].interval}, rails_[i].range};
         channels_[i].told.reset();
         channels_[i].is_read = rails_[i].rail != nullptr && (wanted.empty() || wanted[i]);
         channels_[i].next_read = channels_[i].is_read ? 0 : never;

@@ -1,7 +1,7 @@
 // Stands in for libnvidia-ml: two GPUs that draw 200 and 70 W. The first is the test driver's device 0.
 // TEST_NVML=jetson supports no reading, and TEST_NVML=none has no GPU. With pascal, ampere and instant there is no
 // counter, and the last has the field of instant power. Numbers and offsets are those of nvml.h.
-// With TEST_NVML=hot they are throttled.
+// With TEST_NVML=hot they are throttled, and with all_bits their counters are all ones.
 #include "os/steady_time.hpp"
 
 #include <array>
@@ -43,7 +43,7 @@ int nvmlDeviceGetUUID(const unsigned* gpu, char* text, unsigned size) {
 }
 
 int nvmlDeviceGetTotalEnergyConsumption(const unsigned* gpu, unsigned long long* millijoules) {
-    *millijoules = clgauge::detail::steady_ns() / 100'000'000 * *gpu * 100;
+    *millijoules = is("all_bits") ? ~0ULL : clgauge::detail::steady_ns() / 100'000'000 * *gpu * 100;
     return is("jetson") || is("pascal") || is("ampere") || is("instant") ? not_supported : 0;
 }
 

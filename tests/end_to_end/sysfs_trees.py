@@ -37,6 +37,20 @@ def battery(status="Discharging", **files):
     return {"type": "Battery", "status": status, **files}
 
 
+def acpi_meters(watts_by_label):
+    return {
+        f"hwmon/hwmon{number}": {
+            "device/name": "power_meter",
+            "device/power1_oem_info": label,
+            "device/power1_average": watts * 1_000_000,
+        }
+        for number, (label, watts) in enumerate(watts_by_label.items())
+    }
+
+
+GRACE_INNER = {"CPU Power Socket 0": 53, "SysIO Power Socket 0": 6, "CPU Power Socket 1": 60, "SysIO Power Socket 1": 7}
+GRACE = GRACE_INNER | {"Grace Power Socket 0": 100, "Grace Power Socket 1": 110}
+GRACE_MODULES = {"Module Power Socket 0": 320, "Module Power Socket 1": 200}
 APU = card(
     "amdgpu", "0000:64:00.0", power1_label="PPT", power1_average=3_000_000, power1_input=3_100_000, in1_label="vddnb"
 )
@@ -196,6 +210,20 @@ MACHINES = {
         ["power_meter"],
         [],
         250,
+    ),
+    "server with two meters of unknown reach": (
+        acpi_meters({"first": 250, "second": 260}),
+        [],
+        ["power_meter@hwmon0", "power_meter@hwmon1"],
+        None,
+    ),
+    "Grace": (acpi_meters(GRACE), ["Grace Power Socket 0", "Grace Power Socket 1"], list(GRACE_INNER), 210),
+    "Grace Hopper without NVML": (acpi_meters(GRACE | GRACE_MODULES), list(GRACE_MODULES), list(GRACE), 520),
+    "Grace with a module that reads 0": (
+        acpi_meters(GRACE | {"Module Power Socket 0": 0}),
+        ["Grace Power Socket 0", "Grace Power Socket 1"],
+        [*GRACE_INNER, "Module Power Socket 0"],
+        210,
     ),
     "two batteries": (
         {

@@ -79,6 +79,69 @@ def test_an_ina238_averages_16_rounds_of_three_conversions():
     assert listed("--rails=VIN")[0]["VIN"]["period_ns"] == 16 * 3 * 1_052_000
 
 
+@pytest.mark.parametrize(
+    "settings, period_ms",
+    [
+        ({"samples": 1, "update_interval": 7}, 7),
+        # Linux 6 gives one round of conversions.
+        ({"samples": 16, "update_interval": 7}, 112),
+        ({"samples": 4, "update_interval": 49}, 196),
+        ({"samples": 512, "update_interval": 1}, 512),
+        ({"samples": 4, "update_interval": 8, "in2_enable": 0, "in3_enable": 0}, 32),
+        # JetPack 5 gives all the rounds: 3 channels, 2 conversions each, of 140 or 1,100 µs.
+        ({"samples": 512, "update_interval": 430}, 430),
+        ({"samples": 16, "update_interval": 106}, 106),
+        ({"samples": 4, "update_interval": 26}, 26),
+    ],
+)
+def test_an_ina3221s_samples_count_once_in_its_period(settings, period_ms):
+    write_tree({"hwmon/hwmon1": ina3221(("VDD_IN", 5080, 1016), **settings)})
+    assert listed("--rails=VDD_IN")[0]["VDD_IN"]["period_ns"] == period_ms * 1_000_000
+
+
+def test_a_grace_module_is_not_added_to_its_socket_and_its_gpu():
+    write_tree(acpi_meters(GRACE | GRACE_MODULES))
+    assert listed(env={**NVML, "TEST_NVML": "pascal"})[1]["total_watts"] == 100 + 110 + 200 + 70
+
+
+def test_a_grace_socket_without_a_reading_leaves_the_total_partial():
+    write_tree(acpi_meters(GRACE | {"Grace Power Socket 1": 65535}))
+    result = listed("--rails=hwmon")[1]
+    assert (result["total_watts"], result["total_lacks"]) == (100 + 60 + 7, ["Grace Power Socket 1"])
+    write_tree(acpi_meters(GRACE_INNER | {"Grace Power Socket 0": 100, "Another Power Socket 1": 110}))
+    result = listed("--rails=hwmon")[1]
+    assert (result["total_watts"], result["total_lacks"]) == (100 + 60 + 7, ["socket 1"])
+
+
+@pytest.mark.parametrize(
+    "tree, problem",
+    [
+        ({"hwmon/hwmon0": {"name": "power_meter", "power1_average": 4294967295000}}, "all bits set"),
+        ({"hwmon/hwmon0": {"name": "ina226", "power1_input": 4294967295}}, "all bits set"),
+        ({"hwmon/hwmon0": {"name": "scmi_sensors", "power1_input": 2**63 - 1}}, "all bits set"),
+        ({"hwmon/hwmon0": ina3221(("VDD_IN", 20000, 2**31 - 1))}, "more than 20 kW"),
+        ({"hwmon/hwmon0": card("amdgpu", power1_input=12000, in1_label="vddnb")}, "less than 0.5 W"),
+        ({"powercap/intel-rapl:0": zone("package-0", 2**64 - 1)}, "all bits set"),
+        ({"powercap/arm-scmi:0": {"name": "soc", "power_uw": -5}}, "negative"),
+        ({"bus/iio/devices/iio:device0": {"name": "ina260", "in_power2_input": 2**31 - 1}}, "all bits set"),
+        ({"power_supply/BAT0": battery(power_now=65_535_000)}, "all bits set"),
+    ],
+)
+def test_a_reading_that_cannot_be_true_is_no_reading(tree, problem):
+    write_tree(tree)
+    rails, result = listed(env={**NVML, "TEST_NVML": "none"})
+    (rail,) = rails.values()
+    assert problem in rail["problem"] and "watts" not in rail and "total_watts" not in result
+
+
+def test_small_rails_and_large_meters_are_believed():
+    write_tree({"hwmon/hwmon0": {"name": "ina226", "power1_input": 12000}})
+    Path("rack").write_text("120000\n")
+    rails, _ = listed("--rails=hwmon,user", "--rail-file=rack:W:rack")
+    assert (rails["ina226"]["watts"], rails["rack"]["watts"]) == (0.012, 120000)
+    assert "all bits set" in listed(env={**NVML, "TEST_NVML": "all_bits"})[0]["nvidia-0"]["problem"]
+
+
 def test_an_apu_is_not_added_to_its_package(live):
     write_tree({"hwmon/hwmon6": APU, "powercap/intel-rapl:0": zone("package-0")})
     live("powercap/intel-rapl:0/energy_uj", 20)
@@ -99,6 +162,8 @@ def test_picked_rails_make_a_total_of_their_own():
         ({"power1_average": ""}, "is empty"),
         ({"power1_average": "12,5"}, "must hold one number"),
         ({"power1_average/x": 1}, "is a directory"),
+        ({"power1_average": 4294967295000}, "all bits set"),
+        ({"power1_input": 12000, "in1_label": "vddnb"}, "less than 0.5 W"),
         ({"power1_average": 5, "device/power/runtime_status": "suspended"}, "suspended"),
     ],
 )
@@ -192,6 +257,48 @@ def test_only_the_gpu_in_use_counts():
     test = only(measure(PROGRAMS / "cases", "--case=Device/forgets_finish", *POWER, "--rails=hwmon"))
     assert power(test, "[total] power")["mean"] == pytest.approx(50)
     assert power(test, "amdgpu@0000:03:00.0 power")["variant"] == "Test Device" and "not in use" in test["notes"][0]
+
+
+OTHER_CARD = {"hwmon/hwmon2": card("amdgpu", "0000:04:00.0", power1_average=9_000_000)}
+
+
+def in_a_case(*flags, **options):
+    return only(measure(PROGRAMS / "cases", "--case=Device/forgets_finish", *TEN, *POWER, *flags, **options))
+
+
+def in_a_session(*flags, **options):
+    return only(measure(PROGRAMS / "frames", "overlapping", *POWER, *flags, **options))
+
+
+def under_run(*flags, program=PROGRAMS / "habits", **options):
+    return only(run("sh", "-c", f"{program} finish; sleep 0.4", flags=[*POWER, *flags], **options))
+
+
+@pytest.mark.parametrize("way_in", [in_a_case, in_a_session, under_run])
+def test_another_gpus_energy_is_never_the_total(way_in):
+    write_tree(OTHER_CARD)
+    test = way_in("--rails=hwmon")
+    assert "no rail matches Test Device" in test["unmeasured"]["Power/[total] energy"]["reason"]
+    assert not any("[total]" in key for key in test["measurements"])
+
+
+def test_a_card_that_is_picked_by_name_is_the_total():
+    write_tree(OTHER_CARD)
+    total = power(under_run("--rails=amdgpu"), "[total] power")
+    assert total["mean"] == pytest.approx(9) and "partial" not in total
+
+
+def test_a_total_of_the_processor_says_that_it_lacks_a_card_with_no_rail():
+    write_tree(OTHER_CARD | {"hwmon/hwmon6": APU})
+    test = under_run("--rails=hwmon")
+    assert power(test, "[total] power")["mean"] == pytest.approx(3) and power(test, "[total] power")["partial"]
+    assert any("lacks Test Device" in note for note in test["notes"])
+
+
+def test_a_cpu_device_has_the_processors_energy_and_no_cards():
+    write_tree(OTHER_CARD | {"hwmon/hwmon6": APU})
+    total = power(under_run("--rails=hwmon", program=PROGRAMS / "count", env=POCL), "[total] power")
+    assert total["mean"] == pytest.approx(3) and "partial" not in total
 
 
 def test_a_whole_program_needs_no_opencl_and_gets_power_over_time():

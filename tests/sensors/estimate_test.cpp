@@ -151,6 +151,14 @@ TEST_CASE("what cannot be known has a reason, and is never 0") {
                    "too few sensor updates"));
 }
 
+TEST_CASE("a reading that cannot be true, among good ones, adds nothing to the energy") {
+    const double wrong = GENERATE(4294967.295, 4294.967295, 65.535, 50'000.0, -1.0, HUGE_VAL);
+    const auto glitch = [&](std::uint64_t time, double value) {
+        return time > origin + 400 * ms && time < origin + 410 * ms ? wrong : value;
+    };
+    CHECK(joules_of(per_iteration(polled({Quantity::watts, ms}, pass, glitch), ms)) == Approx(0.4).epsilon(1e-4));
+}
+
 TEST_CASE("one bad reading is passed over, and a counter that stalls is not taken for 0 W") {
     const Sensor fast{Quantity::joules, ms};
     bool has_dipped = false;

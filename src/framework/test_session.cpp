@@ -5,7 +5,6 @@
 #include "framework/measurer.hpp"
 #include "framework/watchdog.hpp"
 #include "opencl/live.hpp"
-#include "os/strings.hpp"
 #include "results/unique_names.hpp"
 
 #include <clgauge/detail/test_session.hpp>
@@ -25,27 +24,17 @@ void wait_unless_blocked() {
     }
 }
 
-/// Catch2's other reporters need stdout to themselves.
-bool names_a_reporter(const std::vector<std::string>& arguments) {
-    return std::any_of(arguments.begin(), arguments.end(),
-                       [](const std::string& word) { return word == "-r" || starts_with(word, "--reporter"); });
-}
-
 class Session {
 public:
-    Session(Options options, const std::vector<std::string>& command)
-        : options_(std::move(options)),
-          reporter_(options_.write,
-                    {command,
-                     options_.settings.seed,
-                     {},
-                     names_a_reporter(options_.rest) && !options_.write.logs_data() ? Stream::error : Stream::out,
-                     false}) {}
+    Session(Options options, std::vector<std::string> command)
+        : options_(std::move(options)), command_(std::move(command)) {}
 
-    void start() {
+    void start(bool needs_stdout) {
         if (measurer_) {
             return;
         }
+        const Stream log = needs_stdout && !options_.write.logs_data() ? Stream::error : Stream::out;
+        reporter_.emplace(options_.write, Reporter::Setup{command_, options_.settings.seed, {}, log, false});
         measurer_.emplace(options_);
         if (options_.each_test) {
             Options untraced = options_;
@@ -67,7 +56,7 @@ public:
         test_start_ = steady_ns();
         path_ = {name};
         deepest_ = name;
-        reporter_.expect(unfinished(Status::crashed, "the process ended during this test"));
+        reporter_->expect(unfinished(Status::crashed, "the process ended during this test"));
         if (options_.timeout) {
             watchdog_.emplace(*options_.timeout, [this] { time_out(); });
         }
@@ -85,7 +74,7 @@ public:
 
     void end_section() { path_.pop_back(); }
 
-    void end_test(TestOutcome outcome, const std::vector<std::string>& errors) {
+    void end_test(TestOutcome outcome, const std::vector<std::string>& errors, bool is_a_test = true) {
         TestResult whole;
         if (each_test_) {
             each_test_->stop(whole);
@@ -96,7 +85,7 @@ public:
         }
         watchdog_.reset();
         measurer_->trace_span(deepest_, test_start_);
-        if (each_test_) {
+        if (each_test_ && is_a_test) {
             whole.name = names_.take(deepest_);
             for (const TestResult& part : measured_) {
                 whole.devices = whole.devices.empty() ? part.devices : whole.devices;
@@ -108,12 +97,28 @@ public:
         for (TestResult& result : measured_) {
             result.status = result.errors.empty() ? statuses[static_cast<std::size_t>(outcome)] : result.status;
             result.errors = result.errors.empty() ? errors : result.errors;
-            reporter_.add(result);
+            held_.push_back(result);
+        }
+        if (!is_holding_) {
+            release({});
         }
         has_results_ = has_results_ || !measured_.empty();
         was_cut_short_ = was_cut_short_ || (options_.stop_on_error && outcome == TestOutcome::failed);
         measured_.clear();
         path_.clear();
+    }
+
+    void hold() { is_holding_ = true; }
+
+    void release(const std::vector<std::string>& errors) {
+        is_holding_ = false;
+        for (TestResult& result : std::exchange(held_, {})) {
+            if (!errors.empty() && result.status == Status::passed) {
+                result.status = Status::failed;
+                result.errors = errors;
+            }
+            reporter_->add(result);
+        }
     }
 
     MeasurementsMap measure(const std::string& name, std::optional<FunctionRef> set_up, FunctionRef body) {
@@ -148,15 +153,15 @@ public:
         }
         diverted_.reset();
         const bool has_trace = measurer_->finish();
-        reporter_.finish(!was_cut_short_);
+        reporter_->finish(!was_cut_short_);
         const WriteOptions& write = options_.write;
         if (!has_results_ && has_run_a_test_ && write.log_level >= LogLevel::warning && !write.paths.empty()) {
             print_warning("nothing was measured. Pass --each-test, or call clgauge::measure in a test.");
         }
-        return code != exit_code::ok                       ? code
-               : reporter_.failed_to_write() || !has_trace ? exit_code::bad_usage
-               : reporter_.has_failures()                  ? exit_code::failed
-                                                           : exit_code::ok;
+        return code != exit_code::ok                        ? code
+               : reporter_->failed_to_write() || !has_trace ? exit_code::bad_usage
+               : reporter_->has_failures()                  ? exit_code::failed
+                                                            : exit_code::ok;
     }
 
 private:
@@ -170,15 +175,17 @@ private:
 
     [[noreturn]] void time_out() {
         mutex_.lock();
-        reporter_.add(
+        release({});
+        reporter_->add(
             unfinished(Status::timed_out, "it was still running after the --timeout, which ends this process"));
         diverted_.reset();
-        reporter_.finish(false);
+        reporter_->finish(false);
         _exit(exit_code::failed);
     }
 
     Options options_;
-    Reporter reporter_;
+    std::vector<std::string> command_;
+    std::optional<Reporter> reporter_;
     std::optional<Measurer> measurer_;
     std::optional<Measurer> each_test_;
     std::optional<DivertedStdout> diverted_;
@@ -188,6 +195,8 @@ private:
     std::string deepest_;
     std::uint64_t test_start_ = 0;
     std::vector<TestResult> measured_;
+    std::vector<TestResult> held_;
+    bool is_holding_ = false;
     std::atomic<bool> is_measuring_{false};
     bool has_run_a_test_ = false;
     bool has_results_ = false;
@@ -236,9 +245,9 @@ int TestSession::refuse(const std::string& argument) {
     return exit_code::bad_usage;
 }
 
-void TestSession::run_started() {
+void TestSession::run_started(bool needs_stdout) {
     try {
-        current->start();
+        current->start(needs_stdout);
     } catch (const Error& error) {
         print_error(error.what());
         std::exit(exit_code::bad_usage);
@@ -259,6 +268,18 @@ void TestSession::section_ended() {
 
 void TestSession::test_ended(TestOutcome outcome, const std::vector<std::string>& errors) {
     current->end_test(outcome, errors);
+}
+
+void TestSession::search_ended() {
+    current->end_test(TestOutcome::passed, {}, false);
+}
+
+void TestSession::hold_results() {
+    current->hold();
+}
+
+void TestSession::release_results(const std::vector<std::string>& errors) {
+    current->release(errors);
 }
 
 } // namespace detail

@@ -3,6 +3,11 @@
 
 #include <gtest/gtest.h>
 
+// It is null in a program without GoogleMock, so that one main stands in for both gtest_main and gmock_main.
+namespace testing {
+[[gnu::weak]] void InitGoogleMock(int* argc, char** argv); // NOLINT(readability-identifier-naming)
+}
+
 namespace {
 
 using clgauge::detail::TestOutcome;
@@ -43,10 +48,19 @@ int run_gtest(TestSession::Invocation invocation) {
     }
     int count = static_cast<int>(words.size());
     words.push_back(nullptr);
-    testing::InitGoogleTest(&count, words.data());
+    void (*const init_mocks)(int*, char**) = testing::InitGoogleMock;
+    if (init_mocks != nullptr) {
+        init_mocks(&count, words.data());
+    } else {
+        testing::InitGoogleTest(&count, words.data());
+    }
     // GoogleTest takes out its own flags and ignores the rest, which would hide a slip in one of ours.
-    if (count > 1 && std::string{words[1]} != "--help") {
-        return TestSession::refuse(words[1]);
+    for (const std::string& word : std::vector<std::string>(words.begin() + 1, words.begin() + count)) {
+        // The linker drops GoogleMock from a program that has no mock, and its flags then have nothing to change.
+        const bool is_for_absent_mocks = init_mocks == nullptr && word.rfind("--gmock_", 0) == 0;
+        if (word != "--help" && !is_for_absent_mocks) {
+            return TestSession::refuse(word);
+        }
     }
     // Last, so that it starts after the printer and ends before it.
     testing::UnitTest::GetInstance()->listeners().Append(new Listener);

@@ -28,9 +28,37 @@ def check_catch2(suite, env={}):
     wrong = measure(suite, "wrong", env=env, code=None)["wrong/launch"]
     assert wrong["status"] == "failed" and "wrong pixel" in wrong["errors"][0]
     assert "Did you mean '--each-test'?" in call(suite, "--each-tests", env=env, code=2).stderr
+    check_catch2_statuses(suite, env)
+    check_catch2_reporters(suite, env)
 
 
-def test_catch2_sections_and_generators_are_never_pooled():
+def check_catch2_statuses(suite, env):
+    def statuses(name):
+        return {name: test["status"] for name, test in measure(suite, name, "--each-test", env=env, code=None).items()}
+
+    assert statuses("throws") == {"throws/outer/fine": "passed", "throws/outer/inner": "failed", "throws/last": "failed"}
+    name = "has a section for some values"
+    assert statuses(name) == {f"{name}/odd": "failed", name: "passed", f"{name}/odd#2": "failed", f"{name}#2": "passed"}
+    name = "should fail and passes"
+    assert statuses(name) == {f"{name}/a": "failed", f"{name}/b": "failed"}
+    assert "[!shouldfail]" in load()["tests"][f"{name}/a"]["errors"][0]
+    name = "should fail and does"
+    assert statuses(name) == {f"{name}/a": "passed", f"{name}/b": "expected_failure"}
+    assert statuses("may fail and passes") == {"may fail and passes": "passed"}
+    if "--skip-benchmarks" in call(suite, "--help", env=env).stdout:  # v2 has neither that nor SKIP
+        assert statuses("skips") == {"skips/a": "skipped"}
+
+
+def check_catch2_reporters(suite, env):
+    spellings = (["-r", "xml"], ["-r=xml"], ["-r:xml"], ["-r xml"], ["-sr", "xml"], ["--reporter=xml"], ["--reporter:xml"])
+    for flags in spellings:
+        done = call(suite, "generated", "--each-test", *flags, env=env)
+        assert xml.fromstring(done.stdout).tag.startswith("Catch") and "wall clock" in done.stderr, flags
+    assert "wall clock" in call(suite, "generated", "--each-test", env=env).stdout
+    assert "unknown flag" not in call(suite, "--reporter:nonesuch", env=env, code=2).stderr
+
+
+def test_catch2_sections_statuses_and_reporters():
     check_catch2(CATCH2)
 
 
@@ -79,9 +107,9 @@ def test_discovery_writes_nothing(command):
     assert not Path("out.json").exists()
 
 
-def test_a_reporter_keeps_stdout():
-    done = call(CATCH2, "generated", "--each-test", "-r", "junit")
-    assert xml.fromstring(done.stdout).tag == "testsuites" and "wall clock" in done.stderr
+def test_a_suite_without_mocks_takes_googlemocks_flags():
+    assert list(measure(GTEST, *TIMER, "--gmock_verbose=error", "--gmock_catch_leaked_mocks")) == ["Plain.Measured/launch"]
+    assert "'--jsonfile'" in call(GTEST, "--gmock_verbose=error", "--jsonfile=x", code=2).stderr
 
 
 def test_bad_usage_exits_2():

@@ -45,7 +45,7 @@ def build_consumer():
 
 def check_readme(program):
     tests = measure(program, "--instruments=opencl_timer,wall_clock", "--iterations=10", env=POCL)
-    assert len(tests) == 2 and all(timer(test, "halve")["count"] == 10 for test in tests.values())
+    assert len(tests) == 2 and all(timer(test, "[kernels]")["count"] == 10 for test in tests.values())
 
 
 def check_whole_api(program, *flags, **options):
@@ -81,9 +81,17 @@ def check_suites_under_ctest():
     names = [name for path in Path("results").iterdir() for name in load(path)["tests"]]
     assert len(names) == len(set(names)) == 11 + 2
 
-    suites = ("ctest", "--test-dir", "b", "-E", "halve")
+    suites = ("ctest", "--test-dir", "b", "-E", "Vector/")
     table = call(TOOL, "ab", "--each-test", "--instruments=opencl_timer", "--pairs=6", "--", *suites, "--vs", *suites).stdout
     assert table.count("1.000 to 1.000") >= 2 and "slower" not in table
+
+
+def check_mocks(suite):
+    command = (suite, "--gtest_also_run_disabled_tests", "--gtest_filter=Mock.*")
+    assert "GMOCK WARNING" in call(*command).stdout
+    assert "GMOCK WARNING" not in call(*command, "--gmock_verbose=error").stdout
+    call(*command, "--gmock_default_mock_behavior=2", code=1)
+    assert "unknown flag" in call(*command, "--gmock_verbos=error", code=2).stderr
 
 
 def check_run(tool, *flags):
@@ -146,6 +154,7 @@ def test_a_package_that_has_moved(generator, catch2):
     configure_consumer("-DWAY=find_package", f"-DCMAKE_PREFIX_PATH={prefixes}", f"-DCATCH2={catch2}", *linker)
     build_consumer()
     check_catch2("b/catch2_suite")
+    check_mocks("b/gtest_suite")
     check_suites_under_ctest()
     check_promised_flags(tool)
 

@@ -5,6 +5,7 @@
 #include <clgauge/measure.hpp>
 
 #include <csignal>
+#include <stdexcept>
 #include <unistd.h>
 
 namespace {
@@ -42,6 +43,50 @@ TEST_CASE("wrong", "[.]") {
     clgauge::measure("launch", [] {});
     FAIL("wrong pixel");
 }
+
+TEST_CASE("throws", "[.]") {
+    SECTION("outer") {
+        SECTION("fine") {}
+        SECTION("inner") {
+            throw std::runtime_error{"no such image"};
+        }
+    }
+    SECTION("last") {
+        REQUIRE(std::string{"red"} == "green");
+    }
+}
+
+TEST_CASE("has a section for some values", "[.]") {
+    const int value = GENERATE(1, 2, 3, 4);
+    if (value % 2 == 1) {
+        SECTION("odd") {
+            CHECK(value != 1);
+            REQUIRE(value != 3);
+        }
+    }
+}
+
+TEST_CASE("should fail and passes", "[.][!shouldfail]") {
+    SECTION("a") {}
+    SECTION("b") {}
+}
+
+TEST_CASE("should fail and does", "[.][!shouldfail]") {
+    SECTION("a") {}
+    SECTION("b") {
+        FAIL("a known fault");
+    }
+}
+
+TEST_CASE("may fail and passes", "[.][!mayfail]") {}
+
+#ifdef SKIP
+TEST_CASE("skips", "[.]") {
+    SECTION("a") {
+        SKIP("no such device");
+    }
+}
+#endif
 
 TEST_CASE("crashes", "[.]") {
     static_cast<void>(raise(SIGSEGV));

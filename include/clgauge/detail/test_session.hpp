@@ -23,14 +23,23 @@ public:
     /// Says that a flag is neither ours nor the framework's, and returns the exit code for that.
     static int refuse(const std::string& argument);
 
-    /// Not called when tests are only listed. Exits if the instruments cannot be had.
-    static void run_started();
+    /// Not called when tests are only listed. Exits if the instruments or the files cannot be had.
+    /// With `needs_stdout`, the framework prints a document there that our table would spoil.
+    static void run_started(bool needs_stdout = false);
 
     static void test_started(const std::string& name);
     /// `clgauge::measure` records under the sections that are open, and --each-test under the deepest.
     static void section_started(const std::string& name);
     static void section_ended();
     static void test_ended(TestOutcome outcome, const std::vector<std::string>& errors);
+
+    /// Ends a test that the framework entered only to look for more sections, and which --each-test does not record.
+    static void search_ended();
+
+    /// Keeps results out of the files from now on, for a test whose status depends on its later sections.
+    static void hold_results();
+    /// Writes the results that were held. If there are `errors`, those that passed fail with them.
+    static void release_results(const std::vector<std::string>& errors);
 };
 
 } // namespace clgauge::detail

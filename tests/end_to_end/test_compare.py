@@ -194,13 +194,79 @@ def test_shards_under_mpirun_merge_into_the_whole_suite():
     assert "same count, program and choice" in call(TOOL, "merge", "0.json", "1.json", "2.json", code=2).stderr
 
 
-def test_slurms_variables_choose_the_shard():
-    def listed(**env):
-        return call(*GATE, "--shard=auto", "--list-tests", env=env).stdout.split()[::2]
+def task(index, count, step=0):
+    """As srun sets them, in a job of 4 tasks."""
+    return {"SLURM_PROCID": index, "SLURM_STEP_NUM_TASKS": count, "SLURM_STEP_ID": step, "SLURM_NTASKS": 4}
 
-    assert listed(SLURM_PROCID="1", SLURM_NTASKS="2") == ["1", "3"]
-    assert listed(SLURM_ARRAY_TASK_ID="3", SLURM_ARRAY_TASK_MIN="1", SLURM_ARRAY_TASK_COUNT="3") == ["2"]
-    assert listed(SLURM_PROCID="7", SLURM_NTASKS="8") == []
+
+def array(index, first, last, count, step=1):
+    values = {"ID": index, "MIN": first, "MAX": last, "COUNT": count, "STEP": step}
+    return {f"SLURM_ARRAY_TASK_{name}": value for name, value in values.items()}
+
+
+def under(launcher, *flags, **options):
+    return call(*GATE, *flags, env={name: str(value) for name, value in launcher.items()}, **options)
+
+
+BATCH_SCRIPT = {"SLURM_PROCID": 0, "SLURM_NTASKS": 4}
+
+
+@pytest.mark.parametrize(
+    "launcher, ids",
+    [
+        (task(0, 2), "024"),
+        ({"SLURM_PROCID": 1, "SLURM_NTASKS": 2}, "13"),
+        (task(7, 8), ""),
+        (BATCH_SCRIPT | {"SLURM_NTASKS": 1}, "01234"),
+        (task(1, 2) | {"PMIX_RANK": 1, "PMIX_NAMESPACE": "slurm.pmix.36.0"}, "13"),
+        (BATCH_SCRIPT | {"PMIX_RANK": 2, "OMPI_COMM_WORLD_RANK": 2, "OMPI_COMM_WORLD_SIZE": 3}, "2"),
+        (array(3, 1, 3, 3), "2"),
+        (array(14, 10, 18, 3, step=4), "14"),
+        (array(2_000_001, 2_000_000, 2_000_001, 2), "13"),
+        (BATCH_SCRIPT | array(1, 0, 1, 2), "13"),
+        (task(1, 2) | array(1, 0, 1, 2), "3"),
+    ],
+)
+def test_a_launchers_variables_choose_the_shard(launcher, ids):
+    assert under(launcher, "--shard=auto", "--list-tests").stdout.split()[::2] == list(ids)
+
+
+@pytest.mark.parametrize(
+    "launcher, cause",
+    [
+        (BATCH_SCRIPT, "srun did not start"),
+        (task(0, 4, step=-5), "srun did not start"),
+        (task(0, 4, step=0xFFFFFFFA), "srun did not start"),
+        (array(1, 1, 7, 3), "not one range"),
+        (array(2, 0, 9, 4), "not one range"),
+        ({"SLURM_ARRAY_TASK_ID": 2}, "not one range"),
+        ({"PMIX_RANK": 2}, "PMIX_RANK=2"),
+        ({"PMI_RANK": 2}, "PMI_RANK=2"),
+        (BATCH_SCRIPT | {"PMIX_RANK": 0}, "PMIX_RANK=0"),
+        (task(0, 2) | {"PMIX_RANK": 3}, "PMIX_RANK=3"),
+        (task(1, 2) | {"PMIX_RANK": 1, "PMIX_NAMESPACE": "prterun-node-7@1"}, "PMIX_RANK=1"),
+    ],
+)
+def test_a_share_that_is_not_sure_is_refused(launcher, cause):
+    assert cause in under(launcher, "--shard=auto", "--list-tests", code=2).stderr
+
+
+def test_a_command_typed_into_sruns_terminal_is_not_one_of_its_tasks():
+    keyboard, terminal = os.openpty()
+    launcher = task(0, 4) | {"SLURM_PTY_PORT": 40001}
+    assert "--pty" in under(launcher, "--shard=auto", "--list-tests", stdin=terminal, code=2).stderr
+    assert under(launcher, "--shard=auto", "--list-tests", input="").stdout.split()[::2] == ["0", "4"]
+    os.close(keyboard)
+    os.close(terminal)
+
+
+@pytest.mark.parametrize("launcher, rank", [(BATCH_SCRIPT | {"PMIX_RANK": 3}, 3), (array(7, 1, 7, 3), 7), (BATCH_SCRIPT, 0)])
+def test_a_rank_names_a_file_although_it_cannot_choose_a_shard(launcher, rank):
+    under(launcher, *QUICK, "--json-file=%r.json")
+    assert len(load(f"{rank}.json")["tests"]) == 5
+
+
+def test_wrong_shards_and_shared_files_are_refused():
     assert "no rank" in call(*GATE, "--shard=auto", code=2).stderr
     assert "count from 0" in call(*GATE, "--shard=2/2", code=2).stderr
     ranks = {"SLURM_PROCID": "1", "SLURM_NTASKS": "2"}

@@ -56,15 +56,19 @@ void add_total(MeasurementsMap& map, const std::string& key, const Total& total,
     }
     details.partial = total.partial;
     details.estimated = total.sum.estimated;
-    if (total.sum.estimated && !total.sum.unbounded) {
-        details.margin = 1.96 * std::sqrt(total.sum.variance);
+    // A margin that is mostly the device's idle time would be true, but tell nothing.
+    if (total.sum.estimated && !total.sum.unbounded && total.hidden && *total.hidden <= total.sum.ns / 4) {
+        details.margin = 1.96 * std::sqrt(total.sum.variance) + *total.hidden;
+    } else if (total.sum.skipped != 0) {
+        map.note("a total with no margin is scaled up from the launches that --sample timed. It lacks any rare slow "
+                 "launch that was not among them.");
     }
     if (is_one_name && total.iterations == 1) {
         CommandTimes& times = details.commands.emplace();
         if (total.first) {
             times.first = static_cast<double>(*total.first);
         }
-        if (total.later.count != 0) {
+        if (total.later.count != 0 && total.sum.unbinned == 0) {
             times.later = {total.later.median().as<double>(), total.later.quantile(0.99).as<double>(),
                            static_cast<double>(total.later.max)};
         }
@@ -98,8 +102,9 @@ MeasurementsMap with_notes(const CommandLog& log) {
         map.note(note);
     }
     check_clock_rates(map, log);
-    if (log.command_buffers != 0) {
-        map.unmeasured("[command buffer]", "command buffers are not timed", log.command_buffers);
+    if (const ledger::UnknownCommands& unknown = log.unknown_commands; unknown.count != 0) {
+        map.unmeasured("[other commands]",
+                       fmt::format("clgauge cannot time the commands of {}", unknown.function.data()), unknown.count);
     }
     if (log.lost != 0) {
         map.unmeasured("[other commands]", "there were too many unlike kernels and regions to record", log.lost);
@@ -164,7 +169,12 @@ MeasurementsMap duration_keys(const CommandLog& log) {
                 about(Subject::shape, variant.name, variant.region, labels.of(variant), shape_text(shape));
             details.calls = launches.sum.calls;
             details.partial = launches.samples.count < launches.sum.calls;
-            add_samples(map, key_of(details), launches.samples, Kind::per_launch, details);
+            if (launches.sum.unbinned == 0) {
+                add_samples(map, key_of(details), launches.samples, Kind::per_launch, details);
+            } else {
+                map.unmeasured(key_of(details), "there was no room left for its launches' own times; totals are whole",
+                               launches.samples.count);
+            }
             add_faults(map, key_of(details), launches.sum.faults);
         }
     }

@@ -1,5 +1,6 @@
 #include "command_log.hpp"
 
+#include "opencl/calibration_store.hpp"
 #include "opencl/errors.hpp"
 
 #include <fmt/format.h>
@@ -40,6 +41,25 @@ void add_stamps(LaunchLog& log, const ledger::Launch& launch) {
     }
 }
 
+/// No sample can rule out a rare slow launch. But those that were passed over had to fit between the timed ones.
+std::optional<double> most_hidden_in(const Activity& iteration) {
+    double hidden = 0;
+    for (const auto& [device, sum] : iteration.sums_by_device()) {
+        if (sum.skipped == 0) {
+            continue;
+        }
+        const std::optional<std::uint64_t> most = iteration.busy.at(device).most;
+        const CalibrationOrNot known = most ? calibration_of(device) : NoCalibration{};
+        const auto* const calibration = std::get_if<Calibration>(&known);
+        if (calibration == nullptr) {
+            return std::nullopt;
+        }
+        hidden += std::max(0.0, static_cast<double>(*most - sum.ns) +
+                                    static_cast<double>(sum.skipped) * calibration->lengthening);
+    }
+    return hidden;
+}
+
 } // namespace
 
 void CommandLog::note(const std::string& text) {
@@ -54,6 +74,9 @@ void CommandLog::extend(Total& total, const Sum& sum, bool lacks_commands) const
     }
     ++total.iterations;
     total.sum.add(sum);
+    if (sum.skipped != 0) {
+        total.hidden = total.hidden && hidden_ ? std::optional{*total.hidden + *hidden_} : std::nullopt;
+    }
     const bool lacks = lacks_commands || sum.fault_total() != 0;
     total.partial = total.partial || lacks;
     if (!lacks || sum.measured != 0) {
@@ -76,9 +99,10 @@ void CommandLog::add_totals(const Activity& iteration) {
         }
         Total& of_name = by_name[name];
         Total& of_variant = by_variant[variant];
-        names[name].add(group.sum);
-        variants[variant].add(group.sum);
-        (variant.kind == CommandKind::kernel ? all_kernels : all_transfers).add(group.sum);
+        names[name].add(group.sum.as_total(Scope::variant));
+        variants[variant].add(group.sum.as_total(Scope::variant));
+        (variant.kind == CommandKind::kernel ? all_kernels : all_transfers)
+            .add(group.sum.as_total(Scope::kernels_or_transfers));
         if (iterations == 0) {
             of_name.first = leads_variant ? std::max(group.first, of_name.first) : of_name.first; // the slowest
             of_variant.first = leads_variant ? group.first : of_variant.first;
@@ -91,23 +115,22 @@ void CommandLog::add_totals(const Activity& iteration) {
         }
     }
     for (auto& [name, total] : by_name) {
-        extend(total, names[name], iteration.lost != 0);
+        extend(total, names[name], iteration.lacks_commands());
     }
     for (auto& [variant, total] : by_variant) {
-        extend(total, variants[variant], iteration.lost != 0);
+        extend(total, variants[variant], iteration.lacks_commands());
     }
-    const bool untimed = iteration.command_buffers != 0 || iteration.lost != 0 || !iteration.unseen_work.empty();
+    const bool untimed = iteration.lacks_commands() || iteration.unknown_commands.count != 0;
     extend(kernels, all_kernels, untimed);
     extend(transfers, all_transfers, untimed);
 }
 
 void CommandLog::add_busy(const Activity& iteration) {
-    std::map<DeviceDescription, Sum> commands;
-    for (const auto& [key, group] : iteration.groups) {
-        commands[key.first.device].add(group.sum);
-        busy_by_device[key.first.device];
+    std::map<DeviceDescription, Sum> commands = iteration.sums_by_device();
+    for (const auto& entry : commands) {
+        busy_by_device[entry.first];
     }
-    const bool untimed = iteration.command_buffers != 0 || iteration.lost != 0 || !iteration.unseen_work.empty();
+    const bool untimed = iteration.lacks_commands() || iteration.unknown_commands.count != 0;
     Sum all;
     bool is_hidden = false;
     for (auto& [device, total] : busy_by_device) {
@@ -121,14 +144,6 @@ void CommandLog::add_busy(const Activity& iteration) {
         is_hidden = is_hidden || !known;
         extend(total, sum, untimed || !known);
         all.add(sum);
-        if (!iteration.whole_program && !sum.estimated && sum.ns > 2.0L * iteration.wall() + 1e6L) {
-            note(fmt::format("{} reports more time than passed on the wall clock, so its timer cannot be trusted",
-                             device.name));
-        }
-        if (device.name.find("Intel(R) Arc") != std::string::npos) {
-            note("profiling queues can slow a program by up to 1.8 times on Intel Arc; compare with "
-                 "--instruments=wall_clock");
-        }
     }
     extend(busy, all, untimed || is_hidden);
     if (is_hidden) {
@@ -188,11 +203,12 @@ void CommandLog::add_launches(const Activity& iteration) {
 }
 
 void CommandLog::add(const Activity& iteration) {
+    hidden_ = most_hidden_in(iteration);
     add_totals(iteration);
     add_busy(iteration);
     add_shapes(iteration);
     add_launches(iteration);
-    command_buffers += iteration.command_buffers;
+    unknown_commands.add(iteration.unknown_commands);
     lost += iteration.lost;
     ++iterations;
 

@@ -13,6 +13,7 @@ struct Total {
     Sum sum;
     std::uint64_t iterations = 0; ///< with those that gave no sample
     bool partial = false;
+    std::optional<double> hidden = 0; ///< the most that launches which were passed over can have taken beyond `sum`
     std::optional<std::uint64_t> first;
     Samples later; ///< single commands, kept while there is one iteration
 };
@@ -55,7 +56,7 @@ public:
     std::map<Variant, std::map<Shape, ShapeLog>> by_shape;
     std::map<std::tuple<Variant, Shape, std::uint32_t>, LaunchLog> by_launch;
     std::map<DeviceDescription, ClockPairs> clocks;
-    std::uint64_t command_buffers = 0;
+    ledger::UnknownCommands unknown_commands;
     std::uint64_t lost = 0;
     std::vector<std::string> notes;
 
@@ -66,6 +67,8 @@ private:
     void add_launches(const Activity& iteration);
     void extend(Total& total, const Sum& sum, bool lacks_commands = false) const;
     void note(const std::string& text);
+
+    std::optional<double> hidden_; ///< in the iteration that is being added
 };
 
 } // namespace clgauge::detail

@@ -1,7 +1,9 @@
-#include "opencl/activity.hpp"
 #include "opencl/live.hpp"
+#include "overhead.hpp"
 
 #include <clgauge/instruments/opencl_calls.hpp>
+
+#include <cmath>
 
 namespace clgauge {
 namespace {
@@ -10,6 +12,54 @@ Measurement host_time(std::uint64_t ns, Subject subject, const std::string& name
     Measurement measurement{ns, "ns"};
     measurement.details().subject = subject;
     measurement.details().name = name;
+    return measurement;
+}
+
+/// The host's times, less what timing added to them.
+struct CorrectedTimes {
+    std::array<std::uint64_t, detail::phase_count> phases;
+    std::uint64_t overhead = 0;
+    double enqueuing_kept = 1; ///< the share of the time in clEnqueue functions that is the program's own
+
+    CorrectedTimes(const detail::Activity& activity, const detail::Overhead& added) : phases(activity.phases) {
+        using detail::Phase;
+        std::uint64_t enqueuing = 0;
+        for (std::size_t i = 0; i < detail::function_count; ++i) {
+            enqueuing += is_launch_function(i) ? activity.calls[i].ns : 0;
+        }
+        // A launch has a cost of its own, so no more than it took can be ours. The rest went into blocking calls.
+        const double in_launches =
+            take({Phase::other_calls}, std::min(added.enqueuing, static_cast<double>(enqueuing)));
+        take({Phase::rest, Phase::mapped, Phase::other_calls, Phase::waiting}, added.reading);
+        take({Phase::waiting, Phase::other_calls, Phase::rest, Phase::mapped},
+             added.total() - static_cast<double>(overhead));
+        enqueuing_kept = enqueuing != 0 ? 1 - in_launches / static_cast<double>(enqueuing) : 1;
+    }
+
+    static bool is_launch_function(std::size_t index) {
+        const auto& launches = detail::ledger::LaunchTime::functions;
+        return std::count(launches.begin(), launches.end(), static_cast<detail::Function>(index)) != 0;
+    }
+
+private:
+    /// Takes from each phase in turn, as far as it has time. Returns what was taken.
+    double take(std::initializer_list<detail::Phase> order, double ns) {
+        const auto wanted = static_cast<std::uint64_t>(std::llround(std::max(ns, 0.0)));
+        std::uint64_t taken = 0;
+        for (const detail::Phase phase : order) {
+            const std::uint64_t part = std::min(phases[detail::index_of(phase)], wanted - taken);
+            phases[detail::index_of(phase)] -= part;
+            taken += part;
+        }
+        overhead += taken;
+        return static_cast<double>(taken);
+    }
+};
+
+/// A correction of under 1% does not make a time an estimate.
+Measurement corrected_time(std::uint64_t ns, std::uint64_t measured, Subject subject, const std::string& name) {
+    Measurement measurement = host_time(ns, subject, name);
+    measurement.details().estimated = 100 * (measured - ns) > measured;
     return measurement;
 }
 
@@ -37,10 +87,16 @@ bool OpenCLCalls::merge_iteration(MeasurementsMap& earlier) {
 
 MeasurementsMap OpenCLCalls::read(const detail::Activity& activity) const {
     MeasurementsMap map;
+    const std::variant<detail::Overhead, detail::NoCalibration> added = detail::overhead_of(activity);
+    const auto* const overhead = std::get_if<detail::Overhead>(&added);
+    const CorrectedTimes times{activity, overhead != nullptr ? *overhead : detail::Overhead{}};
     bool launches_untimed = false;
     for (std::size_t i = 0; i < detail::function_count; ++i) {
         if (const detail::ledger::Call& call = activity.calls[i]; call.count != 0) {
-            Measurement measurement = host_time(call.ns, Subject::call, detail::function_names[i]);
+            const double kept = CorrectedTimes::is_launch_function(i) ? times.enqueuing_kept : 1;
+            Measurement measurement =
+                corrected_time(static_cast<std::uint64_t>(static_cast<long double>(call.ns) * kept), call.ns,
+                               Subject::call, detail::function_names[i]);
             measurement.details().calls = call.partial ? std::nullopt : std::optional{call.count};
             measurement.details().partial = call.partial;
             map.add(detail::function_names[i], std::move(measurement));
@@ -48,10 +104,19 @@ MeasurementsMap OpenCLCalls::read(const detail::Activity& activity) const {
         }
     }
     for (std::size_t i = 0; i < detail::phase_count; ++i) {
-        Measurement phase = host_time(activity.phases[i], Subject::phase, detail::phase_names[i]);
+        Measurement phase = corrected_time(times.phases[i], activity.phases[i], Subject::phase, detail::phase_names[i]);
         phase.details().partial = launches_untimed && i == detail::index_of(detail::Phase::other_calls);
-        phase.details().estimated = launches_untimed && i == detail::index_of(detail::Phase::rest);
+        phase.details().estimated =
+            phase.details().estimated || (launches_untimed && i == detail::index_of(detail::Phase::rest));
         map.add(std::string{"["} + detail::phase_names[i] + "]", std::move(phase));
+    }
+    if (overhead != nullptr) {
+        Measurement own = host_time(times.overhead, Subject::phase, detail::overhead_phase);
+        own.details().estimated = true;
+        map.add(std::string{"["} + detail::overhead_phase + "]", std::move(own));
+    }
+    if (activity.shares_process) {
+        map.note("host time is that of all threads, also of those that had a Profiler of their own");
     }
     if (launches_untimed) {
         map.note(

@@ -20,6 +20,9 @@ MeasurementsMap OpenCLMemoryUsage::read(const detail::Activity& activity) const 
                         {"allocated", bytes(memory.allocated, Measurement::Kind::total)},
                         {"peak", peak},
                         {"leaked", bytes(memory.live, Measurement::Kind::total)}};
+    if (activity.shares_process) {
+        map.note("memory is that of all threads, also of those that had a Profiler of their own");
+    }
     if (memory.unsized != 0) {
         map.unmeasured("allocated", "the driver did not give an image's size", memory.unsized);
     }

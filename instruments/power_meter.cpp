@@ -65,8 +65,15 @@ struct PowerMeter::State {
         if (commands == nullptr) {
             return;
         }
-        const std::shared_ptr<const Activity> activity = std::exchange(commands, nullptr)->end();
-        busy_share = busiest_share(*activity, marks.empty() ? 0 : marks.span().to - marks.span().from);
+        timed = std::exchange(commands, nullptr)->end();
+        timed_calls = marks.count();
+    }
+
+    std::optional<double> busy_share() const {
+        if (timed == nullptr || marks.empty()) {
+            return std::nullopt;
+        }
+        return busiest_share(*timed, (marks.span().to - marks.span().from) / marks.count() * timed_calls);
     }
 
     /// The H100's counter reads a burst up to 4% high or low, by where in its period the burst falls. A body that keeps
@@ -102,7 +109,8 @@ struct PowerMeter::State {
     Span iteration;
     std::vector<DeviceDescription> devices;
     std::unique_ptr<ActivitySource> commands;
-    std::optional<double> busy_share;
+    std::shared_ptr<const Activity> timed;
+    std::uint64_t timed_calls = 0;
     std::optional<Span> idle;
     bool has_repeated = false;
 };
@@ -118,7 +126,7 @@ void PowerMeter::test_start() {
     state_->end_commands();
     state_->sampler.stop();
     state_->marks = {};
-    state_->busy_share.reset();
+    state_->timed.reset();
     state_->idle.reset();
     state_->has_repeated = false;
 }
@@ -142,6 +150,14 @@ bool PowerMeter::merge_iteration(MeasurementsMap& /*earlier*/) {
 
 bool PowerMeter::wants_more() {
     const Span pass = state_->marks.span();
+    // Where the body is repeated for us, only its first calls are timed, and the energy is that of the later ones.
+    if (state_->commands != nullptr) {
+        if (Nanoseconds{pass.to - pass.from} >= 10ms) {
+            state_->end_commands();
+            state_->marks = {};
+        }
+        return true;
+    }
     state_->has_repeated = Nanoseconds{pass.to - pass.from} >= state_->pass_time;
     if (!state_->has_repeated) {
         state_->break_step();
@@ -170,7 +186,7 @@ MeasurementsMap PowerMeter::test_measurements() const {
                            {},
                            state.marks.span(),
                            state.devices.empty() ? used_devices() : state.devices,
-                           state.busy_share};
+                           state.busy_share()};
     bool has_set_up = false;
     for (const EnergyTrace& trace : findings.traces) {
         RailEnergy& rail = findings.energies.emplace_back(state.marks.energy_of(trace));

@@ -22,7 +22,12 @@ void RegionInstrument::start() {
 }
 
 void RegionInstrument::stop() {
-    sink_->end_iteration(*subscription_->end());
+    last_ = subscription_->end();
+    sink_->end_iteration(*last_);
+}
+
+MeasurementsMap RegionInstrument::overhead() const {
+    return last_->events.empty() ? MeasurementsMap{} : overhead_keys(*last_);
 }
 
 MeasurementsMap RegionInstrument::test_measurements() const {

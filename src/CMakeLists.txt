@@ -5,7 +5,8 @@ target_include_directories(clgauge_core INTERFACE $<BUILD_INTERFACE:${PROJECT_SO
 
 # The hooks and the recorder: all that is loaded into a measured program. It needs only the C++ library.
 add_library(clgauge_recorder OBJECT
-    opencl/devices.cpp opencl/host_timer.cpp opencl/kernel_catalog.cpp opencl/lane.cpp opencl/lane_collect.cpp
+    opencl/devices.cpp opencl/host_timer.cpp opencl/kernel_catalog.cpp opencl/lane.cpp opencl/lane_book.cpp
+    opencl/lane_collect.cpp opencl/profiling_flag.cpp opencl/stamp_rules.cpp opencl/hooks/extensions.cpp
     opencl/ledger.cpp opencl/memory_tracker.cpp opencl/queue_registry.cpp opencl/recorder.cpp opencl/region_names.cpp
     opencl/included_files.cpp opencl/journal.cpp opencl/symbol_table.cpp opencl/timeline.cpp
     opencl/hooks/dlsym.cpp opencl/hooks/events.cpp opencl/hooks/launches.cpp opencl/hooks/lookup.cpp

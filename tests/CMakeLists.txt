@@ -20,6 +20,9 @@ target_include_directories(fuzz_entry PRIVATE .)
 set(sanitizer_options LSAN_OPTIONS=intercept_tls_get_addr=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.txt
                       TSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/races.txt)
 
+# Calibrations are kept out of the user's cache folder.
+set(test_environment XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache ${sanitizer_options})
+
 # A sanitized build's tests get a prefix, such as `thread.`, since one ctest runs those of all builds.
 if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize=([a-z]+)")
     set(prefix ${CMAKE_MATCH_1}.)
@@ -27,7 +30,7 @@ endif()
 
 function(clgauge_add_test name tags vendors)
     add_test(NAME ${prefix}${name} COMMAND clgauge_tests ${tags} --warn NoAssertions)
-    set_tests_properties(${prefix}${name} PROPERTIES TIMEOUT 900 ENVIRONMENT "OCL_ICD_VENDORS=${vendors};${sanitizer_options}")
+    set_tests_properties(${prefix}${name} PROPERTIES TIMEOUT 900 ENVIRONMENT "OCL_ICD_VENDORS=${vendors};${test_environment}")
 endfunction()
 
 clgauge_add_test(unit "~[driver]~[real]~[pocl]~[simulation]" /nonexistent)
@@ -51,12 +54,12 @@ endif()
 if(CLGAUGE_BUILD_TOOL)
     add_subdirectory(bench)
     add_dependencies(benchmarks stressed)
-    list(APPEND end_to_end adapters run boards power statistics compare timeline lttng html real_programs examples tune image_suite tree packaging loaders)
+    list(APPEND end_to_end adapters run overhead boards power statistics compare timeline lttng html real_programs examples tune image_suite tree packaging loaders)
 endif()
 foreach(name IN LISTS end_to_end)
     add_test(NAME ${prefix}${name} COMMAND ${PYTEST} -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/end_to_end/test_${name}.py)
     set_tests_properties(${prefix}${name} PROPERTIES TIMEOUT 2400 ENVIRONMENT
-        "TEST_BUILD=${PROJECT_BINARY_DIR};PYTHONDONTWRITEBYTECODE=1;${sanitizer_options}")
+        "TEST_BUILD=${PROJECT_BINARY_DIR};PYTHONDONTWRITEBYTECODE=1;${test_environment}")
     if(name MATCHES "packaging|loaders")
         set_tests_properties(${prefix}${name} PROPERTIES LABELS full COST 100) # the long ones start first
     elseif(name MATCHES "stress|compare|image_suite")

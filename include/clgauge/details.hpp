@@ -31,7 +31,8 @@ enum class Subject {
     frames_lost,
     frames_missed,
     frame_energy,
-    energy, ///< of a rail, as are all that follow
+    overhead, ///< what measuring added to the wall time of the calls that it watched
+    energy,   ///< of a rail, as are all that follow
     power,
     idle_power,
     energy_above_idle,

@@ -11,6 +11,14 @@ enum class Placement {
     own_pass,  ///< in calls of the body that no other instrument sees
 };
 
+/// Where clgauge repeats a body, an instrument that slows it gets calls of its own, and all others get calls without
+/// it.
+enum class Influence {
+    none,
+    disturbs,
+    pairs_with_disturbers, ///< it slows nothing, but users set its readings beside those of instruments that do
+};
+
 /// How long an iteration took, in ns.
 struct Pace {
     std::optional<double> host;
@@ -36,6 +44,12 @@ public:
     virtual MeasurementsMap test_measurements() const { return {}; }
 
     virtual Placement placement() const { return Placement::outer; }
+
+    virtual Influence influence() const { return Influence::none; }
+
+    /// Where nothing is repeated, one that disturbs may estimate under the key "time" the ns that measuring added to
+    /// the last start..stop. It is asked once all instruments have stopped, and the first answer stands for them all.
+    virtual MeasurementsMap overhead() const { return {}; }
 
     /// Asked after each run of its own pass.
     virtual bool wants_more() { return false; }

@@ -40,13 +40,15 @@ public:
         }
         const int depth = depth_of(instrument->placement());
         const auto inner = std::find_if(slots_.begin(), slots_.end(), [&](const Slot& s) { return s.depth > depth; });
-        slots_.insert(inner, Slot{std::move(instrument), depth, {}});
+        const Influence influence = instrument->influence();
+        slots_.insert(inner, Slot{std::move(instrument), depth, influence, {}});
     }
 
     /// Begins a case, and forgets the last one. An iteration calls a body `batch` times, and totals are for one call.
     CLGAUGE_DETAIL_LAZY
     void test_start(std::uint64_t batch = 1) {
         batch_ = std::max<std::uint64_t>(batch, 1);
+        overhead_ = {};
         for (Slot& slot : slots_) {
             slot.merged = {};
             slot.instrument->test_start();
@@ -60,7 +62,7 @@ public:
     }
 
     CLGAUGE_DETAIL_LAZY
-    void start() { start(slots_.begin(), slots_.end()); }
+    void start() { start(slots_.begin(), slots_.end(), Watchers::all); }
 
     /// Ends an iteration and merges its measurements in.
     CLGAUGE_DETAIL_LAZY
@@ -83,18 +85,25 @@ public:
                 slot->merged.merge(slot->instrument->measurements());
             }
         }
+        for (Slot* slot : watchers_ == Watchers::all ? stopped : std::vector<Slot*>{}) {
+            if (const MeasurementsMap added = slot->instrument->overhead();
+                !added.empty() || !added.unmeasured().empty()) {
+                overhead_.merge(added);
+                break;
+            }
+        }
     }
 
     /// One iteration. If the body throws, the instruments stop and are not read.
     CLGAUGE_DETAIL_LAZY
-    void measure(detail::FunctionRef body) { measure(slots_.begin(), slots_.end(), body); }
+    void measure(detail::FunctionRef body) { measure(slots_.begin(), slots_.end(), Watchers::all, body, batch_); }
 
     /// `iterations` iterations, and then each own pass. No instrument sees `set_up`.
     CLGAUGE_DETAIL_LAZY
     void repeat(std::uint64_t iterations, detail::FunctionRef set_up, detail::FunctionRef body) {
         for (std::uint64_t i = 0; i < iterations; ++i) {
             set_up();
-            iterate(body);
+            iterate(body, batch_, Watchers::all);
         }
         run_own_passes(set_up, body);
     }
@@ -117,22 +126,34 @@ public:
             all.merge(of_iterations, slot.instrument->id() + "/");
             all.merge(of_case, slot.instrument->id() + "/");
         }
+        all.merge(
+            detail::transformed(overhead_, [&](const Measurement& total) { return detail::per_call(total, batch_); }),
+            "Overhead/");
         return all;
     }
 
 private:
     friend class detail::Routine;
 
+    /// Which instruments watch a call: `disturbing` are those that slow it, with those that are paired with them.
+    enum class Watchers { all, harmless, disturbing };
+
     /// One iteration, without the instruments that have a pass of their own. The innermost clock gives its pace.
     CLGAUGE_DETAIL_LAZY
-    Pace iterate(detail::FunctionRef body) {
-        measure(first_shared(), slots_.end(), body);
+    Pace iterate(detail::FunctionRef body, std::uint64_t calls, Watchers watchers) {
+        measure(first_shared(), slots_.end(), watchers, body, calls);
         Pace pace;
         for (auto slot = first_shared(); slot != slots_.end(); ++slot) {
-            const Pace own = slot->instrument->pace();
+            const Pace own = slot->is_among(watchers) ? slot->instrument->pace() : Pace{};
             pace = {own.host ? own.host : pace.host, own.device ? own.device : pace.device};
         }
         return pace;
+    }
+
+    /// Whether there is such an instrument, apart from those that have a pass of their own.
+    CLGAUGE_DETAIL_LAZY
+    bool has(Influence influence) {
+        return std::any_of(first_shared(), slots_.end(), [&](const Slot& slot) { return slot.influence == influence; });
     }
 
     CLGAUGE_DETAIL_LAZY
@@ -140,7 +161,7 @@ private:
         for (auto own = slots_.begin(); own != first_shared(); ++own) {
             do {
                 set_up();
-                measure(own, own + 1, body);
+                measure(own, own + 1, Watchers::all, body, batch_);
             } while (own->instrument->wants_more());
         }
     }
@@ -148,7 +169,12 @@ private:
     struct Slot {
         std::unique_ptr<Instrument> instrument;
         int depth = 0;
+        Influence influence = Influence::none;
         MeasurementsMap merged;
+
+        bool is_among(Watchers watchers) const {
+            return watchers == Watchers::all || (watchers == Watchers::harmless) == (influence == Influence::none);
+        }
     };
     using Position = std::vector<Slot>::iterator;
 
@@ -162,17 +188,20 @@ private:
     }
 
     CLGAUGE_DETAIL_LAZY
-    void start(Position first, Position last) {
+    void start(Position first, Position last, Watchers watchers) {
         if (started_) {
             throw Error{"Profiler::start was called twice without stop"};
         }
         running_.reserve(slots_.size());
         wait_();
         started_ = true;
+        watchers_ = watchers;
         try {
             for (; first != last; ++first) {
-                first->instrument->start();
-                running_.push_back(&*first);
+                if (first->is_among(watchers)) {
+                    first->instrument->start();
+                    running_.push_back(&*first);
+                }
             }
         } catch (...) {
             abandon();
@@ -180,10 +209,10 @@ private:
     }
 
     CLGAUGE_DETAIL_LAZY
-    void measure(Position first, Position last, detail::FunctionRef body) {
-        start(first, last);
+    void measure(Position first, Position last, Watchers watchers, detail::FunctionRef body, std::uint64_t calls) {
+        start(first, last, watchers);
         try {
-            body(batch_);
+            body(calls);
         } catch (...) {
             abandon();
         }
@@ -214,6 +243,8 @@ private:
     std::function<void()> wait_;
     std::vector<Slot> slots_;
     std::vector<Slot*> running_;
+    MeasurementsMap overhead_;
+    Watchers watchers_ = Watchers::all;
     std::uint64_t batch_ = 1;
     bool started_ = false;
 };

@@ -1,6 +1,7 @@
 // The tool `clgauge`.
 #include "cli/ab.hpp"
 #include "cli/compare.hpp"
+#include "cli/devices.hpp"
 #include "cli/rails.hpp"
 #include "cli/report.hpp"
 #include "cli/run.hpp"
@@ -22,7 +23,7 @@ constexpr const char* usage = R"(clgauge tells where an OpenCL program's time an
   clgauge report FILE                        Turn stored results into another format
   clgauge merge FILE...                      Join the results of shards
   clgauge tune [flags] -- command {x}        Search for the best values in a command's arguments
-  clgauge devices                            List the OpenCL devices
+  clgauge devices                            List the OpenCL devices, or calibrate them
   clgauge rails                              List the power rails
   clgauge --version
 
@@ -42,7 +43,7 @@ constexpr std::array<Subcommand, 8> commands{{
     {"report", Front::report, report_stored},
     {"merge", Front::merge, merge_stored},
     {"tune", Front::tune, tune_command},
-    {"devices", Front::devices, [](const Options& options) { return print_devices(options), exit_code::ok; }},
+    {"devices", Front::devices, list_or_calibrate_devices},
     {"rails", Front::rails, [](const Options& options) { return list_rails(options), exit_code::ok; }},
 }};
 

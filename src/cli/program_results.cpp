@@ -134,7 +134,7 @@ std::vector<TestResult> program_results(const ProgramRun& run, std::vector<Recor
     }
     const bool launched_nothing =
         processes == 0 || (leading.activity != nullptr && leading.activity->launch_count == 0 &&
-                           leading.activity->command_buffers == 0 && leading.regions.empty());
+                           leading.activity->unknown_commands.count == 0 && leading.regions.empty());
     if (launched_nothing && unseen_work.empty() && first.status != Status::crashed &&
         (wanted_by(instruments) & wants::commands) != 0) {
         first.measurements.note("no kernel was launched. OpenCV runs on the CPU without a word unless it finds a GPU; "

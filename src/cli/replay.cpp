@@ -133,6 +133,11 @@ TestResult replay(const Recording& recording, std::optional<Nanoseconds> cpu_tim
     profiler.test_stop();
     result.measurements.merge(profiler.measurements());
     if (recording.activity != nullptr) {
+        // Commands are also timed for regions, power and a trace, which no instrument here speaks for.
+        if (result.total_of(Subject::overhead) == nullptr && !recording.activity->events.empty() &&
+            result.measurements.unmeasured().count("Overhead/time") == 0) {
+            result.measurements.merge(overhead_keys(*recording.activity), "Overhead/");
+        }
         for (const auto& entry : recording.activity->busy) {
             result.devices.push_back(entry.first);
         }

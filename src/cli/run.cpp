@@ -1,11 +1,13 @@
 #include "cli/run.hpp"
 
+#include "cli/devices.hpp"
 #include "cli/orphans.hpp"
 #include "cli/program_results.hpp"
 #include "cli/signal_relay.hpp"
 #include "framework/flags.hpp"
 #include "framework/program_power.hpp"
 #include "framework/shared_outputs.hpp"
+#include "opencl/calibration_store.hpp"
 #include "os/program_name.hpp"
 #include "os/signals.hpp"
 #include "os/this_process.hpp"
@@ -174,6 +176,9 @@ private:
         }
         const std::vector<Recording> recordings = observer_->recordings(run_.ending ? steady_ns() : run_.now);
         run_.unfollowed = meeting_point_.unfollowed();
+        set_calibrator([is_over = run_.ending && run_.survivors.empty()](const DeviceDescription& device) {
+            return is_over ? calibrate_in_child(device) : throw Unavailable{"the program was still running"};
+        });
         reporter_.clear();
         std::vector<TestResult> results = program_results(run_, recordings, instruments_);
         if (power_) {

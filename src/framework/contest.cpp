@@ -55,6 +55,7 @@ public:
         }
         attempt([&] {
             measurer_.read(result_, profiler_);
+            routine_.add_overhead(result_);
             measurer_.warn(result_, routine_.circumstances());
             check();
         });

@@ -101,6 +101,8 @@ std::vector<Flag> all_flags() {
          [](Options& o, Text) { o.list_instruments = true; }},
         {"Choose", "--list-devices", nullptr, "List the OpenCL devices", cases | tests,
          [](Options& o, Text) { o.list_devices = true; }},
+        {"Measure", "--calibrate", nullptr, "Measure what launches and events cost on each, and keep that", devices,
+         [](Options& o, Text) { o.calibrates = true; }},
 
         {"Measure", "--instruments", "NAMES", "What to measure with, or all, or none", measuring | ab | tune,
          [](Options& o, Text v) { o.instruments = split_list(filled(v)), o.names_instruments = true; }},

@@ -107,7 +107,7 @@ std::pair<const char*, const char*> description_of(Front front) {
     case Front::rails:
         return {"Lists the power rails.", "clgauge rails --rail-file=meter:mW:/run/meter"};
     case Front::devices:
-        return {"Lists the OpenCL devices.", "clgauge devices --log-format=json"};
+        return {"Lists the OpenCL devices.", "clgauge devices --log-format=json\nclgauge devices --calibrate"};
     case Front::ab:
         return {"Runs two builds in turn, and exits 3 if the new one is slower: clgauge ab [flags] -- old-command --vs "
                 "new-command",

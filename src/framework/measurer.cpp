@@ -31,6 +31,7 @@ Measurer::Measurer(const Options& options, std::function<void()> wait)
 Measurer::Measurer(const Options& options, const std::vector<InstrumentChoice>& instruments, std::function<void()> wait)
     : settings_(options.settings), warns_(options.warns), log_level_(options.write.log_level),
       wait_(wait ? std::move(wait) : wait_with_warning), profiler_(wait_) {
+    const WholeProcess whole_process;
     stop_adding_profiling();
     set_default_device(settings_.device);
     for (const InstrumentChoice& choice : instruments) {
@@ -95,6 +96,7 @@ void Measurer::profile(std::uint64_t batch, FunctionRef iterations) {
 }
 
 Profiler Measurer::new_profiler() const {
+    const WholeProcess whole_process;
     Profiler profiler{wait_};
     for (const InstrumentEntry& entry : working_) {
         profiler.add(entry.make(settings_));
@@ -123,10 +125,11 @@ void Measurer::warn(TestResult& result, const Circumstances& seen) const {
 }
 
 std::optional<StopReason> Measurer::iterate(Routine& routine, Profiler& profiler) {
-    if (trace_) {
-        trace_->end_frames();
-    }
-    return routine.iterate(profiler);
+    return routine.iterate(profiler, [&] {
+        if (trace_) {
+            trace_->end_frames();
+        }
+    });
 }
 
 void Measurer::run_routine(TestResult& result, Routine& routine, bool runs_own_passes) {
@@ -142,6 +145,7 @@ void Measurer::run_routine(TestResult& result, Routine& routine, bool runs_own_p
         }
     });
     read(result, profiler_);
+    routine.add_overhead(result);
 }
 
 std::optional<Rejection> Measurer::repeat(TestResult& result, std::optional<FunctionRef> set_up, FunctionRef body) {
@@ -159,7 +163,7 @@ std::optional<Rejection> Measurer::try_out(TestResult& result, const TrialTerms&
     Settings brief = settings_;
     brief.max_time = terms.max_time;
     Routine routine{brief, wait_, set_up, body};
-    result.kernel_hash = routine.launches_of_a_call()->kernel_hash();
+    result.kernel_hash = routine.activity_of_a_call()->kernel_hash();
     result.devices = used_devices();
     if (std::optional<Rejection> rejection = take_rejections(); rejection || !may_go_on()) {
         return rejection;
@@ -172,6 +176,8 @@ std::optional<Rejection> Measurer::try_out(TestResult& result, const TrialTerms&
         brief.iterations = 1;
     }
     run_routine(result, routine, terms.runs_own_passes);
+    result.warnings =
+        impossible_times_in(result, routine.circumstances(), [&] { return routine.activity_of_a_call(); });
     return take_rejections();
 }
 
@@ -188,7 +194,7 @@ std::optional<Rejection> Measurer::once(TestResult& result, FunctionRef body) {
     profile(1, [&] { profiler_.measure(body); });
     result.iterations = 1;
     read(result, profiler_);
-    warn(result, {Paces{}, body.is_optimised() || !result.devices.empty(), false, {}});
+    warn(result, {Paces{}, body.is_optimised() || !result.devices.empty(), false, {}, {}});
     return take_rejections();
 }
 

@@ -41,6 +41,7 @@ struct Options {
     bool list_tests = false;
     bool list_instruments = false;
     bool list_devices = false;
+    bool calibrates = false;
 
     std::vector<std::string> instruments{"wall_clock"};
     bool names_instruments = false;

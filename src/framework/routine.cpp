@@ -1,8 +1,13 @@
 #include "framework/routine.hpp"
 
-#include "opencl/activity.hpp"
 #include "opencl/live.hpp"
+#include "opencl/region_tap.hpp"
+#include "overhead.hpp"
+#include "results/text.hpp"
 #include "sensors/throttle.hpp"
+
+#include <cmath>
+#include <fmt/format.h>
 
 namespace clgauge::detail {
 namespace {
@@ -44,8 +49,8 @@ Pace Routine::unseen_call(ActivitySource* commands) {
     return {wall, commands != nullptr ? std::optional{commands->end()->device_time()} : std::nullopt};
 }
 
-std::shared_ptr<const Activity> Routine::launches_of_a_call() {
-    const std::unique_ptr<ActivitySource> commands = live_window(wants::commands, {});
+std::shared_ptr<const Activity> Routine::activity_of_a_call() {
+    const std::unique_ptr<ActivitySource> commands = live_window(wants::commands | wants::calls, {});
     prepare();
     wait_();
     commands->begin();
@@ -87,7 +92,7 @@ void Routine::warm_up(TestResult& result) {
         }
         const Pace pace = unseen_call(commands.get());
         paces.add(pace);
-        last = *pace.host;
+        last = last_call_ns_ = *pace.host;
     }
     ++*result.warmup;
     result.batch = batch_.calls;
@@ -105,13 +110,65 @@ void Routine::watch_throttling() {
     next_throttle_check_ = steady_ns_after(40ms);
 }
 
-std::optional<StopReason> Routine::iterate(Profiler& profiler) {
-    const std::uint64_t start = steady_ns();
+Pace Routine::watched_call(Profiler& profiler, Profiler::Watchers watchers, FunctionRef body, std::uint64_t calls) {
     prepare();
     const std::uint64_t prepared = steady_ns();
-    Pace pace = profiler.iterate(body_);
+    Pace pace = profiler.iterate(body, calls, watchers);
     pace.host = pace.host.value_or(static_cast<double>(since(prepared).count()));
-    paces_.add(pace);
+    return pace;
+}
+
+/// Each iteration is one call for the instruments that slow it, and one for the others. Calls of one sort come in a
+/// row, so that few follow the other sort's bookkeeping and find the caches cold.
+void Routine::take_round(Profiler& profiler, FunctionRef before_call) {
+    std::uint64_t size = last_call_ns_ > 0 ? static_cast<std::uint64_t>(std::clamp(2e6 / last_call_ns_, 1.0, 16.0)) : 1;
+    // The rules for stopping look at these counts.
+    for (const std::uint64_t count : {settings_.iterations.value_or(0), Samples::raw_limit}) {
+        size = count > paces_.count() ? std::min(size, count - paces_.count()) : size;
+    }
+    std::vector<Pace> paces(size);
+    const auto take_undisturbed = [&] {
+        const PausedRecording paused;
+        for (Pace& pace : paces) {
+            pace.host = watched_call(profiler, Profiler::Watchers::harmless, body_, batch_.calls).host;
+        }
+    };
+    const auto clocked = [&] {
+        const std::uint64_t start = steady_ns();
+        body_(batch_.calls);
+        wait_();
+        last_call_ns_ = static_cast<double>(since(start).count());
+    };
+    const auto take_timed = [&] {
+        take_event_uses();
+        for (Pace& pace : paces) {
+            before_call();
+            pace.device = watched_call(profiler, Profiler::Watchers::disturbing, clocked, 1).device;
+            timed_walls_.add(last_call_ns_);
+        }
+        for (const auto& [device, use] : take_event_uses()) {
+            events_[device].add(use);
+        }
+    };
+    // By lot, or a body whose calls alternate would show each sort only one of its two faces.
+    const bool times_first = paces_.count() != 0 && lots_() % 64 < 32;
+    times_first ? take_timed() : take_undisturbed();
+    times_first ? take_undisturbed() : take_timed();
+    for (const Pace& pace : paces) {
+        paces_.add(pace);
+    }
+}
+
+std::optional<StopReason> Routine::iterate(Profiler& profiler, FunctionRef before_call) {
+    const std::uint64_t start = steady_ns();
+    const bool is_disturbed = profiler.has(Influence::disturbs) || is_recording();
+    if (is_disturbed && profiler.has(Influence::none)) {
+        take_round(profiler, before_call);
+    } else {
+        before_call();
+        paces_.add(watched_call(profiler, is_disturbed ? Profiler::Watchers::disturbing : Profiler::Watchers::all,
+                                body_, batch_.calls));
+    }
     watch_throttling();
     measuring_ += since(start);
     if (batch_.is_empty && !settings_.iterations && paces_.count() >= samples_of_an_empty_body) {
@@ -126,12 +183,53 @@ std::optional<StopReason> Routine::iterate(Profiler& profiler) {
 }
 
 void Routine::run_own_passes(Profiler& profiler) {
+    const PausedRecording paused;
     profiler.run_own_passes([&] { prepare(); }, body_);
 }
 
 void Routine::describe(TestResult& result, StopReason reason) const {
     result.iterations = paces_.count();
     result.stop = {reason, paces_.device_leads(), settings_.precision, relative_reach(paces_.leading().samples)};
+}
+
+void Routine::add_overhead(TestResult& result) const {
+    const Measurement* const wall = result.total_of(Subject::wall_time);
+    if (wall != nullptr && has_outer_copy() && !result.devices.empty()) {
+        result.measurements.note("'clgauge run' times every call of this program, which its wall times hold");
+    }
+    if (wall == nullptr || timed_walls_.in_order.empty()) {
+        return;
+    }
+    const auto undisturbed = wall->median().as<double>();
+    const std::variant<double, NoCalibration> known = lingering_overhead_of(events_);
+    double lingering = std::holds_alternative<double>(known) ? result.per_call(1) * std::get<double>(known) : 0;
+    if (const auto* const lack = std::get_if<NoCalibration>(&known)) {
+        result.measurements.note(
+            "the driver cannot switch a queue's profiling off, which may slow the body's own events "
+            "in the wall time too. It is not known by how much: " +
+            lack->reason);
+    } else if (lingering > 0.01 * undisturbed) {
+        lingering = std::min(lingering, undisturbed);
+        result.measurements.note(
+            fmt::format("the driver cannot switch a queue's profiling off, which slows the body's own events, so the "
+                        "wall time holds "
+                        "about {} of the overhead. --instruments=wall_clock gives the time without it.",
+                        amount_text(std::round(lingering))));
+    } else {
+        lingering = 0;
+    }
+    Samples added;
+    for (const double timed : timed_walls_.in_order) {
+        added.add(std::round(std::max(timed / static_cast<double>(batch_.calls) - undisturbed, 0.0) + lingering));
+    }
+    result.measurements.add("Overhead/time", as_overhead(std::move(added), lingering > 0));
+}
+
+Circumstances Routine::circumstances() const {
+    const Samples& timed = timed_walls_.samples;
+    return {paces_, body_.is_optimised(), batch_.is_empty, throttled_by_,
+            timed.count != 0 ? std::optional{timed.median().as<double>() / static_cast<double>(batch_.calls)}
+                             : std::nullopt};
 }
 
 } // namespace clgauge::detail

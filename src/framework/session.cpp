@@ -38,6 +38,7 @@ public:
         : reporter_(outputs_of_session(options),
                     {own_command_line(), options.settings.seed, {}, Stream::error, false, true}),
           frames_(options.settings) {
+        const WholeProcess whole_process;
         std::vector<InstrumentChoice> instruments = instruments_for(options);
         power_ = ProgramPower::take_from(instruments, options);
         // The frames are kept here, as their energy needs more of them than an instrument tells.

@@ -8,19 +8,19 @@ using namespace std::chrono_literals;
 constexpr std::size_t kept_in_order = 1'000'000;
 constexpr std::uint64_t least_samples = 20;
 
-void append(Paces::Times& times, double ns) {
-    times.samples.add(ns);
-    if (times.in_order.size() < kept_in_order) {
-        times.in_order.push_back(ns);
+} // namespace
+
+void Paces::Times::add(double ns) {
+    samples.add(ns);
+    if (in_order.size() < kept_in_order) {
+        in_order.push_back(ns);
     }
 }
 
-} // namespace
-
 void Paces::add(const Pace& pace) {
-    append(host_, pace.host.value_or(0));
+    host_.add(pace.host.value_or(0));
     if (pace.device) {
-        append(device_, *pace.device);
+        device_.add(*pace.device);
     }
 }
 

@@ -16,6 +16,8 @@ public:
     struct Times {
         Samples samples;
         Reals in_order; ///< the first million
+
+        void add(double ns);
     };
 
     void add(const Pace& pace);

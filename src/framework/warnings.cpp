@@ -1,7 +1,8 @@
 #include "framework/warnings.hpp"
 
 #include "framework/batching.hpp"
-#include "opencl/timer_limits.hpp"
+#include "opencl/activity.hpp"
+#include "opencl/calibration_store.hpp"
 #include "results/text.hpp"
 #include "sensors/sysfs.hpp"
 
@@ -55,6 +56,33 @@ bool may_be_near_limits(const Measurement& launches) {
     return launches.median() < 100'000 || 4 * distinct.size() < launches.raw().size();
 }
 
+std::optional<Calibration> calibration_for(const TestResult& result) {
+    const CalibrationOrNot known = result.devices.size() == 1
+                                       ? calibration_of(result.devices.front(), WhileMeasuring::calibrate)
+                                       : NoCalibration{};
+    return std::holds_alternative<Calibration>(known) ? std::optional{std::get<Calibration>(known)} : std::nullopt;
+}
+
+/// Returns whether it found the body to be so.
+bool check_launch_bound(Warnings& warnings, const TestResult& result, const Calibration& device) {
+    const Measurement* const kernels = result.total_of(Subject::all_kernels);
+    const Measurement* const wall = result.total_of(Subject::wall_time);
+    const double launches = result.per_call(kernels->details().calls.value_or(0));
+    if (wall == nullptr || !result.stop || launches < 2 || kernels->details().partial) {
+        return false;
+    }
+    const double untimed_length = kernels->median().as<double>() / launches - device.lengthening;
+    const bool is_bound = untimed_length < device.launch && 2 * launches * device.launch > wall->median().as<double>();
+    if (is_bound) {
+        warnings.push_back(
+            {WarningKind::launch_bound,
+             fmt::format("the body is bound by launching: each of its {} kernels runs for less than the {} "
+                         "that a launch takes. Fuse them, or give each more work.",
+                         mean_count_text(launches), amount_text(std::round(device.launch)))});
+    }
+    return is_bound;
+}
+
 void check_kernels(Warnings& warnings, const TestResult& result) {
     const Measurement* shortest = nullptr;
     const Measurement* const all = result.total_of(Subject::all_kernels);
@@ -65,36 +93,64 @@ void check_kernels(Warnings& warnings, const TestResult& result) {
             shortest = &launches;
         }
     }
-    if (shortest == nullptr || result.devices.size() != 1 || !may_be_near_limits(*shortest)) {
+    const bool has_short_launches =
+        all != nullptr && all->details().calls > 0U && all->sum() / *all->details().calls < 100'000;
+    const std::optional<Calibration> device =
+        has_short_launches || (shortest != nullptr && may_be_near_limits(*shortest)) ? calibration_for(result)
+                                                                                     : std::nullopt;
+    const bool is_launch_bound = device && check_launch_bound(warnings, result, *device);
+    if (!device || shortest == nullptr) {
         return;
     }
-    const TimerLimits limits = timer_limits_of(result.devices.front()).value_or(TimerLimits{});
     const auto ns = shortest->median().as<double>();
     const std::string subject = fmt::format("'{}' takes {}", shortest->details().name, amount_text(ns));
-    if (ns < 2 * limits.empty_launch) {
+    if (ns < 2 * device->empty_event && !is_launch_bound) {
         warnings.push_back(
             {WarningKind::launch_floor,
              fmt::format("{} and an empty kernel {}, so that is mostly the cost of a launch. Give it more work.",
-                         subject, amount_text(limits.empty_launch))});
+                         subject, amount_text(device->empty_event))});
     }
-    if (ns < 20 * limits.tick) {
+    if (ns < 20 * device->tick) {
         warnings.push_back(
             {WarningKind::timer_tick, fmt::format("{} and the device's timer goes in steps of {}. Give it more work.",
-                                                  subject, amount_text(limits.tick))});
+                                                  subject, amount_text(device->tick))});
     }
 }
 
-void check_device_against_wall(Warnings& warnings, const TestResult& result) {
+void check_device_against_wall(Warnings& warnings, const TestResult& result, const Circumstances& seen) {
     const Measurement* const busy = result.total_of(Subject::device_busy);
     const Measurement* const wall = result.total_of(Subject::wall_time);
-    if (busy != nullptr && wall != nullptr && result.devices.size() == 1 && !busy->details().estimated &&
-        busy->median() > 1.02 * wall->median()) {
+    if (busy == nullptr || wall == nullptr || result.devices.size() != 1 || busy->details().estimated) {
+        return;
+    }
+    if (const double passed = seen.timed_wall_ns.value_or(wall->median().as<double>());
+        busy->median() > 1.02 * passed) {
         warnings.push_back(
             {WarningKind::device_over_wall,
              fmt::format("the device reports {} of work in {} of wall time, so its timer is wrong. Go by "
                          "the wall clock, and update the driver.",
-                         amount_text(busy->median().as<double>()), amount_text(wall->median().as<double>()))});
+                         amount_text(busy->median().as<double>()), amount_text(passed))});
     }
+}
+
+/// Returns the time that the host waited for the call's commands, if their stamps account for hardly any of it. The
+/// stamps take in the time from QUEUED on, so a migration or a compilation before the start is accounted for.
+std::optional<double> unaccounted_wait(const Activity& call) {
+    std::uint64_t first = UINT64_MAX;
+    std::uint64_t last = 0;
+    for (const LoggedLaunch& launch : call.launches) {
+        first = std::min({first, launch.stamps.queued, launch.stamps.start});
+        last = std::max(last, launch.stamps.end);
+    }
+    long double accounted = last - std::min(first, last);
+    for (const auto& [device, sum] : call.sums_by_device()) {
+        accounted += sum.ns;
+    }
+    const auto waited = static_cast<double>(call.phases[index_of(Phase::waiting)]);
+    const bool is_known = !call.launches.empty() && call.launches.size() == call.launch_count &&
+                          std::all_of(call.groups.begin(), call.groups.end(),
+                                      [](const auto& entry) { return entry.first.first.kind == CommandKind::kernel; });
+    return is_known && waited > 10 * accounted + 500'000 ? std::optional{waited} : std::nullopt;
 }
 
 std::optional<std::string> scaling_governor(const Path& sysfs) {
@@ -143,13 +199,42 @@ void check_host(Warnings& warnings, const TestResult& result, const Circumstance
 
 } // namespace
 
+std::vector<Warning> impossible_times_in(const TestResult& result, const Circumstances& seen,
+                                         const std::function<std::shared_ptr<const Activity>()>& another_call) {
+    Warnings warnings;
+    check_device_against_wall(warnings, result, seen);
+    const Measurement* const kernels = result.total_of(Subject::all_kernels);
+    if (kernels == nullptr || kernels->details().calls == 0U || kernels->details().partial || !seen.timed_wall_ns) {
+        return warnings;
+    }
+    const auto ns = kernels->median().as<double>();
+    const std::optional<Calibration> device = ns < 100'000 ? calibration_for(result) : std::nullopt;
+    if (device && 4 * ns < device->least_event) {
+        warnings.push_back(
+            {WarningKind::too_short, fmt::format("the device reports {} of work, and takes {} for an empty kernel",
+                                                 amount_text(ns), amount_text(device->least_event))});
+        return warnings;
+    }
+    // A busy host may be late in waking, but not every time.
+    std::optional<double> waited = *seen.timed_wall_ns > 10 * ns + 500'000 ? seen.timed_wall_ns : std::nullopt;
+    for (int call = 0; call < 8 && waited; ++call) {
+        waited = unaccounted_wait(*another_call());
+    }
+    if (waited) {
+        warnings.push_back(
+            {WarningKind::too_short, fmt::format("the device reports {} of work, but the host waited {} for it",
+                                                 amount_text(ns), amount_text(*waited))});
+    }
+    return warnings;
+}
+
 std::vector<Warning> warnings_for(const TestResult& result, const Circumstances& seen, const Settings& settings) {
     Warnings warnings;
     if (result.stop && !seen.is_empty) {
         check_samples(warnings, result, seen.paces, settings);
     }
     check_kernels(warnings, result);
-    check_device_against_wall(warnings, result);
+    check_device_against_wall(warnings, result, seen);
     if (!seen.throttled_by.empty()) {
         warnings.push_back(
             {WarningKind::throttled,

@@ -6,6 +6,7 @@
 
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 namespace clgauge::detail {
 
@@ -19,6 +20,29 @@ void Sum::add(const Sum& other) {
     estimated = estimated || other.estimated;
     unbounded = unbounded || other.unbounded;
     std::transform(faults.begin(), faults.end(), other.faults.begin(), faults.begin(), std::plus<>{});
+    for (std::size_t scope = 0; scope < shared.size(); ++scope) {
+        shared[scope] = {shared[scope].commands + other.shared[scope].commands,
+                         shared[scope].ns + other.shared[scope].ns};
+    }
+    skipped += other.skipped;
+    unbinned += other.unbinned;
+}
+
+Sum Sum::as_total(Scope scope) const {
+    Sum total = *this;
+    std::uint64_t& untold = total.faults[index_of(Fault::shared_stamps)];
+    for (std::size_t inner = 0; inner <= index_of(scope); ++inner) {
+        const SharedTime batches = std::exchange(total.shared[inner], {});
+        total.ns += batches.ns;
+        total.measured += batches.commands;
+        untold -= std::min(untold, batches.commands);
+    }
+    return total;
+}
+
+void EventUse::add(const EventUse& other) {
+    *this = {added + other.added,       flagged + other.flagged,     read + other.read,
+             optional + other.optional, lingering + other.lingering, queued + other.queued};
 }
 
 std::uint64_t Sum::fault_total() const {
@@ -81,9 +105,23 @@ std::uint64_t Activity::wall() const {
 double Activity::device_time() const {
     long double ns = 0;
     for (const auto& [key, group] : groups) {
-        ns += launch_count == 0 || key.first.kind == CommandKind::kernel ? group.sum.ns : 0;
+        ns += launch_count == 0 || key.first.kind == CommandKind::kernel
+                  ? group.sum.as_total(Scope::kernels_or_transfers).ns
+                  : 0;
     }
     return static_cast<double>(ns);
+}
+
+bool Activity::lacks_commands() const {
+    return lost != 0 || !unseen_work.empty() || (blind_spots & ledger::blind_spot::hides_commands) != 0;
+}
+
+std::map<DeviceDescription, Sum> Activity::sums_by_device() const {
+    std::map<DeviceDescription, Sum> sums;
+    for (const auto& [key, group] : groups) {
+        sums[key.first.device].add(group.sum.as_total(Scope::device));
+    }
+    return sums;
 }
 
 void Activity::append(const Activity& next) {
@@ -94,8 +132,11 @@ void Activity::append(const Activity& next) {
             mine.sequence += next_sequence;
             continue;
         }
+        const bool was_empty = mine.sum.calls == 0; // its commands were all carried over
         mine.sum.add(group.sum);
-        if (group.first) {
+        if (was_empty) {
+            mine.first = group.first;
+        } else if (group.first) {
             (several_processes ? mine.other_firsts : mine.later).add(*group.first);
         }
         mine.later.merge(group.later);
@@ -114,7 +155,11 @@ void Activity::append(const Activity& next) {
     for (const auto& [device, more] : next.busy) {
         Busy& mine = busy[device];
         mine = {mine.ns + more.ns, mine.placed + more.placed, mine.may_overlap || more.may_overlap,
-                mine.overlaps_unknown};
+                mine.overlaps_unknown || more.overlaps_unknown,
+                mine.most && more.most ? std::optional{*mine.most + *more.most} : std::nullopt};
+    }
+    for (const auto& [device, more] : next.events) {
+        events[device].add(more);
     }
     for (std::size_t i = 0; i < function_count; ++i) {
         const ledger::Call& more = next.calls[i];
@@ -124,21 +169,19 @@ void Activity::append(const Activity& next) {
     const std::uint64_t rejected = rejections.count + next.rejections.count;
     rejections = rejections.count != 0 ? rejections : next.rejections;
     rejections.count = rejected;
-    command_buffers += next.command_buffers;
+    unknown_commands.add(next.unknown_commands);
+    shares_process = shares_process || next.shares_process;
     lost += next.lost;
     blind_spots |= next.blind_spots;
     unseen_work.insert(next.unseen_work.begin(), next.unseen_work.end());
 }
 
 std::optional<double> busiest_share(const Activity& activity, std::uint64_t ns) {
-    std::map<DeviceDescription, Sum> sums;
-    for (const auto& [key, group] : activity.groups) {
-        sums[key.first.device].add(group.sum);
-    }
     std::optional<double> share;
-    for (const auto& [device, sum] : sums) {
+    for (const auto& [device, sum] : activity.sums_by_device()) {
         const std::optional<Sum> busy = busy_sum(activity.busy.at(device), sum);
-        if (!busy || sum.fault_total() != 0 || ns == 0) {
+        // Events lengthen short commands, and then tell nothing of how busy the device is without them.
+        if (!busy || sum.fault_total() != 0 || ns == 0 || busy->ns > 1.05L * ns) {
             return std::nullopt;
         }
         share = std::clamp(static_cast<double>(busy->ns / ns), share.value_or(0), 1.0);

@@ -35,8 +35,13 @@ struct Sum {
     bool estimated = false;
     bool unbounded = false; ///< too few samples to state a variance
     FaultCounts faults{};
+    SharedTimes shared{};
+    std::uint64_t skipped = 0;  ///< launches that sampling passed over, and that `ns` is scaled up for
+    std::uint64_t unbinned = 0; ///< commands whose time is in `ns`, but in no sample or histogram
 
     void add(const Sum& other);
+    /// Returns it as a total of that scope, which has the time of the batches that lie wholly inside.
+    Sum as_total(Scope scope) const;
     std::uint64_t fault_total() const;
 };
 
@@ -60,8 +65,22 @@ struct Busy {
     std::uint64_t ns = 0;     ///< the union of the placed commands
     std::uint64_t placed = 0; ///< their sum
     bool may_overlap = false;
-    bool overlaps_unknown = false; ///< added up from several processes
+    bool overlaps_unknown = false;         ///< added up from several processes, or picked out from several threads
+    std::optional<std::uint64_t> most = 0; ///< that all commands can have taken, with those that were not timed
 };
+
+/// What timing has asked of a device's driver, beyond what the program asks itself.
+struct EventUse {
+    std::uint64_t added = 0;     ///< events that only we wanted
+    std::uint64_t flagged = 0;   ///< the program's events that we had stamped
+    std::uint64_t read = 0;      ///< events of either sort whose stamps we read
+    std::uint64_t optional = 0;  ///< of `added`, those that --sample could do without
+    std::uint64_t lingering = 0; ///< of `flagged`, those that would be stamped even while we time nothing
+    double queued = 0;           ///< of `added` and `flagged`, about how many found the device still at work
+
+    void add(const EventUse& other);
+};
+using EventUses = std::map<DeviceDescription, EventUse>;
 
 /// The union of the placed commands is exact. The rest are taken to overlap as much as those did.
 /// Empty if sampling has hidden the overlap.
@@ -73,23 +92,29 @@ struct Activity {
     std::vector<LoggedLaunch> launches;
     std::uint64_t launch_count = 0;
     std::map<DeviceDescription, Busy> busy;
+    EventUses events;
     std::map<std::uint64_t, std::uint64_t> program_of_binary;
     std::array<ledger::Call, function_count> calls{};
     std::array<std::uint64_t, phase_count> phases{};
     ledger::Memory memory;
     ledger::Rejections rejections;
-    std::uint64_t command_buffers = 0;
+    ledger::UnknownCommands unknown_commands;
     std::uint64_t lost = 0;
     std::uint32_t blind_spots = 0;
     std::set<std::string> unseen_work; ///< a sentence for each cause of commands that no total holds
     std::uint64_t next_sequence = 0;
     bool whole_program = false; ///< from `clgauge run`
     bool several_processes = false;
+    bool shares_process = false; ///< another thread had a `Profiler` of its own meanwhile
 
     /// Appends what the same process did next, but for its memory.
     void append(const Activity& next);
 
     std::uint64_t wall() const;
+    /// Whether commands of any kernel or kind may have run that it does not hold.
+    bool lacks_commands() const;
+    /// Returns the sum of each device's commands.
+    std::map<DeviceDescription, Sum> sums_by_device() const;
     /// Of the kernels' sources; after a '/', of the binaries that the program read back, if any; and after a '-', of
     /// their names and options. Empty if there are none.
     std::string kernel_hash() const;
@@ -97,7 +122,8 @@ struct Activity {
     double device_time() const;
 };
 
-/// The busiest device's share of that time. Empty if there is none, or one of its commands has no time.
+/// The busiest device's share of that time. Empty if there is none, one of its commands has no time, or the
+/// times of their events do not fit into it.
 std::optional<double> busiest_share(const Activity& activity, std::uint64_t ns);
 
 /// What processes did side by side.

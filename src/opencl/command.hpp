@@ -3,7 +3,9 @@
 
 #include "opencl/functions.hpp"
 
+#include <algorithm>
 #include <tuple>
+#include <vector>
 
 namespace clgauge::detail {
 
@@ -18,6 +20,7 @@ enum class Fault : std::uint8_t {
     zero_stamp,
     backwards,
     too_long,
+    shared_stamps,
     zero_length,
     profiling_refused,
     queue_too_old,
@@ -27,10 +30,28 @@ enum class Fault : std::uint8_t {
 constexpr std::size_t fault_count = index_of(Fault::too_many_in_flight) + 1;
 using FaultCounts = std::array<std::uint64_t, fault_count>;
 
+/// The totals that commands belong to, the narrowest first. Commands that share their stamps have a time only together,
+/// which counts in the totals that hold them all.
+enum class Scope : std::uint8_t { variant, kernels_or_transfers, device };
+struct SharedTime {
+    std::uint64_t commands = 0;
+    std::uint64_t ns = 0;
+};
+using SharedTimes = std::array<SharedTime, index_of(Scope::device) + 1>;
+
+/// Stands for a thread that has had a `Profiler` of its own. All other threads are `ThreadTag{}`.
+enum class ThreadTag : std::uint32_t {};
+[[gnu::tls_model("initial-exec")]] inline thread_local ThreadTag own_thread_tag{};
+
+struct ThreadTags : std::vector<ThreadTag> {
+    bool has(ThreadTag tag) const { return std::find(begin(), end(), tag) != end(); }
+};
+
 /// What the host is doing. When threads do several at once, the first listed counts.
 enum class Phase : std::uint8_t { building, other_calls, waiting, mapped, rest };
 inline constexpr std::array phase_names{"building", "other calls", "waiting", "mapped", "rest"};
 constexpr std::size_t phase_count = phase_names.size();
+constexpr const char* overhead_phase = "overhead"; ///< is taken out of the others once they have been read
 
 /// Work sizes. Those past `dimensions` are 0, and so are the local ones when the driver chooses them.
 struct Shape {

@@ -109,7 +109,7 @@ std::vector<std::string> describe_blind_spots(std::uint32_t spots) {
     }
     if ((spots & ledger::blind_spot::extension_commands) != 0) {
         texts.emplace_back(
-            "the program looked up a clEnqueue function of an extension; commands sent through it are not timed");
+            "the program looked up more clEnqueue functions than can be watched, and their commands are not timed");
     }
     if ((spots & ledger::blind_spot::no_journal) != 0) {
         texts.emplace_back(
@@ -131,7 +131,9 @@ std::string describe(Fault fault) {
     case Fault::backwards:
         return "the driver gave an end before the start";
     case Fault::too_long:
-        return "the driver gave an end months after the start";
+        return "the driver's stamps span more time than passed between enqueuing and the end, so its timer is wrong";
+    case Fault::shared_stamps:
+        return "the driver gave several commands of an in-order queue the same stamps, so only their sum is known";
     case Fault::zero_length:
         return "the driver gave an end equal to the start: the kernel is shorter than the timer's tick, or the driver "
                "needs an update";

@@ -10,7 +10,7 @@
     X(clGetPlatformIDs) X(clGetDeviceIDs) X(clCreateContext) X(clCreateContextFromType) X(clReleaseContext) \
     X(clGetExtensionFunctionAddress) X(clGetExtensionFunctionAddressForPlatform) \
     X(clCreateCommandQueue) X(clCreateCommandQueueWithProperties) X(clRetainCommandQueue) X(clReleaseCommandQueue) \
-    X(clGetCommandQueueInfo) X(clFlush) X(clFinish) \
+    X(clGetCommandQueueInfo) X(clSetCommandQueueProperty) X(clFlush) X(clFinish) \
     X(clWaitForEvents) X(clGetEventInfo) X(clGetEventProfilingInfo) X(clCreateUserEvent) X(clSetUserEventStatus) \
     X(clCreateProgramWithSource) X(clCreateProgramWithBinary) X(clCreateProgramWithIL) \
     X(clCreateProgramWithBuiltInKernels) X(clBuildProgram) X(clCompileProgram) X(clLinkProgram) X(clGetProgramInfo) \
@@ -30,6 +30,12 @@
     X(clGetPlatformInfo) X(clGetDeviceInfo) X(clGetKernelInfo) X(clGetProgramBuildInfo) X(clGetMemObjectInfo) \
     X(clGetImageInfo) X(clRetainEvent) X(clReleaseEvent) X(clEnqueueMarker) X(clEnqueueMarkerWithWaitList) \
     X(clSetKernelArg) X(clReleaseKernel) X(clGetKernelWorkGroupInfo)
+
+// A program gets these by address, so they have no symbols.
+#define CLGAUGE_EXTENSION_FUNCTIONS(X) \
+    X(clEnqueueCommandBufferKHR) X(clEnqueueMigrateMemObjectEXT) \
+    X(clEnqueueMemcpyINTEL) X(clEnqueueMemFillINTEL) X(clEnqueueMemsetINTEL) X(clEnqueueMigrateMemINTEL) \
+    X(clEnqueueSVMMemcpyARM) X(clEnqueueSVMMemFillARM) X(clEnqueueSVMMapARM) X(clEnqueueSVMUnmapARM)
 // clang-format on
 
 #define CLGAUGE_FUNCTIONS(X) CLGAUGE_HOOKED_FUNCTIONS(X) CLGAUGE_CALLED_FUNCTIONS(X)
@@ -37,11 +43,13 @@
 namespace clgauge::detail {
 
 #define CLGAUGE_ENUMERATOR(name) name,
-enum class Function : std::uint8_t { CLGAUGE_FUNCTIONS(CLGAUGE_ENUMERATOR) };
+enum class Function : std::uint8_t {
+    CLGAUGE_FUNCTIONS(CLGAUGE_ENUMERATOR) CLGAUGE_EXTENSION_FUNCTIONS(CLGAUGE_ENUMERATOR)
+};
 #undef CLGAUGE_ENUMERATOR
 
 #define CLGAUGE_NAME(name) #name,
-inline constexpr std::array function_names{CLGAUGE_FUNCTIONS(CLGAUGE_NAME)};
+inline constexpr std::array function_names{CLGAUGE_FUNCTIONS(CLGAUGE_NAME) CLGAUGE_EXTENSION_FUNCTIONS(CLGAUGE_NAME)};
 #undef CLGAUGE_NAME
 
 constexpr std::size_t function_count = function_names.size();

@@ -21,7 +21,8 @@ enum class Kind : std::uint8_t {
 namespace flag {
 constexpr std::uint8_t leads_frame = 1; ///< no region around it is for the same frame
 constexpr std::uint8_t ends_anywhere = 2;
-constexpr std::uint8_t is_input = 4; ///< `frame` holds the number of its run, as the frame is not known yet
+constexpr std::uint8_t is_input = 4;    ///< `frame` holds the number of its run, as the frame is not known yet
+constexpr std::uint8_t leads_batch = 8; ///< its stamps are those of several commands, none of which has its own
 } // namespace flag
 
 struct Event {

@@ -67,7 +67,9 @@ void JournalReader::take_command(const journal::Event& event, const journal::Sta
     CommandEvent command{
         &about.shown, event.thread, is_input ? std::nullopt : known(event.frame), !is_input, event.from, event.to, {}};
     if (stamps.start != 0 && stamps.start <= stamps.end && event.name != 0) {
-        Execution& run = command.execution.emplace(about.clock->place(event.from, event.to, stamps));
+        const bool is_of_batch = (event.flags & journal::flag::leads_batch) != 0;
+        Execution& run =
+            (is_of_batch ? command.batch : command.execution).emplace(about.clock->place(event.from, event.to, stamps));
         // The offset has moved a little since the command before, which must not make the two overlap.
         if (const std::uint64_t overlap = *about.queue_end - std::min(*about.queue_end, run.start);
             about.shown.in_order && overlap <= 2 * run.error + 100) {

@@ -85,9 +85,9 @@ const KernelIdentity& KernelCatalog::identify(cl_kernel kernel) {
             return *known->second;
         }
     }
-    KernelIdentity identity{"[native kernel]", {}, 0};
+    KernelIdentity identity{kernel != nullptr ? "[command buffer]" : "[native kernel]", {}, 0};
     cl_program program = nullptr;
-    if (kernel != nullptr) {
+    if (kernel != nullptr && kernel != command_buffer()) {
         const std::string name = text_info(real.clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME);
         identity.name = name.empty() ? "[unnamed kernel]" : name;
         program = info<cl_program>(real.clGetKernelInfo, kernel, CL_KERNEL_PROGRAM).value_or(nullptr);

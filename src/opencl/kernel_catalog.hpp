@@ -53,6 +53,12 @@ public:
         return epochs_[slot_of<epoch_bits>(kernel)].load(std::memory_order_acquire);
     }
 
+    /// Returns the handle that stands for the commands of any command buffer.
+    static cl_kernel command_buffer() {
+        static char stand_in = 0;
+        return reinterpret_cast<cl_kernel>(&stand_in);
+    }
+
     /// May call the driver. The identity lives for good. Null stands for a native kernel.
     const KernelIdentity& identify(cl_kernel kernel);
 

@@ -15,6 +15,10 @@ std::uint64_t next_random(std::uint64_t& state) {
     return mixed ^ (mixed >> 31U);
 }
 
+Fault lack_of_event(Lane::Properties queue) {
+    return queue.is_profiled ? Fault::no_event : queue.if_unprofiled;
+}
+
 } // namespace
 
 Shape shape_of(const Command& command) {
@@ -39,7 +43,7 @@ std::size_t Lane::KeyHash::operator()(const TallyKey& key) const {
 Lane::Lane(KernelCatalog& kernels, Ledger* ledger, std::uint64_t number, std::uint64_t seed)
     : kernels_(kernels), ledger_(ledger), number_(number), random_(next_random(seed) ^ (number << 32U)) {}
 
-void Lane::bind(cl_command_queue queue, const Binding& binding) {
+void Lane::bind(cl_command_queue queue, const Binding& binding, Properties properties) {
     const Turn turn{collector_, Turn::IfTaken::wait};
     if (turn) {
         place_intervals(Effort::thorough);
@@ -50,6 +54,10 @@ void Lane::bind(cl_command_queue queue, const Binding& binding) {
         timeline_ = nullptr;
     }
     binding_ = binding;
+    properties_ = properties;
+    rules_ = {};
+    has_setter = keeps_flag = false;
+    read_clock();
     state_ = State::idle;
     routine_launches_ = 0;
     queue_.store(queue, std::memory_order_release);
@@ -82,21 +90,34 @@ ledger::Tally* Lane::look_up_tally(const Command& command, Recent& recent, std::
         kernel = &kernels_.identify(command.kernel);
         lock_.lock();
     }
-    TallyKey key{command.kind, kernel, command.region, binding_.device, shape_of(command)};
-    recent = {command.kernel, epoch, nullptr, key};
-    if (ledger_ == nullptr) {
-        return nullptr;
-    }
+    const TallyKey key{command.kind, kernel, command.region, binding_.device, shape_of(command), command.thread};
+    recent = {command.kernel, epoch, ledger_ != nullptr ? tally_of(key) : nullptr, key};
+    return recent.tally;
+}
+
+ledger::Tally* Lane::tally_of(TallyKey key) {
     auto known = tallies_.find(key);
-    if (known == tallies_.end() && kernel != nullptr && !ledger_->admits_shape(key)) {
+    if (known == tallies_.end() && key.kernel != nullptr && !ledger_->admits_shape(key)) {
         key.shape = {Shape::merged, {}, {}};
         known = tallies_.find(key);
     }
-    recent.tally = known != tallies_.end() ? known->second : ledger_->add_tally(key);
-    if (known == tallies_.end() && recent.tally != nullptr) {
-        tallies_.emplace(key, recent.tally);
+    if (known != tallies_.end()) {
+        return known->second;
     }
-    return recent.tally;
+    ledger::Tally* const tally = ledger_->add_tally(key);
+    if (tally != nullptr) {
+        tally->lane = static_cast<std::uint32_t>(number_);
+        tally->in_order = is_in_order();
+        tally->keeps_flag = keeps_flag;
+        tallies_.emplace(key, tally);
+    }
+    return tally;
+}
+
+bool Lane::is_used_only_by(const ThreadTags& threads) {
+    const std::lock_guard guard{lock_};
+    return !tallies_.empty() && std::all_of(tallies_.begin(), tallies_.end(),
+                                            [&](const auto& entry) { return threads.has(entry.first.thread); });
 }
 
 bool Lane::chooses(const Command& command, std::uint32_t one_in) {
@@ -139,7 +160,7 @@ ledger::Ref<ledger::Launch> Lane::log_launch(ledger::Tally& tally, const Enqueue
         launch.tally = ledger_->ref_to(tally);
         launch.host_before = enqueued.host_before;
         launch.host_after = enqueued.host_after;
-        launch.fault = binding_.unprofiled.value_or(enqueued.event != nullptr ? Fault::unfinished : Fault::no_event);
+        launch.fault = enqueued.event != nullptr ? Fault::unfinished : lack_of_event(properties());
         header.launches[number] = ref;
     }
     return ref;
@@ -157,6 +178,10 @@ bool Lane::count(const Command& command, const Enqueued& enqueued) {
     const std::uint64_t index = tally->timed();
     tally->skipped += enqueued.timed ? 0U : 1U;
     ++tally->calls;
+    tally->framed += enqueued.is_in_frame ? 1U : 0U;
+    if (enqueued.is_programs_event) {
+        count_programs_event(*tally, enqueued.event != nullptr);
+    }
     ledger::Ref<ledger::Launch> launch;
     if (command.kind != CommandKind::kernel) {
         tally->bytes += enqueued.bytes.value_or(0);
@@ -164,18 +189,22 @@ bool Lane::count(const Command& command, const Enqueued& enqueued) {
     } else if (is_logging()) {
         launch = log_launch(*tally, enqueued);
     }
+    ends_with_skipped_ = !enqueued.timed;
     if (!enqueued.timed) {
+        ++skipped_;
         return false;
     }
+    last_timed_ = enqueued.not_before;
     const bool keeps = enqueued.event != nullptr && in_flight() < limits::in_flight;
     if (keeps) {
-        Pending& pending = hold(enqueued.event, tally);
+        Pending& pending = hold(enqueued.event, tally, enqueued.not_before);
         pending.sample = index < ledger::Tally::kept ? keep_sample(*tally, index) : ledger::Ref<ledger::Sample>{};
         pending.launch = launch;
         pending.entry = enqueued.entry;
+        pending.opening = enqueued.opening;
     } else {
-        ++tally->refusals[index_of(enqueued.event != nullptr ? Fault::too_many_in_flight
-                                                             : binding_.unprofiled.value_or(Fault::no_event))];
+        ++tally
+              ->refusals[index_of(enqueued.event != nullptr ? Fault::too_many_in_flight : lack_of_event(properties()))];
     }
     return keeps;
 }
@@ -190,8 +219,10 @@ void Lane::record(const Command& command, const Enqueued& enqueued, std::uint32_
         due = (!std::exchange(collected_since_tick_, false) && orders >= wants::tick) || due;
     }
     lock_.unlock();
-    if (!kept && enqueued.event != nullptr) {
-        real.clReleaseEvent(enqueued.event);
+    for (cl_event event : {enqueued.event, enqueued.opening}) {
+        if (!kept && event != nullptr) {
+            real.clReleaseEvent(event);
+        }
     }
     if (!kept && enqueued.entry != nullptr) {
         Journal::finished(enqueued.entry, {});
@@ -222,7 +253,9 @@ void Lane::launch_took(Function function, std::uint64_t ns, Phase during) {
         return;
     }
     ledger::LaunchTime& time = ledger_->header().launch_times[number_ % ledger_->header().launch_times.size()];
-    const auto which = index_of(function) - index_of(ledger::LaunchTime::functions.front());
+    const auto& functions = ledger::LaunchTime::functions;
+    const auto which =
+        static_cast<std::size_t>(std::find(functions.begin(), functions.end(), function) - functions.begin());
     time.counts[which].fetch_add(1, std::memory_order_relaxed);
     time.ns[which].fetch_add(ns, std::memory_order_relaxed);
     time.during[index_of(during)].fetch_add(ns, std::memory_order_relaxed);

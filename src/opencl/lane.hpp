@@ -1,7 +1,10 @@
 // All that the recorder keeps for one queue. No lock is shared between queues, and none is held over a driver call.
 #pragma once
 
+#include "opencl/driver_habits.hpp"
 #include "opencl/ledger.hpp"
+#include "opencl/stamp_rules.hpp"
+#include "os/steady_time.hpp"
 
 #include <optional>
 #include <unordered_map>
@@ -19,14 +22,19 @@ struct Command {
     const std::size_t* local = nullptr;
     const std::string* region = nullptr;
     bool is_input = false; ///< it brings data to the device
+    ThreadTag thread = own_thread_tag;
 };
 
 Shape shape_of(const Command& command);
 
 /// What came of enqueuing it.
 struct Enqueued {
-    cl_event event = nullptr; ///< the lane releases it
+    cl_event event = nullptr;   ///< the lane releases it
+    cl_event opening = nullptr; ///< a marker whose end stands for the command's start; the lane releases it
     bool timed = true;
+    bool is_programs_event = false; ///< the program asked for an event itself
+    bool is_in_frame = false;
+    std::uint64_t not_before = 0; ///< a steady time before the call
     std::optional<std::uint64_t> bytes;
     std::uint64_t host_before = 0; ///< 0 if the call was not timed
     std::uint64_t host_after = 0;
@@ -38,23 +46,41 @@ class alignas(64) Lane {
 public:
     struct Binding {
         const DeviceDescription* device = nullptr;
+        DriverHabits habits;
+        std::uint64_t tick = 0; ///< the timer's stated resolution
+    };
+    /// What the program may change while the queue lives.
+    struct alignas(4) Properties {
         bool in_order = true;
-        std::optional<Fault> unprofiled;
+        bool is_profiled = true;
+        bool has_our_flag = false; ///< it profiles only because we asked
+        Fault if_unprofiled = Fault::queue_too_old;
     };
     enum class Effort { quick, thorough };
 
     Lane(KernelCatalog& kernels, Ledger* ledger, std::uint64_t number, std::uint64_t seed);
 
-    void bind(cl_command_queue queue, const Binding& binding);
+    void bind(cl_command_queue queue, const Binding& binding, Properties properties);
     /// Returns once no `retain_queue` is under way.
     void unbind();
     cl_command_queue queue() const { return queue_.load(std::memory_order_acquire); }
     /// The queue with a reference for the caller, or null if it has gone.
     cl_command_queue retain_queue();
-    bool is_profiled() const { return !binding_.unprofiled; }
-    bool is_in_order() const { return binding_.in_order; }
+    Properties properties() const { return properties_.load(std::memory_order_relaxed); }
+    void set_properties(Properties properties) { properties_ = properties; }
+    bool is_profiled() const { return properties().is_profiled; }
+    bool is_in_order() const { return properties().in_order; }
+    const DriverHabits& habits() const { return binding_.habits; }
     std::uint64_t number() const { return number_; }
     const DeviceDescription* device() const { return binding_.device; }
+
+    /// Returns the steady time that was last read for this queue, which bounds an enqueue at no cost.
+    std::uint64_t last_clock() const { return last_clock_.load(std::memory_order_relaxed); }
+    std::uint64_t read_clock() {
+        const std::uint64_t now = steady_ns();
+        last_clock_.store(now, std::memory_order_relaxed);
+        return now;
+    }
 
     /// Draws lots for --sample.
     bool chooses(const Command& command, std::uint32_t one_in);
@@ -72,7 +98,8 @@ public:
     void allow_routine_launches(bool calls_are_timed);
 
     /// What `record` does, if the launch is like its kernel's last one and nothing is due. Otherwise nothing.
-    [[gnu::always_inline]] bool record_repeat(const Command& launch, cl_event event) {
+    [[gnu::always_inline]] bool record_repeat(const Command& launch, cl_event event, bool is_programs_event,
+                                              std::uint64_t not_before) {
         const std::lock_guard guard{lock_};
         const Recent& recent = recent_[slot_of<recent_bits>(launch.kernel)];
         if (!recent.matches(launch, kernels_.epoch_of(launch.kernel)) || recent.tally->timed() < ledger::Tally::kept ||
@@ -80,14 +107,20 @@ public:
             return false;
         }
         ++recent.tally->calls;
-        hold(event, recent.tally);
+        if (is_programs_event) {
+            count_programs_event(*recent.tally, true);
+        }
+        hold(event, recent.tally, not_before);
         return true;
     }
 
     /// Reads and releases the events that have finished. Only a thorough one waits for another thread's.
     void collect(Effort effort);
-    /// Collects for the last time into the old ledger. What is still running stays unfinished there.
-    void switch_to(Ledger* ledger);
+    /// Collects for the last time into the old ledger. What is still running stays unfinished there, unless one of the
+    /// threads `going_on` enqueued it.
+    void switch_to(Ledger* ledger, const ThreadTags& going_on);
+    /// Whether the commands in the current ledger are all from those threads, and there are some.
+    bool is_used_only_by(const ThreadTags& threads);
     bool holds(cl_event event);
     bool has_events() {
         const std::lock_guard guard{lock_};
@@ -114,11 +147,22 @@ public:
             used.store(true, std::memory_order_relaxed);
         }
     }
-    void mark_finishing() { advance(State::busy, State::finishing); }
-    void mark_finished() { advance(State::finishing, State::idle); }
+    /// Returns what `mark_finished` takes once the wait for the whole queue is over.
+    std::uint64_t mark_finishing() {
+        advance(State::busy, State::finishing);
+        return habits().polling != Polling::status ? held_so_far() : 0;
+    }
+    void mark_finished(std::uint64_t held) {
+        advance(State::finishing, State::idle);
+        awaited_.store(held, std::memory_order_relaxed);
+    }
+    /// The program has seen that event finish, and so in an in-order queue all before it.
+    void mark_awaited(cl_event event);
     bool is_idle() const { return state_.load() == State::idle; }
 
     std::atomic<bool> used{false};
+    std::atomic<bool> has_setter{false};              ///< its driver is known to have clSetCommandQueueProperty
+    std::atomic<bool> keeps_flag{false};              ///< the driver cannot switch its profiling off
     std::atomic<int> references{0};                   ///< the program's, to the queue
     alignas(64) std::atomic<std::thread::id> maker{}; ///< these two are read by every thread, so they lie apart
     Lane* next = nullptr;
@@ -133,9 +177,14 @@ private:
     struct Pending {
         cl_event event;
         ledger::Tally* tally;
+        std::uint64_t not_before;
         ledger::Ref<ledger::Sample> sample;
         ledger::Ref<ledger::Launch> launch;
         JournalEntry* entry;
+        cl_event opening;
+
+        /// Whether its duration is all that anybody wants of it.
+        bool is_routine() const { return !sample && !launch && entry == nullptr && opening == nullptr; }
     };
 
     /// The tally that a kernel handle last went to.
@@ -147,7 +196,7 @@ private:
 
         [[gnu::always_inline]] bool matches(const Command& command, std::uint32_t current_epoch) const {
             if (kernel != command.kernel || epoch != current_epoch || key.region != command.region ||
-                tally == nullptr || key.shape.dimensions != command.dimensions) {
+                tally == nullptr || key.shape.dimensions != command.dimensions || key.thread != command.thread) {
                 return false;
             }
             for (cl_uint i = 0; i < command.dimensions; ++i) {
@@ -166,27 +215,46 @@ private:
 
     void advance(State from, State to) { state_.compare_exchange_strong(from, to); }
 
+    std::uint64_t held_so_far() {
+        const std::lock_guard guard{lock_};
+        return retired_ + in_flight();
+    }
+
     // With `lock_` held, which the first two may let go of for a while.
     ledger::Tally* tally_for(const Command& command);
     ledger::Tally* look_up_tally(const Command& command, Recent& recent, std::uint32_t epoch);
+    ledger::Tally* tally_of(TallyKey key);
     std::size_t in_flight() const { return incoming_.size() + held_count_; }
     bool count(const Command& command, const Enqueued& enqueued);
     ledger::Ref<ledger::Sample> keep_sample(ledger::Tally& tally, std::uint64_t index);
     ledger::Ref<ledger::Launch> log_launch(ledger::Tally& tally, const Enqueued& enqueued);
 
-    [[gnu::always_inline]] Pending& hold(cl_event event, ledger::Tally* tally) {
+    void count_programs_event(ledger::Tally& tally, bool is_timed) const {
+        tally.borrowed += is_timed ? 1U : 0U;
+        tally.flagged += properties().has_our_flag ? 1U : 0U;
+    }
+
+    [[gnu::always_inline]] Pending& hold(cl_event event, ledger::Tally* tally, std::uint64_t not_before) {
         // Field by field: a copy of the whole would stall on the stores that had just built it.
         Pending& pending = incoming_.emplace_back();
         pending.event = event;
         pending.tally = tally;
+        pending.not_before = not_before;
         return pending;
     }
 
     // In the collector's turn.
     void read_finished(Effort effort);
-    void read_event(const Pending& pending, cl_int status);
-    void read_unusual_event(const Pending& pending, std::optional<Fault> fault, ledger::Interval interval);
-    void start_run(ledger::Tally* tally);
+    void take_incoming();
+    bool may_ask_status(const Pending& pending, std::size_t place, Effort effort) const;
+    void read_unusual_event(const Pending& pending, cl_int status, std::size_t place);
+    void book_runs(const Pending* first, std::size_t count);
+    void book_each(const Pending* first, std::size_t count, std::uint64_t seen);
+    void book(const Pending& pending, const FinishedCommand& command, std::uint64_t seen);
+    void book_batch(const Pending* first, std::size_t leader);
+    void bound_skipped_launches();
+    void carry_over(Pending& pending, Ledger& old_ledger, const TallyKey& key);
+    Ledger::SharedTimeline& timeline();
     void place_intervals(Effort effort);
 
     alignas(64) std::atomic<cl_command_queue> queue_{nullptr};
@@ -195,17 +263,24 @@ private:
     std::atomic<std::uint32_t> routine_launches_{0};
     std::atomic<std::uint32_t> orders_seen_{0};
     std::atomic<std::uint32_t> untimed_launches_{0};
+    std::atomic<Properties> properties_{Properties{}};
+    std::atomic<std::uint64_t> last_clock_{0};
     Binding binding_;
     KernelCatalog& kernels_;
 
     SpinLock lock_;
     std::size_t held_count_ = 0;
+    std::uint64_t retired_ = 0;             ///< events that were held once
+    std::atomic<std::uint64_t> awaited_{0}; ///< the program has waited for so many of the first that were held
     std::uint32_t turned_away_ = 0;
     Ledger* ledger_; ///< changed under `lock_` and in the collector's turn
     std::uint64_t number_;
     std::uint64_t random_;
     std::uint32_t quick_launches_ = 0;
     std::uint32_t left_in_burst_ = 0;
+    std::uint64_t skipped_ = 0;    ///< launches that sampling has passed over in this ledger
+    std::uint64_t last_timed_ = 0; ///< a steady time before the last timed command was enqueued
+    bool ends_with_skipped_ = false;
     bool collected_since_tick_ = false;
     std::vector<Pending> incoming_;
     std::array<Recent, (1U << recent_bits) + command_kind_names.size()> recent_{};
@@ -217,8 +292,8 @@ private:
     std::vector<ledger::Interval> intervals_;
     std::vector<ledger::Interval> scratch_;
     Ledger::SharedTimeline* timeline_ = nullptr;
-    ledger::Tally* run_tally_ = nullptr; ///< of the intervals from `run_start_` on, which are not counted yet
-    std::size_t run_start_ = 0;
+    std::vector<FinishedCommand> finished_; ///< filled only when an event that is being read is not routine
+    StampRules rules_;
 };
 
 } // namespace clgauge::detail

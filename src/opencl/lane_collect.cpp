@@ -1,41 +1,14 @@
 // A lane's side that reads the events of finished commands.
 #include "opencl/journal.hpp"
 #include "opencl/symbol_table.hpp"
-#include "opencl/timeline.hpp"
 
 #include <algorithm>
 
 namespace clgauge::detail {
 namespace {
 
-constexpr std::uint64_t longest = std::uint64_t{1} << 52U; // 52 days
-
 bool read_stamp(cl_event event, cl_profiling_info name, cl_ulong& stamp) {
     return real.clGetEventProfilingInfo(event, name, sizeof stamp, &stamp, nullptr) == CL_SUCCESS;
-}
-
-bool is_plausible(ledger::Interval interval) {
-    return interval.start != 0 && interval.start < interval.end && interval.end - interval.start < longest;
-}
-
-bool has_no_work_items(const Shape& shape) {
-    const auto sizes = shape.global.begin();
-    return shape.dimensions != Shape::merged && std::count(sizes, sizes + shape.dimensions, 0U) != 0;
-}
-
-std::optional<Fault> fault_of(ledger::Interval interval, const ledger::Tally& tally) {
-    if (is_plausible(interval)) {
-        return std::nullopt;
-    }
-    if (interval.start == 0 || interval.end == 0) {
-        return Fault::zero_stamp;
-    }
-    if (interval.end != interval.start) {
-        return interval.end < interval.start ? Fault::backwards : Fault::too_long;
-    }
-    // Mapping shared memory really takes no time, and so does an empty range, but no kernel runs in none.
-    const bool ran = tally.kind == CommandKind::kernel && !has_no_work_items(tally.shape);
-    return ran ? std::optional{Fault::zero_length} : std::nullopt;
 }
 
 std::uint64_t stamp_or_zero(cl_event event, cl_profiling_info name) {
@@ -43,78 +16,70 @@ std::uint64_t stamp_or_zero(cl_event event, cl_profiling_info name) {
     return read_stamp(event, name, stamp) && stamp != UINT64_MAX ? stamp : 0;
 }
 
-void log_stamps(ledger::Launch& launch, cl_event event, ledger::Interval interval) {
-    launch.queued = stamp_or_zero(event, CL_PROFILING_COMMAND_QUEUED);
-    launch.flushed = stamp_or_zero(event, CL_PROFILING_COMMAND_SUBMIT);
-    launch.start = interval.start;
-    launch.end = interval.end;
-    launch.measured = true;
-}
+/// Tells at almost no cost that `StampRules` would find nothing wrong with routine commands, as is usual.
+struct QuickCheck {
+    std::uint64_t last_end = 0;
+    std::uint64_t sum = 0;
+    std::uint64_t latest = 0; ///< the host's time cannot be earlier
+    bool overlaps = false;
+    bool is_odd = false;
+
+    [[gnu::always_inline]] void add(std::uint64_t start, std::uint64_t end, std::uint64_t not_before) {
+        const std::uint64_t duration = end - start;
+        is_odd |= start == 0 || (duration - 1) >> 48U != 0;
+        overlaps |= start < last_end;
+        last_end = end;
+        sum += duration;
+        latest = std::max(latest, not_before + duration);
+    }
+
+    bool passes(bool in_order, std::uint64_t not_before, std::uint64_t seen) const {
+        return !is_odd && latest <= seen && (!in_order || (!overlaps && not_before + sum <= seen));
+    }
+};
 
 } // namespace
 
-// Durations are counted a run at a time, which costs less than counting each between two calls to the driver.
-[[gnu::noinline]] void Lane::start_run(ledger::Tally* tally) {
-    if (run_tally_ != nullptr) {
-        ledger_->add_to_histogram(*run_tally_, intervals_.data() + run_start_, intervals_.data() + intervals_.size());
-    }
-    run_tally_ = tally;
-    run_start_ = intervals_.size();
-}
-
-[[gnu::noinline]] void Lane::read_unusual_event(const Pending& pending, std::optional<Fault> fault,
-                                                ledger::Interval interval) {
-    start_run(nullptr);
-    ledger::Tally& tally = *pending.tally;
-    fault = fault ? fault : fault_of(interval, tally);
-    if (pending.entry != nullptr) {
-        Journal::finished(pending.entry,
-                          fault ? journal::Stamps{}
-                                : journal::Stamps{stamp_or_zero(pending.event, CL_PROFILING_COMMAND_QUEUED),
-                                                  interval.start, interval.end, steady_ns()});
-    }
-    if (fault) {
-        ++tally.faults[index_of(*fault)];
-        if (pending.launch) {
-            ledger_->at(pending.launch).fault = *fault;
-        }
-        return;
-    }
-    if (pending.sample) {
-        ledger_->at(pending.sample).duration = interval.end - interval.start;
-    } else {
-        ledger_->add_to_histogram(tally, &interval, &interval + 1);
-    }
-    if (pending.launch) {
-        log_stamps(ledger_->at(pending.launch), pending.event, interval);
-    }
-    intervals_.push_back(interval);
-}
-
-[[gnu::always_inline]] inline void Lane::read_event(const Pending& pending, cl_int status) {
-    cl_ulong start = 0;
-    cl_ulong end = 0;
+/// Reads what is wanted of it beside its interval, while the event is still ours.
+[[gnu::noinline]] void Lane::read_unusual_event(const Pending& pending, cl_int status, std::size_t place) {
+    finished_.resize(place + 1);
+    FinishedCommand& command = finished_.back();
+    ledger::Interval& interval = intervals_.back();
+    const bool is_opened = pending.opening != nullptr;
     if (status < 0) {
-        read_unusual_event(pending, Fault::aborted, {});
-    } else if (!read_stamp(pending.event, CL_PROFILING_COMMAND_START, start) ||
-               !read_stamp(pending.event, CL_PROFILING_COMMAND_END, end)) {
-        read_unusual_event(pending, Fault::unavailable, {});
-    } else if (pending.sample || pending.launch || pending.entry != nullptr || !is_plausible({start, end})) {
-        read_unusual_event(pending, std::nullopt, {start, end});
-    } else {
-        if (pending.tally != run_tally_) {
-            start_run(pending.tally);
+        command.fault = Fault::aborted;
+    } else if (!read_stamp(is_opened ? pending.opening : pending.event,
+                           is_opened ? CL_PROFILING_COMMAND_END : CL_PROFILING_COMMAND_START, interval.start) ||
+               !read_stamp(pending.event, CL_PROFILING_COMMAND_END, interval.end)) {
+        command.fault = Fault::unavailable;
+    } else if (pending.launch || pending.entry != nullptr) {
+        cl_event first = is_opened ? pending.opening : pending.event;
+        command.queued = stamp_or_zero(first, CL_PROFILING_COMMAND_QUEUED);
+        if (pending.launch) {
+            ledger_->at(pending.launch).flushed = stamp_or_zero(first, CL_PROFILING_COMMAND_SUBMIT);
         }
-        ledger::Interval& interval = intervals_.emplace_back();
-        interval.start = start;
-        interval.end = end;
+    }
+    if (is_opened) {
+        real.clReleaseEvent(pending.opening);
     }
 }
 
-void Lane::read_finished(Effort effort) {
-    lock_.lock();
-    const std::size_t arrived = incoming_.size();
-    held_count_ += arrived;
+/// `place` counts from the oldest event that is held. The question must not hold up the program, or move its work.
+[[gnu::noinline]] bool Lane::may_ask_status(const Pending& pending, std::size_t place, Effort effort) const {
+    if (retired_ + place < awaited_.load(std::memory_order_relaxed)) {
+        return true;
+    }
+    if (habits().polling == Polling::end_stamp) {
+        cl_ulong end = 0;
+        return read_stamp(pending.event, CL_PROFILING_COMMAND_END, end);
+    }
+    // A program may wait in ways that we do not see. Its commands' times are then worth the risk of a short block.
+    return effort == Effort::thorough || held_.size() - first_held_ > place + limits::in_flight / 2;
+}
+
+void Lane::take_incoming() {
+    const std::lock_guard guard{lock_};
+    held_count_ += incoming_.size();
     collected_since_tick_ = true;
     if (held_.empty()) {
         held_.swap(incoming_);
@@ -122,25 +87,56 @@ void Lane::read_finished(Effort effort) {
         held_.insert(held_.end(), incoming_.begin(), incoming_.end());
         incoming_.clear();
     }
-    lock_.unlock();
+}
 
+void Lane::read_finished(Effort effort) {
+    const std::size_t held_before = held_.size();
+    take_incoming();
+    const bool in_order = is_in_order();
+    const bool asks_freely = habits().polling == Polling::status;
     // A quick look passes over a bounded number of running commands, so a long backlog never makes it quadratic.
-    std::size_t passes = effort == Effort::thorough ? held_.size() : binding_.in_order ? 0 : 64 + 2 * arrived;
+    std::size_t passes = effort == Effort::thorough && (asks_freely || !in_order) ? held_.size()
+                         : in_order                                               ? 0
+                                    : 64 + 2 * (held_.size() - held_before);
+    QuickCheck check{rules_.last.end};
+    std::size_t count = 0; // the finished ones are moved to the front
     std::size_t position = first_held_;
     for (const std::size_t end = held_.size(); position < end; ++position) {
         const Pending& pending = held_[position];
-        cl_int status = CL_COMPLETE; // a driver that will not say is judged by its stamps
-        real.clGetEventInfo(pending.event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
-        if (status <= CL_COMPLETE) {
-            read_event(pending, status);
-            real.clReleaseEvent(pending.event);
-        } else if (passes-- > 0) {
+        cl_int status = CL_RUNNING;
+        if (asks_freely || may_ask_status(pending, position - first_held_, effort)) {
+            status = CL_COMPLETE; // a driver that will not say is judged by its stamps
+            real.clGetEventInfo(pending.event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
+        }
+        if (status > CL_COMPLETE) {
+            if (passes-- == 0) {
+                break;
+            }
             held_.push_back(pending);
+            continue;
+        }
+        ledger::Interval& interval = intervals_.emplace_back();
+        if (status == CL_COMPLETE && pending.is_routine() &&
+            read_stamp(pending.event, CL_PROFILING_COMMAND_START, interval.start) &&
+            read_stamp(pending.event, CL_PROFILING_COMMAND_END, interval.end)) {
+            check.add(interval.start, interval.end, pending.not_before);
         } else {
-            break;
+            read_unusual_event(pending, status, count);
+        }
+        real.clReleaseEvent(pending.event);
+        if (const std::size_t front = first_held_ + count++; front != position) {
+            held_[front] = pending;
         }
     }
-    start_run(nullptr);
+    if (count != 0) {
+        const std::uint64_t seen = read_clock();
+        const Pending* const first = &held_[first_held_];
+        if (finished_.empty() && check.passes(in_order, first->not_before, seen)) {
+            book_runs(first, count);
+        } else {
+            book_each(first, count, seen);
+        }
+    }
     first_held_ = position;
     if (first_held_ >= held_.size() / 2) {
         held_.erase(held_.begin(), held_.begin() + static_cast<std::ptrdiff_t>(std::exchange(first_held_, 0)));
@@ -149,32 +145,9 @@ void Lane::read_finished(Effort effort) {
 
     const std::lock_guard guard{lock_};
     held_count_ = held_.size() - first_held_;
-}
-
-void Lane::place_intervals(Effort effort) {
-    constexpr std::size_t backlog_limit = 4096;
-    if (intervals_.empty()) {
-        return;
-    }
-    timeline_ = timeline_ != nullptr ? timeline_ : &ledger_->timeline_of(*binding_.device);
-    Ledger::SharedTimeline& shared = *timeline_;
-    std::unique_lock guard{shared.lock, std::try_to_lock};
-    if (!guard && effort == Effort::thorough) {
-        guard.lock();
-    }
-    if (guard && shared.timeline != nullptr) {
-        shared.first_lane = shared.first_lane == UINT64_MAX ? number_ : shared.first_lane;
-        shared.timeline->may_overlap =
-            shared.timeline->may_overlap || shared.first_lane != number_ || !binding_.in_order;
-    }
-    // A queue that lags far behind another would merge the same long tail for each small batch.
-    const bool is_due = effort == Effort::thorough || intervals_.size() > backlog_limit;
-    const std::size_t tail_limit = is_due ? SIZE_MAX : 1024 + 2 * intervals_.size();
-    const bool is_placed =
-        guard && (shared.timeline == nullptr || place(*shared.timeline, intervals_, scratch_, tail_limit));
-    // Rather than make queues take turns, a backlog is dropped. The busy time then says that it is an estimate.
-    if (is_placed || is_due) {
-        intervals_.clear();
+    retired_ += count;
+    if (skipped_ != 0) {
+        bound_skipped_launches();
     }
 }
 
@@ -184,15 +157,43 @@ void Lane::collect(Effort effort) {
     }
 }
 
-void Lane::switch_to(Ledger* ledger) {
+/// Counts a running command in the new ledger instead of the old one.
+void Lane::carry_over(Pending& pending, Ledger& old_ledger, const TallyKey& key) {
+    ledger::Tally* const tally = tally_of(key);
+    if (tally == nullptr) {
+        return;
+    }
+    ++pending.tally->carried;
+    Pending& carried = incoming_.emplace_back(pending);
+    pending.event = nullptr;
+    carried.tally = tally;
+    const std::uint64_t index = tally->calls++;
+    carried.sample = index < ledger::Tally::kept ? keep_sample(*tally, index) : ledger::Ref<ledger::Sample>{};
+    if (pending.launch) {
+        ledger::Launch& logged = old_ledger.at(pending.launch);
+        logged.tally = {};
+        Enqueued call;
+        call.event = carried.event;
+        call.host_before = logged.host_before;
+        call.host_after = logged.host_after;
+        carried.launch = log_launch(*tally, call);
+    }
+}
+
+void Lane::switch_to(Ledger* ledger, const ThreadTags& going_on) {
     const Turn turn{collector_, Turn::IfTaken::wait};
     read_finished(Effort::thorough);
     {
         const std::lock_guard guard{lock_};
         held_.insert(held_.end(), incoming_.begin(), incoming_.end());
         incoming_.clear();
-        held_count_ = 0;
-        ledger_ = ledger;
+        std::unordered_map<const ledger::Tally*, TallyKey> carried_keys;
+        for (const auto& [key, tally] : tallies_) {
+            if (first_held_ < held_.size() && going_on.has(key.thread)) {
+                carried_keys.emplace(tally, key);
+            }
+        }
+        Ledger* const old_ledger = std::exchange(ledger_, ledger);
         timeline_ = nullptr;
         tallies_.clear();
         for (Recent& recent : recent_) {
@@ -202,11 +203,24 @@ void Lane::switch_to(Ledger* ledger) {
         routine_launches_ = 0;
         untimed_launches_ = 0;
         quick_launches_ = 0;
+        skipped_ = 0;
+        for (std::size_t i = first_held_; i < held_.size(); ++i) {
+            if (const auto key = carried_keys.find(held_[i].tally); key != carried_keys.end()) {
+                carry_over(held_[i], *old_ledger, key->second);
+            }
+        }
+        retired_ += held_.size() - first_held_ - incoming_.size();
+        held_count_ = 0;
     }
     for (; first_held_ < held_.size(); ++first_held_) {
-        real.clReleaseEvent(held_[first_held_].event);
-        if (held_[first_held_].entry != nullptr) {
-            Journal::finished(held_[first_held_].entry, {});
+        if (const Pending& dropped = held_[first_held_]; dropped.event != nullptr) {
+            real.clReleaseEvent(dropped.event);
+            if (dropped.opening != nullptr) {
+                real.clReleaseEvent(dropped.opening);
+            }
+            if (dropped.entry != nullptr) {
+                Journal::finished(dropped.entry, {});
+            }
         }
     }
     held_.clear();
@@ -219,6 +233,20 @@ bool Lane::holds(cl_event event) {
     const std::lock_guard guard{lock_};
     return std::any_of(incoming_.begin(), incoming_.end(), is_it) ||
            std::any_of(held_.begin() + static_cast<std::ptrdiff_t>(first_held_), held_.end(), is_it);
+}
+
+void Lane::mark_awaited(cl_event event) {
+    if (habits().polling == Polling::status || !is_in_order()) {
+        return;
+    }
+    if (const Turn turn{collector_, Turn::IfTaken::give_up}) {
+        take_incoming();
+        const auto oldest = held_.begin() + static_cast<std::ptrdiff_t>(first_held_);
+        const auto found = std::find_if(oldest, held_.end(), [&](const Pending& each) { return each.event == event; });
+        if (found != held_.end()) {
+            awaited_ = std::max(awaited_.load(), retired_ + static_cast<std::uint64_t>(found - oldest) + 1);
+        }
+    }
 }
 
 } // namespace clgauge::detail

@@ -24,13 +24,18 @@ void Ledger::clear() {
     devices_.clear();
 }
 
-std::uint32_t Ledger::reserve(std::size_t size) {
-    const std::uint64_t offset = used_.fetch_add(rounded(size), std::memory_order_relaxed);
-    return offset + size <= block_.size() ? static_cast<std::uint32_t>(offset) : 0;
+std::uint32_t Ledger::reserve(std::size_t size, std::size_t end) {
+    std::uint64_t offset = used_.load(std::memory_order_relaxed);
+    while (offset + size <= end) {
+        if (used_.compare_exchange_weak(offset, offset + rounded(size), std::memory_order_relaxed)) {
+            return static_cast<std::uint32_t>(offset);
+        }
+    }
+    return 0;
 }
 
 ledger::Text Ledger::write(std::string_view text) {
-    const ledger::Ref<char> first{text.empty() ? 0 : reserve(text.size())};
+    const ledger::Ref<char> first{text.empty() ? 0 : reserve(text.size(), usual_end())};
     if (!first) {
         return {};
     }
@@ -89,6 +94,8 @@ void Ledger::add_to_histogram(ledger::Tally& tally, const ledger::Interval* firs
         }
         if (octave) {
             ++at(octave)[bucket % Sketch::steps];
+        } else {
+            ++tally.unbinned;
         }
         const double distance = as_real - static_cast<double>(static_cast<std::int64_t>(pivot));
         squares += distance * distance;
@@ -119,9 +126,9 @@ ledger::Tally* Ledger::add_tally(const TallyKey& key) {
         kernel = known;
     }
     const ledger::Text region = key.region != nullptr ? write(*key.region) : ledger::Text{};
-    // Last, so that if this had room, all that it refers to had too.
     const auto ref = make<ledger::Tally>();
-    if (!ref) {
+    if (!ref || !device || (key.kernel != nullptr && !(kernel && at(kernel).name.first)) ||
+        (key.region != nullptr && region.size != key.region->size())) {
         return nullptr;
     }
     ledger::Tally& tally = at(ref);
@@ -131,6 +138,7 @@ ledger::Tally* Ledger::add_tally(const TallyKey& key) {
     tally.device = device;
     tally.region = region;
     tally.shape = key.shape;
+    tally.thread = key.thread;
     tally.earlier = {header().last_tally.load(std::memory_order_relaxed)};
     header().last_tally.store(ref.offset, std::memory_order_release);
     return &tally;

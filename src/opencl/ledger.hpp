@@ -20,10 +20,11 @@ struct TallyKey {
     const std::string* region = nullptr;
     const DeviceDescription* device = nullptr;
     Shape shape;
+    ThreadTag thread{};
 
     friend bool operator==(const TallyKey& a, const TallyKey& b) {
         return a.kind == b.kind && a.kernel == b.kernel && a.region == b.region && a.device == b.device &&
-               a.shape == b.shape;
+               a.shape == b.shape && a.thread == b.thread;
     }
 };
 
@@ -56,7 +57,7 @@ public:
     /// None when the block is full.
     template <typename T>
     ledger::Ref<T> make() {
-        const ledger::Ref<T> ref{reserve(sizeof(T))};
+        const ledger::Ref<T> ref{reserve(sizeof(T), std::is_same_v<T, ledger::Octave> ? block_.size() : usual_end())};
         if (ref) {
             construct(&at(ref));
         }
@@ -92,7 +93,10 @@ private:
     }
     static void construct(ledger::Timeline* place) { new (place) ledger::Timeline; }
 
-    std::uint32_t reserve(std::size_t size);
+    /// The block's last eighth is kept for histograms, so that the kernels which have a tally keep true medians.
+    std::size_t usual_end() const { return block_.size() / 8 * 7; }
+    /// Returns 0 if the record would reach past `end`.
+    std::uint32_t reserve(std::size_t size, std::size_t end);
 
     Mapping block_;
     std::mutex mutex_;

@@ -36,6 +36,9 @@ struct Timeline {
     std::uint64_t placed = 0; ///< the summed durations of the commands in it
     std::uint64_t horizon = 0;
     std::uint64_t folded = 0;
+    std::uint64_t first_start = 0; ///< of the intervals that were folded
+    std::uint64_t skipped = 0;     ///< so many launches that sampling passed over are known to have ended,
+    std::uint64_t tail = 0;        ///< at most this long after the last interval
     std::uint32_t size = 0;
     bool may_overlap = false;                 ///< several queues feed it, or one that is out of order
     std::array<Interval, capacity> intervals; // left untouched, so that it costs no memory until it is used
@@ -73,22 +76,32 @@ struct alignas(64) Tally {
     std::uint64_t calls = 0;
     std::uint64_t skipped = 0; ///< by sampling
     std::uint64_t bytes = 0;
-    std::uint64_t unsized = 0; ///< transfers whose size is not known
+    std::uint64_t unsized = 0;  ///< transfers whose size is not known
+    std::uint64_t borrowed = 0; ///< timed by an event that the program asked for
+    std::uint64_t flagged = 0;  ///< the program's events, timed or not, on a queue that profiles only for us
+    std::uint64_t framed = 0;   ///< launches in a frame, which are timed whatever --sample says
+    std::uint64_t carried = 0;  ///< still running at the end, and counted again in the next ledger
     FaultCounts refusals{};
 
-    // Written when its event is read. All but `faults` leave out the kept samples.
+    // Written when its event is read. All but `faults` and `shared` leave out the kept samples.
     std::uint64_t count = 0;
     std::uint64_t sum = 0;
     std::uint64_t min = UINT64_MAX;
     std::uint64_t max = 0;
     std::uint64_t pivot = 0;
-    double squares = 0; ///< of the distances from `pivot`
+    double squares = 0;         ///< of the distances from `pivot`
+    std::uint64_t unbinned = 0; ///< of `count`, those for which the block had no room in `octaves`
     FaultCounts faults{};
+    SharedTimes shared{};
     std::array<Ref<Octave>, 64> octaves{};
 
     std::array<Ref<SampleBlock>, kept / std::tuple_size_v<SampleBlock>> blocks{};
     std::uint64_t sequence = 0; ///< of its first command
     CommandKind kind = CommandKind::kernel;
+    bool in_order = true;
+    bool keeps_flag = false; ///< the driver cannot switch the queue's profiling off
+    ThreadTag thread{};
+    std::uint32_t lane = 0;
     Ref<Kernel> kernel;
     Ref<Device> device;
     Text region;
@@ -100,7 +113,7 @@ struct alignas(64) Tally {
 
 /// One of the first launches, with all its stamps.
 struct Launch {
-    Ref<Tally> tally;
+    Ref<Tally> tally;              ///< none once it has been carried over
     std::uint64_t host_before = 0; ///< steady ns around the call that enqueued it
     std::uint64_t host_after = 0;
     std::uint64_t queued = 0;
@@ -127,7 +140,7 @@ struct HostTime {
 /// Host time in launches, which come too often to share a lock. Queues are spread over several of these.
 struct alignas(64) LaunchTime {
     static constexpr std::array functions{Function::clEnqueueNDRangeKernel, Function::clEnqueueTask,
-                                          Function::clEnqueueNativeKernel};
+                                          Function::clEnqueueNativeKernel, Function::clEnqueueCommandBufferKHR};
 
     std::array<std::atomic<std::uint64_t>, functions.size()> counts{};
     std::array<std::atomic<std::uint64_t>, functions.size()> ns{};
@@ -151,12 +164,21 @@ struct Rejections {
     std::array<char, 96> kernel{};
 };
 
+/// Commands that came through functions which we do not know, and the first of those.
+struct UnknownCommands {
+    std::uint64_t count = 0;
+    std::array<char, 64> function{};
+
+    void add(const UnknownCommands& later) { *this = {count + later.count, count != 0 ? function : later.function}; }
+};
+
 /// What may have escaped the recorder, as bits.
 namespace blind_spot {
 constexpr std::uint32_t second_library = 1;
 constexpr std::uint32_t hooks_bypassed = 2;
 constexpr std::uint32_t extension_commands = 4;
 constexpr std::uint32_t no_journal = 8;
+constexpr std::uint32_t hides_commands = second_library | hooks_bypassed | extension_commands;
 } // namespace blind_spot
 
 struct Header {
@@ -167,9 +189,9 @@ struct Header {
     Text process_name;
     std::atomic<std::uint32_t> last_tally{0};
     std::atomic<std::uint32_t> blind_spots{0};
-    std::atomic<std::uint64_t> command_buffers{0};
     std::atomic<std::uint64_t> lost{0}; ///< commands for which the block had no room
     Rejections rejections;
+    UnknownCommands unknown_commands;
     Memory memory;
     alignas(64) std::atomic<std::uint32_t> launch_count{0};
     std::array<Ref<Launch>, limits::logged_launches> launches{};

@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 namespace clgauge::detail {
 namespace {
@@ -86,6 +87,7 @@ void estimate(Sum& sum, std::uint64_t skipped, const Samples& drawn, const std::
         }
     }
     sum.estimated = true;
+    sum.skipped = skipped;
     if (drawn.count <= limits::sampled_burst) {
         sum.unbounded = true;
     } else {
@@ -133,9 +135,19 @@ struct Gathered {
         }
         std::transform(tally.faults.begin(), tally.faults.end(), tally.refusals.begin(), own.faults.begin(),
                        std::plus<>{});
-        own.faults[index_of(Fault::unfinished)] += timed - std::min(timed, own.measured + own.fault_total());
-        if (own.calls > timed) {
-            estimate(own, own.calls - timed, drawn, forced);
+        const std::uint64_t carried = std::min(tally.carried, timed);
+        own.calls -= carried;
+        own.faults[index_of(Fault::unfinished)] += timed - std::min(timed, carried + own.measured + own.fault_total());
+        own.shared = tally.shared;
+        own.unbinned = tally.unbinned;
+        if (skipped != 0 && own.faults[index_of(Fault::shared_stamps)] != 0) {
+            // A batch's stamps also span the launches that were passed over, which may be of any kernel.
+            own.faults[index_of(Fault::shared_stamps)] += skipped;
+            SharedTime& wider = own.shared[index_of(Scope::kernels_or_transfers)];
+            const SharedTime narrow = std::exchange(own.shared[index_of(Scope::variant)], {});
+            wider = {wider.commands + narrow.commands, wider.ns + narrow.ns};
+        } else if (skipped != 0) {
+            estimate(own, skipped, drawn, forced);
         }
         sequence = std::min(sequence, tally.sequence);
         sum.add(own);
@@ -161,44 +173,107 @@ struct Gathered {
     }
 };
 
-Busy read_busy(const ledger::Timeline& timeline) {
-    return {busy_time(timeline), timeline.placed, timeline.may_overlap};
-}
+/// The tallies of all queues on one device.
+struct DeviceTallies {
+    const ledger::Timeline* timeline = nullptr;
+    Sum sum;
+    EventUse events;
+    std::set<std::uint32_t> lanes;
+    bool in_order = true;
+    bool has_others = false; ///< the timeline also holds commands that are left out
 
-void read_commands(const Block& block, Activity& activity) {
+    void add(const Tally& tally, const Sum& own) {
+        sum.add(own.as_total(Scope::device));
+        lanes.insert(tally.lane);
+        in_order = in_order && tally.in_order;
+        const auto less = [](std::uint64_t count, std::uint64_t part) { return count - std::min(count, part); };
+        const std::uint64_t refused = std::accumulate(tally.refusals.begin(), tally.refusals.end(), std::uint64_t{0});
+        const std::uint64_t read = less(tally.timed(), refused + tally.carried);
+        const std::uint64_t added = less(read, tally.borrowed);
+        const bool may_skip = tally.kind == CommandKind::kernel && tally.skipped == 0;
+        events.add({added, tally.flagged, read, may_skip ? less(added, tally.framed + limits::always_timed) : 0,
+                    tally.keeps_flag ? tally.flagged : 0});
+    }
+
+    Busy busy() const {
+        const auto ns = static_cast<std::uint64_t>(sum.ns);
+        Busy read;
+        if (has_others) {
+            read.ns = read.placed = ns;
+            read.may_overlap = read.overlaps_unknown = lanes.size() > 1 || !in_order;
+        } else if (timeline != nullptr) {
+            read = {busy_time(*timeline), timeline->placed, timeline->may_overlap};
+        }
+        if (sum.skipped == 0) {
+            read.most = ns;
+        } else if (timeline != nullptr && !has_others && !timeline->may_overlap && timeline->skipped == sum.skipped) {
+            read.most = span_of(*timeline) + timeline->tail;
+        } else {
+            read.most.reset();
+        }
+        return read;
+    }
+};
+
+void read_commands(const Block& block, const ThreadTags& others, Activity& activity) {
     std::map<std::pair<Variant, Shape>, Gathered> gathered;
+    std::map<DeviceDescription, DeviceTallies> devices;
     for (Ref<Tally> ref{block.header().last_tally.load(std::memory_order_acquire)}; ref;) {
         const Tally& tally = block.at(ref);
-        if (tally.calls != 0) {
-            Variant variant = block.variant(tally);
-            const Ref<ledger::Timeline> timeline = block.at(tally.device).timeline;
-            if (activity.busy.count(variant.device) == 0) {
-                activity.busy[variant.device] = timeline ? read_busy(block.at(timeline)) : Busy{};
-            }
-            if (tally.kernel && block.at(tally.kernel).binary != 0) {
-                activity.program_of_binary[block.at(tally.kernel).binary] = variant.program;
-            }
-            activity.launch_count += tally.kind == CommandKind::kernel ? tally.calls : 0;
-            activity.next_sequence = std::max(activity.next_sequence, tally.sequence + 1);
-            const std::string region =
-                tally.kind == CommandKind::kernel ? variant.region : std::exchange(variant.region, {});
-            const Sum own = gathered[{std::move(variant), tally.shape}].add(block, tally);
-            if (!region.empty()) {
-                activity.by_region[region].add(own);
-            }
-        }
         Block::require(tally.earlier.offset < ref.offset);
         ref = tally.earlier;
+        if (tally.calls == 0) {
+            continue;
+        }
+        Variant variant = block.variant(tally);
+        DeviceTallies& device = devices[variant.device];
+        if (others.has(tally.thread)) {
+            device.has_others = true;
+            continue;
+        }
+        const Ref<ledger::Timeline> timeline = block.at(tally.device).timeline;
+        device.timeline = timeline ? &block.at(timeline) : nullptr;
+        if (tally.kernel && block.at(tally.kernel).binary != 0) {
+            activity.program_of_binary[block.at(tally.kernel).binary] = variant.program;
+        }
+        activity.next_sequence = std::max(activity.next_sequence, tally.sequence + 1);
+        const std::string region =
+            tally.kind == CommandKind::kernel ? variant.region : std::exchange(variant.region, {});
+        const Sum own = gathered[{std::move(variant), tally.shape}].add(block, tally);
+        activity.launch_count += tally.kind == CommandKind::kernel ? own.calls : 0;
+        device.add(tally, own);
+        if (!region.empty()) {
+            activity.by_region[region].add(own.as_total(Scope::variant));
+        }
     }
     for (auto& [key, tallies] : gathered) {
         activity.groups.emplace(key, tallies.group());
     }
+    for (const auto& [description, device] : devices) {
+        if (!device.lanes.empty()) {
+            activity.busy[description] = device.busy();
+            EventUse& events = activity.events[description] = device.events;
+            events.queued = device.timeline != nullptr
+                                ? queued_share(*device.timeline) * static_cast<double>(events.added + events.flagged)
+                                : 0;
+        }
+    }
+}
+
+void read_launches(const Block& block, const ThreadTags& others, Activity& activity) {
+    std::uint32_t left_out = 0;
     for (std::uint32_t number = 0; number < limits::logged_launches; ++number) {
-        if (const Ref<ledger::Launch> ref = block.header().launches[number]) {
-            const ledger::Launch launch = block.at(ref);
-            Block::require(index_of(launch.fault) < fault_count);
+        const Ref<ledger::Launch> ref = block.header().launches[number];
+        if (!ref) {
+            continue;
+        }
+        const ledger::Launch launch = block.at(ref);
+        Block::require(index_of(launch.fault) < fault_count);
+        if (!launch.tally || others.has(block.at(launch.tally).thread)) {
+            ++left_out;
+        } else {
             const Tally& tally = block.at(launch.tally);
-            activity.launches.push_back({number, block.variant(tally), tally.shape, launch});
+            activity.launches.push_back({number - left_out, block.variant(tally), tally.shape, launch});
         }
     }
 }
@@ -223,11 +298,13 @@ LedgerOwner read_owner(const Mapping& block) {
     return {checked.text(checked.header().process_name), checked.header().process_start};
 }
 
-Activity read_ledger(const Mapping& block, std::uint64_t until) {
+Activity read_ledger(const Mapping& block, std::uint64_t until, const ThreadTags& others) {
     const Block checked{block};
     const ledger::Header& header = checked.header();
     Activity activity;
-    read_commands(checked, activity);
+    read_commands(checked, others, activity);
+    read_launches(checked, others, activity);
+    activity.shares_process = !others.empty();
     const ledger::HostTime host = header.host;
     Block::require(index_of(host.phase) < phase_count && index_of(header.rejections.function) < function_count);
     activity.calls = host.calls;
@@ -239,7 +316,8 @@ Activity read_ledger(const Mapping& block, std::uint64_t until) {
     activity.memory = header.memory;
     activity.rejections = header.rejections;
     activity.rejections.kernel.back() = '\0';
-    activity.command_buffers = header.command_buffers;
+    activity.unknown_commands = header.unknown_commands;
+    activity.unknown_commands.function.back() = '\0';
     activity.lost = header.lost;
     activity.blind_spots = header.blind_spots;
     return activity;

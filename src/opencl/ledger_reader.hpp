@@ -13,7 +13,7 @@ struct LedgerOwner {
 
 /// Both throw `Error` if the block is damaged.
 LedgerOwner read_owner(const Mapping& block);
-/// Host time is counted up to `until`, in steady ns.
-Activity read_ledger(const Mapping& block, std::uint64_t until);
+/// Host time is counted up to `until`, in steady ns. The commands of the threads `others` are left out.
+Activity read_ledger(const Mapping& block, std::uint64_t until, const ThreadTags& others = {});
 
 } // namespace clgauge::detail

@@ -3,12 +3,9 @@
 #include "opencl/devices.hpp"
 #include "opencl/errors.hpp"
 #include "opencl/hooks/timed_call.hpp"
-#include "opencl/ledger_reader.hpp"
+#include "opencl/windows.hpp"
 
 #include <clgauge/queues.hpp>
-
-#include <cstring>
-#include <pthread.h>
 
 namespace clgauge::detail {
 
@@ -16,112 +13,11 @@ std::atomic<std::uint32_t> region_listeners{0};
 
 namespace {
 
-ledger::Orders own_orders;
-
-struct Window {
-    std::uint32_t wanted = 0;
-    Settings settings;
-    std::shared_ptr<Activity> activity;
-    ledger::Memory memory = {};
-};
-
-/// Any number of windows may be open. At each edge the ledger is changed, and the old one goes to all that were open.
-class Windows {
-public:
-    static Windows& instance() {
-        static auto* const windows = new Windows; // the recorder points into it, and is never destroyed
-        [[maybe_unused]] static const int registered = pthread_atfork(nullptr, nullptr, [] {
-            own_orders.wants = 0; // nothing in the child would read what it recorded
-            region_listeners &= ~region_flag::own_listener;
-        });
-        return *windows;
-    }
-
-    void open(Window& window) {
-        const std::lock_guard guard{mutex_};
-        const std::uint64_t now = steady_ns();
-        std::vector<Window*> next = open_;
-        next.push_back(&window);
-        window.activity = std::make_shared<Activity>();
-        if ((window.wanted & wants::memory) != 0) {
-            Recorder::instance().memory.open(window.memory = {});
-        }
-        change_to(std::move(next), now);
-    }
-
-    void close(Window& window) {
-        const std::uint64_t now = steady_ns();
-        const std::lock_guard guard{mutex_};
-        std::vector<Window*> next = open_;
-        next.erase(std::remove(next.begin(), next.end(), &window), next.end());
-        change_to(std::move(next), now);
-        Recorder::instance().memory.close(window.memory);
-        window.activity->memory = window.memory;
-    }
-
-private:
-    static Mapping new_block() {
-        Mapping block = Mapping::anonymous(Ledger::usual_size);
-        if (!block) {
-            throw Error{"cannot reserve address space for the record of OpenCL calls: " + last_os_error()};
-        }
-        // So that no page fault of ours lands in the first iteration's wall time.
-        std::memset(block.data(), 0, Ledger::least_size / 2);
-        return block;
-    }
-
-    void change_to(std::vector<Window*> next, std::uint64_t now) {
-        std::uint32_t wanted = 0;
-        std::uint32_t sample = UINT32_MAX;
-        std::string_view frame_kernel;
-        for (const Window* window : next) {
-            wanted |= window->wanted;
-            if (const std::string& marker = window->settings.frame_kernel;
-                !marker.empty() && (window->wanted & wants::regions) != 0) {
-                wanted |= wants::timeline;
-                frame_kernel = marker;
-            }
-            if ((window->wanted & wants::commands) != 0) {
-                sample = std::min(sample, window->settings.sample);
-                own_orders.seed = window->settings.seed;
-            }
-        }
-        own_orders.sample = sample;
-        if (frame_kernel != own_orders.frame_kernel.data()) {
-            own_orders.frame_kernel = {};
-            frame_kernel.copy(own_orders.frame_kernel.data(), own_orders.frame_kernel.size() - 1);
-        }
-        own_orders.wants = wanted;
-        if ((wanted & wants::regions) != 0) {
-            region_listeners |= region_flag::own_listener;
-        } else {
-            region_listeners &= ~region_flag::own_listener;
-        }
-
-        Recorder& recorder = Recorder::instance();
-        recorder.set_eager((wanted & wants::timeline) != 0);
-        std::swap(current_, spare_);
-        current_->clear();
-        recorder.switch_to(next.empty() ? nullptr : current_.get(), now);
-        if (!open_.empty()) {
-            const Activity piece = read_ledger(spare_->block(), 0);
-            for (Window* window : open_) {
-                window->activity->append(piece);
-            }
-        }
-        open_ = std::move(next);
-        recorder.host.restart(steady_ns());
-    }
-
-    std::mutex mutex_;
-    std::vector<Window*> open_;
-    std::unique_ptr<Ledger> current_ = std::make_unique<Ledger>(new_block());
-    std::unique_ptr<Ledger> spare_ = std::make_unique<Ledger>(new_block());
-};
+thread_local bool makes_process_windows = false;
 
 class LiveSource : public ActivitySource {
 public:
-    LiveSource(std::uint32_t wanted, const Settings& settings) : window_{wanted, settings, nullptr} {}
+    LiveSource(std::uint32_t wanted, const Settings& settings) : window_{wanted, settings, makes_process_windows} {}
     LiveSource(const LiveSource&) = delete;
     LiveSource& operator=(const LiveSource&) = delete;
     ~LiveSource() override { close(); }
@@ -152,7 +48,39 @@ private:
 } // namespace
 
 Recorder* make_recorder() {
-    return new Recorder{own_orders, false};
+    auto* const recorder = new Recorder{own_orders, false};
+    recorder->queues.switch_our_flags(false);
+    return recorder;
+}
+
+WholeProcess::WholeProcess() : before_(std::exchange(makes_process_windows, true)) {}
+
+WholeProcess::~WholeProcess() {
+    makes_process_windows = before_;
+}
+
+bool is_recording() {
+    Windows* const windows = Windows::if_created();
+    return windows != nullptr && windows->any_wants(wants::commands | wants::calls);
+}
+
+PausedRecording::PausedRecording() : has_paused_(is_recording()) {
+    if (has_paused_) {
+        Windows::instance().pause();
+    }
+}
+
+PausedRecording::~PausedRecording() {
+    if (has_paused_) {
+        const char* const loss =
+            "the commands of those calls in which a repeated body's wall time or energy was measured are not timed";
+        Windows::instance().resume(used_devices().empty() ? std::nullopt : std::optional<std::string>{loss});
+    }
+}
+
+EventUses take_event_uses() {
+    Windows* const windows = Windows::if_created();
+    return windows != nullptr ? windows->take_events() : EventUses{};
 }
 
 std::unique_ptr<ActivitySource> live_source(std::uint32_t wanted, const Settings& settings) {
@@ -256,8 +184,10 @@ void clgauge::opencl::wait_for_queues() {
     using namespace detail;
     Recorder& recorder = Recorder::instance();
     const TimedCall call{std::nullopt, Phase::waiting};
-    // Commands that come by an extension's address leave no mark on their queue.
-    const cl_int status = recorder.queues.wait(recorder.has_blind_spot(ledger::blind_spot::extension_commands));
+    Windows* const windows = Windows::if_created();
+    // Commands that go past our hooks leave no mark on their queue.
+    const cl_int status = recorder.queues.wait(recorder.has_blind_spot(ledger::blind_spot::hides_commands),
+                                               windows != nullptr ? windows->other_threads() : ThreadTags{});
     if (status != CL_SUCCESS) {
         recorder.rejected(Function::clFinish, status, nullptr);
     }

@@ -1,7 +1,7 @@
 // The recorder of this process, as instruments and the Framework use it.
 #pragma once
 
-#include "opencl/device_description.hpp"
+#include "opencl/activity.hpp"
 #include "opencl/kernel_catalog.hpp"
 
 #include <clgauge/detail/activity_instrument.hpp>
@@ -17,6 +17,37 @@ std::unique_ptr<ActivitySource> live_source(std::uint32_t wanted, const Settings
 /// The same without the checks, for what is of use with no OpenCL too.
 std::unique_ptr<ActivitySource> live_window(std::uint32_t wanted, const Settings& settings);
 void collect_finished_commands();
+
+/// The sources that this thread makes while one lives hold every thread's commands, as those of a case or a whole
+/// program should. Others leave out the threads that are running a `Profiler` of their own.
+class WholeProcess {
+public:
+    WholeProcess();
+    ~WholeProcess();
+    WholeProcess(const WholeProcess&) = delete;
+    WholeProcess& operator=(const WholeProcess&) = delete;
+
+private:
+    bool before_;
+};
+
+/// Whether something that slows OpenCL calls has begun, such as a trace.
+bool is_recording();
+
+/// While it lives, what had begun before it slows no call.
+class PausedRecording {
+public:
+    PausedRecording();
+    ~PausedRecording();
+    PausedRecording(const PausedRecording&) = delete;
+    PausedRecording& operator=(const PausedRecording&) = delete;
+
+private:
+    bool has_paused_;
+};
+
+/// Returns what timing has asked of the drivers since the last call.
+EventUses take_event_uses();
 
 /// Leaves new queues as the program asks for them, until an instrument needs their events.
 void stop_adding_profiling();

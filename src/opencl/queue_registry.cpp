@@ -8,7 +8,7 @@
 
 namespace clgauge::detail {
 
-void QueueRegistry::created(cl_command_queue queue, std::optional<PropertyList> asked_for, Fault if_unprofiled) {
+void QueueRegistry::created(cl_command_queue queue, Disguise disguise, Fault if_unprofiled) {
     if (Lane* const stale = find(queue)) {
         retire(*stale, queue); // its last release did not come through us
     }
@@ -16,18 +16,21 @@ void QueueRegistry::created(cl_command_queue queue, std::optional<PropertyList> 
     {
         const std::lock_guard guard{mutex_};
         // Events outlive their queue, so entries do too. They go when the handle comes back, or when there are many.
-        if (asked_for_.size() > (1U << 14) + bound_.size()) {
-            for (auto entry = asked_for_.begin(); entry != asked_for_.end();) {
-                entry = bound_.count(entry->first) != 0 ? std::next(entry) : asked_for_.erase(entry);
+        if (disguises_.size() > (1U << 14) + bound_.size()) {
+            for (auto entry = disguises_.begin(); entry != disguises_.end();) {
+                entry = bound_.count(entry->first) != 0 ? std::next(entry) : disguises_.erase(entry);
             }
         }
-        asked_for_.erase(queue);
-        if (asked_for) {
-            asked_for_.emplace(queue, *std::move(asked_for));
+        disguises_.erase(queue);
+        if (disguise.hides_flag) {
+            disguises_.emplace(queue, std::move(disguise));
             hiding_ = true;
         }
     }
-    adopt(queue, if_unprofiled);
+    Lane* const lane = adopt(queue, if_unprofiled);
+    if (const std::lock_guard guard{flag_mutex_}; lane != nullptr && !our_flags_are_on_) {
+        switch_our_flag(*lane);
+    }
 }
 
 void QueueRegistry::retained(cl_command_queue queue) {
@@ -164,14 +167,19 @@ Lane* QueueRegistry::adopt(cl_command_queue queue, Fault if_unprofiled) {
     }
     const cl_command_queue_properties properties =
         info<cl_command_queue_properties>(real.clGetCommandQueueInfo, queue, CL_QUEUE_PROPERTIES).value_or(0);
-    Lane::Binding binding{description_of(*device), (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0, {}};
-    if ((properties & CL_QUEUE_PROFILING_ENABLE) == 0) {
-        binding.unprofiled = if_unprofiled;
+    const DeviceDescription* const description = description_of(*device);
+    const Lane::Binding binding{
+        description, habits_of(description->platform),
+        info<std::size_t>(real.clGetDeviceInfo, *device, CL_DEVICE_PROFILING_TIMER_RESOLUTION).value_or(0)};
+    if (binding.habits.polling != Polling::status) {
+        polls_carefully_ = true;
     }
     Lane* const lane = spare_lane();
     lane->references = 1;
     lane->maker = std::this_thread::get_id();
-    lane->bind(queue, binding);
+    lane->bind(queue, binding,
+               {(properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0,
+                (properties & CL_QUEUE_PROFILING_ENABLE) != 0, disguise_of(queue).hides_flag, if_unprofiled});
     {
         const std::lock_guard guard{mutex_};
         if (bound_.emplace(queue, lane).second) {
@@ -185,18 +193,29 @@ Lane* QueueRegistry::adopt(cl_command_queue queue, Fault if_unprofiled) {
     return winner != bound_.end() ? winner->second : nullptr;
 }
 
-std::optional<QueueRegistry::PropertyList> QueueRegistry::asked_for(cl_command_queue queue) {
+QueueRegistry::Disguise QueueRegistry::disguise_of(cl_command_queue queue) {
     const std::lock_guard guard{mutex_};
-    const auto known = asked_for_.find(queue);
-    return known != asked_for_.end() ? std::optional{known->second} : std::nullopt;
+    const auto known = disguises_.find(queue);
+    return known != disguises_.end() ? known->second : Disguise{};
 }
 
-void QueueRegistry::switch_to(Ledger* ledger) {
+void QueueRegistry::command_buffer_created(const _cl_command_buffer_khr* buffer, std::vector<cl_command_queue> queues) {
+    const std::lock_guard guard{mutex_};
+    command_buffers_[buffer] = std::move(queues);
+}
+
+std::vector<cl_command_queue> QueueRegistry::queues_of(const _cl_command_buffer_khr* buffer) {
+    const std::lock_guard guard{mutex_};
+    const auto known = command_buffers_.find(buffer);
+    return known != command_buffers_.end() ? known->second : std::vector<cl_command_queue>{};
+}
+
+void QueueRegistry::switch_to(Ledger* ledger, const ThreadTags& going_on) {
     {
         const std::lock_guard guard{mutex_};
         ledger_ = ledger;
     }
-    for_each_lane([&](Lane& lane) { lane.switch_to(ledger); });
+    for_each_lane([&](Lane& lane) { lane.switch_to(ledger, going_on); });
 }
 
 std::vector<cl_event> QueueRegistry::take_markers() {
@@ -207,7 +226,7 @@ std::vector<cl_event> QueueRegistry::take_markers() {
 void QueueRegistry::abandon() {
     for_each_lane([](Lane& lane) {
         lane.mark_finishing();
-        lane.mark_finished();
+        lane.mark_finished(0);
     });
     const std::vector<cl_event> markers = take_markers();
     std::for_each(markers.begin(), markers.end(), real.clReleaseEvent);
@@ -224,16 +243,17 @@ void QueueRegistry::collect_own() {
 void QueueRegistry::inherit_from(QueueRegistry& parents) {
     // Another of the parent's threads may have been changing it at the fork.
     if (const std::unique_lock guard{parents.mutex_, std::try_to_lock}) {
-        asked_for_ = parents.asked_for_;
-        hiding_ = !asked_for_.empty();
+        disguises_ = parents.disguises_;
+        hiding_ = !disguises_.empty();
     }
 }
 
-cl_int QueueRegistry::wait(bool idle_ones_too) {
+cl_int QueueRegistry::wait(bool idle_ones_too, const ThreadTags& others) {
     waits_expected_ = true;
     std::vector<std::pair<Lane*, cl_command_queue>> busy;
     for_each_lane([&](Lane& lane) {
-        if (cl_command_queue queue = idle_ones_too || !lane.is_idle() ? lane.retain_queue() : nullptr) {
+        const bool is_due = (idle_ones_too || !lane.is_idle()) && (others.empty() || !lane.is_used_only_by(others));
+        if (cl_command_queue queue = is_due ? lane.retain_queue() : nullptr) {
             busy.emplace_back(&lane, queue);
         }
     });
@@ -246,9 +266,9 @@ cl_int QueueRegistry::wait(bool idle_ones_too) {
     }
     cl_int first_error = CL_SUCCESS;
     for (const auto& [lane, queue] : busy) {
-        lane->mark_finishing();
+        const std::uint64_t held = lane->mark_finishing();
         const cl_int status = real.clFinish(queue);
-        lane->mark_finished();
+        lane->mark_finished(held);
         first_error = first_error != CL_SUCCESS ? first_error : status;
         real.clReleaseCommandQueue(queue);
     }

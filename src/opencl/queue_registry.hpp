@@ -9,10 +9,15 @@ class QueueRegistry {
 public:
     using PropertyList = std::vector<cl_queue_properties>;
 
+    /// What the program is shown of a queue, where that is not what the driver has.
+    struct Disguise {
+        bool hides_flag = false;
+        std::optional<PropertyList> asked_for = {};
+    };
+
     QueueRegistry(KernelCatalog& kernels, const ledger::Orders& orders) : kernels_(kernels), orders_(orders) {}
 
-    /// `asked_for` is given if the queue profiles only because we added that.
-    void created(cl_command_queue queue, std::optional<PropertyList> asked_for, Fault if_unprofiled);
+    void created(cl_command_queue queue, Disguise disguise, Fault if_unprofiled);
     void retained(cl_command_queue queue);
     /// Call before the driver hears of it. True for the program's last reference.
     bool releasing(cl_command_queue queue);
@@ -36,9 +41,21 @@ public:
     }
 
     bool hides_profiling() const { return hiding_.load(std::memory_order_relaxed); }
-    /// The properties that the program asked for, if we added profiling to them. It may have released the queue.
-    std::optional<PropertyList> asked_for(cl_command_queue queue);
+    /// The program may have released the queue.
+    Disguise disguise_of(cl_command_queue queue);
 
+    /// Switches the profiling that we added on or off, in every queue whose driver allows that, and in those to come.
+    void switch_our_flags(bool on);
+    /// Does what clSetCommandQueueProperty would, but a queue that the program stops profiling goes on for us.
+    cl_int set_property(cl_command_queue queue, cl_command_queue_properties properties, cl_bool enable,
+                        cl_command_queue_properties* before);
+
+    void command_buffer_created(const _cl_command_buffer_khr* buffer, std::vector<cl_command_queue> queues);
+    /// Returns those that it was made for, or none if that was not seen.
+    std::vector<cl_command_queue> queues_of(const _cl_command_buffer_khr* buffer);
+
+    /// Whether any queue needs to hear which events the program has waited for.
+    bool polls_carefully() const { return polls_carefully_.load(std::memory_order_relaxed); }
     bool has_lanes() const { return lanes_.load() != nullptr; }
 
     template <typename Visit>
@@ -54,10 +71,11 @@ public:
     void collect_own();
     /// In a forked child, so that inherited queues still show what was asked for.
     void inherit_from(QueueRegistry& parents);
-    void switch_to(Ledger* ledger);
+    void switch_to(Ledger* ledger, const ThreadTags& going_on);
 
-    /// Flushes and finishes each queue that may have work. Gives the first error.
-    cl_int wait(bool idle_ones_too);
+    /// Flushes and finishes each queue that may have work, but for those of the threads `others`. Gives the first
+    /// error.
+    cl_int wait(bool idle_ones_too, const ThreadTags& others);
     /// Takes every queue for finished, without a wait.
     void abandon();
 
@@ -70,6 +88,7 @@ private:
 
     Lane* search(cl_command_queue queue);
     Lane* adopt(cl_command_queue queue, Fault if_unprofiled);
+    void switch_our_flag(Lane& lane);
     const DeviceDescription* description_of(cl_device_id device);
     Lane* spare_lane();
     void retire(Lane& lane, cl_command_queue queue);
@@ -79,16 +98,21 @@ private:
     std::array<std::atomic<Lane*>, (1U << cache_bits) + cache_ways> cache_{};
     std::atomic<Lane*> lanes_{nullptr};
     std::atomic<bool> hiding_{false};
+    std::atomic<bool> polls_carefully_{false};
     std::atomic<bool> waits_expected_{false};
     KernelCatalog& kernels_;
     const ledger::Orders& orders_;
+
+    std::mutex flag_mutex_; ///< held while a queue's profiling is switched, and taken before `mutex_`
+    bool our_flags_are_on_ = true;
 
     std::mutex mutex_;
     Ledger* ledger_ = nullptr;
     std::uint64_t lanes_made_ = 0;
     std::unordered_map<cl_command_queue, Lane*> bound_;
     std::vector<Lane*> retired_;
-    std::unordered_map<cl_command_queue, PropertyList> asked_for_;
+    std::unordered_map<cl_command_queue, Disguise> disguises_;
+    std::unordered_map<const _cl_command_buffer_khr*, std::vector<cl_command_queue>> command_buffers_;
     std::map<cl_device_id, DeviceDescription> devices_;
     std::set<DeviceDescription> used_devices_;
     std::vector<cl_event> markers_; ///< the ends of queues that were released with work left

@@ -57,9 +57,9 @@ Journal* Recorder::create_journal() {
     return journal_;
 }
 
-void Recorder::switch_to(Ledger* ledger, std::uint64_t now) {
+void Recorder::switch_to(Ledger* ledger, std::uint64_t now, const ThreadTags& going_on) {
     host.switch_to(ledger, now);
-    queues.switch_to(ledger);
+    queues.switch_to(ledger, going_on);
     const std::lock_guard guard{mutex_};
     ledger_ = ledger;
     if (ledger_ != nullptr) {
@@ -82,10 +82,18 @@ ledger::Rejections Recorder::take_rejections() {
     return std::exchange(rejections_, {});
 }
 
-void Recorder::command_buffer_enqueued() {
+void Recorder::unknown_command_enqueued(std::string_view function, cl_command_queue queue) {
+    if (Lane* const lane = queues.find(queue)) {
+        lane->mark_busy();
+    } else {
+        queues.for_each_lane([](Lane& any) { any.mark_busy(); });
+    }
     const std::lock_guard guard{mutex_};
     if (ledger_ != nullptr && wants(wants::commands)) {
-        ++ledger_->header().command_buffers;
+        ledger::UnknownCommands& unknown = ledger_->header().unknown_commands;
+        if (unknown.count++ == 0) {
+            function.copy(unknown.function.data(), unknown.function.size() - 1);
+        }
     }
 }
 
@@ -117,17 +125,19 @@ bool Recorder::takes_probe() {
 }
 
 void Recorder::collect_at_exit() {
-    if (!is_eager() || exit_handled_.exchange(true)) {
-        return;
-    }
-    if (!hooks_are_live()) {
+    if (is_eager() && !collects_at_exit_.exchange(true) && !hooks_are_live()) {
         note_blind_spot(ledger::blind_spot::hooks_bypassed);
+    }
+    if (has_exit_handler_.exchange(true)) {
+        return;
     }
     // Exit handlers run in reverse, and the driver has registered its own by now.
     static_cast<void>(std::atexit([] {
-        Recorder* const recorder = if_created();
-        if (recorder != nullptr && recorder->exit_handled_) {
-            recorder->queues.for_each_lane([](Lane& lane) { lane.collect(Lane::Effort::thorough); });
+        if (Recorder* const recorder = if_created()) {
+            recorder->is_exiting_ = true;
+            if (recorder->collects_at_exit_) {
+                recorder->queues.for_each_lane([](Lane& lane) { lane.collect(Lane::Effort::thorough); });
+            }
         }
     }));
 }

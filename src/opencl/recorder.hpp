@@ -46,12 +46,14 @@ public:
     }
 
     /// Once it returns, nothing writes to the ledger before. Host time is split at `now`.
-    void switch_to(Ledger* ledger, std::uint64_t now);
+    /// The running commands of the threads `going_on` move to the new ledger.
+    void switch_to(Ledger* ledger, std::uint64_t now, const ThreadTags& going_on = {});
 
     void rejected(Function function, cl_int code, cl_kernel kernel);
     ledger::Rejections take_rejections();
 
-    void command_buffer_enqueued();
+    /// `queue` may be any word, as the function's parameters are not known.
+    void unknown_command_enqueued(std::string_view function, cl_command_queue queue);
     void note_blind_spot(std::uint32_t spot);
     bool has_blind_spot(std::uint32_t spot) const { return (blind_spots_ & spot) != 0; }
 
@@ -62,6 +64,8 @@ public:
 
     /// Collects when the program exits, before the driver shuts down. Call once a queue exists.
     void collect_at_exit();
+    /// Whether the exit handlers have begun, after which a driver may be gone.
+    bool is_exiting() const { return is_exiting_; }
 
     const ledger::Orders& orders;
     KernelCatalog kernels;
@@ -80,7 +84,9 @@ private:
     std::atomic<bool> eager_;
     std::atomic<Journal*> journal_{nullptr};
     std::mutex journal_creation_;
-    std::atomic<bool> exit_handled_{false};
+    std::atomic<bool> has_exit_handler_{false};
+    std::atomic<bool> collects_at_exit_{false};
+    std::atomic<bool> is_exiting_{false};
     std::atomic<std::uint32_t> blind_spots_{0};
     std::mutex mutex_;
     Ledger* ledger_ = nullptr;

@@ -47,7 +47,10 @@ SideQueue::SideQueue(const DeviceDescription& device, const char* source, const 
             device_ = describe_device(listed) == device ? listed : device_;
         }
     }
-    if (device_ == nullptr || info<cl_bool>(real.clGetDeviceInfo, device_, CL_DEVICE_COMPILER_AVAILABLE) != CL_TRUE) {
+    if (device_ == nullptr) {
+        throw Error{"the device is not among those that clgauge can open"};
+    }
+    if (info<cl_bool>(real.clGetDeviceInfo, device_, CL_DEVICE_COMPILER_AVAILABLE) != CL_TRUE) {
         throw Error{"cannot build a kernel: the device has no compiler"};
     }
     if (context_ == nullptr) {
@@ -55,12 +58,19 @@ SideQueue::SideQueue(const DeviceDescription& device, const char* source, const 
                        "create a context");
     }
     const auto offered = info<cl_command_queue_properties>(real.clGetDeviceInfo, device_, CL_DEVICE_QUEUE_PROPERTIES);
-    queue_ = own(real.clCreateCommandQueue(context_, device_, offered.value_or(0) & CL_QUEUE_PROFILING_ENABLE, &code),
-                 real.clReleaseCommandQueue, "create a queue");
+    queue_ = add_queue(offered.value_or(0) & CL_QUEUE_PROFILING_ENABLE);
     cl_program program = own(real.clCreateProgramWithSource(context_, 1, &source, nullptr, &code),
                              real.clReleaseProgram, "create a program");
     check(real.clBuildProgram(program, 1, &device_, "", nullptr, nullptr), "build a program");
     kernel_ = own(real.clCreateKernel(program, kernel, &code), real.clReleaseKernel, "create a kernel");
+}
+
+cl_command_queue SideQueue::add_queue(cl_command_queue_properties flags) {
+    cl_int code = CL_SUCCESS;
+    cl_command_queue queue = real.clCreateCommandQueue(context_, device_, flags, &code);
+    check(code, "create a queue");
+    owned_.emplace_back([=] { real.clReleaseCommandQueue(queue); });
+    return queue;
 }
 
 void SideQueue::give_buffer(std::size_t bytes) {

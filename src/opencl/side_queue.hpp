@@ -25,6 +25,11 @@ public:
     void give_buffer(std::size_t bytes);
     void give_number(cl_uint index, cl_uint number);
 
+    /// Makes a further queue on the device, which lives as long as this one.
+    cl_command_queue add_queue(cl_command_queue_properties flags);
+    cl_command_queue queue() const { return queue_; }
+    cl_kernel kernel() const { return kernel_; }
+
     /// Waits for it. The stamps are 0 if the driver has none.
     Stamps launch(std::size_t work_items);
 

@@ -51,6 +51,7 @@ struct CommandEvent {
     std::uint64_t from; ///< of the call that enqueued it
     std::uint64_t to;
     std::optional<Execution> execution;
+    std::optional<Execution> batch = {}; ///< with the first of several commands that have a time only together
 };
 
 /// Events come when they end, and those of unlike threads in no order.

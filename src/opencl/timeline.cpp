@@ -17,6 +17,7 @@ void fold_older_half(Timeline& timeline) {
     for (std::uint32_t i = 0; i < half; ++i) {
         sum += timeline.intervals[i].end - timeline.intervals[i].start;
     }
+    timeline.first_start = timeline.first_start != 0 ? timeline.first_start : timeline.intervals[0].start;
     timeline.horizon = timeline.intervals[half - 1].end;
     timeline.folded += sum;
     std::copy(timeline.intervals.begin() + half, timeline.intervals.end(), timeline.intervals.begin());
@@ -122,6 +123,25 @@ std::uint64_t busy_time(const Timeline& timeline) {
         }
     }
     return busy;
+}
+
+std::uint64_t span_of(const Timeline& timeline) {
+    const std::uint32_t size = std::min(timeline.size, Timeline::capacity);
+    if (size == 0) {
+        return 0;
+    }
+    const std::uint64_t start = timeline.first_start != 0 ? timeline.first_start : timeline.intervals[0].start;
+    return std::max(start, timeline.intervals[size - 1].end) - start;
+}
+
+double queued_share(const Timeline& timeline) {
+    const std::uint32_t size = std::min(timeline.size, Timeline::capacity);
+    std::uint32_t queued = 0;
+    for (std::uint32_t i = 1; i < size; ++i) {
+        const Interval interval = timeline.intervals[i];
+        queued += interval.start - timeline.intervals[i - 1].end < (interval.end - interval.start) / 4 ? 1U : 0U;
+    }
+    return size != 0 ? static_cast<double>(queued) / size : 0;
 }
 
 } // namespace clgauge::detail

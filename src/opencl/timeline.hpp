@@ -13,5 +13,9 @@ bool place(ledger::Timeline& timeline, std::vector<ledger::Interval>& batch, std
            std::size_t tail_limit = SIZE_MAX);
 
 std::uint64_t busy_time(const ledger::Timeline& timeline);
+/// Returns the time from the first interval's start to the last one's end.
+std::uint64_t span_of(const ledger::Timeline& timeline);
+/// Returns the share of the recent commands that followed another closely, so that the device set their pace.
+double queued_share(const ledger::Timeline& timeline);
 
 } // namespace clgauge::detail

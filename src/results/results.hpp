@@ -47,8 +47,10 @@ enum class WarningKind {
     drift,
     two_modes,
     launch_floor,
+    launch_bound,
     timer_tick,
     device_over_wall,
+    too_short,
     empty_body,
     clock_cost,
     throttled,
@@ -57,8 +59,8 @@ enum class WarningKind {
     other,
 };
 inline constexpr std::array warning_kind_names{
-    "noise",      "drift",      "two_modes", "launch_floor", "timer_tick",  "device_over_wall",
-    "empty_body", "clock_cost", "throttled", "debug_build",  "cpu_scaling", "other"};
+    "noise",     "drift",      "two_modes",  "launch_floor", "launch_bound", "timer_tick",  "device_over_wall",
+    "too_short", "empty_body", "clock_cost", "throttled",    "debug_build",  "cpu_scaling", "other"};
 
 /// A reason to doubt the numbers, with what to change.
 struct Warning {
@@ -112,6 +114,12 @@ struct TestResult {
             }
         }
         return nullptr;
+    }
+
+    /// Returns by how much the calls that were timed apart took longer than the wall time's, in the median.
+    double overhead_of_timed_calls() const {
+        const Measurement* const overhead = stop ? total_of(Subject::overhead) : nullptr;
+        return overhead != nullptr ? overhead->median().as<double>() : 0;
     }
 
     /// A count over all samples, for one call of the body.

@@ -110,7 +110,7 @@ private:
                        !details.estimated          ? ""
                        : details.margin && sum > 0 ? "estimate ±" + percent_text(*details.margin / sum, 1)
                                                    : "estimate",
-                       details.partial ? "partial" : ""},
+                       details.partial ? "partial" : "", row_.remark},
                       ", ");
     }
 

@@ -21,7 +21,7 @@ std::string full_name(const Details& details) {
 
 class RowBuilder {
 public:
-    RowBuilder(const TestResult& test, bool everything) : everything_(everything) {
+    RowBuilder(const TestResult& test, bool everything) : test_(test), everything_(everything) {
         for (const auto& entry : test.measurements) {
             by_subject_[entry.second.details().subject].push_back(&entry);
         }
@@ -39,7 +39,9 @@ public:
     std::vector<TableRow> build() {
         for (const Entry wall : by_subject_[Subject::wall_time]) {
             add(0, "wall clock", wall, {});
+            rows_.back().remark = has_warning(WarningKind::launch_bound) ? "bound by launching" : "";
         }
+        add_overhead();
         add_device_time();
         add_regions();
         add_host_time();
@@ -48,6 +50,7 @@ public:
                 add(0, label_of(other->first), other, {});
             }
         }
+        add_overhead_of_other_calls();
         return std::move(rows_);
     }
 
@@ -60,6 +63,46 @@ private:
         const std::optional<double> share =
             has_share ? std::optional{entry->second.median().as<double>() / *whole} : std::nullopt;
         rows_.push_back({depth, label, entry->first, &entry->second, share, {}, {}});
+        if (share >= 1.005) {
+            rows_.back().remark = reason_for_excess(entry->second, *whole);
+        }
+    }
+
+    bool has_warning(WarningKind kind) const {
+        return std::any_of(test_.warnings.begin(), test_.warnings.end(),
+                           [&](const Warning& warning) { return warning.kind == kind; });
+    }
+
+    /// Says how a part can be longer than the wall time.
+    const char* reason_for_excess(const Measurement& part, double whole) const {
+        const Measurement* const busy = test_.total_of(Subject::device_busy);
+        const bool is_of_device = part.details().subject != Subject::region && part.details().subject != Subject::call;
+        if (!is_of_device || (busy != nullptr && busy->median() <= whole) || test_.devices.size() > 1) {
+            return "these ran side by side";
+        }
+        return test_.stop                 ? "timed in other calls, which events slow"
+               : part.details().estimated ? "scaled up from launches that events slow"
+                                          : "more than the wall time, by the device's timer";
+    }
+
+    /// Where the wall time holds it, it is a part of that. The host's split has a line of its own for it.
+    void add_overhead() {
+        for (const Entry overhead : by_subject_[Subject::overhead]) {
+            const bool counts = everything_ || overhead->second.median() >= whole_.value_or(0) / 100;
+            if (counts && !test_.stop && by_subject_[Subject::phase].empty()) {
+                add(whole_ ? 1 : 0, "clgauge's timing", overhead, whole_);
+            }
+        }
+    }
+
+    void add_overhead_of_other_calls() {
+        for (const Entry overhead : by_subject_[Subject::overhead]) {
+            if (test_.stop && !test_.devices.empty() &&
+                (everything_ || overhead->second.median() >= whole_.value_or(0) / 20)) {
+                add(0, "added by timing", overhead, {});
+                rows_.back().remark = details_of(overhead).estimated ? "" : "not in the wall clock";
+            }
+        }
     }
 
     /// Visits the first `most`, and adds one line for the rest.
@@ -147,12 +190,13 @@ private:
         if (!regions.empty()) {
             rows_.push_back({0, "regions", {}, nullptr, {}, {}, {}});
         }
+        const std::optional<double> whole = whole_ ? std::optional{*whole_ + test_.overhead_of_timed_calls()} : whole_;
         add_list(1, regions, 15, [&](Entry region) {
-            add(1, details_of(region).name, region, whole_);
+            add(1, details_of(region).name, region, whole);
             for (const Entry device : select(Subject::region_device, [&](const Details& details) {
                      return details.name == details_of(region).name;
                  })) {
-                add(2, "on the device", device, whole_);
+                add(2, "on the device", device, whole);
             }
         });
     }
@@ -166,13 +210,18 @@ private:
         for (const Entry phase : phases) {
             sum += phase->second.median().as<double>();
         }
-        constexpr std::array<const char*, phase_count> labels{
-            "building programs", "other OpenCL calls", "waiting for the device", "with a buffer mapped", "the rest"};
+        constexpr std::array<std::pair<const char*, const char*>, phase_count + 1> labels{
+            {{phase_names[0], "building programs"},
+             {phase_names[1], "other OpenCL calls"},
+             {phase_names[2], "waiting for the device"},
+             {phase_names[3], "with a buffer mapped"},
+             {phase_names[4], "the rest"},
+             {overhead_phase, "clgauge's timing"}}};
         rows_.push_back({0, "host time", {}, nullptr, {}, {}, {}});
-        for (std::size_t i = 0; i < phase_count; ++i) {
+        for (const auto& label : labels) {
             for (const Entry entry :
-                 select(Subject::phase, [&](const Details& details) { return details.name == phase_names[i]; })) {
-                add(1, labels[i], entry, sum);
+                 select(Subject::phase, [&](const Details& details) { return details.name == label.first; })) {
+                add(1, label.second, entry, sum);
             }
         }
         if (const Entries& calls = by_subject_[Subject::call]; !calls.empty()) {
@@ -181,6 +230,7 @@ private:
         }
     }
 
+    const TestResult& test_;
     bool everything_;
     std::map<Subject, Entries> by_subject_;
     std::optional<double> whole_;

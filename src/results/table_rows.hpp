@@ -13,6 +13,7 @@ struct TableRow {
     std::optional<double> share;
     std::optional<std::uint64_t> calls; ///< these two are for a line that stands for several
     std::optional<double> sum;
+    std::string remark = {};
 };
 
 /// Totals first, and the dearest first under each. Without `everything`, long lists are cut short.

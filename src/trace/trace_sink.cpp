@@ -132,6 +132,13 @@ void TraceSink::command(const CommandEvent& event) {
               Microseconds{event.to - event.from});
     if (!event.execution) {
         text_.put(R"(,"args":{"unmeasured":true}})");
+        if (const std::optional<Execution>& batch = event.batch) {
+            const std::uint64_t track = track_for(*event.label, *batch);
+            text_.put(",\n"
+                      R"({"ph":"X","cat":"kernel","name":"[batch]")",
+                      process_, track, R"(,"ts":)", file_.moment(batch->start), R"(,"dur":)",
+                      Microseconds{batch->end - batch->start}, R"(,"args":{"error_ns":)", batch->error, "}}");
+        }
         send();
         return;
     }

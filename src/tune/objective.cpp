@@ -20,6 +20,10 @@ Invalidity invalidity_of(const TestResult& result) {
                                               : result.invalidity.value_or(Invalidity::runtime);
 }
 
+bool is_device_time(Subject subject) {
+    return (subject >= Subject::all_kernels && subject <= Subject::launch) || subject == Subject::region_device;
+}
+
 } // namespace
 
 std::string device_name_of(const TestResult& result) {
@@ -56,12 +60,12 @@ std::optional<std::string> Objective::flaw_in(const TestResult& result) const {
         return fmt::format("its value is impossible: '{}' is {}", key(),
                            found->details().partial ? "partial" : "not over 0");
     }
-    const Measurement* const busy = result.total_of(Subject::device_busy);
-    const Measurement* const wall = result.total_of(Subject::wall_time);
-    if (busy != nullptr && wall != nullptr && result.devices.size() == 1 && !busy->details().estimated &&
-        busy->median().as<double>() > 1.1 * wall->median().as<double>() + 20'000) {
-        return fmt::format("its time is impossible: {} on the device, within {} of wall time",
-                           amount_text(busy->median().as<double>()), amount_text(wall->median().as<double>()));
+    for (const Warning& warning : result.warnings) {
+        const bool is_of_device =
+            warning.kind == WarningKind::device_over_wall || warning.kind == WarningKind::too_short;
+        if (is_of_device && is_device_time(found->details().subject)) {
+            return "its time is impossible: " + warning.message;
+        }
     }
     return std::nullopt;
 }

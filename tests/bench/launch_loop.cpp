@@ -73,7 +73,7 @@ int main(int argc, char** argv) {
     check(clGetPlatformIDs(1, &platform, nullptr));
     check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, nullptr));
     cl_context context = clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr);
-    const char* source = "kernel void null_100() {}";
+    const char* source = "kernel void null_1() {}";
     cl_program program = clCreateProgramWithSource(context, 1, &source, nullptr, nullptr);
     check(clBuildProgram(program, 1, &device, "", nullptr, nullptr));
 
@@ -86,7 +86,7 @@ int main(int argc, char** argv) {
         threads.emplace_back([&] {
             cl_command_queue queue =
                 clCreateCommandQueue(context, device, job.mode == "floor" ? CL_QUEUE_PROFILING_ENABLE : 0, nullptr);
-            cl_kernel kernel = clCreateKernel(program, "null_100", nullptr);
+            cl_kernel kernel = clCreateKernel(program, "null_1", nullptr);
             device_time += launch({job.mode, 0, 1000}, 2000, queue, kernel); // warm-up
             for (++ready; ready < thread_count;) {
                 std::this_thread::yield();

@@ -85,6 +85,7 @@ constexpr cl_icd_dispatch filled_table([[maybe_unused]] bool may_fail) {
     FILL(clEnqueueMigrateMemObjects);
 #ifndef TEST_DRIVER_XRT
     FILL(clGetDeviceAndHostTimer);
+    FILL(clSetCommandQueueProperty);
     FILL(clCreateCommandQueueWithProperties);
 #endif
 #endif

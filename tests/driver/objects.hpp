@@ -8,6 +8,7 @@
 #include <array>
 #include <atomic>
 #include <cstring>
+#include <memory>
 #include <mutex>
 #include <string>
 #include <vector>
@@ -30,14 +31,22 @@ enum class Behaviour {
     unavailable, ///< asking for stamps fails
     silent,      ///< asking for stamps succeeds, and writes nothing
     late_submit, ///< SUBMIT is after START
+    overlong,    ///< it is stamped with its time, but takes none
+    early_end,   ///< as `real`, but END comes 1 µs after START
+    batched,     ///< as `lazy`, and all such commands up to a wait get the stamps of them all, as in clvk
 };
-inline constexpr std::array behaviour_names{"plain",      "null",   "lazy",        "real",   "fast_clock",
-                                            "slow_clock", "reject", "abort",       "zero",   "backwards",
-                                            "equal",      "wrap",   "unavailable", "silent", "late_submit"};
+inline constexpr std::array behaviour_names{
+    "plain",     "null",  "lazy", "real",        "fast_clock", "slow_clock",  "reject",   "abort",     "zero",
+    "backwards", "equal", "wrap", "unavailable", "silent",     "late_submit", "overlong", "early_end", "batched"};
 
 extern cl_icd_dispatch dispatch;
 void set_faults(FailsCall fails);
 std::atomic<std::int64_t>& counter(Counter name);
+
+/// Returns the environment variable, or the empty text.
+std::string setting(const char* name);
+/// Returns the function of an extension, or null.
+void* extension_function(const std::string& name);
 
 /// Ends the process if the driver has shut down, as some real ones do.
 void require_running();
@@ -108,6 +117,12 @@ struct Answer {
     }
 };
 
+struct Batch {
+    explicit Batch(cl_ulong from) : start(from), end(from) {}
+    cl_ulong start;
+    std::atomic<cl_ulong> end;
+};
+
 struct Wait {
     cl_uint count;
     const cl_event* list;
@@ -146,12 +161,13 @@ struct _cl_command_queue : test_driver::Object, test_driver::Recycled<_cl_comman
     ~_cl_command_queue();
     cl_device_id device = nullptr;
     cl_context context = nullptr;
-    cl_command_queue_properties flags = 0;
+    std::atomic<cl_command_queue_properties> flags{0};
     std::vector<cl_queue_properties> properties;
     std::mutex mutex;
     cl_ulong clock = test_driver::first_stamp;
     cl_ulong busy_until = 0; ///< on the host's clock
     cl_event gate = nullptr; ///< the user event that its commands wait for
+    std::shared_ptr<test_driver::Batch> batch;
     std::atomic<cl_ulong> waits{0};
     bool counts_waits = true; ///< not once it has run a `null` kernel
 };
@@ -160,8 +176,10 @@ struct _cl_event : test_driver::Object {
     ~_cl_event();
     test_driver::Behaviour behaviour{};
     std::atomic<cl_int> status{CL_COMPLETE};
+    bool is_stamped = false; ///< its queue was profiling when it was made
     cl_command_queue queue = nullptr;
     cl_event gate = nullptr;
+    std::shared_ptr<test_driver::Batch> batch;
     cl_ulong queued = 0;
     cl_ulong start = 0;
     cl_ulong end = 0;

@@ -30,11 +30,6 @@ cl_int list_platforms(cl_uint room, cl_platform_id* platforms, cl_uint* count) {
     return CL_SUCCESS;
 }
 
-cl_int enqueue_command_buffer(cl_uint /*count*/, cl_command_queue* queues, _cl_command_buffer_khr* /*buffer*/,
-                              cl_uint waits, const cl_event* list, cl_event* event) {
-    return submit(queues[0], Behaviour::real, 20'000'000, {waits, list, event});
-}
-
 cl_program new_program(std::string binary, bool from_source, cl_int* error) {
     auto* const program = new _cl_program;
     program->binary = std::move(binary);
@@ -47,6 +42,11 @@ cl_program new_program(std::string binary, bool from_source, cl_int* error) {
 std::atomic<std::int64_t>& test_driver::counter(Counter name) {
     static std::array<std::atomic<std::int64_t>, counter_end - live_events> counters{};
     return counters[name - live_events];
+}
+
+std::string test_driver::setting(const char* name) {
+    const char* const value = std::getenv(name);
+    return value != nullptr ? value : "";
 }
 
 void test_driver::require_running() {
@@ -64,6 +64,9 @@ cl_int clGetPlatformInfo(cl_platform_id, cl_platform_info name, size_t room, voi
     if (name >= live_events && name < counter_end) {
         return answer(counter(static_cast<Counter>(name)).load());
     }
+    if (name == CL_PLATFORM_NAME && !setting("TEST_PLATFORM").empty()) {
+        return answer.text(setting("TEST_PLATFORM"));
+    }
     return answer.text(name == CL_PLATFORM_VERSION          ? version
                        : name == CL_PLATFORM_EXTENSIONS     ? "cl_khr_icd"
                        : name == CL_PLATFORM_ICD_SUFFIX_KHR ? "TEST"
@@ -72,12 +75,10 @@ cl_int clGetPlatformInfo(cl_platform_id, cl_platform_info name, size_t room, voi
 
 void* clGetExtensionFunctionAddress(const char* name) {
     const std::string wanted = name;
-    return wanted == "clIcdGetPlatformIDsKHR"      ? reinterpret_cast<void*>(&list_platforms)
-           : wanted == "clGetPlatformInfo"         ? reinterpret_cast<void*>(&clGetPlatformInfo)
-           : wanted == "clEnqueueCommandBufferKHR" ? reinterpret_cast<void*>(&enqueue_command_buffer)
-           : wanted == "clSetFaultsTEST"           ? reinterpret_cast<void*>(&set_faults)
-           : wanted == "clEnqueueWorkTEST"         ? reinterpret_cast<void*>(&enqueue_command_buffer)
-                                                   : nullptr;
+    return wanted == "clIcdGetPlatformIDsKHR" ? reinterpret_cast<void*>(&list_platforms)
+           : wanted == "clGetPlatformInfo"    ? reinterpret_cast<void*>(&clGetPlatformInfo)
+           : wanted == "clSetFaultsTEST"      ? reinterpret_cast<void*>(&set_faults)
+                                              : extension_function(wanted);
 }
 
 void* clGetExtensionFunctionAddressForPlatform(cl_platform_id, const char* name) {
@@ -107,7 +108,7 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t room, vo
     case CL_DEVICE_VERSION:
         return answer.text(version);
     case CL_DRIVER_VERSION:
-        return answer.text("1.2.3");
+        return answer.text("1.2.3" + setting("TEST_LAUNCH_NS") + setting("TEST_EVENT_NS")); // a calibration goes by it
     case CL_DEVICE_PARENT_DEVICE:
         return answer(cl_device_id{nullptr});
     case CL_DEVICE_MAX_COMPUTE_UNITS:
@@ -209,7 +210,7 @@ cl_kernel clCreateKernel(cl_program program, const char* name, cl_int* error) {
     kernel->name = name;
     kernel->program = retained(program);
     kernel->duration = std::strtoull(name + (kernel->name.rfind('_') + 1), nullptr, 10);
-    kernel->duration = kernel->name == "clgauge_empty" ? empty_kernel_ns : kernel->duration;
+    kernel->duration = kernel->name == "clgauge_spin" ? empty_kernel_ns : kernel->duration;
     for (std::size_t i = 0; i < behaviour_names.size(); ++i) {
         if (kernel->name.find(behaviour_names[i]) != std::string::npos) {
             kernel->behaviour = static_cast<Behaviour>(i);

@@ -12,7 +12,20 @@ using clgauge::detail::steady_ns;
 namespace {
 
 bool is_real(Behaviour behaviour) {
-    return behaviour == Behaviour::real || behaviour == Behaviour::fast_clock || behaviour == Behaviour::slow_clock;
+    return behaviour == Behaviour::real || behaviour == Behaviour::fast_clock || behaviour == Behaviour::slow_clock ||
+           behaviour == Behaviour::early_end;
+}
+
+void pass_time(cl_ulong ns) {
+    constexpr cl_ulong least = 10; // any call takes longer, and a benchmark's launch must not read the clock
+    for (const std::uint64_t end = ns > least ? steady_ns() + ns : 0; end != 0 && steady_ns() < end;) {
+    }
+}
+
+cl_ulong cost_of_a_command(bool is_stamped) {
+    static const cl_ulong launch = std::strtoull(setting("TEST_LAUNCH_NS").c_str(), nullptr, 10);
+    static const cl_ulong event = std::strtoull(setting("TEST_EVENT_NS").c_str(), nullptr, 10);
+    return launch + (is_stamped ? event : 0);
 }
 
 cl_int status_of(cl_event event) {
@@ -22,8 +35,9 @@ cl_int status_of(cl_event event) {
     if (const cl_int gate = event->gate != nullptr ? event->gate->status.load() : CL_COMPLETE; gate != CL_COMPLETE) {
         return gate < 0 ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : CL_QUEUED;
     }
-    const bool runs = (event->behaviour == Behaviour::lazy && event->queue->waits < event->ready) ||
-                      (is_real(event->behaviour) && steady_ns() < event->ready);
+    const bool is_lazy = event->behaviour == Behaviour::lazy || event->behaviour == Behaviour::batched;
+    const bool runs =
+        (is_lazy && event->queue->waits < event->ready) || (is_real(event->behaviour) && steady_ns() < event->ready);
     return runs ? CL_RUNNING : event->status.load();
 }
 
@@ -38,6 +52,7 @@ void finish(cl_command_queue queue) {
     ++queue->waits;
     wait_until([&] {
         const std::lock_guard guard{queue->mutex};
+        queue->batch = nullptr;
         return (queue->gate == nullptr || queue->gate->status <= CL_COMPLETE) &&
                (queue->busy_until == 0 || steady_ns() >= queue->busy_until);
     });
@@ -74,6 +89,12 @@ cl_ulong stamp_of(const _cl_event& event, cl_profiling_info name) {
         return static_cast<std::uint32_t>(stamp - event.start - 5);
     case Behaviour::late_submit:
         return name == CL_PROFILING_COMMAND_SUBMIT ? event.end + 1'000'000 : stamp;
+    case Behaviour::early_end:
+        return name == CL_PROFILING_COMMAND_END ? event.start + 1000 : stamp;
+    case Behaviour::batched:
+        return name == CL_PROFILING_COMMAND_START ? event.batch->start
+               : name == CL_PROFILING_COMMAND_END ? event.batch->end.load()
+                                                  : event.batch->start - 1;
     case Behaviour::fast_clock:
         return stamp * 42;
     case Behaviour::slow_clock:
@@ -108,6 +129,9 @@ cl_int test_driver::submit(cl_command_queue queue, Behaviour behaviour, cl_ulong
     ++counter(live_events);
     event->behaviour = behaviour;
     event->queue = retained(queue);
+    event->is_stamped = wait.event != nullptr && (queue->flags & CL_QUEUE_PROFILING_ENABLE) != 0;
+    counter(stamped_events) += event->is_stamped ? 1 : 0;
+    pass_time(cost_of_a_command(event->is_stamped));
     event->status = behaviour == Behaviour::abort ? CL_OUT_OF_RESOURCES : CL_COMPLETE;
     {
         const std::lock_guard guard{queue->mutex};
@@ -128,6 +152,12 @@ cl_int test_driver::submit(cl_command_queue queue, Behaviour behaviour, cl_ulong
             queue->clock += (in_order ? duration : 0) + gap; // out of order, commands overlap
         }
         event->end = event->start + duration;
+        if (behaviour == Behaviour::batched) {
+            event->batch = queue->batch = queue->batch ? queue->batch : std::make_shared<Batch>(event->start);
+            event->batch->end += duration;
+        }
+        // With the lock held, since the queue runs one command at a time.
+        pass_time(is_real(behaviour) || behaviour == Behaviour::overlong ? 0 : duration);
     }
     if (blocking != CL_FALSE) {
         finish(queue);
@@ -174,12 +204,30 @@ cl_int clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info name,
     const Answer answer{room, value, size};
     return name == CL_QUEUE_DEVICE            ? answer(queue->device)
            : name == CL_QUEUE_CONTEXT         ? answer(queue->context)
-           : name == CL_QUEUE_PROPERTIES      ? answer(queue->flags)
+           : name == CL_QUEUE_PROPERTIES      ? answer(queue->flags.load())
            : name == CL_QUEUE_REFERENCE_COUNT ? answer(queue->references.load())
            : name == CL_QUEUE_PROPERTIES_ARRAY
                ? answer.bytes(queue->properties.data(), queue->properties.size() * sizeof(cl_queue_properties))
                : CL_INVALID_VALUE;
 }
+
+#ifndef TEST_DRIVER_XRT
+cl_int clSetCommandQueueProperty(cl_command_queue queue, cl_command_queue_properties flags, cl_bool enable,
+                                 cl_command_queue_properties* before) {
+    static const bool keeps_flag = !setting("TEST_KEEPS_FLAG").empty();
+    if (queue == nullptr ||
+        (flags & ~cl_ulong{CL_QUEUE_PROFILING_ENABLE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE}) != 0) {
+        return queue == nullptr ? CL_INVALID_COMMAND_QUEUE : CL_INVALID_VALUE;
+    }
+    const cl_command_queue_properties old = keeps_flag           ? queue->flags.load()
+                                            : enable != CL_FALSE ? queue->flags.fetch_or(flags)
+                                                                 : queue->flags.fetch_and(~flags);
+    if (before != nullptr) {
+        *before = old;
+    }
+    return CL_SUCCESS;
+}
+#endif
 
 cl_int clFlush(cl_command_queue queue) {
     require_running();
@@ -215,6 +263,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
         event->queued = event->start = queue->clock;
         event->end = event->start + duration;
     }
+    pass_time(duration);
     queue->clock += duration + gap;
     queue->counts_waits = false;
     return CL_SUCCESS;
@@ -251,10 +300,16 @@ cl_int clWaitForEvents(cl_uint count, const cl_event* events) {
 cl_int clGetEventInfo(cl_event event, cl_event_info name, size_t room, void* value, size_t* size) {
     require_running();
     const Answer answer{room, value, size};
-    return name == CL_EVENT_COMMAND_EXECUTION_STATUS ? answer(status_of(event))
-           : name == CL_EVENT_COMMAND_QUEUE          ? answer(event->queue)
-           : name == CL_EVENT_REFERENCE_COUNT        ? answer(event->references.load())
-                                                     : CL_INVALID_VALUE;
+    if (name == CL_EVENT_COMMAND_EXECUTION_STATUS) {
+        const cl_int status = status_of(event);
+        if (status > CL_COMPLETE) {
+            ++counter(early_status_queries);
+        }
+        return answer(status);
+    }
+    return name == CL_EVENT_COMMAND_QUEUE     ? answer(event->queue)
+           : name == CL_EVENT_REFERENCE_COUNT ? answer(event->references.load())
+                                              : CL_INVALID_VALUE;
 }
 
 cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t room, void* value, size_t* size) {
@@ -262,8 +317,9 @@ cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t ro
     if (event->behaviour == Behaviour::null) {
         return answer(name == CL_PROFILING_COMMAND_END ? event->end : event->start);
     }
-    if (event->queue == nullptr || (event->queue->flags & CL_QUEUE_PROFILING_ENABLE) == 0 ||
-        status_of(event) > CL_COMPLETE || event->behaviour == Behaviour::unavailable) {
+    const bool runs = status_of(event) > CL_COMPLETE;
+    counter(early_stamp_queries) += runs ? 1 : 0;
+    if (!event->is_stamped || runs || event->behaviour == Behaviour::unavailable) {
         return CL_PROFILING_INFO_NOT_AVAILABLE;
     }
     return event->behaviour == Behaviour::silent ? CL_SUCCESS : answer(stamp_of(*event, name));

@@ -78,14 +78,15 @@ def test_every_way_of_failing_is_recorded_and_none_wins():
     trials = by_value(test["search"], "fate")
     assert {fate: trial["invalidity"] for fate, trial in trials.items()} == {
         "slow": "correct", "good": "correct", "crash": "runtime", "hang": "timeout", "throw": "runtime", "skip": "constraints",
-        "wrong": "correctness", "zero": "runtime", "reject": "constraints", "abort": "runtime", "too_long": "runtime"}
-    assert test["tuned"] == {"fate": "good"} and test["search"]["evaluations"] == 9
+        "wrong": "correctness", "zero": "runtime", "reject": "constraints", "abort": "runtime",
+        "overlong": "runtime", "early_end": "runtime", "too_short": "runtime"}
+    assert test["tuned"] == {"fate": "good"} and test["search"]["evaluations"] == 11
     assert "SIGKILL" in trials["crash"]["reason"] and "[1]: 7, expected 2" in trials["wrong"]["reason"]
-    assert "impossible" in trials["too_long"]["reason"]
-    assert {row["tuned:fate"]: row["value"] for row in rows()} == {fate: "" for fate in trials} | {"slow": "900", "good": "500"}
+    assert "the host waited" in trials["early_end"]["reason"] and "for an empty kernel" in trials["too_short"]["reason"]
+    assert {row["tuned:fate"]: row["value"] for row in rows()} == {fate: "" for fate in trials} | {"slow": "9000", "good": "5000"}
     t4 = load("t4.json")
-    assert t4["schema_version"] == "1.0.0" and [each["correctness"] for each in t4["results"]] == [1] + [0] * 9 + [1]
-    assert t4["results"][-1]["measurements"] == [{"name": "kernel", "value": 0.0005, "unit": "ms"}]
+    assert t4["schema_version"] == "1.0.0" and [each["correctness"] for each in t4["results"]] == [1] + [0] * 11 + [1]
+    assert t4["results"][-1]["measurements"] == [{"name": "kernel", "value": 0.005, "unit": "ms"}]
     call(TOOL, "report", "out.json", "--t4-file=again.json")
     assert load("again.json") == t4
 

@@ -51,7 +51,7 @@ TEST_CASE("host time is split by what it went on", "[driver]") {
     const Integers builds = raw(map, "OpenCLCalls/clBuildProgram");
     CHECK((builds.size() == 3 && builds[0] == 0 && builds[1] > 0 && builds[2] == 0));
     long double sum = 0;
-    for (const std::string phase : {"building", "other calls", "waiting", "mapped", "rest"}) {
+    for (const std::string phase : {"building", "other calls", "waiting", "mapped", "rest", "overhead"}) {
         sum += map.at("OpenCLCalls/[" + phase + "]").sum();
     }
     CHECK(static_cast<double>(sum) == Approx(map.at("Wall clock/Wall clock time").sum().as<double>()).epsilon(0.25));

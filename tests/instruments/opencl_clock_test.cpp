@@ -196,6 +196,59 @@ TEST_CASE("sampling keeps counts exact, misses no shape, and does not fall in st
     CHECK(covered >= 19);
 }
 
+TEST_CASE("a margin holds though a rare launch is very slow, or there is none", "[driver]") {
+    const std::size_t slow_ns = GENERATE(100'000U, 2'000'000U);
+    int stated = 0;
+    for (std::uint64_t seed = 0; seed < 20; ++seed) {
+        Settings settings;
+        settings.sample = 64;
+        settings.seed = seed;
+        Rig rig{settings};
+        cl_kernel kernel = rig.kernel("null_500");
+        const MeasurementsMap map = rig.measure([&] {
+            for (std::size_t i = 1; i <= 50'000; ++i) {
+                rig.launch(kernel, i % 5000 == 0 ? slow_ns : 0);
+            }
+        });
+        const Measurement& total = map.at("OpenCLTimer/null_500");
+        const double error = std::fabs(total.sum().as<double>() - 25e6 - 10 * static_cast<double>(slow_ns));
+        CHECK(total.details().estimated);
+        CHECK(
+            (total.details().margin ? error <= *total.details().margin : has_note(map, "lacks any rare slow launch")));
+        stated += total.details().margin ? 1 : 0;
+    }
+    CHECK((stated >= 10) == (slow_ns < 1'000'000));
+}
+
+TEST_CASE("Profilers in two threads each count their own kernels, and those of threads with none", "[driver]") {
+    Rig rig;
+    const std::array<cl_command_queue, 2> queues{rig.queue, GENERATE(true, false) ? rig.queue : rig.new_queue()};
+    cl_kernel slow = rig.kernel("lazy_700");
+    cl_kernel quick = rig.kernel("quick_30");
+    cl_kernel nobodys = rig.kernel("nobodys_4");
+    MeasurementsMap inner;
+    const MeasurementsMap outer = rig.measure([&] {
+        rig.launch(slow, 0, queues[0]); // it still runs when the other Profiler starts and stops
+        std::thread{[&] {
+            Profiler profiler{opencl::wait_for_queues};
+            profiler.add(std::make_unique<OpenCLClock>());
+            profiler.measure([&] {
+                rig.launch(quick, 0, queues[1]);
+                std::thread{[&] { rig.launch(nobodys, 0, queues[1]); }}.join();
+            });
+            inner = profiler.measurements();
+        }}.join();
+        rig.launch(slow, 1, queues[0]);
+    });
+    CHECK(raw(inner, "OpenCLTimer/[kernels]") == Integers{34});
+    CHECK(raw(inner, "OpenCLTimer/quick_30 GWS[1] #0") == Integers{30});
+    CHECK(raw(outer, "OpenCLTimer/[kernels]") == Integers{1405});
+    CHECK(outer.at("OpenCLTimer/[kernels]").details().calls == 3U);
+    CHECK(raw(outer, "OpenCLTimer/lazy_700 GWS[1]") == Integers{700, 701});
+    CHECK(raw(outer, "OpenCLTimer/lazy_700 GWS[1] #2") == Integers{701});
+    CHECK(!outer.at("OpenCLTimer/[kernels]").details().partial);
+}
+
 TEST_CASE("sampling claims no margin without a draw, and no busy time for queues that may overlap", "[driver]") {
     Settings settings;
     settings.sample = 1'000'000;

@@ -1,4 +1,5 @@
 // What users of real drivers have met. Forks and exit handlers are in end_to_end/test_run.py.
+#include "opencl/info.hpp"
 #include "opencl/live.hpp"
 #include "support/rig.hpp"
 
@@ -9,19 +10,21 @@
 using namespace clgauge;
 
 TEST_CASE("a bad stamp or an aborted command is unmeasured, and totals that lack it say so", "[driver]") {
-    const auto [name, reason] = GENERATE(table<const char*, const char*>({{"backwards_50", "an end before the start"},
-                                                                          {"wrap_50", "an end before the start"},
-                                                                          {"zero_50", "a stamp of 0"},
-                                                                          {"silent_50", "a stamp of 0"},
-                                                                          {"equal_50", "equal to the start"},
-                                                                          {"unavailable_50", "no profiling stamps"},
-                                                                          {"abort_50", "aborted"},
-                                                                          {"k_9000000000000000000", "months after"}}));
+    const auto [name, reason] =
+        GENERATE(table<const char*, const char*>({{"backwards_50", "an end before the start"},
+                                                  {"wrap_50", "an end before the start"},
+                                                  {"zero_50", "a stamp of 0"},
+                                                  {"silent_50", "a stamp of 0"},
+                                                  {"equal_50", "equal to the start"},
+                                                  {"unavailable_50", "no profiling stamps"},
+                                                  {"abort_50", "aborted"},
+                                                  {"overlong_3600000000000", "more time than passed"},
+                                                  {"overlong_9000000000000000000", "more time than passed"}}));
     Rig rig;
     cl_kernel good = rig.kernel("good_100");
     cl_kernel bad = rig.kernel(name);
     cl_command_queue other = rig.new_queue();
-    const unsigned launches = name[0] == 'k' ? 1 : 3001; // a second of the longest would overflow the clock
+    const unsigned launches = name[0] == 'o' ? 1 : 3001; // a second of the longest would overflow the clock
     const MeasurementsMap map = rig.measure([&] {
         rig.launch(good);
         for (unsigned i = 0; i < launches; ++i) {
@@ -67,11 +70,76 @@ TEST_CASE("a SUBMIT after the START spoils that stamp alone", "[driver]") {
     CHECK(contains(error_of([&] { map.at("OpenCLTimestamps/[flushed]late_submit_40 GWS[1] #0"); }), "out of order"));
 }
 
-TEST_CASE("a timer that runs at the wrong rate is called out, and a right one is not", "[driver]") {
-    const std::string name = GENERATE("real_5000000", "fast_clock_5000000", "slow_clock_5000000");
+TEST_CASE("a timer that runs too slowly is called out, and a right one is not", "[driver]") {
+    const std::string name = GENERATE("real_5000000", "slow_clock_5000000");
     Rig rig;
     cl_kernel kernel = rig.kernel(name.c_str());
     CHECK(has_note(rig.measure([&] { rig.launch(kernel); }, 3), "cannot be trusted") == (name[0] != 'r'));
+}
+
+TEST_CASE("times that each would fit, but not all in a row, are unmeasured", "[driver]") {
+    Rig rig;
+    cl_kernel kernel = rig.kernel("overlong_50000000");
+    const MeasurementsMap map = rig.measure([&] {
+        for (int i = 0; i < 2000; ++i) {
+            rig.launch(kernel);
+        }
+        std::this_thread::sleep_for(std::chrono::milliseconds{60});
+    });
+    CHECK(map.find("OpenCLTimer/[kernels]") == nullptr);
+    CHECK(map.unmeasured().at("OpenCLTimer/overlong_50000000").count == 2000);
+}
+
+TEST_CASE("commands that share a batch's stamps count once, in the totals that hold them all", "[driver]") {
+    Rig rig;
+    cl_kernel kernel = rig.kernel("batched_200000");
+    cl_kernel other = rig.kernel("batched_1000");
+    const auto launch_twenty = [&] {
+        for (std::size_t i = 0; i < 20; ++i) {
+            rig.launch(kernel, 0, nullptr, 1 + i % 2);
+        }
+        clFinish(rig.queue);
+    };
+    SECTION("of one kernel") {
+        const MeasurementsMap map = rig.measure([&] { launch_twenty(), launch_twenty(); });
+        for (const std::string key : {"batched_200000", "[kernels]", "[busy]"}) {
+            CHECK(raw(map, "OpenCLTimer/" + key) == Integers{8'000'000});
+            CHECK(!map.at("OpenCLTimer/" + key).details().partial);
+        }
+        CHECK(map.at("OpenCLTimer/batched_200000").details().calls == 40U);
+        CHECK(!map.at("OpenCLTimer/batched_200000").details().commands.value().later);
+        CHECK(contains(error_of([&] { map.at("OpenCLTimer/batched_200000 GWS[1]"); }), "only their sum"));
+    }
+    SECTION("of two") {
+        const MeasurementsMap map = rig.measure([&] { rig.launch(other), launch_twenty(); });
+        CHECK(raw(map, "OpenCLTimer/[kernels]") == Integers{4'001'000});
+        CHECK(!map.at("OpenCLTimer/[kernels]").details().partial);
+        CHECK(map.find("OpenCLTimer/batched_200000") == nullptr);
+        CHECK(map.find("OpenCLTimer/batched_1000") == nullptr);
+    }
+}
+
+// The end-to-end tests run this one again under the name of each driver that it knows.
+TEST_CASE("polling asks a running command only what is harmless on its driver", "[driver][polling]") {
+    Rig rig;
+    const std::string platform = detail::text_info(clGetPlatformInfo, rig.platform, CL_PLATFORM_NAME);
+    cl_kernel kernel = rig.kernel("lazy_1");
+    cl_command_queue queue = rig.new_queue(GENERATE(0U, unsigned{CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE}));
+    const std::int64_t statuses = rig.count(test_driver::early_status_queries);
+    const std::int64_t stamps = rig.count(test_driver::early_stamp_queries);
+    const MeasurementsMap map = rig.measure([&] {
+        for (int round = 0; round < 3; ++round) {
+            for (int i = 0; i < 5000; ++i) {
+                rig.launch(kernel, 0, queue);
+            }
+            CHECK(rig.count(test_driver::live_events) < 7100); // those of the round before have been read
+            clFinish(queue);
+        }
+    });
+    CHECK(raw(map, "OpenCLTimer/lazy_1") == Integers{15'000});
+    CHECK((rig.count(test_driver::early_status_queries) != statuses) == (platform == "Test Platform"));
+    CHECK((rig.count(test_driver::early_stamp_queries) != stamps) ==
+          (platform != "Test Platform" && platform != "rusticl"));
 }
 
 TEST_CASE("the clocks are paired without the optional timer call or a marker", "[driver]") {
@@ -177,19 +245,6 @@ TEST_CASE("measuring may start and stop while other threads launch", "[driver]")
     CHECK(map.at("OpenCLTimer/k_3 GWS[1]").max() == 3);
     CHECK(map.at("OpenCLTimer/k_3").min() >= 3);
     CHECK(rig.count(test_driver::live_events) == 0);
-}
-
-TEST_CASE("command buffers are named as untimed, and waited for", "[driver]") {
-    Rig rig;
-    rig.profiler.add(std::make_unique<WallClock<>>());
-    using Enqueue =
-        cl_int (*)(cl_uint, cl_command_queue*, _cl_command_buffer_khr*, cl_uint, const cl_event*, cl_event*);
-    const auto enqueue =
-        reinterpret_cast<Enqueue>(clGetExtensionFunctionAddressForPlatform(rig.platform, "clEnqueueCommandBufferKHR"));
-    const MeasurementsMap map = rig.measure([&] { enqueue(1, &rig.queue, nullptr, 0, nullptr, nullptr); });
-    CHECK(map.unmeasured().at("OpenCLTimer/[command buffer]").count == 1);
-    CHECK(map.find("OpenCLTimer/[kernels]") == nullptr);
-    CHECK(map.at("Wall clock/Wall clock time").min() >= 20'000'000);
 }
 
 TEST_CASE("a device that refuses profiling still gives its queue, and the results say why it has no times",

@@ -102,3 +102,42 @@ TEST_CASE("a handle that is freed and reused keeps no stale name or device", "[d
     CHECK(raw(map, "OpenCLTimer/first_1 {Test Device (1)}") == Integers{5000});
     CHECK(raw(map, "OpenCLTimer/second_2 {Test Device (2)}") == Integers{10'000});
 }
+
+TEST_CASE("a program may switch a queue's profiling itself, and is timed either way", "[driver]") {
+    constexpr cl_command_queue_properties flag = CL_QUEUE_PROFILING_ENABLE;
+    const cl_command_queue_properties at_first = GENERATE(0U, unsigned{flag});
+    Rig rig;
+    cl_command_queue queue = rig.new_queue(at_first);
+    cl_kernel kernel = rig.kernel("k_5");
+    cl_command_queue_properties shown = at_first;
+    const auto switch_and_launch = [&](cl_bool enable) {
+        cl_command_queue_properties before = 99;
+        CHECK(clSetCommandQueueProperty(queue, flag, enable, &before) == CL_SUCCESS);
+        CHECK(before == std::exchange(shown, enable != CL_FALSE ? flag : 0));
+        CHECK(info<cl_command_queue_properties>(clGetCommandQueueInfo, queue, CL_QUEUE_PROPERTIES) == shown);
+        cl_event event = nullptr;
+        rig.launch(kernel, 0, queue, 1, &event);
+        CHECK(info<cl_ulong>(clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_END).has_value() == (shown != 0));
+        clReleaseEvent(event);
+    };
+    const auto body = [&] { switch_and_launch(CL_FALSE), switch_and_launch(CL_TRUE), switch_and_launch(CL_FALSE); };
+    CHECK(raw(rig.measure(body), "OpenCLTimer/k_5") == Integers{15});
+    body(); // while nothing is measured
+    CHECK(raw(rig.measure([&] { rig.launch(kernel, 0, queue); }), "OpenCLTimer/k_5") == Integers{5});
+    CHECK(clSetCommandQueueProperty(queue, 1U << 20U, CL_TRUE, nullptr) == CL_INVALID_VALUE);
+}
+
+TEST_CASE("the program's events get no stamps for us while nothing is timed", "[driver]") {
+    Rig rig;
+    cl_kernel kernel = rig.kernel("k_5");
+    const auto stamped_by_a_launch = [&] {
+        const std::int64_t before = rig.count(test_driver::stamped_events);
+        cl_event event = nullptr;
+        rig.launch(kernel, 0, nullptr, 1, &event);
+        clReleaseEvent(event);
+        return rig.count(test_driver::stamped_events) - before;
+    };
+    CHECK(stamped_by_a_launch() == 0);
+    rig.measure([&] { CHECK(stamped_by_a_launch() == 1); });
+    CHECK(stamped_by_a_launch() == 0);
+}

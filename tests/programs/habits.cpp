@@ -108,6 +108,45 @@ void allocate_100_mib() {
     _exit(memory != nullptr ? 0 : 1);
 }
 
+/// Launches the kernel of that name a thousand times, with a wait after each twenty.
+void loop(const char* name, bool with_events) {
+    Work work;
+    work.kernel = named_kernel(work.device, name);
+    for (int i = 1; i <= 1000; ++i) {
+        cl_event event = nullptr;
+        work.launch(1, with_events ? &event : nullptr);
+        clReleaseEvent(event);
+        check(i % 20 == 0 ? clFinish(work.device.queue) : CL_SUCCESS);
+    }
+}
+
+void fill_the_ledger() {
+    Work work;
+    cl_kernel first = work.kernel;
+    const auto launch_first = [&](std::size_t size, std::size_t extra_ns) {
+        check(clEnqueueNDRangeKernel(work.device.queue, first, 1, &extra_ns, &size, nullptr, 0, nullptr, nullptr));
+    };
+    for (std::size_t i = 0; i < 256 + 1100; ++i) {
+        launch_first(std::min<std::size_t>(i, 256) + 1, 0);
+    }
+    for (int i = 0; i < 4000; ++i) {
+        work.kernel = named_kernel(work.device, ("other" + std::to_string(i) + "_1").c_str());
+        work.launch(1);
+    }
+    for (int i = 0; i < 5000; ++i) {
+        launch_first(257, 99'000);
+    }
+}
+
+void use_an_unknown_function() {
+    const Work work;
+    work.launch();
+    using Unknown =
+        cl_int (*)(cl_command_queue, cl_int, cl_int, cl_int, cl_int, cl_int, cl_int, cl_int, cl_int, cl_int);
+    check(reinterpret_cast<Unknown>(dlsym(dlopen("libOpenCL.so.1", RTLD_NOW), "clEnqueueWorkTEST"))(
+        work.device.queue, 0, 0, 0, 0, 0, 0, 0, 0, 0));
+}
+
 const Work* const early = std::getenv("EARLY_QUEUE") != nullptr ? new Work : nullptr;
 
 } // namespace
@@ -118,6 +157,9 @@ int main(int argc, char** argv) {
         {"many", [] { Work{}.launch_and_finish(100'000); }},
         {"never_sync", [] { Work{}.launch(); }},
         {"poll", poll},
+        {"loop", [&] { loop(argv[2], argc > 3); }},
+        {"fill", fill_the_ledger},
+        {"unknown", use_an_unknown_function},
         {"quick_exit", [] { Work{}.launch_and_finish(), _exit(0); }},
         {"crash", [] { Work{}.launch_and_finish(), static_cast<void>(raise(SIGSEGV)); }},
         {"other_queue", [] { Work{}.launch(), Work{}.launch_and_finish(0), _exit(0); }},

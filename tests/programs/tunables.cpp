@@ -50,8 +50,13 @@ void fates(Test& test) {
     } else if (fate == "skip") {
         test.skip("not here");
     }
-    const bool is_behaviour = fate == "zero" || fate == "reject" || fate == "abort";
-    const int ns = fate == "slow" ? 900 : fate == "good" ? 500 : fate == "too_long" ? 2'000'000'000 : 1;
+    const bool is_behaviour =
+        fate == "zero" || fate == "reject" || fate == "abort" || fate == "overlong" || fate == "early_end";
+    const int ns = fate == "slow"        ? 9000
+                   : fate == "good"      ? 5000
+                   : fate == "overlong"  ? 2'000'000'000
+                   : fate == "early_end" ? 3'000'000
+                                         : 1;
     test.measure(launcher(ns, is_behaviour ? fate : "k"));
     test.expect(clgauge::check::exact(std::vector{1, fate == "wrong" ? 7 : 2}, std::vector{1, 2}), "pixels");
 }
@@ -100,7 +105,7 @@ void reads_presets(Test& /*test*/) {
 }
 
 clgauge::Case billion() {
-    const clgauge::Case huge{"Known/billion", [](Test& test) { test.measure(launcher(1 + test.get<int>("a"))); }};
+    const clgauge::Case huge{"Known/billion", [](Test& test) { test.measure(launcher(1000 + test.get<int>("a"))); }};
     for (const char* name : {"a", "b", "c", "d", "e", "f", "g", "h", "i"}) {
         huge.tune(name, {0, 1, 2, 3, 4, 5, 6, 7, 8, 9});
     }
@@ -118,7 +123,8 @@ CLGAUGE_CASE("Known/bowl", bowl)
     .tune("y", {1, 2, 3})
     .where([](const Point& point) { return point.get<int>("x") <= point.get<int>("size") + 1; });
 CLGAUGE_CASE("Known/fates", fates)
-    .tune("fate", {"slow", "crash", "hang", "throw", "skip", "wrong", "zero", "reject", "abort", "too_long", "good"});
+    .tune("fate", {"slow", "crash", "hang", "throw", "skip", "wrong", "zero", "reject", "abort", "overlong",
+                   "early_end", "too_short", "good"});
 CLGAUGE_CASE("Known/contest", contest).over("size", {1}).tune("ns", {2000, 1000});
 CLGAUGE_CASE("Known/no_point", bowl).tune("x", {1}).where([](const Point&) { return false; });
 CLGAUGE_CASE("Known/reads_presets", reads_presets);

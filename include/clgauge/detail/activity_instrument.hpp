@@ -9,6 +9,9 @@ namespace clgauge::detail {
 
 struct Activity;
 
+/// Estimates what recording the activity added to its wall time.
+MeasurementsMap overhead_keys(const Activity& activity);
+
 /// This process as it runs, or one that `clgauge run` has recorded.
 class ActivitySource {
 public:
@@ -22,6 +25,8 @@ public:
     void start() override { source_->begin(); }
     void stop() override { last_ = source_->end(); }
     MeasurementsMap measurements() const override { return last_ ? read(*last_) : MeasurementsMap{}; }
+    Influence influence() const override { return Influence::disturbs; }
+    MeasurementsMap overhead() const override { return overhead_keys(*last_); }
 
 protected:
     explicit ActivityInstrument(std::unique_ptr<ActivitySource> source) : source_(std::move(source)) {}

@@ -9,6 +9,7 @@
 namespace clgauge {
 namespace detail {
 
+struct Activity;
 class RegionSink;
 class Subscription;
 
@@ -19,6 +20,8 @@ public:
     void test_start() override;
     void start() override;
     void stop() override;
+    Influence influence() const override { return Influence::disturbs; }
+    MeasurementsMap overhead() const override;
 
     // Which frames are whole shows only beside the others, so there are results only for all iterations together.
     MeasurementsMap measurements() const override { return {}; }
@@ -30,6 +33,7 @@ protected:
 private:
     std::unique_ptr<RegionSink> sink_;
     std::unique_ptr<Subscription> subscription_;
+    std::shared_ptr<const Activity> last_;
 };
 
 } // namespace detail

@@ -22,6 +22,9 @@ public:
 
     std::string id() const override { return id_; }
     Placement placement() const override { return Placement::innermost; }
+    Influence influence() const override {
+        return reading_ == Reading::timestamps ? Influence::pairs_with_disturbers : Influence::none;
+    }
     void start() override { start_ = clock_.now(); }
     void stop() override { stop_ = clock_.now(); }
 

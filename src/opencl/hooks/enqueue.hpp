@@ -16,11 +16,17 @@ struct Enclosing {
 };
 [[gnu::tls_model("initial-exec")]] inline thread_local Enclosing enclosing;
 
+struct WaitList {
+    cl_uint count;
+    const cl_event* events;
+};
+
 struct Request {
     Function function;
     cl_command_queue queue;
     cl_event* event; ///< the program's
     bool blocking = false;
+    const WaitList* opens_behind = nullptr; ///< set if its start has to be taken from a marker behind these events
 };
 
 /// `call` takes where the event goes. `bytes` is asked only once the driver has accepted the command.
@@ -32,20 +38,26 @@ cl_int enqueue_recorded(Recorder& recorder, std::uint32_t orders, Lane& lane, co
     Enqueued enqueued;
     Journal* const journal = counts && Recorder::journals_command(orders) ? recorder.journal() : nullptr;
     command.region = counts ? recorder.regions.current() : nullptr;
-    const bool is_in_frame = journal != nullptr && (recorder.orders.frame_kernel[0] != '\0' ||
-                                                    frame_of(RegionNames::innermost()) != no_frame);
-    if (counts && is_launch && !is_in_frame) { // a frame needs all its commands
+    enqueued.is_programs_event = request.event != nullptr;
+    enqueued.is_in_frame = is_launch && journal != nullptr &&
+                           (recorder.orders.frame_kernel[0] != '\0' || frame_of(RegionNames::innermost()) != no_frame);
+    if (counts && is_launch && !enqueued.is_in_frame) { // a frame needs all its commands
         const std::uint32_t one_in = recorder.orders.sample.load(std::memory_order_relaxed);
         enqueued.timed = one_in <= 1 || lane.chooses(command, one_in);
     }
     const bool needs_event = counts && enqueued.timed && lane.is_profiled();
     const bool times_call = (orders & wants::calls) != 0 && (!is_launch || lane.times_next_launch());
     const Phase phase = request.blocking ? Phase::waiting : Phase::other_calls;
-    if (times_call || journal != nullptr || (counts && is_launch && lane.is_logging())) {
-        enqueued.host_before = steady_ns();
-        if (times_call && !is_launch) {
-            recorder.host.enter(phase, enqueued.host_before);
-        }
+    const bool brackets_call = times_call || journal != nullptr || (counts && is_launch && lane.is_logging());
+    if (brackets_call || needs_event) {
+        enqueued.not_before = lane.read_clock();
+        enqueued.host_before = brackets_call ? enqueued.not_before : 0;
+    }
+    if (times_call && !is_launch) {
+        recorder.host.enter(phase, enqueued.host_before);
+    }
+    if (const WaitList* const waits = needs_event ? request.opens_behind : nullptr) {
+        real.clEnqueueMarkerWithWaitList(request.queue, waits->count, waits->events, &enqueued.opening);
     }
 
     const cl_int status = call(request.event == nullptr && needs_event ? &enqueued.event : request.event);
@@ -76,10 +88,15 @@ cl_int enqueue_recorded(Recorder& recorder, std::uint32_t orders, Lane& lane, co
         if (is_launch && recorder.orders.sample.load(std::memory_order_relaxed) <= 1) {
             lane.allow_routine_launches((orders & wants::calls) != 0);
         }
+        if (request.blocking) {
+            lane.mark_awaited(enqueued.event);
+        }
         if (request.blocking && recorder.is_eager()) {
             lane.collect(Lane::Effort::quick);
             recorder.queues.collect_own();
         }
+    } else if (enqueued.opening != nullptr) {
+        real.clReleaseEvent(enqueued.opening);
     } else if (!counts && recorder.is_eager() && lane.has_events()) {
         lane.collect(Lane::Effort::quick); // the window has just ended
     }

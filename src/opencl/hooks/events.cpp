@@ -13,12 +13,25 @@ cl_command_queue queue_of(cl_event event) {
     return info<cl_command_queue>(real.clGetEventInfo, event, CL_EVENT_COMMAND_QUEUE).value_or(nullptr);
 }
 
-void collect_beside(Recorder& recorder, cl_event finished) {
+/// The program has learned that the event has finished.
+void note_finished(Recorder& recorder, cl_event finished) {
+    if (!recorder.is_eager() && !recorder.queues.polls_carefully()) {
+        return;
+    }
     Lane* const lane = recorder.queues.find(queue_of(finished));
-    if (lane == nullptr) {
-        recorder.queues.sweep();
-    } else {
-        lane->collect(Lane::Effort::quick);
+    if (lane != nullptr) {
+        lane->mark_awaited(finished);
+    }
+    if (recorder.is_eager()) {
+        lane != nullptr ? lane->collect(Lane::Effort::quick) : recorder.queues.sweep();
+    }
+}
+
+void note_finished(const cl_event* events, cl_uint count) {
+    Recorder& recorder = Recorder::instance();
+    std::for_each(events, events + count, [&](cl_event event) { note_finished(recorder, event); });
+    if (recorder.is_eager()) {
+        recorder.queues.collect_own();
     }
 }
 
@@ -26,12 +39,8 @@ void collect_beside(Recorder& recorder, cl_event finished) {
 
 cl_int clWaitForEvents(cl_uint count, const cl_event* events) {
     const cl_int status = timed<Phase::waiting>(real.clWaitForEvents, count, events);
-    Recorder& recorder = Recorder::instance();
-    if (recorder.is_eager() && (status == CL_SUCCESS || status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)) {
-        for (cl_uint i = 0; i < count; ++i) {
-            collect_beside(recorder, events[i]);
-        }
-        recorder.queues.collect_own();
+    if (status == CL_SUCCESS || status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST) {
+        note_finished(events, count);
     }
     return status;
 }
@@ -49,17 +58,15 @@ cl_int clGetEventInfo(cl_event event, cl_event_info name, size_t room, void* val
     if (held && *static_cast<cl_uint*>(value) > 1) {
         --*static_cast<cl_uint*>(value);
     }
-    if (name == CL_EVENT_COMMAND_EXECUTION_STATUS && recorder.is_eager() &&
-        *static_cast<cl_int*>(value) <= CL_COMPLETE) {
-        collect_beside(recorder, event);
-        recorder.queues.collect_own();
+    if (name == CL_EVENT_COMMAND_EXECUTION_STATUS && *static_cast<cl_int*>(value) <= CL_COMPLETE) {
+        note_finished(&event, 1);
     }
     return status;
 }
 
 cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t room, void* value, size_t* size_out) {
     QueueRegistry& queues = Recorder::instance().queues;
-    if (event != nullptr && queues.hides_profiling() && queues.asked_for(queue_of(event))) {
+    if (event != nullptr && queues.hides_profiling() && queues.disguise_of(queue_of(event)).hides_flag) {
         return CL_PROFILING_INFO_NOT_AVAILABLE;
     }
     return real.clGetEventProfilingInfo(event, name, room, value, size_out);

@@ -30,12 +30,15 @@ Command launch_of(cl_kernel kernel, cl_uint dimensions, const size_t* global, co
 }
 
 [[gnu::noinline]] void record_new(Lane& lane, cl_kernel kernel, cl_uint dimensions, const size_t* global,
-                                  const size_t* local, cl_event event) {
+                                  const size_t* local, cl_event event, bool is_programs_event,
+                                  std::uint64_t not_before) {
     Recorder& recorder = Recorder::instance();
     Command launch = launch_of(kernel, dimensions, global, local);
     launch.region = recorder.regions.current();
     Enqueued enqueued;
     enqueued.event = event;
+    enqueued.is_programs_event = is_programs_event;
+    enqueued.not_before = not_before;
     lane.record(launch, enqueued, recorder.wanted());
 }
 
@@ -62,6 +65,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
         return launch_in_full(queue, kernel, dimensions, offset, global, local, waits, wait_list, event);
     }
     cl_event own = nullptr;
+    const std::uint64_t not_before = lane->last_clock();
     const cl_int status = real.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waits,
                                                       wait_list, event != nullptr ? event : &own);
     if (status != CL_SUCCESS) {
@@ -73,8 +77,8 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
     lane->mark_busy();
     Command launch = launch_of(kernel, dimensions, global, local);
     launch.region = recorder->regions.current();
-    if (!lane->record_repeat(launch, own)) {
-        record_new(*lane, kernel, dimensions, global, local, own);
+    if (!lane->record_repeat(launch, own, event != nullptr, not_before)) {
+        record_new(*lane, kernel, dimensions, global, local, own, event != nullptr, not_before);
     }
     return CL_SUCCESS;
 }

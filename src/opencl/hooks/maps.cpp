@@ -8,26 +8,6 @@ const Anchor anchors::maps;
 
 namespace {
 
-void note_mapped(cl_int status, cl_mem object, const void* pointer) {
-    if (Recorder& recorder = Recorder::instance(); status == CL_SUCCESS && recorder.wants(wants::calls)) {
-        recorder.host.mapped(object, pointer);
-    }
-}
-
-void note_unmapped(cl_int status, cl_mem object, const void* pointer) {
-    if (Recorder& recorder = Recorder::instance(); status == CL_SUCCESS && recorder.wants(wants::calls)) {
-        recorder.host.unmapped(object, pointer);
-    }
-}
-
-Command mapping(cl_map_flags flags) {
-    return transfer_of(CommandKind::map, (flags & CL_MAP_READ) == 0);
-}
-
-Command migration(cl_mem_migration_flags flags) {
-    return transfer_of(CommandKind::migrate, (flags & CL_MIGRATE_MEM_OBJECT_HOST) == 0);
-}
-
 template <typename Entry, typename Bytes, typename... Arguments>
 void* map(Entry entry, cl_command_queue queue, cl_event* event, cl_int* error, Bytes bytes, cl_mem object,
           cl_bool blocking, cl_map_flags flags, Arguments... arguments) {
@@ -87,19 +67,8 @@ cl_int clEnqueueSVMUnmap(cl_command_queue queue, void* data, cl_uint waits, cons
 cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint count, const cl_mem* objects,
                                   cl_mem_migration_flags flags, cl_uint waits, const cl_event* wait_list,
                                   cl_event* event) {
-    const auto bytes = [&] {
-        std::uint64_t sum = 0;
-        for (cl_uint i = 0; i < count; ++i) {
-            const auto size = info<std::size_t>(real.clGetMemObjectInfo, objects[i], CL_MEM_SIZE);
-            if (!size) {
-                return Size{};
-            }
-            sum += *size;
-        }
-        return Size{sum};
-    };
-    return transfer(migration(flags), real.clEnqueueMigrateMemObjects, queue, event, CL_FALSE, bytes, count, objects,
-                    flags, waits, wait_list);
+    return transfer(migration(flags), real.clEnqueueMigrateMemObjects, queue, event, CL_FALSE, sizes_of(count, objects),
+                    count, objects, flags, waits, wait_list);
 }
 
 cl_int clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint count, const void** pointers, const size_t* sizes,

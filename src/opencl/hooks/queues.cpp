@@ -39,7 +39,8 @@ cl_command_queue create_queue(Function function, cl_command_queue_properties ask
         creating = false;
     }
     if (queue != nullptr) {
-        recorder.queues.created(queue, added ? std::optional{std::move(list)} : std::nullopt,
+        recorder.queues.created(queue,
+                                added ? QueueRegistry::Disguise{true, std::move(list)} : QueueRegistry::Disguise{},
                                 adds ? Fault::profiling_refused : Fault::queue_too_old);
         recorder.collect_at_exit();
     }
@@ -122,17 +123,22 @@ cl_int clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info name,
         lane->collect(Lane::Effort::thorough); // on some drivers each event that we hold counts
     }
     const bool shows_properties = name == CL_QUEUE_PROPERTIES || name == CL_QUEUE_PROPERTIES_ARRAY;
-    const auto asked = shows_properties ? queues.asked_for(queue) : std::nullopt;
-    if (asked && name == CL_QUEUE_PROPERTIES_ARRAY) {
+    const auto disguise = shows_properties ? queues.disguise_of(queue) : QueueRegistry::Disguise{};
+    if (disguise.asked_for && name == CL_QUEUE_PROPERTIES_ARRAY) {
         std::size_t size = 0;
         const cl_int supported = real.clGetCommandQueueInfo(queue, name, 0, nullptr, &size);
-        return supported == CL_SUCCESS ? answer(*asked, room, value, size_out) : supported;
+        return supported == CL_SUCCESS ? answer(*disguise.asked_for, room, value, size_out) : supported;
     }
     const cl_int status = real.clGetCommandQueueInfo(queue, name, room, value, size_out);
-    if (asked && status == CL_SUCCESS && value != nullptr) {
+    if (disguise.hides_flag && name == CL_QUEUE_PROPERTIES && status == CL_SUCCESS && value != nullptr) {
         *static_cast<cl_command_queue_properties*>(value) &= ~cl_command_queue_properties{CL_QUEUE_PROFILING_ENABLE};
     }
     return status;
+}
+
+cl_int clSetCommandQueueProperty(cl_command_queue queue, cl_command_queue_properties properties, cl_bool enable,
+                                 cl_command_queue_properties* before) {
+    return Recorder::instance().queues.set_property(queue, properties, enable, before);
 }
 
 cl_int clFlush(cl_command_queue queue) {
@@ -145,14 +151,12 @@ cl_int clFlush(cl_command_queue queue) {
 cl_int clFinish(cl_command_queue queue) {
     Recorder& recorder = Recorder::instance();
     Lane* const lane = recorder.queues.find(queue);
-    if (lane != nullptr) {
-        lane->mark_finishing();
-    }
+    const std::uint64_t held = lane != nullptr ? lane->mark_finishing() : 0;
     const cl_int status = timed<Phase::waiting>(real.clFinish, queue);
     if (status != CL_SUCCESS) {
         recorder.rejected(Function::clFinish, status, nullptr);
     } else if (lane != nullptr) {
-        lane->mark_finished();
+        lane->mark_finished(held);
     }
     if (lane != nullptr && recorder.is_eager()) {
         lane->collect(Lane::Effort::quick);

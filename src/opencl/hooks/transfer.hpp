@@ -29,6 +29,40 @@ inline Command transfer_of(CommandKind kind, bool is_input) {
     return command;
 }
 
+inline void note_mapped(cl_int status, cl_mem object, const void* pointer) {
+    if (Recorder& recorder = Recorder::instance(); status == CL_SUCCESS && recorder.wants(wants::calls)) {
+        recorder.host.mapped(object, pointer);
+    }
+}
+
+inline void note_unmapped(cl_int status, cl_mem object, const void* pointer) {
+    if (Recorder& recorder = Recorder::instance(); status == CL_SUCCESS && recorder.wants(wants::calls)) {
+        recorder.host.unmapped(object, pointer);
+    }
+}
+
+inline Command mapping(cl_map_flags flags) {
+    return transfer_of(CommandKind::map, (flags & CL_MAP_READ) == 0);
+}
+
+inline Command migration(cl_mem_migration_flags flags) {
+    return transfer_of(CommandKind::migrate, (flags & CL_MIGRATE_MEM_OBJECT_HOST) == 0);
+}
+
+inline auto sizes_of(cl_uint count, const cl_mem* objects) {
+    return [count, objects] {
+        std::uint64_t sum = 0;
+        for (cl_uint i = 0; i < count; ++i) {
+            const auto size = info<std::size_t>(real.clGetMemObjectInfo, objects[i], CL_MEM_SIZE);
+            if (!size) {
+                return Size{};
+            }
+            sum += *size;
+        }
+        return Size{sum};
+    };
+}
+
 /// `arguments` are those between the queue and the event.
 template <typename Entry, typename Bytes, typename... Arguments>
 cl_int transfer(const Command& command, Entry entry, cl_command_queue queue, cl_event* event, cl_bool blocking,

@@ -8,6 +8,7 @@ const PHASES = [
     {name: "waiting", label: "waiting for the device", colour: "host-1"},
     {name: "mapped", label: "with a buffer mapped", colour: "host-3"},
     {name: "rest", label: "the rest", colour: "host-4"},
+    {name: "overhead", label: "clgauge's timing", colour: "idle"},
 ];
 
 /** @param {string} label @param {string} colour @param {(Measurement | undefined)[]} parts @returns {Slice} */
@@ -80,6 +81,22 @@ function ratesOf(test, time) {
         ? dotted(rate(test.bytes, time.median, "B/s"), rate(test.items, time.median, "items/s")) : "";
 }
 
+/**
+ * Says how a part can be longer than the wall time, by the console's rules.
+ * @param {Test} test @param {Measurement | undefined} part @param {number | undefined} whole
+ */
+function reasonForExcess(test, part, whole) {
+    if (!part || !whole || part.median / whole < 1.005) {
+        return "";
+    }
+    const busy = oneOf(test, "device_busy");
+    const isOfHost = part.subject === "region" || part.subject === "call";
+    return isOfHost || (busy && busy.median <= whole) || allOf(test, "device_busy").length > 1 ? "these ran side by side"
+        : test.stopped ? "timed in other calls, which events slow"
+        : part.estimated ? "scaled up from launches that events slow"
+        : "more than the wall time, by the device's timer";
+}
+
 /** @param {Test} test */
 function timeTable(test) {
     const once = test.iterations === 1;
@@ -88,9 +105,9 @@ function timeTable(test) {
     const rows = [];
     /**
      * @param {string} text @param {number} depth @param {Measurement | undefined} time
-     * @param {string} colour @param {number} [whole]
+     * @param {string} colour @param {number} [whole] @param {string} [remark]
      */
-    const add = (text, depth, time, colour, whole) => {
+    const add = (text, depth, time, colour, whole, remark = reasonForExcess(test, time, whole)) => {
         const label = rowLabel(text, depth, time);
         label.classList.toggle("total", depth === 0);
         const {first, median, p99, max} = time?.commands ?? {};
@@ -98,10 +115,17 @@ function timeTable(test) {
         const rest = once ? [share, ...[first, median, p99, max].map(ns => ns !== undefined && amountText(ns, "ns"))]
             : [reachText(time), share, figureText(time, "p99")];
         rows.push([label, time?.calls !== undefined && countText(perCall(test, time.calls)), figureText(time),
-                   ...rest, time && remarkCell(dotted(ratesOf(test, time), time.estimated && marginText(time)))]);
+                   ...rest,
+                   time && remarkCell(dotted(ratesOf(test, time), time.estimated && marginText(time), remark))]);
     };
 
-    allOf(test, "wall_time").forEach((time, _, all) => add(all.length > 1 ? time.key : "wall clock", 0, time, "wall"));
+    const bound = test.warnings?.some(warning => warning.kind === "launch_bound") ? "bound by launching" : "";
+    allOf(test, "wall_time").forEach((time, _, all) =>
+        add(all.length > 1 ? time.key : "wall clock", 0, time, "wall", undefined, bound));
+    const overhead = oneOf(test, "overhead");
+    if (overhead && !test.stopped && allOf(test, "phase").length === 0 && overhead.median >= (wall ?? 0) / 100) {
+        add("clgauge's timing", wall === undefined ? 0 : 1, overhead, "idle", wall);
+    }
     for (const subject of ["kernel", "transfer"]) {
         const total = oneOf(test, `all_${subject}s`);
         const parts = allOf(test, subject);
@@ -134,6 +158,10 @@ function timeTable(test) {
         }
     }
 
+    if (overhead && test.stopped && test.devices?.length && overhead.median >= (wall ?? 0) / 20) {
+        add("added by timing", 0, overhead, "idle", undefined, overhead.estimated ? "" : "not in the wall clock");
+    }
+
     const headings = once ? ["", "calls", "total", "share", "first", "median", "p99", "max", ""]
         : ["", "calls", "median", "±", "share", "p99", ""];
     const repeatsHeadline = once && rows.length === 1 && wall !== undefined && !rows[0][headings.length - 1];
@@ -160,17 +188,20 @@ function regionsSection(test) {
         return end > 0 ? path.slice(0, end) : null;
     };
     const regions = [...paths].map(path => ({path, parent: parentOf(path)}));
-    const wall = oneOf(test, "wall_time")?.median;
+    const undisturbed = oneOf(test, "wall_time")?.median;
+    const wall = undisturbed && undisturbed + ((test.stopped && oneOf(test, "overhead")?.median) || 0);
     /** @param {string | null} parent @param {number} depth @returns {Child[][]} */
     const rowsUnder = (parent, depth) => regions.filter(region => region.parent === parent).flatMap(({path}) => {
         const [host, device] = ["region", "region_device"].map(subject => namedOf(test, subject, path));
         const row = [rowLabel(parent === null ? path : path.slice(parent.length + 1), depth, host, device),
                      host?.calls !== undefined && countText(perCall(test, host.calls)),
                      figureText(host), reachText(host), shareCell(host, wall, "host"),
-                     figureText(device), reachText(device), shareCell(device, wall, "kernel")];
+                     figureText(device), reachText(device), shareCell(device, wall, "kernel"),
+                     remarkCell(reasonForExcess(test, host, wall) || reasonForExcess(test, device, wall))];
         return [row, ...rowsUnder(path, depth + 1)];
     });
     return paths.size > 0 && section("regions", "Regions",
-        table(["", "calls", "host", "±", "of the wall time", "device", "±", "of the wall time"], rowsUnder(null, 0)),
+        table(["", "calls", "host", "±", "of the wall time", "device", "±", "of the wall time", ""],
+              rowsUnder(null, 0)),
         test.iterations > 1 && caption("Medians of each iteration's total."));
 }

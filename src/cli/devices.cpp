@@ -1,0 +1,116 @@
+#include "cli/devices.hpp"
+
+#include "framework/listings.hpp"
+#include "opencl/calibration_store.hpp"
+#include "opencl/device_choice.hpp"
+#include "os/child_process.hpp"
+#include "os/input_file.hpp"
+#include "os/mapping.hpp"
+#include "os/output_file.hpp"
+#include "os/temporary_folder.hpp"
+#include "os/this_process.hpp"
+#include "results/grid.hpp"
+#include "results/json.hpp"
+#include "results/text.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <thread>
+
+namespace clgauge::detail {
+namespace {
+
+/// Holds the path of the file that the child is to write, whose name is the id of the device.
+constexpr const char* calibration_variable = "CLGAUGE_DETAIL_CALIBRATION";
+
+int calibrate_for_parent(const std::filesystem::path& answer) {
+    std::string problem = "the device is not among those that clgauge can open";
+    for (const DeviceDescription& device : list_devices()) {
+        try {
+            if (calibration_id(device) == answer.filename()) {
+                OutputFile{answer}.replace(calibration_json(measure_calibration(device)));
+                return exit_code::ok;
+            }
+        } catch (const Error& error) {
+            problem = error.what();
+        }
+    }
+    OutputFile{answer}.replace(problem);
+    return exit_code::failed;
+}
+
+std::string calibration_table(const Calibration& found) {
+    Grid grid{{{"", Grid::Align::left}, {"short kernels"}, {"long kernels"}}};
+    grid.add({"an untimed launch", time_text(found.launch)});
+    grid.add({"added by our event", time_text(found.host_bound.added), time_text(found.device_bound.added)});
+    grid.add(
+        {"added to the program's event", time_text(found.host_bound.flagged), time_text(found.device_bound.flagged)});
+    grid.add({"reading an event", time_text(found.reading)});
+    grid.add({"an empty kernel's event time", time_text(found.empty_event)});
+    grid.add({"an event's time over the kernel's", "", time_text(found.lengthening)});
+    if (found.tick != 0) {
+        grid.add({"the timer's step", time_text(found.tick)});
+    }
+    return fmt::format("  {}\n", fmt::join(grid.lines(takes_colour(Stream::out)), "\n  "));
+}
+
+int calibrate_devices(const Options& options) {
+    const bool wants_json = options.write.log_format == Format::json;
+    if (options.write.log_format == Format::csv) {
+        throw Error{"--calibrate has no CSV. Use --log-format=json."};
+    }
+    const std::vector<DeviceDescription> devices = list_devices();
+    choose_device(devices, {}); // it says what to install if there is none
+    std::vector<std::string> shown;
+    bool has_any = false;
+    for (const DeviceDescription& device : devices) {
+        std::string text;
+        try {
+            const Calibration found = measure_calibration(device);
+            keep_calibration(device, found);
+            has_any = true;
+            text = wants_json ? R"("calibration": )" + calibration_json(found) : calibration_table(found);
+        } catch (const Error& error) {
+            text = wants_json ? R"("unmeasured": )" + json_string(error.what())
+                              : fmt::format("  unmeasured: {}\n", printable(error.what()));
+        }
+        shown.push_back(wants_json ? fmt::format(R"(  {{"name": {}, {}}})", json_string(device.name), text)
+                                   : printable(device.name) + "\n" + text);
+    }
+    if (options.write.log_format != Format::none) {
+        print(Stream::out, wants_json ? fmt::format("[\n{}\n]\n", fmt::join(shown, ",\n"))
+                                      : fmt::format("{}", fmt::join(shown, "\n")));
+    }
+    return has_any ? exit_code::ok : exit_code::failed;
+}
+
+} // namespace
+
+int list_or_calibrate_devices(const Options& options) {
+    if (const std::optional<std::string> answer = environment_variable(calibration_variable)) {
+        return calibrate_for_parent(*answer);
+    }
+    return options.calibrates ? calibrate_devices(options) : (print_devices(options), exit_code::ok);
+}
+
+Calibration calibrate_in_child(const DeviceDescription& device) {
+    using namespace std::chrono_literals;
+    const TemporaryFolder folder;
+    const std::string answer = folder.path() + "/" + calibration_id(device);
+    const Descriptor chatter = memory_file(0);
+    ChildProcess::Launch launch{own_executable(), {"clgauge", "devices"}, {{calibration_variable, answer}}};
+    launch.output = chatter.number();
+    ChildProcess child{launch};
+    for (const std::uint64_t deadline = steady_ns_after(60s); !child.ending(); std::this_thread::sleep_for(2ms)) {
+        if (steady_ns() > deadline) {
+            throw Error{"that took over a minute"};
+        }
+    }
+    if (!std::filesystem::exists(answer)) {
+        throw Error{"the process that tried " + child.ending()->describe()};
+    }
+    const std::string text = read_file(answer, 1 << 16);
+    return child.ending()->is_clean() ? calibration_from_json(text) : throw Error{text};
+}
+
+} // namespace clgauge::detail

@@ -1,0 +1,14 @@
+// `clgauge devices`, and calibrating for the tool's other commands.
+#pragma once
+
+#include "framework/options.hpp"
+#include "opencl/calibration.hpp"
+
+namespace clgauge::detail {
+
+int list_or_calibrate_devices(const Options& options);
+
+/// Has a child of ours do it, so that a driver which crashes or hangs costs no results. Throws `Error`.
+Calibration calibrate_in_child(const DeviceDescription& device);
+
+} // namespace clgauge::detail

@@ -1,0 +1,146 @@
+// A lane's side that writes the times of finished commands into the ledger.
+#include "opencl/journal.hpp"
+#include "opencl/timeline.hpp"
+
+namespace clgauge::detail {
+namespace {
+
+/// Returns the narrowest total that holds the commands of both.
+Scope common_scope(const Ledger& ledger, const ledger::Tally& a, const ledger::Tally& b) {
+    const auto region_of = [&](const ledger::Tally& tally) {
+        return std::string_view{&ledger.at(tally.region.first), tally.region.size};
+    };
+    if ((a.kind == CommandKind::kernel) != (b.kind == CommandKind::kernel) || a.thread != b.thread) {
+        return Scope::device;
+    }
+    const bool is_alike = a.kind == b.kind && a.kernel.offset == b.kernel.offset && region_of(a) == region_of(b);
+    return is_alike ? Scope::variant : Scope::kernels_or_transfers;
+}
+
+} // namespace
+
+// Durations are counted a run at a time, which costs less than counting each between two calls to the driver.
+void Lane::book_runs(const Pending* first, std::size_t count) {
+    const ledger::Interval* const intervals = intervals_.data() + intervals_.size() - count;
+    for (std::size_t from = 0, to = 0; from < count; from = to) {
+        while (to < count && first[to].tally == first[from].tally) {
+            ++to;
+        }
+        ledger_->add_to_histogram(*first[from].tally, intervals + from, intervals + to);
+    }
+    rules_.last = intervals_.back();
+}
+
+void Lane::book_each(const Pending* first, std::size_t count, std::uint64_t seen) {
+    const std::size_t earlier = intervals_.size() - count;
+    finished_.resize(count);
+    for (std::size_t i = 0; i < count; ++i) {
+        FinishedCommand& command = finished_[i];
+        command.interval = intervals_[earlier + i];
+        command.not_before = first[i].not_before;
+        command.fault = command.fault ? command.fault : fault_of(command.interval, *first[i].tally);
+    }
+    intervals_.resize(earlier);
+    rules_.in_order = is_in_order();
+    rules_.tick = binding_.tick;
+    rules_.apply(finished_, seen);
+    for (std::size_t i = 0; i < count; ++i) {
+        book(first[i], finished_[i], seen);
+        if (finished_[i].leads_batch) {
+            book_batch(first, i);
+        }
+    }
+    finished_.clear();
+}
+
+void Lane::book(const Pending& pending, const FinishedCommand& command, std::uint64_t seen) {
+    const ledger::Interval& interval = command.interval;
+    if (pending.entry != nullptr) {
+        pending.entry->event.flags |= command.leads_batch ? journal::flag::leads_batch : std::uint8_t{0};
+        Journal::finished(pending.entry, command.fault && !command.leads_batch
+                                             ? journal::Stamps{}
+                                             : journal::Stamps{command.queued, interval.start, interval.end, seen});
+    }
+    if (command.fault) {
+        ++pending.tally->faults[index_of(*command.fault)];
+        if (pending.launch) {
+            ledger_->at(pending.launch).fault = *command.fault;
+        }
+        return;
+    }
+    if (pending.sample) {
+        ledger_->at(pending.sample).duration = interval.end - interval.start;
+    } else {
+        ledger_->add_to_histogram(*pending.tally, &interval, &interval + 1);
+    }
+    if (pending.launch) {
+        ledger::Launch& launch = ledger_->at(pending.launch);
+        launch.queued = command.queued;
+        launch.start = interval.start;
+        launch.end = interval.end;
+        launch.measured = true;
+    }
+    intervals_.push_back(interval);
+}
+
+void Lane::book_batch(const Pending* first, std::size_t leader) {
+    const auto for_each_member = [&](auto visit) {
+        for (std::size_t i = leader; i < finished_.size() && (i == leader || !finished_[i].leads_batch); ++i) {
+            if (finished_[i].fault == Fault::shared_stamps) {
+                visit(*first[i].tally);
+            }
+        }
+    };
+    ledger::Tally& leading = *first[leader].tally;
+    Scope scope = Scope::variant;
+    for_each_member(
+        [&](const ledger::Tally& tally) { scope = std::max(scope, common_scope(*ledger_, leading, tally)); });
+    for_each_member([&](ledger::Tally& tally) { ++tally.shared[index_of(scope)].commands; });
+    const ledger::Interval& interval = finished_[leader].interval;
+    leading.shared[index_of(scope)].ns += interval.end - interval.start;
+    intervals_.push_back(interval);
+}
+
+Ledger::SharedTimeline& Lane::timeline() {
+    return *(timeline_ = timeline_ != nullptr ? timeline_ : &ledger_->timeline_of(*binding_.device));
+}
+
+void Lane::place_intervals(Effort effort) {
+    constexpr std::size_t backlog_limit = 4096;
+    if (intervals_.empty()) {
+        return;
+    }
+    Ledger::SharedTimeline& shared = timeline();
+    std::unique_lock guard{shared.lock, std::try_to_lock};
+    if (!guard && effort == Effort::thorough) {
+        guard.lock();
+    }
+    if (guard && shared.timeline != nullptr) {
+        shared.first_lane = shared.first_lane == UINT64_MAX ? number_ : shared.first_lane;
+        shared.timeline->may_overlap = shared.timeline->may_overlap || shared.first_lane != number_ || !is_in_order();
+    }
+    // A queue that lags far behind another would merge the same long tail for each small batch.
+    const bool is_due = effort == Effort::thorough || intervals_.size() > backlog_limit;
+    const std::size_t tail_limit = is_due ? SIZE_MAX : 1024 + 2 * intervals_.size();
+    const bool is_placed =
+        guard && (shared.timeline == nullptr || place(*shared.timeline, intervals_, scratch_, tail_limit));
+    // Rather than make queues take turns, a backlog is dropped. The busy time then says that it is an estimate.
+    if (is_placed || is_due) {
+        intervals_.clear();
+    }
+}
+
+/// Launches that sampling passed over ran between timed commands, or after the last one and before the queue was idle.
+void Lane::bound_skipped_launches() {
+    if (in_flight() != 0 || (ends_with_skipped_ && !is_idle())) {
+        return;
+    }
+    Ledger::SharedTimeline& shared = timeline();
+    if (const std::unique_lock guard{shared.lock, std::try_to_lock};
+        guard && shared.timeline != nullptr && shared.timeline->skipped != skipped_) {
+        shared.timeline->tail = ends_with_skipped_ ? steady_ns() - last_timed_ : 0;
+        shared.timeline->skipped = skipped_;
+    }
+}
+
+} // namespace clgauge::detail

@@ -1,0 +1,80 @@
+// The registry's side that switches profiling in queues that exist. The flag alone slows a program's own events.
+#include "opencl/info.hpp"
+#include "opencl/queue_registry.hpp"
+
+namespace clgauge::detail {
+namespace {
+
+constexpr cl_command_queue_properties profiling_flag = CL_QUEUE_PROFILING_ENABLE;
+
+cl_command_queue_properties flags_of(cl_command_queue queue) {
+    return info<cl_command_queue_properties>(real.clGetCommandQueueInfo, queue, CL_QUEUE_PROPERTIES).value_or(0);
+}
+
+/// A loader calls the slot in the driver's table even if it is null, as it is in PoCL before 7.
+bool has_property_setter(cl_command_queue queue) {
+    constexpr std::size_t slot = 13;
+    const auto device = info<cl_device_id>(real.clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE);
+    const auto platform =
+        device ? info<cl_platform_id>(real.clGetDeviceInfo, *device, CL_DEVICE_PLATFORM) : std::nullopt;
+    const std::string extensions = platform ? text_info(real.clGetPlatformInfo, *platform, CL_PLATFORM_EXTENSIONS) : "";
+    // Only with this extension does an object begin with the table's address.
+    return extensions.find("cl_khr_icd") != std::string::npos &&
+           (*reinterpret_cast<const Address* const*>(queue))[slot] != nullptr;
+}
+
+/// Some drivers report success and change nothing.
+bool switch_profiling(cl_command_queue queue, bool on) {
+    return real.clSetCommandQueueProperty(queue, profiling_flag, on ? CL_TRUE : CL_FALSE, nullptr) == CL_SUCCESS &&
+           ((flags_of(queue) & profiling_flag) != 0) == on;
+}
+
+} // namespace
+
+void QueueRegistry::switch_our_flag(Lane& lane) {
+    cl_command_queue queue = lane.properties().has_our_flag && !lane.keeps_flag ? lane.retain_queue() : nullptr;
+    if (queue == nullptr) {
+        return;
+    }
+    lane.has_setter = lane.has_setter || has_property_setter(queue);
+    if (!lane.has_setter || !switch_profiling(queue, our_flags_are_on_)) {
+        lane.keeps_flag = !our_flags_are_on_;
+    }
+    real.clReleaseCommandQueue(queue);
+}
+
+void QueueRegistry::switch_our_flags(bool on) {
+    const std::lock_guard guard{flag_mutex_};
+    if (std::exchange(our_flags_are_on_, on) != on) {
+        for_each_lane([&](Lane& lane) { switch_our_flag(lane); });
+    }
+}
+
+cl_int QueueRegistry::set_property(cl_command_queue queue, cl_command_queue_properties properties, cl_bool enable,
+                                   cl_command_queue_properties* before) {
+    const std::lock_guard flag_guard{flag_mutex_};
+    const cl_int status = real.clSetCommandQueueProperty(queue, properties, enable, before);
+    Lane* const lane = status == CL_SUCCESS ? find_or_adopt(queue) : nullptr;
+    if (lane == nullptr) {
+        return status;
+    }
+    Lane::Properties now = lane->properties();
+    if (before != nullptr && now.has_our_flag) {
+        *before &= ~profiling_flag;
+    }
+    const cl_command_queue_properties flags = flags_of(queue);
+    now.in_order = (flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
+    if ((properties & profiling_flag) != 0) {
+        const bool is_on = (flags & profiling_flag) != 0;
+        const bool stays_ours = is_on ? now.has_our_flag : orders_.profile.load();
+        now.has_our_flag = enable == CL_FALSE && stays_ours && (is_on || switch_profiling(queue, our_flags_are_on_));
+        now.is_profiled = is_on || now.has_our_flag;
+        const std::lock_guard guard{mutex_};
+        disguises_[queue].hides_flag = now.has_our_flag;
+        hiding_ = true;
+    }
+    lane->set_properties(now);
+    return status;
+}
+
+} // namespace clgauge::detail

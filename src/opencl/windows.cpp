@@ -1,0 +1,180 @@
+#include "opencl/windows.hpp"
+
+#include "opencl/ledger_reader.hpp"
+#include "opencl/recorder.hpp"
+
+#include <cstring>
+#include <pthread.h>
+
+namespace clgauge::detail {
+
+Windows& Windows::instance() {
+    static Windows* const windows = [] {
+        auto* const made = new Windows; // the recorder points into it, and is never destroyed
+        pthread_atfork(nullptr, nullptr, [] {
+            own_orders.wants = 0; // nothing in the child would read what it recorded
+            region_listeners &= ~region_flag::own_listener;
+        });
+        return created_ = made;
+    }();
+    return *windows;
+}
+
+Mapping Windows::new_block() {
+    Mapping block = Mapping::anonymous(affordable_size(Ledger::usual_size, Ledger::least_size));
+    if (!block) {
+        throw Error{"cannot reserve address space for the record of OpenCL calls: " + last_os_error()};
+    }
+    // So that no page fault of ours lands in the first iteration's wall time.
+    std::memset(block.data(), 0, Ledger::least_size / 2);
+    return block;
+}
+
+void Windows::open(Window& window) {
+    const std::lock_guard guard{mutex_};
+    const std::uint64_t now = steady_ns();
+    if (!window.is_of_process && own_thread_tag == ThreadTag{}) {
+        own_thread_tag = ThreadTag{++tags_given_};
+    }
+    window.opener = window.is_of_process ? ThreadTag{} : own_thread_tag;
+    window.is_paused = false;
+    window.activity = std::make_shared<Activity>();
+    if ((window.wanted & wants::memory) != 0) {
+        Recorder::instance().memory.open(window.memory = {});
+    }
+    std::vector<Window*> next = open_;
+    next.push_back(&window);
+    change_to(std::move(next), now, window.opener);
+}
+
+void Windows::close(Window& window) {
+    const std::uint64_t now = steady_ns();
+    const std::lock_guard guard{mutex_};
+    std::vector<Window*> next = open_;
+    next.erase(std::remove(next.begin(), next.end(), &window), next.end());
+    change_to(std::move(next), now, window.opener);
+    Recorder::instance().memory.close(window.memory);
+    window.activity->memory = window.memory;
+}
+
+void Windows::pause() {
+    const std::lock_guard guard{mutex_};
+    for (Window* window : open_) {
+        window->is_paused = window->opener == ThreadTag{} || window->opener == own_thread_tag;
+    }
+    if (!open_.empty()) {
+        change_to(open_, steady_ns(), own_thread_tag);
+    }
+}
+
+void Windows::resume(const std::optional<std::string>& loss) {
+    const std::lock_guard guard{mutex_};
+    for (Window* window : open_) {
+        if (std::exchange(window->is_paused, false) && loss) {
+            window->activity->unseen_work.insert(*loss);
+        }
+    }
+    if (!open_.empty()) {
+        change_to(open_, steady_ns(), own_thread_tag);
+    }
+}
+
+bool Windows::any_wants(std::uint32_t bits, std::uint32_t unless) {
+    const std::lock_guard guard{mutex_};
+    return std::any_of(open_.begin(), open_.end(), [&](const Window* window) {
+        return (window->wanted & bits) != 0 && (window->wanted & unless) == 0;
+    });
+}
+
+ThreadTags Windows::openers_of(const std::vector<Window*>& windows, ThreadTag but) {
+    ThreadTags openers;
+    for (const Window* window : windows) {
+        if (window->opener != ThreadTag{} && window->opener != but && !openers.has(window->opener)) {
+            openers.push_back(window->opener);
+        }
+    }
+    return openers;
+}
+
+ThreadTags Windows::other_threads() {
+    if (!has_openers_.load(std::memory_order_relaxed)) {
+        return {};
+    }
+    const std::lock_guard guard{mutex_};
+    return openers_of(open_, own_thread_tag);
+}
+
+EventUses Windows::take_events() {
+    const std::lock_guard guard{mutex_};
+    return std::exchange(events_, {});
+}
+
+void Windows::give_orders(const std::vector<Window*>& windows) {
+    std::uint32_t wanted = 0;
+    std::uint32_t sample = UINT32_MAX;
+    std::string_view frame_kernel;
+    for (const Window* window : windows) {
+        if (window->is_paused) {
+            wanted |= window->wanted & wants::memory; // or it would take what is freed meanwhile for a leak
+            continue;
+        }
+        wanted |= window->wanted;
+        if (const std::string& marker = window->settings.frame_kernel;
+            !marker.empty() && (window->wanted & wants::regions) != 0) {
+            wanted |= wants::timeline;
+            frame_kernel = marker;
+        }
+        if ((window->wanted & wants::commands) != 0) {
+            sample = std::min(sample, window->settings.sample);
+            own_orders.seed = window->settings.seed;
+        }
+    }
+    own_orders.sample = sample;
+    if (frame_kernel != own_orders.frame_kernel.data()) {
+        own_orders.frame_kernel = {};
+        frame_kernel.copy(own_orders.frame_kernel.data(), own_orders.frame_kernel.size() - 1);
+    }
+    Recorder& recorder = Recorder::instance();
+    if ((wanted & wants::commands) != 0) {
+        recorder.queues.switch_our_flags(true); // first, so that no command is counted that gets no stamps
+    }
+    own_orders.wants = wanted;
+    if ((wanted & wants::regions) != 0) {
+        region_listeners |= region_flag::own_listener;
+    } else {
+        region_listeners &= ~region_flag::own_listener;
+    }
+    recorder.set_eager((wanted & wants::timeline) != 0);
+}
+
+void Windows::change_to(std::vector<Window*> next, std::uint64_t now, ThreadTag cause) {
+    give_orders(next);
+    Recorder& recorder = Recorder::instance();
+    std::swap(current_, spare_);
+    current_->clear();
+    // One thread's start or stop must not cut off the commands that another thread's window is waiting for.
+    recorder.switch_to(next.empty() ? nullptr : current_.get(), now,
+                       cause != ThreadTag{} ? openers_of(open_, cause) : ThreadTags{});
+    if (!recorder.wants(wants::commands)) {
+        recorder.queues.switch_our_flags(false); // last, as some drivers give stamps only while the flag is on
+    }
+    if (!open_.empty()) {
+        const Activity piece = read_ledger(spare_->block(), 0);
+        for (const auto& [device, use] : piece.events) {
+            events_[device].add(use);
+        }
+        for (Window* window : open_) {
+            if (const ThreadTags others = window->is_of_process ? ThreadTags{} : openers_of(open_, window->opener);
+                others.empty()) {
+                window->activity->append(piece);
+            } else {
+                window->activity->append(read_ledger(spare_->block(), 0, others));
+            }
+        }
+    }
+    open_ = std::move(next);
+    has_openers_ = !openers_of(open_, ThreadTag{}).empty();
+    recorder.host.restart(steady_ns());
+}
+
+} // namespace clgauge::detail

@@ -1,0 +1,63 @@
+// The stretches of time for which instruments have asked this process's recorder to record.
+#pragma once
+
+#include "opencl/activity.hpp"
+#include "opencl/ledger.hpp"
+
+#include <clgauge/settings.hpp>
+
+namespace clgauge::detail {
+
+/// What the recorder that is linked into this program is told to do.
+inline ledger::Orders own_orders;
+
+struct Window {
+    std::uint32_t wanted = 0;
+    Settings settings;
+    bool is_of_process = false; ///< otherwise it leaves out the commands of other threads that have a window open
+    std::shared_ptr<Activity> activity = {};
+    ledger::Memory memory = {};
+    ThreadTag opener{};
+    bool is_paused = false;
+};
+
+/// Any number of windows may be open. At each edge the ledger is changed, and the old one goes to all that were open.
+class Windows {
+public:
+    static Windows& instance();
+    /// Returns null while no window has ever been opened.
+    static Windows* if_created() { return created_.load(std::memory_order_acquire); }
+
+    void open(Window& window);
+    void close(Window& window);
+
+    /// Until `resume`, the windows that are open now record nothing that would slow a call.
+    void pause();
+    /// `loss` says what the paused windows lack, if anything.
+    void resume(const std::optional<std::string>& loss);
+
+    /// Whether an open window wants one of those bits, and none of `unless`.
+    bool any_wants(std::uint32_t bits, std::uint32_t unless = 0);
+    /// Returns the other threads that have a window of their own open.
+    ThreadTags other_threads();
+    /// Returns those of the windows' time since the last call.
+    EventUses take_events();
+
+private:
+    static Mapping new_block();
+    static ThreadTags openers_of(const std::vector<Window*>& windows, ThreadTag but);
+    void give_orders(const std::vector<Window*>& windows);
+    void change_to(std::vector<Window*> next, std::uint64_t now, ThreadTag cause);
+
+    static inline std::atomic<Windows*> created_{nullptr};
+
+    std::mutex mutex_;
+    std::vector<Window*> open_;
+    std::atomic<bool> has_openers_{false};
+    std::uint32_t tags_given_ = 0;
+    EventUses events_;
+    std::unique_ptr<Ledger> current_ = std::make_unique<Ledger>(new_block());
+    std::unique_ptr<Ledger> spare_ = std::make_unique<Ledger>(new_block());
+};
+
+} // namespace clgauge::detail

@@ -1,62 +1,76 @@
 #include "opencl/symbol_table.hpp"
 
-#include "os/this_process.hpp"
+#include "opencl/library_catalog.hpp"
 
 #include <dlfcn.h>
 
 namespace clgauge::detail {
 namespace {
 
-// Every OpenCL library has it, and no copy of clgauge does.
-constexpr const char* telltale = "clGetDeviceInfo";
-
-std::atomic<Address> library_handle{nullptr};
-std::atomic<Address> library_base{nullptr};
-
-/// The handle is kept for good, so that the entry points outlive the program's own dlclose.
-void keep_if_opencl(const char* path, int flags) {
-    const Address handle = dlopen(path, RTLD_LAZY | flags);
-    if (handle == nullptr) {
-        return;
+Library* timed_or_opened_library() {
+    for (const char* const name : {"libOpenCL.so.1", "libOpenCL.so"}) {
+        if (const Address handle = timed_or_loaded_library() == nullptr ? dlopen(name, RTLD_LAZY) : nullptr) {
+            timed_or_loaded_library();
+            dlclose(handle);
+        }
     }
-    Dl_info owner{};
-    const Address symbol = system_dlsym()(handle, telltale);
-    if (symbol != nullptr && dladdr(symbol, &owner) != 0) {
-        // `handle` may be a library that only depends on OpenCL.
-        library_base.store(owner.dli_fbase);
-        library_handle.store(dlopen(owner.dli_fname, RTLD_LAZY | RTLD_NOLOAD));
+    return timed_library();
+}
+
+/// Returns false for a wrapper, which would call the hook again.
+bool goes_behind_hook(Address definition) {
+    Library* const library = Library::holding(definition);
+    if (library == nullptr || library->role() == Library::Role::wrapper) {
+        return library != nullptr && library->is_behind_hook(definition);
     }
-    dlclose(handle);
+    library->put_behind_hook(definition);
+    return library->role() != Library::Role::wrapper; // Another thread may have looked the function up meanwhile.
 }
 
 } // namespace
 
-OpenCLLibrary loaded_opencl_library() {
-    if (library_handle.load() == nullptr) {
-        for (const std::string& path : loaded_libraries()) {
-            keep_if_opencl(path.c_str(), RTLD_NOLOAD);
-            if (library_handle.load() != nullptr) {
-                break;
-            }
-        }
-        dlerror(); // the program must not find our failed look-ups there
+Address definition_behind_hook(Function function) {
+    const char* const name = function_names[index_of(function)];
+    const Address next = next_definition(name);
+    // Before any library is known, a wrapper gets to choose it, as it would for the program.
+    if (function == Function::clGetPlatformIDs && timed_library() == nullptr && goes_behind_hook(next)) {
+        return next;
     }
-    return {library_handle.load(), library_base.load()};
+    const Library* const timed = timed_or_opened_library();
+    const Address own = timed != nullptr ? timed->find(name) : nullptr;
+    if (own == nullptr) {
+        return nullptr;
+    }
+    // The next definition may be that of another tool, which expects to see the call.
+    const Library* const holder = Library::holding(next);
+    const bool interposes =
+        holder != nullptr && (!holder->is_complete() || holder->role() == Library::Role::interposer);
+    if (interposes && goes_behind_hook(next)) {
+        return next;
+    }
+    // The timed library may just have shown itself to be a wrapper, and have been replaced.
+    return goes_behind_hook(own) || timed == timed_library() ? own : definition_behind_hook(function);
+}
+
+OpenCLLibrary loaded_opencl_library() {
+    const DlerrorGuard guard;
+    Library* const library = timed_or_loaded_library();
+    return {library != nullptr ? library->keep() : nullptr};
 }
 
 Address find_entry_point(Function function) {
-    for (const char* const name : {"libOpenCL.so.1", "libOpenCL.so"}) {
-        if (loaded_opencl_library().handle == nullptr) {
-            keep_if_opencl(name, RTLD_LOCAL);
-        }
-    }
+    const DlerrorGuard guard;
     const char* const name = function_names[index_of(function)];
-    const Address handle = library_handle.load();
-    const Address own = handle != nullptr ? system_dlsym()(handle, name) : nullptr;
-    // The next definition may be another tool's, or that of the clgauge which `clgauge run` preloads.
-    const Address next = own != nullptr ? next_symbol(name) : nullptr;
-    dlerror();
-    return next != nullptr ? next : own;
+    const Address definition = definition_behind_hook(function);
+    const StackedCopy* const copy = definition != nullptr ? next_copy() : nullptr;
+    if (copy == nullptr) {
+        return definition;
+    }
+    if (depends_on_loader(function)) {
+        return copy->stand_in_for(name, definition);
+    }
+    const Address next = next_symbol(name);
+    return Library::holding(next) == Library::holding(copy) ? next : definition;
 }
 
 } // namespace clgauge::detail

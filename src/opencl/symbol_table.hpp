@@ -4,23 +4,55 @@
 #include "opencl/api.hpp"
 #include "opencl/functions.hpp"
 #include "os/libraries.hpp"
+#include "os/thread_sanitizer.hpp"
 
 #include <atomic>
+#include <optional>
+#include <string_view>
 #include <tuple>
 #include <type_traits>
+#include <utility>
 
 namespace clgauge::detail {
+
+#define CLGAUGE_LISTED(name) Function::name,
+inline constexpr std::array entry_points{CLGAUGE_FUNCTIONS(CLGAUGE_LISTED)};
+inline constexpr std::size_t hook_count = std::array{CLGAUGE_HOOKED_FUNCTIONS(CLGAUGE_LISTED)}.size();
+#undef CLGAUGE_LISTED
+
+/// Empty unless the symbol table has an entry point of this name.
+constexpr std::optional<Function> listed_function(std::string_view name) {
+    for (const Function function : entry_points) {
+        if (name == function_names[index_of(function)]) {
+            return function;
+        }
+    }
+    return std::nullopt;
+}
+
+constexpr bool has_hook(Function function) {
+    return index_of(function) < hook_count;
+}
+
+/// A loader answers these from its own list of platforms. It passes every other call to the driver of its first object.
+constexpr bool depends_on_loader(Function function) {
+    return function == Function::clGetPlatformIDs || function == Function::clGetDeviceIDs ||
+           function == Function::clCreateContext || function == Function::clCreateContextFromType ||
+           function == Function::clGetExtensionFunctionAddress ||
+           function == Function::clGetExtensionFunctionAddressForPlatform;
+}
 
 /// The loader, or the vendor's library where there is none.
 struct OpenCLLibrary {
     Address handle = nullptr;
-    Address base = nullptr;
 };
 
-/// The first such library that the process has loaded. Empty if there is none yet.
+/// Returns the library that the hooks call. It is empty if the process has loaded none yet.
 OpenCLLibrary loaded_opencl_library();
 
 /// Loads libOpenCL if need be. Null if there is none, or it lacks the function.
+Address definition_behind_hook(Function function);
+/// Returns that definition, or the way to it through the next copy of clgauge.
 Address find_entry_point(Function function);
 
 template <Function Name, typename Pointer>
@@ -37,8 +69,18 @@ public:
 private:
     using Pointer = Result (*)(Arguments...);
 
+    static Result unseen_call(Arguments... arguments) {
+        const UnseenBySanitizer unseen;
+        return unseen_target_.load()(arguments...);
+    }
+
     static Result first_call(Arguments... arguments) {
-        if (const auto found = reinterpret_cast<Pointer>(find_entry_point(Name))) {
+        if (auto found = reinterpret_cast<Pointer>(find_entry_point(Name))) {
+            if constexpr (!has_hook(Name)) { // Such a call is never the program's.
+                if (thread_sanitizer != nullptr) {
+                    unseen_target_ = std::exchange(found, &unseen_call);
+                }
+            }
             target_.store(found, std::memory_order_release);
             return found(arguments...);
         }
@@ -57,6 +99,7 @@ private:
 
     // Set at compile time, so it works from another file's static initialiser.
     static inline std::atomic<Pointer> target_{&first_call};
+    static inline std::atomic<Pointer> unseen_target_{nullptr};
 };
 
 struct SymbolTable {

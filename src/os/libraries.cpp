@@ -44,9 +44,8 @@ Address next_symbol(const char* name) {
     return address;
 }
 
-Address object_holding(const void* address) {
-    Dl_info info{};
-    return dladdr(address, &info) != 0 ? info.dli_fbase : nullptr;
+DlerrorGuard::~DlerrorGuard() {
+    dlerror();
 }
 
 } // namespace clgauge::detail

@@ -14,7 +14,13 @@ Dlsym next_dlsym() noexcept;
 /// The definition that comes after this program's or library's own.
 Address next_symbol(const char* name);
 
-/// Where the library or program that holds the address is loaded, or null.
-Address object_holding(const void* address);
+/// Clears dlerror when it ends, since the program must not find our failed look-ups there.
+class DlerrorGuard {
+public:
+    DlerrorGuard() = default;
+    ~DlerrorGuard();
+    DlerrorGuard(const DlerrorGuard&) = delete;
+    DlerrorGuard& operator=(const DlerrorGuard&) = delete;
+};
 
 } // namespace clgauge::detail

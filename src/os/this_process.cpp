@@ -4,7 +4,6 @@
 #include <climits>
 #include <cstdio>
 #include <cstdlib>
-#include <link.h>
 #include <unistd.h>
 
 namespace clgauge::detail {
@@ -33,19 +32,6 @@ std::string own_executable() {
 std::optional<std::string> environment_variable(const char* name) {
     const char* const value = std::getenv(name);
     return value != nullptr ? std::optional<std::string>{value} : std::nullopt;
-}
-
-std::vector<std::string> loaded_libraries() {
-    std::vector<std::string> paths;
-    dl_iterate_phdr(
-        [](dl_phdr_info* library, std::size_t, void* list) {
-            if (library->dlpi_name[0] != '\0') {
-                static_cast<std::vector<std::string>*>(list)->emplace_back(library->dlpi_name);
-            }
-            return 0;
-        },
-        &paths);
-    return paths;
 }
 
 } // namespace clgauge::detail

@@ -11,7 +11,4 @@ std::vector<std::string> own_command_line();
 std::string own_executable();
 std::optional<std::string> environment_variable(const char* name);
 
-/// The paths of the loaded libraries, in the order of loading.
-std::vector<std::string> loaded_libraries();
-
 } // namespace clgauge::detail

@@ -1,14 +1,17 @@
 // Stands in for dlsym. Compiled with optimisation and without sanitizers, whatever the build's flags.
+#include "opencl/hooks/imports.hpp"
 #include "opencl/hooks/lookup.hpp"
 
 #include <dlfcn.h>
 
 extern "C" [[gnu::visibility("default")]] void* dlsym(void* library, const char* name) noexcept {
-    if (name[0] == 'c' && name[1] == 'l' && name[2] >= 'A' && name[2] <= 'Z') {
+    if (clgauge::detail::is_opencl_name(name)) {
         const auto answer = clgauge::detail::redirect(library, name, __builtin_return_address(0));
         if (answer.applies) {
             return answer.address;
         }
+    } else if (library != RTLD_NEXT && library != RTLD_DEFAULT) {
+        clgauge::detail::rebind_imports_if_in_use(); // A plug-in has been loaded, and is about to be called.
     }
     // This must be a tail call: the system's dlsym reads the return address to know who is asking.
     // It is one only while the callee is noexcept too.

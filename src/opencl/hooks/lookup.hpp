@@ -5,6 +5,11 @@
 
 namespace clgauge::detail {
 
+/// It is always inlined, since our dlsym calls it before a sanitizer is ready.
+[[gnu::always_inline]] inline bool is_opencl_name(const char* name) {
+    return name[0] == 'c' && name[1] == 'l' && name[2] >= 'A' && name[2] <= 'Z';
+}
+
 /// What dlsym should answer for a name that begins like an OpenCL function's.
 struct Redirect {
     bool applies = false;

@@ -1,0 +1,64 @@
+// Calls whose answer depends on which OpenCL library is asked. Each goes to the one that its caller would reach.
+#pragma once
+
+#include "opencl/hooks/stand_ins.hpp"
+#include "opencl/hooks/timed_call.hpp"
+#include "opencl/library_catalog.hpp"
+
+namespace clgauge::detail {
+
+/// Every use of OpenCL begins with such a call, so this is where wrappers and further libraries are noticed.
+class PlatformCall {
+public:
+    PlatformCall(Function function, Address definition);
+    ~PlatformCall();
+    PlatformCall(const PlatformCall&) = delete;
+    PlatformCall& operator=(const PlatformCall&) = delete;
+
+    /// It is the definition, or the way to it through the next copy of clgauge.
+    Address target() const { return target_; }
+    /// A call that a wrapper passes on comes by twice, and is booked once.
+    bool is_outermost() const { return outer_ == nullptr; }
+    /// Whether the hooks can time what is made through this call. Ask when the target has returned.
+    bool has_reached_timed_library() const;
+
+private:
+    Function function_;
+    Address definition_;
+    Address target_;
+    Library* library_ = nullptr;
+    PlatformCall* outer_;
+    bool inner_reached_timed_library_ = false;
+};
+
+/// Returns the definition that the code at `caller` meant when it called the hook. Null if there is none.
+Address definition_meant_by(const void* caller, Function function);
+
+template <Function Name>
+struct PlatformFunction {
+    template <typename Result, typename... Arguments>
+    static Result call(Result (*definition)(Arguments...), Arguments... arguments) {
+        const PlatformCall call{Name, reinterpret_cast<Address>(definition)};
+        const auto target = reinterpret_cast<decltype(definition)>(call.target());
+        if (!call.is_outermost()) {
+            return target(arguments...);
+        }
+        if constexpr (std::is_same_v<Result, Address>) {
+            const Address address = target(arguments...);
+            return stand_in_for_extension(std::get<const char*>(std::tuple{arguments...}), address,
+                                          call.has_reached_timed_library());
+        } else {
+            const TimedCall timed_call{Name, Phase::other_calls};
+            return target(arguments...);
+        }
+    }
+};
+
+/// It is the body of each such hook. `caller` is the hook's return address.
+template <Function Name, typename Result, typename... Arguments>
+Result call_as(const void* caller, EntryPoint<Name, Result (*)(Arguments...)> entry, Arguments... arguments) {
+    const auto definition = reinterpret_cast<Result (*)(Arguments...)>(definition_meant_by(caller, Name));
+    return definition != nullptr ? PlatformFunction<Name>::call(definition, arguments...) : entry(arguments...);
+}
+
+} // namespace clgauge::detail

@@ -1,0 +1,227 @@
+#include "os/loaded_objects.hpp"
+
+#include "os/spin_lock.hpp"
+
+#include <algorithm>
+#include <dlfcn.h>
+#include <mutex>
+#include <sys/mman.h>
+#include <unistd.h>
+#include <utility>
+
+namespace clgauge::detail {
+namespace {
+
+using Segment = ElfW(Phdr);
+using Relocation = ElfW(Rela);
+
+/// No object can be unloaded meanwhile, so `visit` must not call the dynamic linker. It returns true to stop.
+template <typename Visit>
+void visit_objects(Visit visit) {
+    struct Walk {
+        Visit& visit;
+        LoadedObject object;
+    } walk{visit, {}};
+    dl_iterate_phdr(
+        [](dl_phdr_info* info, std::size_t, void* data) {
+            auto& [visit_one, object] = *static_cast<Walk*>(data);
+            object.path = info->dlpi_name;
+            object.bias = info->dlpi_addr;
+            object.segments = info->dlpi_phdr;
+            object.segment_count = info->dlpi_phnum;
+            const bool stops = visit_one(object);
+            ++object.position;
+            return stops ? 1 : 0;
+        },
+        &walk);
+}
+
+std::atomic<std::size_t> objects_at_start{SIZE_MAX};
+
+[[gnu::constructor]] void count_objects_at_start() {
+    objects_at_start = load_counts().present;
+}
+
+const Segment* segment_of_type(const LoadedObject& object, ElfW(Word) type) {
+    const Segment* const end = object.segments + object.segment_count;
+    const Segment* const found =
+        std::find_if(object.segments, end, [&](const Segment& segment) { return segment.p_type == type; });
+    return found != end ? found : nullptr;
+}
+
+/// It calls no library function, since AddressSanitizer would object to reading the gaps between constants.
+[[gnu::no_sanitize_address]] bool bytes_contain(const char* bytes, std::size_t size, const char* text,
+                                                std::size_t length) {
+    for (std::size_t start = 0; start + length <= size; ++start) {
+        std::size_t same = 0;
+        while (same < length && bytes[start + same] == text[same]) {
+            ++same;
+        }
+        if (same == length) {
+            return true;
+        }
+    }
+    return false;
+}
+
+class DynamicSection {
+public:
+    DynamicSection(const LoadedObject& object, const Segment& segment)
+        : bias_(object.bias), entries_(reinterpret_cast<const ElfW(Dyn) *>(bias_ + segment.p_vaddr)) {}
+
+    std::uintptr_t number(ElfW(Sxword) tag) const {
+        const ElfW(Dyn)* entry = entries_;
+        while (entry->d_tag != DT_NULL && entry->d_tag != tag) {
+            ++entry;
+        }
+        return entry->d_tag == tag ? entry->d_un.d_val : 0;
+    }
+
+    /// glibc has added the bias already, unless the section is read-only.
+    template <typename T>
+    const T* table(ElfW(Sxword) tag) const {
+        const std::uintptr_t address = number(tag);
+        return reinterpret_cast<const T*>(address < bias_ ? address + bias_ : address);
+    }
+
+private:
+    std::uintptr_t bias_;
+    const ElfW(Dyn) * entries_;
+};
+
+std::vector<Import> imports_of(const LoadedObject& object, const std::function<bool(const char*)>& wants_name) {
+    const Segment* const segment = segment_of_type(object, PT_DYNAMIC);
+    if (segment == nullptr) {
+        return {};
+    }
+    const DynamicSection dynamic{object, *segment};
+    const auto* const symbols = dynamic.table<ElfW(Sym)>(DT_SYMTAB);
+    const auto* const names = dynamic.table<char>(DT_STRTAB);
+    std::vector<Import> imports;
+    const auto read = [&](ElfW(Sxword) table_tag, ElfW(Sxword) size_tag, std::size_t first) {
+        const auto* const relocations = dynamic.table<Relocation>(table_tag);
+        for (std::size_t i = first, count = dynamic.number(size_tag) / sizeof(Relocation); i < count; ++i) {
+            const ElfW(Sym)& symbol = symbols[ELF64_R_SYM(relocations[i].r_info)];
+            const bool is_lazy = table_tag == DT_JMPREL;
+            const unsigned type = ELF64_ST_TYPE(symbol.st_info);
+            if ((type == STT_FUNC || type == STT_NOTYPE) && symbol.st_name != 0 && wants_name(names + symbol.st_name)) {
+                imports.push_back({names + symbol.st_name,
+                                   reinterpret_cast<Address*>(object.bias + relocations[i].r_offset), is_lazy});
+            }
+        }
+    };
+    read(DT_RELA, DT_RELASZ, dynamic.number(DT_RELACOUNT)); // Those that come first are many, and name no symbol.
+    read(DT_JMPREL, DT_PLTRELSZ, 0);
+    return imports;
+}
+
+SpinLock page_protection;
+
+} // namespace
+
+bool LoadedObject::holds(const void* address) const {
+    return std::any_of(segments, segments + segment_count, [&](const Segment& segment) {
+        return segment.p_type == PT_LOAD &&
+               reinterpret_cast<std::uintptr_t>(address) - (bias + segment.p_vaddr) < segment.p_memsz;
+    });
+}
+
+bool LoadedObject::mentions(std::string_view text) const {
+    return std::any_of(segments, segments + segment_count, [&](const Segment& segment) {
+        return segment.p_type == PT_LOAD && (segment.p_flags & (PF_R | PF_W)) == PF_R &&
+               bytes_contain(reinterpret_cast<const char*>(bias + segment.p_vaddr), segment.p_filesz, text.data(),
+                             text.size());
+    });
+}
+
+bool LoadedObject::came_with_the_program() const {
+    return position < objects_at_start;
+}
+
+std::vector<LoadedObject> loaded_objects() {
+    std::vector<LoadedObject> objects;
+    visit_objects([&](const LoadedObject& object) {
+        objects.push_back(object);
+        return false;
+    });
+    return objects;
+}
+
+std::optional<LoadedObject> object_holding(const void* address) {
+    std::optional<LoadedObject> holder;
+    visit_objects([&](const LoadedObject& object) {
+        if (object.holds(address)) {
+            holder = object;
+        }
+        return holder.has_value();
+    });
+    return holder;
+}
+
+LoadCounts load_counts() {
+    LoadCounts counts;
+    dl_iterate_phdr(
+        [](dl_phdr_info* info, std::size_t, void* data) {
+            auto& so_far = *static_cast<LoadCounts*>(data);
+            so_far = {info->dlpi_adds, info->dlpi_subs, so_far.present + 1};
+            return 0;
+        },
+        &counts);
+    return counts;
+}
+
+ObjectHandle::ObjectHandle(const LoadedObject& object)
+    : handle_(dlopen(object.path.empty() ? nullptr : object.path.c_str(), RTLD_LAZY | RTLD_NOLOAD)) {
+    link_map* map = nullptr;
+    if (handle_ != nullptr && (dlinfo(handle_, RTLD_DI_LINKMAP, &map) != 0 || map->l_addr != object.bias)) {
+        dlclose(release()); // The file has been loaded again, somewhere else.
+    }
+}
+
+ObjectHandle::~ObjectHandle() {
+    if (handle_ != nullptr) {
+        dlclose(handle_);
+    }
+}
+
+Address ObjectHandle::find(const char* name) const {
+    return handle_ != nullptr ? system_dlsym()(handle_, name) : nullptr;
+}
+
+Address ObjectHandle::release() {
+    return std::exchange(handle_, nullptr);
+}
+
+std::vector<Importer> importers(const std::function<bool(const LoadedObject&)>& wants_object,
+                                const std::function<bool(const char*)>& wants_name) {
+    std::vector<Importer> found;
+    visit_objects([&](const LoadedObject& object) {
+        if (auto imports = wants_object(object) ? imports_of(object, wants_name) : std::vector<Import>{};
+            !imports.empty()) {
+            found.push_back({object, std::move(imports)});
+        }
+        return false;
+    });
+    return found;
+}
+
+bool rebind(const LoadedObject& object, const Import& import, Address target) {
+    const auto page_size = static_cast<std::uintptr_t>(sysconf(_SC_PAGESIZE));
+    const auto page_of = [&](std::uintptr_t address) { return address / page_size * page_size; };
+    const std::uintptr_t page = page_of(reinterpret_cast<std::uintptr_t>(import.slot));
+    // The dynamic linker has made these pages read-only, but for a last one that the segment does not fill.
+    const Segment* const sealed = segment_of_type(object, PT_GNU_RELRO);
+    const bool is_sealed = sealed != nullptr && page >= page_of(object.bias + sealed->p_vaddr) &&
+                           page < page_of(object.bias + sealed->p_vaddr + sealed->p_memsz);
+    const std::lock_guard guard{page_protection};
+    if (is_sealed && mprotect(reinterpret_cast<Address>(page), page_size, PROT_READ | PROT_WRITE) != 0) {
+        return false;
+    }
+    __atomic_store_n(import.slot, target, __ATOMIC_RELEASE);
+    if (is_sealed) {
+        mprotect(reinterpret_cast<Address>(page), page_size, PROT_READ);
+    }
+    return true;
+}
+
+} // namespace clgauge::detail

@@ -1,0 +1,39 @@
+// Keeps clgauge's own work out of the sight of a measured program's ThreadSanitizer.
+#pragma once
+
+#include <atomic>
+
+namespace clgauge::detail {
+
+struct SanitizerSwitch {
+    void (*look_away)();
+    void (*look_again)();
+};
+
+/// It is null unless clgauge is preloaded into a program that has ThreadSanitizer.
+inline std::atomic<const SanitizerSwitch*> thread_sanitizer{nullptr};
+
+/// While one exists, the sanitizer sees neither this thread's accesses nor its locks. So what we do in a driver is not
+/// reported, and gives the program's threads no order that would hide their own races.
+class UnseenBySanitizer {
+public:
+    UnseenBySanitizer() {
+        if (sanitizer_ != nullptr) {
+            sanitizer_->look_away();
+        }
+    }
+
+    ~UnseenBySanitizer() {
+        if (sanitizer_ != nullptr) {
+            sanitizer_->look_again();
+        }
+    }
+
+    UnseenBySanitizer(const UnseenBySanitizer&) = delete;
+    UnseenBySanitizer& operator=(const UnseenBySanitizer&) = delete;
+
+private:
+    const SanitizerSwitch* sanitizer_ = thread_sanitizer.load(std::memory_order_acquire);
+};
+
+} // namespace clgauge::detail

@@ -12,6 +12,8 @@ add_library(clgauge_recorder OBJECT
     opencl/hooks/dlsym.cpp opencl/hooks/events.cpp opencl/hooks/launches.cpp opencl/hooks/lookup.cpp
     opencl/hooks/maps.cpp opencl/hooks/memory.cpp opencl/hooks/platforms.cpp opencl/hooks/programs.cpp
     opencl/hooks/queues.cpp opencl/hooks/transfers.cpp
+    opencl/library_catalog.cpp opencl/hooks/imports.cpp opencl/hooks/platform_call.cpp opencl/hooks/stand_ins.cpp
+    os/loaded_objects.cpp
     os/descriptor.cpp os/libraries.cpp os/mailbox.cpp os/mapping.cpp os/program_name.cpp os/this_process.cpp)
 clgauge_internal_code(clgauge_recorder)
 clgauge_join_folders(clgauge_recorder)

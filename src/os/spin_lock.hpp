@@ -1,6 +1,8 @@
 // Locks for paths on which a std::mutex costs too much.
 #pragma once
 
+#include "os/thread_sanitizer.hpp"
+
 #include <atomic>
 #include <chrono>
 #include <thread>
@@ -72,6 +74,7 @@ public:
 
 private:
     Owner* owner_ = nullptr;
+    UnseenBySanitizer unseen_; ///< The work is ours, and is often on what another thread has made.
 };
 
 } // namespace clgauge::detail

@@ -81,7 +81,8 @@ if(CLGAUGE_BUILD_TOOL)
 
     # With its own C++ library and almost no exports, so that it clashes with nothing in the program.
     add_library(clgauge_preload MODULE preload/child_environment.cpp preload/exec_hooks.cpp preload/preload.cpp
-                                       preload/tool_link.cpp $<TARGET_OBJECTS:clgauge_recorder>)
+                                       preload/sanitizer_bypass.cpp preload/tool_link.cpp
+                                       $<TARGET_OBJECTS:clgauge_recorder>)
     clgauge_internal_code(clgauge_preload)
     clgauge_join_folders(clgauge_preload)
     target_link_libraries(clgauge_preload PRIVATE clgauge_roster Threads::Threads ${CMAKE_DL_LIBS})

@@ -20,35 +20,6 @@ bool are_of_one_batch(Interval earlier, Interval later) {
     return later.end <= earlier.end || (later.end - earlier.end <= little && later.start <= earlier.start + little);
 }
 
-/// An in-order queue runs one command at a time, whatever their stamps say.
-void part_overlaps(std::vector<FinishedCommand>& commands, Interval& last) {
-    FinishedCommand* leader = nullptr;
-    for (FinishedCommand& command : commands) {
-        const Interval stamped = command.interval;
-        if (command.fault || length_of(stamped) == 0) {
-            continue;
-        }
-        // Threads that share a queue may record their commands in another order than the queue's.
-        if (stamped.start >= last.end || stamped.end <= last.start) {
-            leader = &command;
-            last = stamped;
-        } else if (!are_of_one_batch(last, stamped)) {
-            leader = &command;
-            command.interval.start = last.end; // it was handed to the device while the one before still ran
-            last = stamped;
-        } else {
-            const std::uint64_t end = std::max(last.end, stamped.end);
-            if (leader == nullptr) { // the batch began in an earlier call
-                leader = &command;
-                command.interval.start = last.end;
-            }
-            leader->interval.end = last.end = end;
-            leader->leads_batch = true;
-            leader->fault = command.fault = Fault::shared_stamps;
-        }
-    }
-}
-
 } // namespace
 
 std::optional<Fault> fault_of(Interval interval, const ledger::Tally& tally) {
@@ -63,21 +34,42 @@ std::optional<Fault> fault_of(Interval interval, const ledger::Tally& tally) {
     return ran ? std::optional{Fault::zero_length} : std::nullopt;
 }
 
-void StampRules::apply(std::vector<FinishedCommand>& commands, std::uint64_t seen) {
-    // A device's timer may be a few percent off the host's, and each stamp a tick off.
-    const auto longest_since = [&](std::uint64_t from) {
-        const std::uint64_t passed = seen - std::min(seen, from);
-        return passed + passed / 20 + 2 * tick;
-    };
+/// A device's timer may be a few percent off the host's, and each stamp a tick off.
+std::uint64_t StampRules::longest_between(std::uint64_t from, std::uint64_t to) const {
+    const std::uint64_t passed = to - std::min(from, to);
+    return passed + passed / 20 + 2 * tick;
+}
+
+void StampRules::judge_each(std::vector<FinishedCommand>& commands, std::uint64_t seen) {
+    FinishedCommand* leader = nullptr;
     for (FinishedCommand& command : commands) {
-        if (!command.fault && length_of(command.interval) > longest_since(command.not_before)) {
-            command.fault = Fault::too_long;
+        const Interval stamped = command.interval;
+        if (command.fault || length_of(stamped) == 0) {
+            continue;
         }
+        // An in-order queue runs one command at a time, whatever the stamps say. But threads that share it may record
+        // their commands in another order than the queue's.
+        const bool overlaps = in_order && stamped.start < last.end && stamped.end > last.start;
+        const Interval own = overlaps ? Interval{last.end, std::max(last.end, stamped.end)} : stamped;
+        if (length_of(own) > longest_between(command.not_before, seen)) {
+            command.fault = Fault::too_long;
+            continue;
+        }
+        command.interval = own;
+        if (!overlaps || !are_of_one_batch(last, stamped)) {
+            leader = &command;
+            last = stamped;
+            continue;
+        }
+        leader = leader != nullptr ? leader : &command; // the batch may have begun in an earlier call
+        leader->interval.end = last.end = own.end;
+        leader->leads_batch = true;
+        leader->fault = command.fault = Fault::shared_stamps;
     }
-    if (!in_order) {
-        return;
-    }
-    part_overlaps(commands, last);
+}
+
+void StampRules::apply(std::vector<FinishedCommand>& commands, std::uint64_t seen) {
+    judge_each(commands, seen);
     std::uint64_t sum = 0;
     std::uint64_t earliest = seen;
     for (const FinishedCommand& command : commands) {
@@ -86,7 +78,7 @@ void StampRules::apply(std::vector<FinishedCommand>& commands, std::uint64_t see
             earliest = std::min(earliest, command.not_before);
         }
     }
-    if (sum <= longest_since(earliest)) {
+    if (!in_order || sum <= longest_between(earliest, seen)) {
         return;
     }
     // Each would fit, but not all in a row, and nothing tells which are wrong.

@@ -18,13 +18,18 @@ struct FinishedCommand {
 /// Returns what is wrong with the stamps in themselves.
 std::optional<Fault> fault_of(ledger::Interval interval, const ledger::Tally& tally);
 
-struct StampRules {
+class StampRules {
+public:
     bool in_order = true;
     std::uint64_t tick = 0;  ///< the timer's stated resolution
     ledger::Interval last{}; ///< the stamps of the command before
 
     /// `commands` are in the order of enqueuing, and had all ended by the steady time `seen`.
     void apply(std::vector<FinishedCommand>& commands, std::uint64_t seen);
+
+private:
+    std::uint64_t longest_between(std::uint64_t from, std::uint64_t to) const;
+    void judge_each(std::vector<FinishedCommand>& commands, std::uint64_t seen);
 };
 
 } // namespace clgauge::detail

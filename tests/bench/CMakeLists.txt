@@ -6,11 +6,15 @@ target_link_libraries(launch_loop PRIVATE OpenCL::OpenCL Threads::Threads)
 target_link_libraries(launch_loop_linked PRIVATE clgauge::clgauge)
 target_compile_definitions(launch_loop_linked PRIVATE LINKS_CLGAUGE)
 
-foreach(target accuracy empty_cases energy host_suite short_bodies repeats regions alignment)
+foreach(target accuracy empty_cases energy host_suite short_bodies launch_bodies repeats regions alignment)
     add_executable(${target} ${target}.cpp)
     clgauge_own_code(${target})
     target_link_libraries(${target} PRIVATE clgauge::main ${CMAKE_DL_LIBS})
 endforeach()
+
+add_executable(spin_loop spin_loop.cpp)
+clgauge_own_code(spin_loop)
+target_link_libraries(spin_loop PRIVATE OpenCL::OpenCL)
 
 add_executable(search search.cpp)
 clgauge_internal_code(search)

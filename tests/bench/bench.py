@@ -14,6 +14,7 @@ from typing import Callable
 
 import growth_bench
 import image_bench
+import overhead_bench
 import page_bench
 import power_bench
 import statistics_bench
@@ -256,6 +257,14 @@ def growth(bench: Bench) -> None:
     growth_bench.growth(bench.build, bench.scratch, bench.null_driver())
 
 
+def undisturbed(bench: Bench) -> None:
+    overhead_bench.undisturbed(Path(bench.program("launch_bodies")), bench.rounds)
+
+
+def overhead(bench: Bench) -> None:
+    overhead_bench.overhead(bench.build, bench.scratch, bench.rounds)
+
+
 def search(bench: Bench) -> None:
     if not bench.spaces:
         sys.exit("search needs recorded spaces: --spaces FILE.csv...")
@@ -268,7 +277,7 @@ def image(bench: Bench) -> None:
 
 def main() -> None:
     anywhere = (launches, memory, cases, growth, compile_time, sensors, regions, tracing, page, short_bodies, gate)
-    on_device = (device, accuracy, energy, repeats, alignment, image, search)
+    on_device = (device, undisturbed, overhead, accuracy, energy, repeats, alignment, image, search)
     parts = {part.__name__: part for part in anywhere + on_device}
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument(

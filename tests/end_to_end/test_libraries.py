@@ -171,7 +171,7 @@ def test_commands_of_an_extension_that_is_exported_by_name_are_noticed(handle):
         }}"""
     library("libextension.so", text="int clEnqueueWorkTEST(void* queue, int number) { return number + 1; }")
     test, _ = observed(program("user", "-lOpenCL", "-lextension", text=text))
-    assert any("of an extension" in note or "clEnqueueWorkTEST" in note for note in test["notes"])
+    assert "clEnqueueWorkTEST" in test["unmeasured"]["OpenCLTimer/[other commands]"]["reason"]
 
 
 def test_a_program_that_links_clgauge_keeps_its_library_when_another_is_opened_first():

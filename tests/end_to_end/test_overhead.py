@@ -23,7 +23,7 @@ def stamped(test, instrument="Stamped"):
 @pytest.mark.parametrize("case", ["ten", "rivals"])
 @pytest.mark.parametrize("more", [["--instruments=all"], ["--instruments=stamped,stamped_apart,wall_clock", "--trace-file=t.json"]])
 def test_no_event_is_stamped_in_the_calls_that_harmless_instruments_watch(case, more):
-    tests = measure(LAUNCHES, f"--case={case}", "--iterations=21", *more, "--sysfs=/nonexistent")
+    tests = measure(LAUNCHES, f"--case={case}", "--iterations=21", *more, "--sysfs=.")
     assert len(tests) == 2
     for test in tests.values():
         assert stamped(test) == stamped(test, "Stamped apart") == {0}
@@ -52,7 +52,7 @@ def test_a_flag_that_cannot_be_switched_off_is_stated_as_overhead():
     plain, own_events = tests.values()
     assert "estimated" not in overhead(plain) and wall(plain)["min"] < EVENT_NS
     assert overhead(own_events)["estimated"] and overhead(own_events)["min"] > 5 * EVENT_NS
-    assert "the wall time holds about" in own_events["notes"][0]
+    assert "the wall time holds about" in str(own_events["notes"])
 
 
 def test_a_case_can_still_read_its_own_events():

@@ -105,7 +105,7 @@ def test_streams_pass_through_and_the_table_goes_to_stderr():
 def test_the_parts_of_the_wall_time_add_up():
     test = only(run(HABITS, "many"))
     parts = [each["sum"] for each in test["measurements"].values() if each.get("subject") == "phase"]
-    assert len(parts) == 5 and sum(parts) == wall(test)["sum"]
+    assert len(parts) == 6 and sum(parts) == wall(test)["sum"]
     assert timer(test, "k_1000")["sum"] == timer(test, "[busy]")["sum"] == 100_000_000
 
 
@@ -124,7 +124,8 @@ def test_every_instrument_works():
 
 def test_sampled_totals_are_marked():
     total = timer(only(run(HABITS, "many", flags=["--sample=50"])), "k_1000")
-    assert (total["calls"], total["sum"], total["estimated"], total["margin"]) == (100_000, 100_000_000, True, 0)
+    assert (total["calls"], total["sum"], total["estimated"]) == (100_000, 100_000_000, True)
+    assert total["margin"] >= 999_990  # a slow launch could hide in the driver's gaps of 10 ns
 
 
 @pytest.mark.parametrize("sent", [signal.SIGTERM, signal.SIGUSR1, signal.SIGRTMIN])

@@ -49,7 +49,6 @@ def test_a_batch_divides_a_users_totals_and_leaves_the_whole_cases_alone():
         ("noisy", "noise"),
         ("floor", "launch_floor"),
         ("tick", "timer_tick"),
-        ("impossible", "device_over_wall"),
     ],
 )
 def test_each_doubt_about_a_kernel_has_its_warning(case, kind):

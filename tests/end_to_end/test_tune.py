@@ -29,7 +29,9 @@ def test_implementations_take_turns_and_a_wrong_one_has_no_time():
     assert tests["wrong@size=1"]["measurements"] == {} and "boom" in tests["throws@size=1"]["errors"][0]
     ours = tests["ours@size=1"]
     assert timer(ours, "[kernels]")["raw"] == [2000] * 3 and timer(tests["plain@size=1"], "[kernels]")["raw"] == [4000] * 3
-    assert ours["infos"] == ["pwo" + "po" "op" "po" + "po"] and ours["tuned"] == {"ns": 2000}
+    (calls,) = ours["infos"]  # a cold one, two for each iteration, and one for the check
+    assert calls.startswith("pwo" + "ppoo" + "oo") and calls.endswith("po") and calls.count("p") == calls.count("o") == 8
+    assert ours["tuned"] == {"ns": 2000}
     assert [(each["name"], each.get("kernel_ns")) for each in ours["standings"]] == [
         ("plain", 4000), ("wrong", None), ("throws", None), ("ours", 2000)]
     assert "speed-up" in done.stdout and call(TOOL, "report", "out.json", code=1).stdout == done.stdout

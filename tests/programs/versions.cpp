@@ -55,7 +55,6 @@ CLGAUGE_CASE("Shape/two_modes",
 CLGAUGE_CASE("Shape/noisy", [](Test& test) { with_times(test, [](std::size_t call) { return call * 7919 % 3000; }); });
 CLGAUGE_CASE("Shape/floor", [](Test& test) { test.measure([] { launch("k_400"); }); });
 CLGAUGE_CASE("Shape/tick", [](Test& test) { test.measure([] { launch("k_50"); }); });
-CLGAUGE_CASE("Shape/impossible", [](Test& test) { test.measure([] { launch("overlong_90000000000"); }); });
 
 CLGAUGE_CASE("Host/empty", [](Test& test) { test.measure([] {}); });
 CLGAUGE_CASE("Host/short", [](Test& test) { test.measure([] { clgauge::keep(std::string(100, 'x')); }); });

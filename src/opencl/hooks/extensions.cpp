@@ -1,36 +1,20 @@
 #include "opencl/hooks/extensions.hpp"
 
+#include "opencl/hooks/stand_ins.hpp"
 #include "opencl/hooks/transfer.hpp"
 #include "os/strings.hpp"
 
 namespace clgauge::detail {
 namespace {
 
-/// Each platform has a function of its own, so each needs a wrapper of its own, which `Hook` is handed first.
+/// Each platform has a function of its own, so each needs a wrapper of its own, which hands that to `Hook`.
 template <auto Hook>
 struct Wrappers;
 
-template <typename Result, typename... Arguments, Result (*Hook)(Result (*)(Arguments...), Arguments...)>
+template <typename Pointer, typename Result, typename... Arguments, Result (*Hook)(Pointer, Arguments...)>
 struct Wrappers<Hook> {
-    using Pointer = Result (*)(Arguments...);
-    static inline std::array<std::atomic<Pointer>, 4> wrapped{};
-
-    template <std::size_t Slot>
-    static Result call(Arguments... arguments) {
-        return Hook(wrapped[Slot].load(), arguments...);
-    }
-
-    /// Returns null once they have run out.
-    static Address around(Address address) {
-        constexpr std::array<Pointer, 4> wrappers{call<0>, call<1>, call<2>, call<3>};
-        const auto function = reinterpret_cast<Pointer>(address);
-        for (std::size_t i = 0; i < wrappers.size(); ++i) {
-            if (Pointer taken = nullptr; wrapped[i].compare_exchange_strong(taken, function) || taken == function) {
-                return reinterpret_cast<Address>(wrappers[i]);
-            }
-        }
-        return nullptr;
-    }
+    static Result call(Pointer function, Arguments... arguments) { return Hook(function, arguments...); }
+    static Address around(Address address) { return Trampolines<Pointer, Wrappers, 4>::to(address); }
 };
 
 /// The driver's function, in the form in which `transfer` takes those of the symbol table.

@@ -67,7 +67,7 @@ std::variant<Overhead, NoCalibration> overhead_of(const Activity& activity) {
 std::variant<double, NoCalibration> lingering_overhead_of(const EventUses& uses) {
     double ns = 0;
     for (const auto& [device, use] : uses) {
-        if (use.lingering == 0) {
+        if (use.lingering + use.lingering_bare == 0) {
             continue;
         }
         const CalibrationOrNot known = calibration_of(device, WhileMeasuring::calibrate);
@@ -76,8 +76,11 @@ std::variant<double, NoCalibration> lingering_overhead_of(const EventUses& uses)
         }
         const auto& costs = std::get<Calibration>(known);
         const double queued = queued_share_of(use);
-        ns += static_cast<double>(use.lingering) *
-              ((1 - queued) * costs.host_bound.flagged + queued * costs.device_bound.flagged);
+        const auto cost_of = [&, &use = use](const EventCost& each) {
+            return static_cast<double>(use.lingering) * each.flagged +
+                   static_cast<double>(use.lingering_bare) * each.bare;
+        };
+        ns += (1 - queued) * cost_of(costs.host_bound) + queued * cost_of(costs.device_bound);
     }
     return ns;
 }

@@ -45,6 +45,8 @@ std::string calibration_table(const Calibration& found) {
     grid.add({"added by our event", time_text(found.host_bound.added), time_text(found.device_bound.added)});
     grid.add(
         {"added to the program's event", time_text(found.host_bound.flagged), time_text(found.device_bound.flagged)});
+    grid.add(
+        {"added by a profiling queue alone", time_text(found.host_bound.bare), time_text(found.device_bound.bare)});
     grid.add({"reading an event", time_text(found.reading)});
     grid.add({"an empty kernel's event time", time_text(found.empty_event)});
     grid.add({"an event's time over the kernel's", "", time_text(found.lengthening)});

@@ -205,15 +205,12 @@ void Routine::add_overhead(TestResult& result) const {
     double lingering = std::holds_alternative<double>(known) ? result.per_call(1) * std::get<double>(known) : 0;
     if (const auto* const lack = std::get_if<NoCalibration>(&known)) {
         result.measurements.note(
-            "the driver cannot switch a queue's profiling off, which may slow the body's own events "
-            "in the wall time too. It is not known by how much: " +
-            lack->reason);
+            "the driver cannot switch a queue's profiling off, and the wall time may hold its cost: " + lack->reason);
     } else if (lingering > 0.01 * undisturbed) {
         lingering = std::min(lingering, undisturbed);
         result.measurements.note(
-            fmt::format("the driver cannot switch a queue's profiling off, which slows the body's own events, so the "
-                        "wall time holds "
-                        "about {} of the overhead. --instruments=wall_clock gives the time without it.",
+            fmt::format("the driver cannot switch a queue's profiling off, so the wall time holds about {} of the "
+                        "overhead. --instruments=wall_clock gives the time without it.",
                         amount_text(std::round(lingering))));
     } else {
         lingering = 0;

@@ -71,14 +71,16 @@ bool check_launch_bound(Warnings& warnings, const TestResult& result, const Cali
     if (wall == nullptr || !result.stop || launches < 2 || kernels->details().partial) {
         return false;
     }
-    const double untimed_length = kernels->median().as<double>() / launches - device.lengthening;
-    const bool is_bound = untimed_length < device.launch && 2 * launches * device.launch > wall->median().as<double>();
+    // A launch of these kernels may cost less than the calibration's, but not more than its share of the wall time.
+    const double share = wall->median().as<double>() / launches;
+    const double launch = std::min(device.launch, share);
+    const bool is_bound = kernels->median().as<double>() / launches - device.lengthening < launch && 2 * launch > share;
     if (is_bound) {
         warnings.push_back(
             {WarningKind::launch_bound,
              fmt::format("the body is bound by launching: each of its {} kernels runs for less than the {} "
                          "that a launch takes. Fuse them, or give each more work.",
-                         mean_count_text(launches), amount_text(std::round(device.launch)))});
+                         mean_count_text(launches), amount_text(std::round(launch)))});
     }
     return is_bound;
 }

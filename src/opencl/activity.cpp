@@ -1,5 +1,6 @@
 #include "opencl/activity.hpp"
 
+#include "opencl/calibration_store.hpp"
 #include "os/stable_hash.hpp"
 
 #include <set>
@@ -42,7 +43,8 @@ Sum Sum::as_total(Scope scope) const {
 
 void EventUse::add(const EventUse& other) {
     *this = {added + other.added,       flagged + other.flagged,     read + other.read,
-             optional + other.optional, lingering + other.lingering, queued + other.queued};
+             optional + other.optional, lingering + other.lingering, lingering_bare + other.lingering_bare,
+             queued + other.queued};
 }
 
 std::uint64_t Sum::fault_total() const {
@@ -180,8 +182,12 @@ std::optional<double> busiest_share(const Activity& activity, std::uint64_t ns) 
     std::optional<double> share;
     for (const auto& [device, sum] : activity.sums_by_device()) {
         const std::optional<Sum> busy = busy_sum(activity.busy.at(device), sum);
-        // Events lengthen short commands, and then tell nothing of how busy the device is without them.
         if (!busy || sum.fault_total() != 0 || ns == 0 || busy->ns > 1.05L * ns) {
+            return std::nullopt;
+        }
+        const CalibrationOrNot known = sum.ns < 100'000.0L * sum.calls ? calibration_of(device) : NoCalibration{};
+        if (const auto* const costs = std::get_if<Calibration>(&known);
+            costs != nullptr && sum.ns < 2.0L * costs->empty_event * sum.calls && busy->ns > 0.1L * ns) {
             return std::nullopt;
         }
         share = std::clamp(static_cast<double>(busy->ns / ns), share.value_or(0), 1.0);

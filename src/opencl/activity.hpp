@@ -71,12 +71,13 @@ struct Busy {
 
 /// What timing has asked of a device's driver, beyond what the program asks itself.
 struct EventUse {
-    std::uint64_t added = 0;     ///< events that only we wanted
-    std::uint64_t flagged = 0;   ///< the program's events that we had stamped
-    std::uint64_t read = 0;      ///< events of either sort whose stamps we read
-    std::uint64_t optional = 0;  ///< of `added`, those that --sample could do without
-    std::uint64_t lingering = 0; ///< of `flagged`, those that would be stamped even while we time nothing
-    double queued = 0;           ///< of `added` and `flagged`, about how many found the device still at work
+    std::uint64_t added = 0;          ///< events that only we wanted
+    std::uint64_t flagged = 0;        ///< the program's events that we had stamped
+    std::uint64_t read = 0;           ///< events of either sort whose stamps we read
+    std::uint64_t optional = 0;       ///< of `added`, those that --sample could do without
+    std::uint64_t lingering = 0;      ///< of `flagged`, those on a queue that profiles even while we time nothing
+    std::uint64_t lingering_bare = 0; ///< the other commands on such a queue
+    double queued = 0;                ///< of `added` and `flagged`, about how many found the device still at work
 
     void add(const EventUse& other);
 };
@@ -122,8 +123,8 @@ struct Activity {
     double device_time() const;
 };
 
-/// The busiest device's share of that time. Empty if there is none, one of its commands has no time, or the
-/// times of their events do not fit into it.
+/// Returns the busiest device's share of that time. There is none if a command has no time, or if the commands are so
+/// short that their events' times are mostly those of launching. It may calibrate the devices.
 std::optional<double> busiest_share(const Activity& activity, std::uint64_t ns);
 
 /// What processes did side by side.

@@ -60,12 +60,12 @@ struct Burst {
 };
 
 Burst run_burst(cl_command_queue queue, cl_kernel kernel, bool wants_events) {
-    constexpr std::size_t one = 1;
+    constexpr std::size_t one = 1; // also the local size, as NVIDIA takes twice as long when it has to choose one
     std::array<cl_event, 48> events{};
     cl_int status = CL_SUCCESS;
     const std::uint64_t start = steady_ns();
     for (cl_event& event : events) {
-        status = std::min(status, real.clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &one, nullptr, 0, nullptr,
+        status = std::min(status, real.clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &one, &one, 0, nullptr,
                                                               wants_events ? &event : nullptr));
     }
     status = std::min(status, real.clFinish(queue));
@@ -93,22 +93,29 @@ struct Costs {
     double lengthening = 0;
 };
 
-/// The three sorts of burst take turns, and each cost is a median of differences, so that drift meets all alike.
+/// The four sorts of burst take turns, and each cost is a median of differences, so that drift meets all alike.
 Costs compare_bursts(const SideQueue& side, cl_command_queue plain_queue) {
-    std::vector<Number> launch, added, flagged, reading, lengthening;
+    std::vector<Number> launch, added, flagged, bare, reading, lengthening;
     const std::uint64_t deadline = steady_ns_after(std::chrono::milliseconds{150});
     while (launch.size() < 3 || (launch.size() < 21 && steady_ns() < deadline)) {
         const Burst plain = run_burst(plain_queue, side.kernel(), false);
         const Burst timed = run_burst(side.queue(), side.kernel(), true);
         const Burst with_events = run_burst(plain_queue, side.kernel(), true);
+        bare.emplace_back(run_burst(side.queue(), side.kernel(), false).running - plain.running);
         launch.emplace_back(plain.running);
         added.emplace_back(timed.running - plain.running);
         flagged.emplace_back(timed.running - with_events.running);
         reading.emplace_back(timed.reading);
         lengthening.emplace_back(timed.stamped - plain.running);
     }
-    const auto cost = [](const std::vector<Number>& differences) { return std::max(middle_of(differences), 0.0); };
-    return {cost(launch), {cost(added), cost(flagged)}, cost(reading), cost(lengthening)};
+    // A difference that a quarter of the rounds do not show is noise.
+    const auto cost = [](const std::vector<Number>& differences) {
+        return statistics::quantile(differences, 0.25) > 0 ? middle_of(differences) : 0;
+    };
+    return {cost(launch),
+            {cost(added), std::min(cost(flagged), cost(added)), std::min(cost(bare), cost(added))},
+            cost(reading),
+            cost(lengthening)};
 }
 
 /// Makes the kernel so long that the host keeps ahead of the device.
@@ -132,9 +139,9 @@ Calibration measure_calibration(const DeviceDescription& device) {
     side.give_buffer(sizeof(float));
     side.give_number(1, 0);
     Calibration found;
-    measure_timer(side, found);
     cl_command_queue plain_queue = side.add_queue(0);
     const Costs empty = compare_bursts(side, plain_queue);
+    measure_timer(side, found); // now that the device is warm
     lengthen_kernel(side, 2 * (empty.launch + empty.event.added));
     const Costs queued = compare_bursts(side, plain_queue);
     found.launch = empty.launch;
@@ -142,7 +149,8 @@ Calibration measure_calibration(const DeviceDescription& device) {
     found.reading = empty.reading;
     // Hiding the host's part cannot raise a cost, but the noise of a longer kernel can seem to.
     found.device_bound = {std::min(queued.event.added, empty.event.added),
-                          std::min(queued.event.flagged, empty.event.flagged)};
+                          std::min(queued.event.flagged, empty.event.flagged),
+                          std::min(queued.event.bare, empty.event.bare)};
     found.lengthening = std::min(queued.lengthening, found.empty_event);
     return found;
 }

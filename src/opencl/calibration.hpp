@@ -9,6 +9,7 @@ namespace clgauge::detail {
 struct EventCost {
     double added = 0;   ///< by an event with stamps, where the program wants none
     double flagged = 0; ///< by stamps on an event that the program wants anyway
+    double bare = 0;    ///< by a profiling queue, where nobody wants an event
 };
 
 /// All in ns.

@@ -28,6 +28,8 @@ void for_each_field(AnyCalibration& calibration, Visit visit) {
     visit("flagged_event_ns", calibration.host_bound.flagged);
     visit("queued_added_event_ns", calibration.device_bound.added);
     visit("queued_flagged_event_ns", calibration.device_bound.flagged);
+    visit("profiling_queue_ns", calibration.host_bound.bare);
+    visit("queued_profiling_queue_ns", calibration.device_bound.bare);
     visit("reading_ns", calibration.reading);
 }
 

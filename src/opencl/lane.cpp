@@ -197,7 +197,7 @@ bool Lane::count(const Command& command, const Enqueued& enqueued) {
     last_timed_ = enqueued.not_before;
     const bool keeps = enqueued.event != nullptr && in_flight() < limits::in_flight;
     if (keeps) {
-        Pending& pending = hold(enqueued.event, tally, enqueued.not_before);
+        Pending& pending = incoming_.emplace_back(enqueued.event, tally, enqueued.not_before);
         pending.sample = index < ledger::Tally::kept ? keep_sample(*tally, index) : ledger::Ref<ledger::Sample>{};
         pending.launch = launch;
         pending.entry = enqueued.entry;

@@ -110,7 +110,7 @@ public:
         if (is_programs_event) {
             count_programs_event(*recent.tally, true);
         }
-        hold(event, recent.tally, not_before);
+        incoming_.emplace_back(event, recent.tally, not_before);
         return true;
     }
 
@@ -175,16 +175,22 @@ private:
     static constexpr unsigned recent_bits = 6;
 
     struct Pending {
+        Pending(cl_event held, ledger::Tally* counted_in, std::uint64_t earliest)
+            : event(held), tally(counted_in), not_before(earliest) {}
+
         cl_event event;
         ledger::Tally* tally;
         std::uint64_t not_before;
         ledger::Ref<ledger::Sample> sample;
         ledger::Ref<ledger::Launch> launch;
-        JournalEntry* entry;
-        cl_event opening;
+        JournalEntry* entry = nullptr;
+        cl_event opening = nullptr;
 
         /// Whether its duration is all that anybody wants of it.
-        bool is_routine() const { return !sample && !launch && entry == nullptr && opening == nullptr; }
+        bool is_routine() const {
+            return (sample.offset | launch.offset | reinterpret_cast<std::uintptr_t>(entry) |
+                    reinterpret_cast<std::uintptr_t>(opening)) == 0;
+        }
     };
 
     /// The tally that a kernel handle last went to.
@@ -234,23 +240,15 @@ private:
         tally.flagged += properties().has_our_flag ? 1U : 0U;
     }
 
-    [[gnu::always_inline]] Pending& hold(cl_event event, ledger::Tally* tally, std::uint64_t not_before) {
-        // Field by field: a copy of the whole would stall on the stores that had just built it.
-        Pending& pending = incoming_.emplace_back();
-        pending.event = event;
-        pending.tally = tally;
-        pending.not_before = not_before;
-        return pending;
-    }
-
     // In the collector's turn.
     void read_finished(Effort effort);
     void take_incoming();
     bool may_ask_status(const Pending& pending, std::size_t place, Effort effort) const;
-    void read_unusual_event(const Pending& pending, cl_int status, std::size_t place);
-    void book_runs(const Pending* first, std::size_t count);
+    std::size_t read_routine_events();
+    void read_event(const Pending& pending, cl_int status, std::size_t place);
+    void book(const Pending* first, std::size_t count, std::uint64_t seen);
     void book_each(const Pending* first, std::size_t count, std::uint64_t seen);
-    void book(const Pending& pending, const FinishedCommand& command, std::uint64_t seen);
+    void book_one(const Pending& pending, const FinishedCommand& command, std::uint64_t seen);
     void book_batch(const Pending* first, std::size_t leader);
     void bound_skipped_launches();
     void carry_over(Pending& pending, Ledger& old_ledger, const TallyKey& key);

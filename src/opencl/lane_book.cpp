@@ -19,10 +19,29 @@ Scope common_scope(const Ledger& ledger, const ledger::Tally& a, const ledger::T
 
 } // namespace
 
-// Durations are counted a run at a time, which costs less than counting each between two calls to the driver.
-void Lane::book_runs(const Pending* first, std::size_t count) {
+/// The commands' intervals are the last of `intervals_`, and they had all ended by `seen`.
+void Lane::book(const Pending* first, std::size_t count, std::uint64_t seen) {
     const ledger::Interval* const intervals = intervals_.data() + intervals_.size() - count;
-    for (std::size_t from = 0, to = 0; from < count; from = to) {
+    // This shows cheaply that `StampRules` would find nothing wrong with routine commands, as is usual.
+    const bool in_order = is_in_order();
+    std::uint64_t doubts = finished_.empty() ? 0 : UINT64_MAX;
+    std::uint64_t earliest = std::max<std::uint64_t>(in_order ? rules_.last.end : 0, 1);
+    std::uint64_t sum = 0;
+    bool is_one_run = true;
+    for (std::size_t i = 0; i < count; ++i) {
+        const std::uint64_t duration = intervals[i].end - intervals[i].start;
+        // Each of these wraps around, and so sets the top bit, if it is negative.
+        doubts |= (intervals[i].start - earliest) | duration | (duration - 1) | (seen - first[i].not_before - duration);
+        earliest = in_order ? intervals[i].end : 1;
+        sum += duration;
+        is_one_run &= first[i].tally == first->tally;
+    }
+    if (doubts >> 63U != 0 || (in_order && first->not_before + sum > seen)) {
+        book_each(first, count, seen);
+        return;
+    }
+    // Durations are counted a run at a time, which costs less than counting each between two calls to the driver.
+    for (std::size_t from = 0, to = is_one_run ? count : 0; from < count; from = to) {
         while (to < count && first[to].tally == first[from].tally) {
             ++to;
         }
@@ -45,7 +64,7 @@ void Lane::book_each(const Pending* first, std::size_t count, std::uint64_t seen
     rules_.tick = binding_.tick;
     rules_.apply(finished_, seen);
     for (std::size_t i = 0; i < count; ++i) {
-        book(first[i], finished_[i], seen);
+        book_one(first[i], finished_[i], seen);
         if (finished_[i].leads_batch) {
             book_batch(first, i);
         }
@@ -53,7 +72,7 @@ void Lane::book_each(const Pending* first, std::size_t count, std::uint64_t seen
     finished_.clear();
 }
 
-void Lane::book(const Pending& pending, const FinishedCommand& command, std::uint64_t seen) {
+void Lane::book_one(const Pending& pending, const FinishedCommand& command, std::uint64_t seen) {
     const ledger::Interval& interval = command.interval;
     if (pending.entry != nullptr) {
         pending.entry->event.flags |= command.leads_batch ? journal::flag::leads_batch : std::uint8_t{0};

@@ -16,35 +16,43 @@ std::uint64_t stamp_or_zero(cl_event event, cl_profiling_info name) {
     return read_stamp(event, name, stamp) && stamp != UINT64_MAX ? stamp : 0;
 }
 
-/// Tells at almost no cost that `StampRules` would find nothing wrong with routine commands, as is usual.
-struct QuickCheck {
-    std::uint64_t last_end = 0;
-    std::uint64_t sum = 0;
-    std::uint64_t latest = 0; ///< the host's time cannot be earlier
-    bool overlaps = false;
-    bool is_odd = false;
-
-    [[gnu::always_inline]] void add(std::uint64_t start, std::uint64_t end, std::uint64_t not_before) {
-        const std::uint64_t duration = end - start;
-        is_odd |= start == 0 || (duration - 1) >> 48U != 0;
-        overlaps |= start < last_end;
-        last_end = end;
-        sum += duration;
-        latest = std::max(latest, not_before + duration);
-    }
-
-    bool passes(bool in_order, std::uint64_t not_before, std::uint64_t seen) const {
-        return !is_odd && latest <= seen && (!in_order || (!overlaps && not_before + sum <= seen));
-    }
-};
+cl_int status_of(cl_event event) {
+    cl_int status = CL_COMPLETE; // a driver that will not say is judged by its stamps
+    real.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
+    return status;
+}
 
 } // namespace
 
-/// Reads what is wanted of it beside its interval, while the event is still ours.
-[[gnu::noinline]] void Lane::read_unusual_event(const Pending& pending, cl_int status, std::size_t place) {
+/// Reads the oldest events for as long as they are routine and have finished, and returns how many those were.
+std::size_t Lane::read_routine_events() {
+    const Pending* const first = held_.data() + first_held_;
+    const Pending* const last = held_.data() + held_.size();
+    const Pending* pending = first;
+    for (bool goes_on = true; goes_on && pending != last;) {
+        std::array<ledger::Interval, 256> read; // kept apart, so that the loop need not check for room
+        auto* interval = read.data();
+        for (const Pending* const end = std::min(last, pending + read.size()); pending != end; ++pending, ++interval) {
+            cl_event event = pending->event;
+            *interval = {}; // a driver may report success and write nothing
+            if (!pending->is_routine() || status_of(event) != CL_COMPLETE ||
+                !read_stamp(event, CL_PROFILING_COMMAND_START, interval->start) ||
+                !read_stamp(event, CL_PROFILING_COMMAND_END, interval->end)) {
+                goes_on = false;
+                break;
+            }
+            real.clReleaseEvent(event);
+        }
+        intervals_.insert(intervals_.end(), read.data(), interval);
+    }
+    return static_cast<std::size_t>(pending - first);
+}
+
+/// Reads all that is wanted of it, and releases it. `place` counts the events that have been read before it.
+void Lane::read_event(const Pending& pending, cl_int status, std::size_t place) {
     finished_.resize(place + 1);
     FinishedCommand& command = finished_.back();
-    ledger::Interval& interval = intervals_.back();
+    ledger::Interval& interval = intervals_.emplace_back();
     const bool is_opened = pending.opening != nullptr;
     if (status < 0) {
         command.fault = Fault::aborted;
@@ -62,10 +70,11 @@ struct QuickCheck {
     if (is_opened) {
         real.clReleaseEvent(pending.opening);
     }
+    real.clReleaseEvent(pending.event);
 }
 
 /// `place` counts from the oldest event that is held. The question must not hold up the program, or move its work.
-[[gnu::noinline]] bool Lane::may_ask_status(const Pending& pending, std::size_t place, Effort effort) const {
+bool Lane::may_ask_status(const Pending& pending, std::size_t place, Effort effort) const {
     if (retired_ + place < awaited_.load(std::memory_order_relaxed)) {
         return true;
     }
@@ -98,16 +107,12 @@ void Lane::read_finished(Effort effort) {
     std::size_t passes = effort == Effort::thorough && (asks_freely || !in_order) ? held_.size()
                          : in_order                                               ? 0
                                     : 64 + 2 * (held_.size() - held_before);
-    QuickCheck check{rules_.last.end};
-    std::size_t count = 0; // the finished ones are moved to the front
-    std::size_t position = first_held_;
+    std::size_t count = asks_freely ? read_routine_events() : 0; // the finished ones are moved to the front
+    std::size_t position = first_held_ + count;
     for (const std::size_t end = held_.size(); position < end; ++position) {
         const Pending& pending = held_[position];
-        cl_int status = CL_RUNNING;
-        if (asks_freely || may_ask_status(pending, position - first_held_, effort)) {
-            status = CL_COMPLETE; // a driver that will not say is judged by its stamps
-            real.clGetEventInfo(pending.event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
-        }
+        const bool may_ask = asks_freely || may_ask_status(pending, position - first_held_, effort);
+        const cl_int status = may_ask ? status_of(pending.event) : CL_RUNNING;
         if (status > CL_COMPLETE) {
             if (passes-- == 0) {
                 break;
@@ -115,27 +120,11 @@ void Lane::read_finished(Effort effort) {
             held_.push_back(pending);
             continue;
         }
-        ledger::Interval& interval = intervals_.emplace_back();
-        if (status == CL_COMPLETE && pending.is_routine() &&
-            read_stamp(pending.event, CL_PROFILING_COMMAND_START, interval.start) &&
-            read_stamp(pending.event, CL_PROFILING_COMMAND_END, interval.end)) {
-            check.add(interval.start, interval.end, pending.not_before);
-        } else {
-            read_unusual_event(pending, status, count);
-        }
-        real.clReleaseEvent(pending.event);
-        if (const std::size_t front = first_held_ + count++; front != position) {
-            held_[front] = pending;
-        }
+        read_event(pending, status, count);
+        held_[first_held_ + count++] = pending;
     }
     if (count != 0) {
-        const std::uint64_t seen = read_clock();
-        const Pending* const first = &held_[first_held_];
-        if (finished_.empty() && check.passes(in_order, first->not_before, seen)) {
-            book_runs(first, count);
-        } else {
-            book_each(first, count, seen);
-        }
+        book(&held_[first_held_], count, read_clock());
     }
     first_held_ = position;
     if (first_held_ >= held_.size() / 2) {

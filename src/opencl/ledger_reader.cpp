@@ -192,7 +192,7 @@ struct DeviceTallies {
         const std::uint64_t added = less(read, tally.borrowed);
         const bool may_skip = tally.kind == CommandKind::kernel && tally.skipped == 0;
         events.add({added, tally.flagged, read, may_skip ? less(added, tally.framed + limits::always_timed) : 0,
-                    tally.keeps_flag ? tally.flagged : 0});
+                    tally.keeps_flag ? tally.flagged : 0, tally.keeps_flag ? less(own.calls, tally.flagged) : 0});
     }
 
     Busy busy() const {

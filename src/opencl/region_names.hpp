@@ -56,7 +56,7 @@ public:
     }
 
     /// Null outside any region.
-    const std::string* current() {
+    [[gnu::always_inline]] const std::string* current() {
         const RegionLink* const link = innermost();
         return link != nullptr ? &path_of(*link).text : nullptr;
     }

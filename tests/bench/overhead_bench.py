@@ -53,10 +53,13 @@ def overhead(build: Path, scratch: Path, rounds: int) -> None:
     for name, loop in loops.items():
         alone, slowdowns, stated, walls = [], [], [], []
         for turn in range(rounds):
-            taken = {tuple(front): float(output_of(*front, *loop)) for front in ([], under_run)[:: 1 if turn % 2 else -1]}
+            commands = {"alone": loop, "timed": under_run + loop}
+            taken = {way: float(output_of(*commands[way])) for way in list(commands)[:: 1 if turn % 2 else -1]}
             (test,) = json.loads((scratch / "run.json").read_text())["tests"].values()
-            alone.append(taken[()])
-            slowdowns.append(taken[tuple(under_run)] - taken[()])
+            if test["measurements"][KERNELS]["calls"] == 0:
+                sys.exit(f"{name} launched no kernel. OpenCV takes only a GPU, and opens libOpenCL.so.")
+            alone.append(taken["alone"])
+            slowdowns.append(taken["timed"] - taken["alone"])
             stated.append(test["measurements"]["Overhead/time"]["sum"])
             walls.append(test["measurements"][WALL]["sum"])
         base, real, said, wall = (statistics.median(values) / 1e6 for values in (alone, slowdowns, stated, walls))

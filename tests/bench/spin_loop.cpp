@@ -26,7 +26,7 @@ int main(int argc, char** argv) {
     const auto loop = [&, between_syncs = std::stoi(argv[3])](int launches) {
         const std::size_t one = 1;
         for (int i = 1; i <= launches; ++i) {
-            check(clEnqueueNDRangeKernel(device.queue, kernel, 1, nullptr, &one, nullptr, 0, nullptr, nullptr));
+            check(clEnqueueNDRangeKernel(device.queue, kernel, 1, nullptr, &one, &one, 0, nullptr, nullptr));
             check(i % between_syncs == 0 || i == launches ? clFinish(device.queue) : CL_SUCCESS);
         }
     };

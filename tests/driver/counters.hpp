@@ -8,6 +8,7 @@
 // TEST_PLATFORM    The platform's name, by which clgauge knows a driver's habits
 // TEST_LAUNCH_NS   What each command costs the host
 // TEST_EVENT_NS    What an event on a profiling queue costs it on top, as on NVIDIA
+// TEST_PROFILE_NS  What each command on a profiling queue costs it on top, as on rusticl
 // TEST_KEEPS_FLAG  If set, clSetCommandQueueProperty reports success and changes nothing
 #pragma once
 

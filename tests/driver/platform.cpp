@@ -30,6 +30,15 @@ cl_int list_platforms(cl_uint room, cl_platform_id* platforms, cl_uint* count) {
     return CL_SUCCESS;
 }
 
+/// A calibration is kept by the driver's version, so that has to tell the costs apart.
+std::string costs_as_text() {
+    std::string text;
+    for (const char* const name : {"TEST_LAUNCH_NS", "TEST_EVENT_NS", "TEST_PROFILE_NS"}) {
+        text += setting(name).empty() ? "" : std::string{" "} + name + "=" + setting(name);
+    }
+    return text;
+}
+
 cl_program new_program(std::string binary, bool from_source, cl_int* error) {
     auto* const program = new _cl_program;
     program->binary = std::move(binary);
@@ -108,7 +117,7 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t room, vo
     case CL_DEVICE_VERSION:
         return answer.text(version);
     case CL_DRIVER_VERSION:
-        return answer.text("1.2.3" + setting("TEST_LAUNCH_NS") + setting("TEST_EVENT_NS")); // a calibration goes by it
+        return answer.text("1.2.3" + costs_as_text());
     case CL_DEVICE_PARENT_DEVICE:
         return answer(cl_device_id{nullptr});
     case CL_DEVICE_MAX_COMPUTE_UNITS:

@@ -22,10 +22,11 @@ void pass_time(cl_ulong ns) {
     }
 }
 
-cl_ulong cost_of_a_command(bool is_stamped) {
+cl_ulong cost_of_a_command(bool profiles, bool is_stamped) {
     static const cl_ulong launch = std::strtoull(setting("TEST_LAUNCH_NS").c_str(), nullptr, 10);
     static const cl_ulong event = std::strtoull(setting("TEST_EVENT_NS").c_str(), nullptr, 10);
-    return launch + (is_stamped ? event : 0);
+    static const cl_ulong flag = std::strtoull(setting("TEST_PROFILE_NS").c_str(), nullptr, 10);
+    return launch + (profiles ? flag : 0) + (is_stamped ? event : 0);
 }
 
 cl_int status_of(cl_event event) {
@@ -129,9 +130,10 @@ cl_int test_driver::submit(cl_command_queue queue, Behaviour behaviour, cl_ulong
     ++counter(live_events);
     event->behaviour = behaviour;
     event->queue = retained(queue);
-    event->is_stamped = wait.event != nullptr && (queue->flags & CL_QUEUE_PROFILING_ENABLE) != 0;
+    const bool profiles = (queue->flags & CL_QUEUE_PROFILING_ENABLE) != 0;
+    event->is_stamped = wait.event != nullptr && profiles;
     counter(stamped_events) += event->is_stamped ? 1 : 0;
-    pass_time(cost_of_a_command(event->is_stamped));
+    pass_time(cost_of_a_command(profiles, event->is_stamped));
     event->status = behaviour == Behaviour::abort ? CL_OUT_OF_RESOURCES : CL_COMPLETE;
     {
         const std::lock_guard guard{queue->mutex};

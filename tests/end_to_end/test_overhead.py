@@ -53,6 +53,9 @@ def test_a_flag_that_cannot_be_switched_off_is_stated_as_overhead():
     assert "estimated" not in overhead(plain) and wall(plain)["min"] < EVENT_NS
     assert overhead(own_events)["estimated"] and overhead(own_events)["min"] > 5 * EVENT_NS
     assert "the wall time holds about" in str(own_events["notes"])
+    env = {"TEST_PROFILE_NS": str(EVENT_NS), "TEST_KEEPS_FLAG": "1"}
+    for test in measure(LAUNCHES, "--case=ten", TIMED, "--iterations=9", env=env).values():
+        assert overhead(test)["estimated"] and overhead(test)["min"] > 5 * EVENT_NS
 
 
 def test_a_case_can_still_read_its_own_events():

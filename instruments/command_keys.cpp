@@ -56,12 +56,14 @@ void add_total(MeasurementsMap& map, const std::string& key, const Total& total,
     }
     details.partial = total.partial;
     details.estimated = total.sum.estimated;
-    // A margin that is mostly the device's idle time would be true, but tell nothing.
-    if (total.sum.estimated && !total.sum.unbounded && total.hidden && *total.hidden <= total.sum.ns / 4) {
-        details.margin = 1.96 * std::sqrt(total.sum.variance) + *total.hidden;
+    // A margin that is mostly the device's idle time, or larger than the total, would be true but tell nothing.
+    const double margin = 1.96 * std::sqrt(total.sum.variance) + total.hidden.value_or(0);
+    if (total.sum.estimated && !total.sum.unbounded && total.hidden && *total.hidden <= total.sum.ns / 4 &&
+        margin <= total.sum.ns) {
+        details.margin = margin;
     } else if (total.sum.skipped != 0) {
         map.note("a total with no margin is scaled up from the launches that --sample timed. It lacks any rare slow "
-                 "launch that was not among them.");
+                 "launch that was not among them, and overstates one that was.");
     }
     if (is_one_name && total.iterations == 1) {
         CommandTimes& times = details.commands.emplace();
@@ -77,7 +79,10 @@ void add_total(MeasurementsMap& map, const std::string& key, const Total& total,
     if (is_one_name) {
         add_faults(map, key, total.sum.faults);
     } else if (total.samples.count < total.iterations) {
-        map.unmeasured(key, "too few of its commands were timed", total.iterations - total.samples.count);
+        map.unmeasured(key,
+                       total.sum.calls != 0 ? "too few of its commands were timed"
+                                            : "none was seen, but commands that could not be timed may belong to it",
+                       total.iterations - total.samples.count);
     }
 }
 

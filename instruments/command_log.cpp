@@ -42,22 +42,23 @@ void add_stamps(LaunchLog& log, const ledger::Launch& launch) {
 }
 
 /// No sample can rule out a rare slow launch. But those that were passed over had to fit between the timed ones.
-std::optional<double> most_hidden_in(const Activity& iteration) {
-    double hidden = 0;
+std::optional<SamplingBounds> bounds_of(const Activity& iteration) {
+    SamplingBounds bounds;
     for (const auto& [device, sum] : iteration.sums_by_device()) {
-        if (sum.skipped == 0) {
-            continue;
+        long double ceiling = sum.ns;
+        if (sum.skipped != 0) {
+            const std::optional<std::uint64_t> most = iteration.busy.at(device).most;
+            const CalibrationOrNot known = most ? calibration_of(device) : NoCalibration{};
+            const auto* const calibration = std::get_if<Calibration>(&known);
+            if (calibration == nullptr) {
+                return std::nullopt;
+            }
+            ceiling = *most + std::round(static_cast<long double>(sum.skipped) * calibration->lengthening);
         }
-        const std::optional<std::uint64_t> most = iteration.busy.at(device).most;
-        const CalibrationOrNot known = most ? calibration_of(device) : NoCalibration{};
-        const auto* const calibration = std::get_if<Calibration>(&known);
-        if (calibration == nullptr) {
-            return std::nullopt;
-        }
-        hidden += std::max(0.0, static_cast<double>(*most - sum.ns) +
-                                    static_cast<double>(sum.skipped) * calibration->lengthening);
+        bounds.ceiling += ceiling;
+        bounds.hidden += std::max(0.0, static_cast<double>(ceiling - sum.ns));
     }
-    return hidden;
+    return bounds;
 }
 
 } // namespace
@@ -68,14 +69,19 @@ void CommandLog::note(const std::string& text) {
     }
 }
 
-void CommandLog::extend(Total& total, const Sum& sum, bool lacks_commands) const {
+void CommandLog::extend(Total& total, Sum sum, bool lacks_commands) const {
     for (; total.iterations < iterations; ++total.iterations) {
         total.samples.add(0); // it did not run before
     }
     ++total.iterations;
+    // A slow launch that happened to be drawn must not be scaled up past the time that there was.
+    if (sum.skipped != 0 && bounds_ && sum.ns > 1.5L * bounds_->ceiling) {
+        sum.ns = bounds_->ceiling;
+        sum.unbounded = true;
+    }
     total.sum.add(sum);
     if (sum.skipped != 0) {
-        total.hidden = total.hidden && hidden_ ? std::optional{*total.hidden + *hidden_} : std::nullopt;
+        total.hidden = total.hidden && bounds_ ? std::optional{*total.hidden + bounds_->hidden} : std::nullopt;
     }
     const bool lacks = lacks_commands || sum.fault_total() != 0;
     total.partial = total.partial || lacks;
@@ -203,7 +209,7 @@ void CommandLog::add_launches(const Activity& iteration) {
 }
 
 void CommandLog::add(const Activity& iteration) {
-    hidden_ = most_hidden_in(iteration);
+    bounds_ = bounds_of(iteration);
     add_totals(iteration);
     add_busy(iteration);
     add_shapes(iteration);

@@ -18,6 +18,12 @@ struct Total {
     Samples later; ///< single commands, kept while there is one iteration
 };
 
+/// What is known of an iteration's launches that sampling passed over, in ns.
+struct SamplingBounds {
+    long double ceiling = 0; ///< for the total of all commands
+    double hidden = 0;       ///< by which that may exceed the estimate
+};
+
 struct ShapeLog {
     Samples samples;
     Sum sum;
@@ -65,10 +71,10 @@ private:
     void add_busy(const Activity& iteration);
     void add_shapes(const Activity& iteration);
     void add_launches(const Activity& iteration);
-    void extend(Total& total, const Sum& sum, bool lacks_commands = false) const;
+    void extend(Total& total, Sum sum, bool lacks_commands = false) const;
     void note(const std::string& text);
 
-    std::optional<double> hidden_; ///< in the iteration that is being added
+    std::optional<SamplingBounds> bounds_; ///< of the iteration that is being added
 };
 
 } // namespace clgauge::detail

@@ -19,7 +19,8 @@ Measurement host_time(std::uint64_t ns, Subject subject, const std::string& name
 struct CorrectedTimes {
     std::array<std::uint64_t, detail::phase_count> phases;
     std::uint64_t overhead = 0;
-    double enqueuing_kept = 1; ///< the share of the time in clEnqueue functions that is the program's own
+    double launching_kept = 1; ///< the shares of the time in launches, and in waits, that are the program's own
+    double waiting_kept = 1;
 
     CorrectedTimes(const detail::Activity& activity, const detail::Overhead& added) : phases(activity.phases) {
         using detail::Phase;
@@ -28,22 +29,32 @@ struct CorrectedTimes {
             enqueuing += is_launch_function(i) ? activity.calls[i].ns : 0;
         }
         // A launch has a cost of its own, so no more than it took can be ours. The rest went into blocking calls.
-        const double in_launches =
-            take({Phase::other_calls}, std::min(added.enqueuing, static_cast<double>(enqueuing)));
+        take({Phase::other_calls}, std::min(added.enqueuing, static_cast<double>(enqueuing)));
         take({Phase::rest, Phase::mapped, Phase::other_calls, Phase::waiting}, added.reading);
         take({Phase::waiting, Phase::other_calls, Phase::rest, Phase::mapped},
              added.total() - static_cast<double>(overhead));
-        enqueuing_kept = enqueuing != 0 ? 1 - in_launches / static_cast<double>(enqueuing) : 1;
+        const auto kept_of = [&](Phase phase, std::uint64_t whole) {
+            const std::uint64_t lost = activity.phases[detail::index_of(phase)] - phases[detail::index_of(phase)];
+            return lost < whole ? 1 - static_cast<double>(lost) / static_cast<double>(whole) : whole != 0 ? 0.0 : 1.0;
+        };
+        launching_kept = kept_of(Phase::other_calls, enqueuing);
+        waiting_kept = kept_of(Phase::waiting, activity.phases[detail::index_of(Phase::waiting)]);
     }
 
+    double kept_of_function(std::size_t index) const {
+        const auto function = static_cast<detail::Function>(index);
+        const bool waits = function == detail::Function::clFinish || function == detail::Function::clWaitForEvents;
+        return is_launch_function(index) ? launching_kept : waits ? waiting_kept : 1;
+    }
+
+private:
     static bool is_launch_function(std::size_t index) {
         const auto& launches = detail::ledger::LaunchTime::functions;
         return std::count(launches.begin(), launches.end(), static_cast<detail::Function>(index)) != 0;
     }
 
-private:
-    /// Takes from each phase in turn, as far as it has time. Returns what was taken.
-    double take(std::initializer_list<detail::Phase> order, double ns) {
+    /// Takes from each phase in turn, as far as it has time.
+    void take(std::initializer_list<detail::Phase> order, double ns) {
         const auto wanted = static_cast<std::uint64_t>(std::llround(std::max(ns, 0.0)));
         std::uint64_t taken = 0;
         for (const detail::Phase phase : order) {
@@ -52,7 +63,6 @@ private:
             taken += part;
         }
         overhead += taken;
-        return static_cast<double>(taken);
     }
 };
 
@@ -93,7 +103,7 @@ MeasurementsMap OpenCLCalls::read(const detail::Activity& activity) const {
     bool launches_untimed = false;
     for (std::size_t i = 0; i < detail::function_count; ++i) {
         if (const detail::ledger::Call& call = activity.calls[i]; call.count != 0) {
-            const double kept = CorrectedTimes::is_launch_function(i) ? times.enqueuing_kept : 1;
+            const double kept = times.kept_of_function(i);
             Measurement measurement =
                 corrected_time(static_cast<std::uint64_t>(static_cast<long double>(call.ns) * kept), call.ns,
                                Subject::call, detail::function_names[i]);

@@ -6,7 +6,9 @@
 namespace clgauge {
 
 OpenCLClock::OpenCLClock(const Settings& settings, Reading reading)
-    : OpenCLClock(detail::live_source(detail::wants::commands, settings), reading) {}
+    : OpenCLClock(detail::live_source(detail::wants::commands, settings), reading) {
+    detail::calibrate_ahead();
+}
 
 OpenCLClock::OpenCLClock(std::unique_ptr<detail::ActivitySource> source, Reading reading)
     : ActivityInstrument(std::move(source)), reading_(reading), log_(std::make_unique<detail::CommandLog>()) {}

@@ -10,9 +10,28 @@
 namespace clgauge::detail {
 namespace {
 
-double queued_share_of(const EventUse& use) {
-    const std::uint64_t events = use.added + use.flagged;
-    return events != 0 ? use.queued / static_cast<double>(events) : 0;
+/// Commands, by the member of `EventCost` that each pays.
+struct EventCounts {
+    std::uint64_t added;
+    std::uint64_t flagged;
+    std::uint64_t bare;
+};
+
+struct Cost {
+    double host_bound;
+    double device_bound;
+
+    double total() const { return host_bound + device_bound; }
+};
+
+/// The commands are taken to have found the device at work as often as all of `use` did.
+Cost cost_of(const EventUse& use, const Calibration& costs, EventCounts counts) {
+    const auto priced = [&](const EventCost& each) {
+        return static_cast<double>(counts.added) * each.added + static_cast<double>(counts.flagged) * each.flagged +
+               static_cast<double>(counts.bare) * each.bare;
+    };
+    const double queued = use.queued / static_cast<double>(std::max<std::uint64_t>(use.added + use.flagged, 1));
+    return {(1 - queued) * priced(costs.host_bound), queued * priced(costs.device_bound)};
 }
 
 /// Timing a call on the host takes two readings of the clock, and about as long again to book them.
@@ -36,8 +55,10 @@ double cost_of_timing_a_call() {
 
 std::variant<Overhead, NoCalibration> overhead_of(const Activity& activity) {
     Overhead sum;
+    // Threads pay side by side, so their sum may be more than the time that passed.
+    auto most = static_cast<double>(activity.wall());
     for (const auto& [device, use] : activity.events) {
-        if (use.read == 0 && use.flagged == 0) {
+        if (use.read + use.flagged + use.bare == 0) {
             continue;
         }
         const CalibrationOrNot known = calibration_of(device);
@@ -45,22 +66,22 @@ std::variant<Overhead, NoCalibration> overhead_of(const Activity& activity) {
             return *lack;
         }
         const auto& costs = std::get<Calibration>(known);
-        const auto cost_of = [&, &use = use](const EventCost& each) {
-            return static_cast<double>(use.added) * each.added + static_cast<double>(use.flagged) * each.flagged;
-        };
-        const double queued = queued_share_of(use);
-        sum.enqueuing += (1 - queued) * cost_of(costs.host_bound);
-        sum.waiting += queued * cost_of(costs.device_bound);
+        const Cost all = cost_of(use, costs, {use.added, use.flagged, use.bare});
+        sum.enqueuing += all.host_bound;
+        sum.waiting += all.device_bound;
         sum.reading += static_cast<double>(use.read) * costs.reading;
-        sum.avoidable += static_cast<double>(use.optional) *
-                         ((1 - queued) * costs.host_bound.added + queued * costs.device_bound.added + costs.reading);
+        sum.avoidable += cost_of(use, costs, {use.optional, 0, 0}).total() -
+                         cost_of(use, costs, {0, 0, use.optional}).total() +
+                         static_cast<double>(use.optional) * costs.reading;
+        // Even untimed, the program would have taken as long as its device had work.
+        const double work =
+            static_cast<double>(activity.busy.at(device).ns) - static_cast<double>(use.read) * costs.lengthening;
+        most = std::min(most, std::max(static_cast<double>(activity.wall()) - work, 0.0));
     }
     for (const ledger::Call& call : activity.calls) {
         sum.reading += static_cast<double>(call.count) * cost_of_timing_a_call();
     }
-    // Threads pay side by side, so their sum may be more than the time that passed.
-    const auto wall = static_cast<double>(activity.wall());
-    const double scale = sum.total() > wall ? wall / sum.total() : 1;
+    const double scale = sum.total() > most ? most / sum.total() : 1;
     return Overhead{sum.enqueuing * scale, sum.waiting * scale, sum.reading * scale, sum.avoidable * scale};
 }
 
@@ -74,13 +95,7 @@ std::variant<double, NoCalibration> lingering_overhead_of(const EventUses& uses)
         if (const auto* const lack = std::get_if<NoCalibration>(&known)) {
             return *lack;
         }
-        const auto& costs = std::get<Calibration>(known);
-        const double queued = queued_share_of(use);
-        const auto cost_of = [&, &use = use](const EventCost& each) {
-            return static_cast<double>(use.lingering) * each.flagged +
-                   static_cast<double>(use.lingering_bare) * each.bare;
-        };
-        ns += (1 - queued) * cost_of(costs.host_bound) + queued * cost_of(costs.device_bound);
+        ns += cost_of(use, std::get<Calibration>(known), {0, use.lingering, use.lingering_bare}).total();
     }
     return ns;
 }

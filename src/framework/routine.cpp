@@ -8,6 +8,7 @@
 
 #include <cmath>
 #include <fmt/format.h>
+#include <numeric>
 
 namespace clgauge::detail {
 namespace {
@@ -18,6 +19,19 @@ constexpr std::uint64_t samples_of_an_empty_body = 10;
 
 Nanoseconds since(std::uint64_t start) {
     return Nanoseconds{steady_ns() - start};
+}
+
+/// Sets each timed call against the undisturbed one of the same rank, so that the body's own scatter cancels.
+Reals excess_by_rank(const Reals& timed, Reals undisturbed) {
+    std::vector<std::size_t> order(timed.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) { return timed[a] < timed[b]; });
+    std::sort(undisturbed.begin(), undisturbed.end());
+    Reals excess(timed.size());
+    for (std::size_t rank = 0; rank < order.size(); ++rank) {
+        excess[order[rank]] = std::max(timed[order[rank]] - undisturbed.at(rank), 0.0);
+    }
+    return excess;
 }
 
 } // namespace
@@ -121,7 +135,7 @@ Pace Routine::watched_call(Profiler& profiler, Profiler::Watchers watchers, Func
 /// Each iteration is one call for the instruments that slow it, and one for the others. Calls of one sort come in a
 /// row, so that few follow the other sort's bookkeeping and find the caches cold.
 void Routine::take_round(Profiler& profiler, FunctionRef before_call) {
-    std::uint64_t size = last_call_ns_ > 0 ? static_cast<std::uint64_t>(std::clamp(2e6 / last_call_ns_, 1.0, 16.0)) : 1;
+    std::uint64_t size = last_call_ns_ > 0 ? static_cast<std::uint64_t>(std::clamp(5e6 / last_call_ns_, 1.0, 32.0)) : 1;
     // The rules for stopping look at these counts.
     for (const std::uint64_t count : {settings_.iterations.value_or(0), Samples::raw_limit}) {
         size = count > paces_.count() ? std::min(size, count - paces_.count()) : size;
@@ -216,8 +230,8 @@ void Routine::add_overhead(TestResult& result) const {
         lingering = 0;
     }
     Samples added;
-    for (const double timed : timed_walls_.in_order) {
-        added.add(std::round(std::max(timed / static_cast<double>(batch_.calls) - undisturbed, 0.0) + lingering));
+    for (const double excess : excess_by_rank(timed_walls_.in_order, paces_.host().in_order)) {
+        added.add(std::round(excess / static_cast<double>(batch_.calls) + lingering));
     }
     result.measurements.add("Overhead/time", as_overhead(std::move(added), lingering > 0));
 }

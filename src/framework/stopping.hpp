@@ -23,6 +23,7 @@ public:
     void add(const Pace& pace);
     std::uint64_t count() const { return host_.samples.count; }
 
+    const Times& host() const { return host_; }
     bool device_leads() const { return device_.samples.count != 0 && device_.samples.median() > 0; }
     const Times& leading() const { return device_leads() ? device_ : host_; }
 

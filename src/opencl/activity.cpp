@@ -42,8 +42,13 @@ Sum Sum::as_total(Scope scope) const {
 }
 
 void EventUse::add(const EventUse& other) {
-    *this = {added + other.added,       flagged + other.flagged,     read + other.read,
-             optional + other.optional, lingering + other.lingering, lingering_bare + other.lingering_bare,
+    *this = {added + other.added,
+             flagged + other.flagged,
+             bare + other.bare,
+             read + other.read,
+             optional + other.optional,
+             lingering + other.lingering,
+             lingering_bare + other.lingering_bare,
              queued + other.queued};
 }
 

@@ -73,6 +73,7 @@ struct Busy {
 struct EventUse {
     std::uint64_t added = 0;          ///< events that only we wanted
     std::uint64_t flagged = 0;        ///< the program's events that we had stamped
+    std::uint64_t bare = 0;           ///< launches with no event on a queue that profiles only for us
     std::uint64_t read = 0;           ///< events of either sort whose stamps we read
     std::uint64_t optional = 0;       ///< of `added`, those that --sample could do without
     std::uint64_t lingering = 0;      ///< of `flagged`, those on a queue that profiles even while we time nothing

@@ -56,7 +56,8 @@ void Lane::bind(cl_command_queue queue, const Binding& binding, Properties prope
     binding_ = binding;
     properties_ = properties;
     rules_ = {};
-    has_setter = keeps_flag = false;
+    setter = Setter::unknown;
+    keeps_flag = has_batches_ = false;
     read_clock();
     state_ = State::idle;
     routine_launches_ = 0;
@@ -108,7 +109,8 @@ ledger::Tally* Lane::tally_of(TallyKey key) {
     if (tally != nullptr) {
         tally->lane = static_cast<std::uint32_t>(number_);
         tally->in_order = is_in_order();
-        tally->keeps_flag = keeps_flag;
+        tally->has_our_flag = properties().has_our_flag;
+        tally->keeps_flag = tally->has_our_flag && keeps_flag;
         tallies_.emplace(key, tally);
     }
     return tally;
@@ -130,7 +132,7 @@ bool Lane::chooses(const Command& command, std::uint32_t one_in) {
     }
     const bool is_in_burst = left_in_burst_ != 0;
     left_in_burst_ -= is_in_burst ? 1 : 0;
-    return is_in_burst || tally == nullptr || tally->timed() < limits::always_timed;
+    return is_in_burst || has_batches_ || tally == nullptr || tally->timed() < limits::always_timed;
 }
 
 ledger::Ref<ledger::Sample> Lane::keep_sample(ledger::Tally& tally, std::uint64_t index) {

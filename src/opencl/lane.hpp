@@ -56,6 +56,8 @@ public:
         bool has_our_flag = false; ///< it profiles only because we asked
         Fault if_unprofiled = Fault::queue_too_old;
     };
+    /// Whether the driver has clSetCommandQueueProperty.
+    enum class Setter : std::uint8_t { unknown, present, missing };
     enum class Effort { quick, thorough };
 
     Lane(KernelCatalog& kernels, Ledger* ledger, std::uint64_t number, std::uint64_t seed);
@@ -150,18 +152,16 @@ public:
     /// Returns what `mark_finished` takes once the wait for the whole queue is over.
     std::uint64_t mark_finishing() {
         advance(State::busy, State::finishing);
-        return habits().polling != Polling::status ? held_so_far() : 0;
+        const std::lock_guard guard{lock_};
+        return retired_ + in_flight();
     }
-    void mark_finished(std::uint64_t held) {
-        advance(State::finishing, State::idle);
-        awaited_.store(held, std::memory_order_relaxed);
-    }
+    void mark_finished(std::uint64_t held);
     /// The program has seen that event finish, and so in an in-order queue all before it.
     void mark_awaited(cl_event event);
     bool is_idle() const { return state_.load() == State::idle; }
 
     std::atomic<bool> used{false};
-    std::atomic<bool> has_setter{false};              ///< its driver is known to have clSetCommandQueueProperty
+    std::atomic<Setter> setter{Setter::unknown};
     std::atomic<bool> keeps_flag{false};              ///< the driver cannot switch its profiling off
     std::atomic<int> references{0};                   ///< the program's, to the queue
     alignas(64) std::atomic<std::thread::id> maker{}; ///< these two are read by every thread, so they lie apart
@@ -221,11 +221,6 @@ private:
 
     void advance(State from, State to) { state_.compare_exchange_strong(from, to); }
 
-    std::uint64_t held_so_far() {
-        const std::lock_guard guard{lock_};
-        return retired_ + in_flight();
-    }
-
     // With `lock_` held, which the first two may let go of for a while.
     ledger::Tally* tally_for(const Command& command);
     ledger::Tally* look_up_tally(const Command& command, Recent& recent, std::uint32_t epoch);
@@ -243,6 +238,7 @@ private:
     // In the collector's turn.
     void read_finished(Effort effort);
     void take_incoming();
+    std::uint64_t seen_ended(std::size_t count);
     bool may_ask_status(const Pending& pending, std::size_t place, Effort effort) const;
     std::size_t read_routine_events();
     void read_event(const Pending& pending, cl_int status, std::size_t place);
@@ -270,6 +266,8 @@ private:
     std::size_t held_count_ = 0;
     std::uint64_t retired_ = 0;             ///< events that were held once
     std::atomic<std::uint64_t> awaited_{0}; ///< the program has waited for so many of the first that were held
+    std::uint64_t drained_ = 0;             ///< so many of the first had ended by the steady time `drained_at_`
+    std::uint64_t drained_at_ = 0;
     std::uint32_t turned_away_ = 0;
     Ledger* ledger_; ///< changed under `lock_` and in the collector's turn
     std::uint64_t number_;
@@ -279,6 +277,7 @@ private:
     std::uint64_t skipped_ = 0;    ///< launches that sampling has passed over in this ledger
     std::uint64_t last_timed_ = 0; ///< a steady time before the last timed command was enqueued
     bool ends_with_skipped_ = false;
+    std::atomic<bool> has_batches_{false}; ///< then a sampled launch would get the time of others too
     bool collected_since_tick_ = false;
     std::vector<Pending> incoming_;
     std::array<Recent, (1U << recent_bits) + command_kind_names.size()> recent_{};

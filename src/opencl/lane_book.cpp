@@ -110,6 +110,7 @@ void Lane::book_batch(const Pending* first, std::size_t leader) {
             }
         }
     };
+    has_batches_ = true;
     ledger::Tally& leading = *first[leader].tally;
     Scope scope = Scope::variant;
     for_each_member(

@@ -98,6 +98,25 @@ void Lane::take_incoming() {
     }
 }
 
+void Lane::mark_finished(std::uint64_t held) {
+    advance(State::finishing, State::idle);
+    awaited_.store(held, std::memory_order_relaxed);
+    const std::lock_guard guard{lock_};
+    if (held > retired_) {
+        drained_ = held;
+        drained_at_ = steady_ns();
+    }
+    routine_launches_.store(0, std::memory_order_relaxed); // so that the next launch reads the clock
+}
+
+/// Returns a steady time by which the oldest `count` commands had ended. They may be read long after the program's
+/// wait.
+std::uint64_t Lane::seen_ended(std::size_t count) {
+    const std::uint64_t now = read_clock();
+    const std::lock_guard guard{lock_};
+    return is_in_order() && retired_ + count <= drained_ ? drained_at_ : now;
+}
+
 void Lane::read_finished(Effort effort) {
     const std::size_t held_before = held_.size();
     take_incoming();
@@ -124,7 +143,7 @@ void Lane::read_finished(Effort effort) {
         held_[first_held_ + count++] = pending;
     }
     if (count != 0) {
-        book(&held_[first_held_], count, read_clock());
+        book(&held_[first_held_], count, seen_ended(count));
     }
     first_held_ = position;
     if (first_held_ >= held_.size() / 2) {

@@ -99,7 +99,8 @@ struct alignas(64) Tally {
     std::uint64_t sequence = 0; ///< of its first command
     CommandKind kind = CommandKind::kernel;
     bool in_order = true;
-    bool keeps_flag = false; ///< the driver cannot switch the queue's profiling off
+    bool has_our_flag = false; ///< the queue profiles only for us
+    bool keeps_flag = false;   ///< the driver cannot switch the queue's profiling off
     ThreadTag thread{};
     std::uint32_t lane = 0;
     Ref<Kernel> kernel;

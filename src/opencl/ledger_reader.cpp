@@ -113,8 +113,9 @@ struct Gathered {
 
     /// Returns the tally's own sum.
     Sum add(const Block& block, const Tally& tally) {
-        const Samples histogram = read_histogram(block, tally);
+        Samples histogram = read_histogram(block, tally);
         Samples drawn = histogram;
+        const std::size_t kept_before = kept.size();
         std::vector<std::uint64_t> forced;
         Sum own{0, histogram.count, tally.bytes, tally.unsized, histogram.sum};
         constexpr std::size_t block_size = std::tuple_size_v<ledger::SampleBlock>;
@@ -141,11 +142,15 @@ struct Gathered {
         own.shared = tally.shared;
         own.unbinned = tally.unbinned;
         if (skipped != 0 && own.faults[index_of(Fault::shared_stamps)] != 0) {
-            // A batch's stamps also span the launches that were passed over, which may be of any kernel.
-            own.faults[index_of(Fault::shared_stamps)] += skipped;
+            // A batch's stamps also span the launches that were passed over, which may be of any kernel. So may those
+            // of a launch that seemed to be alone.
+            own.faults[index_of(Fault::shared_stamps)] += skipped + own.measured;
             SharedTime& wider = own.shared[index_of(Scope::kernels_or_transfers)];
             const SharedTime narrow = std::exchange(own.shared[index_of(Scope::variant)], {});
-            wider = {wider.commands + narrow.commands, wider.ns + narrow.ns};
+            wider = {wider.commands + narrow.commands + std::exchange(own.measured, 0),
+                     wider.ns + narrow.ns + static_cast<std::uint64_t>(std::exchange(own.ns, 0))};
+            kept.resize(kept_before);
+            histogram = {};
         } else if (skipped != 0) {
             estimate(own, skipped, drawn, forced);
         }
@@ -191,7 +196,8 @@ struct DeviceTallies {
         const std::uint64_t read = less(tally.timed(), refused + tally.carried);
         const std::uint64_t added = less(read, tally.borrowed);
         const bool may_skip = tally.kind == CommandKind::kernel && tally.skipped == 0;
-        events.add({added, tally.flagged, read, may_skip ? less(added, tally.framed + limits::always_timed) : 0,
+        const std::uint64_t bare = tally.has_our_flag ? less(own.calls, added + tally.flagged) : 0;
+        events.add({added, tally.flagged, bare, read, may_skip ? less(added, tally.framed + limits::always_timed) : 0,
                     tally.keeps_flag ? tally.flagged : 0, tally.keeps_flag ? less(own.calls, tally.flagged) : 0});
     }
 

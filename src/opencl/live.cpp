@@ -1,5 +1,6 @@
 #include "opencl/live.hpp"
 
+#include "opencl/calibration_store.hpp"
 #include "opencl/devices.hpp"
 #include "opencl/errors.hpp"
 #include "opencl/hooks/timed_call.hpp"
@@ -57,6 +58,13 @@ WholeProcess::WholeProcess() : before_(std::exchange(makes_process_windows, true
 
 WholeProcess::~WholeProcess() {
     makes_process_windows = before_;
+}
+
+void calibrate_ahead() {
+    for (const DeviceDescription& device :
+         makes_process_windows ? std::vector<DeviceDescription>{} : devices_with_queues()) {
+        calibration_of(device);
+    }
 }
 
 bool is_recording() {

@@ -32,13 +32,17 @@ bool switch_profiling(cl_command_queue queue, bool on) {
 } // namespace
 
 void QueueRegistry::switch_our_flag(Lane& lane) {
-    cl_command_queue queue = lane.properties().has_our_flag && !lane.keeps_flag ? lane.retain_queue() : nullptr;
+    const bool may_switch = lane.properties().has_our_flag && lane.setter != Lane::Setter::missing;
+    cl_command_queue queue = may_switch ? lane.retain_queue() : nullptr;
     if (queue == nullptr) {
         return;
     }
-    lane.has_setter = lane.has_setter || has_property_setter(queue);
-    if (!lane.has_setter || !switch_profiling(queue, our_flags_are_on_)) {
-        lane.keeps_flag = !our_flags_are_on_;
+    if (lane.setter == Lane::Setter::unknown) {
+        lane.setter = has_property_setter(queue) ? Lane::Setter::present : Lane::Setter::missing;
+    }
+    const bool has_switched = lane.setter == Lane::Setter::present && switch_profiling(queue, our_flags_are_on_);
+    if (!our_flags_are_on_) {
+        lane.keeps_flag = keeps_flags_[lane.device()] = !has_switched;
     }
     real.clReleaseCommandQueue(queue);
 }

@@ -28,8 +28,11 @@ void QueueRegistry::created(cl_command_queue queue, Disguise disguise, Fault if_
         }
     }
     Lane* const lane = adopt(queue, if_unprofiled);
-    if (const std::lock_guard guard{flag_mutex_}; lane != nullptr && !our_flags_are_on_) {
-        switch_our_flag(*lane);
+    if (const std::lock_guard guard{flag_mutex_}; lane != nullptr) {
+        lane->keeps_flag = keeps_flags_[lane->device()];
+        if (!our_flags_are_on_) {
+            switch_our_flag(*lane);
+        }
     }
 }
 

@@ -105,6 +105,7 @@ private:
 
     std::mutex flag_mutex_; ///< held while a queue's profiling is switched, and taken before `mutex_`
     bool our_flags_are_on_ = true;
+    std::map<const DeviceDescription*, bool> keeps_flags_; ///< whether the last try to switch one off there failed
 
     std::mutex mutex_;
     Ledger* ledger_ = nullptr;

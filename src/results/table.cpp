@@ -202,8 +202,8 @@ std::string gaps_of(const TestResult& test, const TableStyle& style) {
     for (const auto& [key, gap] : test.measurements.unmeasured()) {
         if (outer == nullptr || !starts_with(key, *outer + " ")) {
             outer = &key;
-            by_reason[gap.reason].push_back(
-                fmt::format("{} ({})", key.substr(key.find('/') + 1), count_text(gap.count)));
+            by_reason[gap.reason].push_back(fmt::format(
+                "{} ({})", key == "Overhead/time" ? key : key.substr(key.find('/') + 1), count_text(gap.count)));
         }
     }
     std::string text;

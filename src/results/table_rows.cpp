@@ -76,13 +76,18 @@ private:
     /// Says how a part can be longer than the wall time.
     const char* reason_for_excess(const Measurement& part, double whole) const {
         const Measurement* const busy = test_.total_of(Subject::device_busy);
+        const Measurement* const kernels = test_.total_of(Subject::all_kernels);
         const bool is_of_device = part.details().subject != Subject::region && part.details().subject != Subject::call;
-        if (!is_of_device || (busy != nullptr && busy->median() <= whole) || test_.devices.size() > 1) {
-            return "these ran side by side";
+        if (is_of_device && busy != nullptr && busy->median() > whole && test_.devices.size() == 1) {
+            if (test_.stop) {
+                return "timed in other calls, which events slow";
+            }
+            if (!busy->details().estimated) {
+                return "the device's timer runs fast";
+            }
         }
-        return test_.stop                 ? "timed in other calls, which events slow"
-               : part.details().estimated ? "scaled up from launches that events slow"
-                                          : "more than the wall time, by the device's timer";
+        const bool is_sampled = is_of_device && kernels != nullptr && kernels->details().estimated;
+        return is_sampled ? "scaled up from a few launches" : "these ran side by side";
     }
 
     /// Where the wall time holds it, it is a part of that. The host's split has a line of its own for it.
@@ -217,7 +222,8 @@ private:
              {phase_names[3], "with a buffer mapped"},
              {phase_names[4], "the rest"},
              {overhead_phase, "clgauge's timing"}}};
-        rows_.push_back({0, "host time", {}, nullptr, {}, {}, {}});
+        rows_.push_back(
+            {0, test_.overhead_of_timed_calls() > 0 ? "host time, when timed" : "host time", {}, nullptr, {}, {}, {}});
         for (const auto& label : labels) {
             for (const Entry entry :
                  select(Subject::phase, [&](const Details& details) { return details.name == label.first; })) {

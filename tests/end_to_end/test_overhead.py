@@ -54,7 +54,7 @@ def test_a_flag_that_cannot_be_switched_off_is_stated_as_overhead():
     assert overhead(own_events)["estimated"] and overhead(own_events)["min"] > 5 * EVENT_NS
     assert "the wall time holds about" in str(own_events["notes"])
     env = {"TEST_PROFILE_NS": str(EVENT_NS), "TEST_KEEPS_FLAG": "1"}
-    for test in measure(LAUNCHES, "--case=ten", TIMED, "--iterations=9", env=env).values():
+    for test in measure(LAUNCHES, "--case=ten", "--case=own_queue", TIMED, "--iterations=9", env=env).values():
         assert overhead(test)["estimated"] and overhead(test)["min"] > 5 * EVENT_NS
 
 
@@ -72,7 +72,7 @@ def test_host_and_device_stamps_come_from_the_same_calls():
 
 def test_timed_calls_do_not_fall_in_step_with_a_body_that_alternates():
     test = only(measure(LAUNCHES, "--case=alternates", TIMED, "--iterations=60", "--warmup=2"))
-    assert 15 <= timer(test, "even_2100000")["calls"] <= 45
+    assert 15 <= timer(test, "even_5100000")["calls"] <= 45
 
 
 def test_a_body_that_is_bound_by_launching_says_so():
@@ -112,6 +112,23 @@ def test_sampling_is_not_suggested_where_timing_costs_little_or_it_is_on():
     assert "--sample" not in str(only(run(HABITS, "loop", "k_300000"))["notes"])
     sampled = only(run(HABITS, "loop", "k_1000", flags=["--sample=2"], env=SLOW_EVENTS))
     assert "--sample=64" not in str(sampled["notes"])
+
+
+def test_sampling_saves_nothing_where_the_flag_is_the_cost():
+    for flags in ([], ["--sample=64"]):
+        test = only(run(HABITS, "loop", "k_1000", flags=flags, env={"TEST_PROFILE_NS": str(EVENT_NS)}))
+        assert overhead(test)["sum"] > 800 * EVENT_NS and "--sample=64 would" not in str(test["notes"])
+
+
+def test_the_overhead_leaves_the_device_the_time_of_its_work():
+    test = only(run(HABITS, "loop", "real_400000", env=SLOW_EVENTS))
+    assert overhead(test)["sum"] <= wall(test)["sum"] - 400_000_000 + 1
+
+
+def test_sampled_batches_give_no_launch_the_time_of_a_batch():
+    test = only(run(HABITS, "loop", "batched_1000", flags=["--sample=64"]))
+    assert timer(test, "[kernels]")["sum"] <= 1_000_000
+    assert not [key for key, value in test["measurements"].items() if value["kind"] == "per_launch"]
 
 
 def test_a_calibration_is_kept_and_nothing_fails_without_its_folder(tmp_path):

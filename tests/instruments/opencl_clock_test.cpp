@@ -215,6 +215,7 @@ TEST_CASE("a margin holds though a rare launch is very slow, or there is none", 
         CHECK(total.details().estimated);
         CHECK(
             (total.details().margin ? error <= *total.details().margin : has_note(map, "lacks any rare slow launch")));
+        CHECK(total.sum().as<double>() < 2 * (25e6 + 10 * static_cast<double>(slow_ns)));
         stated += total.details().margin ? 1 : 0;
     }
     CHECK((stated >= 10) == (slow_ns < 1'000'000));

@@ -77,6 +77,25 @@ TEST_CASE("a timer that runs too slowly is called out, and a right one is not", 
     CHECK(has_note(rig.measure([&] { rig.launch(kernel); }, 3), "cannot be trusted") == (name[0] != 'r'));
 }
 
+TEST_CASE("the host's time before a launch, or after the wait for it, does not excuse its stamps", "[driver]") {
+    constexpr std::chrono::milliseconds pause{400};
+    Rig rig;
+    cl_kernel good = rig.kernel("k_5");
+    cl_kernel bad = rig.kernel("overlong_300000000");
+    const MeasurementsMap map = rig.measure([&] {
+        for (int i = 0; i < 400; ++i) {
+            rig.launch(good);
+        }
+        clFinish(rig.queue);
+        std::this_thread::sleep_for(pause);
+        rig.launch(bad);
+        clFinish(rig.queue);
+        std::this_thread::sleep_for(pause);
+    });
+    CHECK(map.find("OpenCLTimer/overlong_300000000") == nullptr);
+    CHECK(raw(map, "OpenCLTimer/k_5") == Integers{2000});
+}
+
 TEST_CASE("times that each would fit, but not all in a row, are unmeasured", "[driver]") {
     Rig rig;
     cl_kernel kernel = rig.kernel("overlong_50000000");

@@ -76,9 +76,16 @@ CLGAUGE_CASE("ten", ten).over("events", {false, true});
 CLGAUGE_CASE("rivals", [](Test& test) {
     test.compare({{"few", [] { launch("k_1000", 2); }}, {"many", [] { launch("k_1000", 10, true); }}});
 }).tune("x", {1, 2});
+CLGAUGE_CASE("own_queue", [](Test& test) {
+    test.measure([] {
+        cl_command_queue queue = clCreateCommandQueue(device().context, device().id, 0, nullptr);
+        launch("k_1000", 10, false, queue);
+        clReleaseCommandQueue(queue);
+    });
+});
 CLGAUGE_CASE("once", [](Test& test) { test.measure_once([] { launch("k_1000", 200); }); });
 CLGAUGE_CASE("reads_its_events", reads_its_events);
 CLGAUGE_CASE("alternates", [](Test& test) {
-    test.measure([calls = 0]() mutable { launch(++calls % 2 == 0 ? "even_2100000" : "odd_2100000", 1); });
+    test.measure([calls = 0]() mutable { launch(++calls % 2 == 0 ? "even_5100000" : "odd_5100000", 1); });
 });
 CLGAUGE_CASE("stamps", [](Test& test) { test.measure([] { launch("real_50000", 1); }); });

@@ -23,7 +23,7 @@ int main(int count, char** words) {
             if (plugin == NULL || (*(void**)& engine = dlsym(plugin, "engine")) == NULL) {
                 return puts(dlerror()), 1;
             }
-            printf("%d\n", engine(atoi(colon + 1)));
+            printf("%d\n", engine((int)strtol(colon + 1, NULL, 10)));
         }
     }
     return 0;

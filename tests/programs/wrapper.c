@@ -52,6 +52,7 @@ void* LOOK_UP(void* handle, const char* name);
 #define LOOK_UP dlsym
 #endif
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): its arguments are parts of a declaration
 #define POINTER(Result, name, parameters, arguments) static Result(*real_##name) parameters;
 #define LOAD(Result, name, parameters, arguments) *(void**)&real_##name = LOOK_UP(HANDLE, #name);
 #if defined(AT_ONCE)

@@ -90,11 +90,12 @@ function reasonForExcess(test, part, whole) {
         return "";
     }
     const busy = oneOf(test, "device_busy");
-    const isOfHost = part.subject === "region" || part.subject === "call";
-    return isOfHost || (busy && busy.median <= whole) || allOf(test, "device_busy").length > 1 ? "these ran side by side"
-        : test.stopped ? "timed in other calls, which events slow"
-        : part.estimated ? "scaled up from launches that events slow"
-        : "more than the wall time, by the device's timer";
+    const isOfDevice = part.subject !== "region" && part.subject !== "call";
+    const isOver = isOfDevice && busy && busy.median > whole && allOf(test, "device_busy").length === 1;
+    return isOver && test.stopped ? "timed in other calls, which events slow"
+        : isOver && !busy.estimated ? "the device's timer runs fast"
+        : isOfDevice && oneOf(test, "all_kernels")?.estimated ? "scaled up from a few launches"
+        : "these ran side by side";
 }
 
 /** @param {Test} test */
@@ -167,7 +168,7 @@ function timeTable(test) {
     const repeatsHeadline = once && rows.length === 1 && wall !== undefined && !rows[0][headings.length - 1];
     return repeatsHeadline ? [] : [table(headings, rows), caption([
         rows.length > 1 && wall !== undefined && "The device's shares are of the wall time.",
-        phases.length > 0 && "The host's shares are of the host time.",
+        phases.length > 0 && `The host's shares are of the host time${test.stopped ? " in the timed calls" : ""}.`,
         once && rows.some(row => row[5]) && "Median, p99 and max are of single commands after the first.",
     ].filter(Boolean).join(" "))];
 }

@@ -152,7 +152,7 @@ private:
     };
 
     template <std::size_t Index, typename... Words>
-    [[gnu::no_sanitize("address", "undefined")]] static Word call(Word first, Words... rest) {
+    __attribute__((no_sanitize("address", "undefined"))) static Word call(Word first, Words... rest) {
         const Word result = reinterpret_cast<Pointer>(slots_[Index].function.load())(first, rest...);
         note_call(slots_[Index].name, reinterpret_cast<cl_command_queue>(first));
         return result;

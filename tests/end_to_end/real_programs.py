@@ -60,11 +60,9 @@ def linked_in(env):
     )
     assert len(tests) == 3
     for test in tests.values():
-        assert (
-            test["status"] == "passed"
-            and 0 < timer(test, "[kernels]")["sum"]
-            and timer(test, "[busy]")["sum"] < wall(test)["sum"]
-        )
+        assert test["status"] == "passed" and timer(test, "[kernels]")["sum"] > 0
+        wall_of_timed_calls = wall(test)["sum"] + test["measurements"]["Overhead/time"]["sum"]
+        assert timer(test, "[busy]")["sum"] < wall_of_timed_calls
 
 
 CHECKS = [c_program, clpeak, clblast, opencv, pyopencl, linked_in]

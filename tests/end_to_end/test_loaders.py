@@ -34,8 +34,9 @@ def test_pair(loader, pocl, check):
         ("ocl-icd", "system", ("pocl 3", "pocl 3"), 321),
         ("ocl-icd", "system", ("pocl 7", "pocl 7"), 321),
         ("ocl-icd", "system", ("test", "pocl 3"), 321),
-        # The newer loader cannot call a driver of cl_khr_icd 2.0 that it has not started.
-        ("ocl-icd", "cuda", ("test", "pocl 7"), 21),
+        ("ocl-icd", "cuda", ("test", "pocl 7"), 321),
+        # The newer loader cannot call a driver of cl_khr_icd 2.0 that only an older one has started.
+        ("ocl-icd", "system", ("test", "pocl 7"), 21),
     ],
 )
 def test_two_loaders_in_one_process(first, second, drivers, launches):

@@ -211,7 +211,7 @@ def test_fetch_content_with_clang_as_cpp20_shared_with_current_fmt_and_nothing_o
 def test_aarch64_as_cpp20_under_qemu_and_not_as_root(monkeypatch):
     driver = Path("libOpenCL.so.1").resolve()
     compiler = ("aarch64-linux-gnu-g++", "-std=c++17", f"-I{ROOT}/src")
-    sources = [ROOT / "tests" / "driver" / f"{name}.cpp" for name in ("dispatch", "memory", "platform", "queues")]
+    sources = [source for source in (ROOT / "tests" / "driver").glob("*.cpp") if source.name != "nvml.cpp"]
     as_mali = ("-DTEST_DRIVER_WITHOUT_LOADER", "-fvisibility=hidden", f"-Wl,-soname,{driver.name}")
     call(*compiler, "-shared", "-fPIC", *as_mali, *sources, "-o", driver)
     call(*compiler, ROOT / "tests" / "programs" / "habits.cpp", driver, "-o", "habits")

@@ -31,7 +31,7 @@ void Lane::book(const Pending* first, std::size_t count, std::uint64_t seen) {
     for (std::size_t i = 0; i < count; ++i) {
         const std::uint64_t duration = intervals[i].end - intervals[i].start;
         // Each of these wraps around, and so sets the top bit, if it is negative.
-        doubts |= (intervals[i].start - earliest) | duration | (duration - 1) | (seen - first[i].not_before - duration);
+        doubts |= (intervals[i].start - earliest) | (duration - 1) | (seen - first[i].not_before - duration);
         earliest = in_order ? intervals[i].end : 1;
         sum += duration;
         is_one_run &= first[i].tally == first->tally;

@@ -131,7 +131,7 @@ public:
         for (std::size_t i = 0; i < slot_count; ++i) {
             Address taken = nullptr;
             if (slots_[i].function.compare_exchange_strong(taken, address)) {
-                slots_[i].name = (new std::string{name})->c_str(); // the program may call it until the very end
+                slots_[i].name = new std::string{name}; // the program may call it until the very end
             }
             if (taken == nullptr || taken == address) {
                 return reinterpret_cast<Address>(wrappers[i]);
@@ -148,7 +148,7 @@ private:
 
     struct Slot {
         std::atomic<Address> function;
-        std::atomic<const char*> name;
+        std::atomic<const std::string*> name;
     };
 
     template <std::size_t Index, typename... Words>
@@ -158,8 +158,8 @@ private:
         return result;
     }
 
-    static void note_call(const char* name, cl_command_queue queue) {
-        const std::string_view known = name != nullptr ? name : "a clEnqueue function";
+    static void note_call(const std::string* name, cl_command_queue queue) {
+        const std::string_view known = name != nullptr ? std::string_view{*name} : "a clEnqueue function";
         if (known != "clEnqueueSVMFreeARM" && known != "clEnqueueMemAdviseINTEL") { // these run and move nothing
             Recorder::instance().unknown_command_enqueued(known, queue);
         }

@@ -1,4 +1,5 @@
 #include "command_keys.hpp"
+#include "opencl/calibration_store.hpp"
 #include "opencl/live.hpp"
 
 #include <clgauge/instruments/opencl_clock.hpp>
@@ -7,7 +8,11 @@ namespace clgauge {
 
 OpenCLClock::OpenCLClock(const Settings& settings, Reading reading)
     : OpenCLClock(detail::live_source(detail::wants::commands, settings), reading) {
-    detail::calibrate_ahead();
+    if (!detail::WholeProcess::is_in_force()) { // so that a user's own loop need not pause for it
+        for (const detail::DeviceDescription& device : detail::devices_with_queues()) {
+            detail::calibration_of(device);
+        }
+    }
 }
 
 OpenCLClock::OpenCLClock(std::unique_ptr<detail::ActivitySource> source, Reading reading)

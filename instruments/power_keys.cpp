@@ -1,5 +1,6 @@
 #include "power_keys.hpp"
 
+#include "opencl/calibration_store.hpp"
 #include "sensors/device_rails.hpp"
 #include "sensors/discovery.hpp"
 #include "sensors/total.hpp"
@@ -156,6 +157,23 @@ std::vector<bool> rails_of_interest(const FoundRails& rails, const std::vector<D
         wanted.push_back(!knows_gpus || !is_another_card(rail, devices));
     }
     return wanted;
+}
+
+std::optional<double> busiest_share(const Activity& activity, std::uint64_t ns) {
+    std::optional<double> share;
+    for (const auto& [device, sum] : activity.sums_by_device()) {
+        const std::optional<Sum> busy = busy_sum(activity.busy.at(device), sum);
+        if (!busy || sum.fault_total() != 0 || ns == 0 || busy->ns > 1.05L * ns) {
+            return std::nullopt;
+        }
+        const CalibrationOrNot known = sum.ns < 100'000.0L * sum.calls ? calibration_of(device) : NoCalibration{};
+        if (const auto* const costs = std::get_if<Calibration>(&known);
+            costs != nullptr && sum.ns < 2.0L * costs->empty_event * sum.calls && busy->ns > 0.1L * ns) {
+            return std::nullopt;
+        }
+        share = std::clamp(static_cast<double>(busy->ns / ns), share.value_or(0), 1.0);
+    }
+    return share;
 }
 
 Measurement as_frame_energy(const Measurement& total, double frames) {

@@ -1,7 +1,7 @@
 // Gives the energy of rails its keys, and adds up their total.
 #pragma once
 
-#include "opencl/device_description.hpp"
+#include "opencl/activity.hpp"
 #include "sensors/energy_estimate.hpp"
 
 namespace clgauge::detail {
@@ -24,6 +24,10 @@ struct PowerFindings {
 };
 
 MeasurementsMap power_keys(const PowerFindings& findings);
+
+/// Returns the busiest device's share of that time. There is none if a command has no time, or if the commands are so
+/// short that their events' times are mostly those of launching. It may calibrate the devices.
+std::optional<double> busiest_share(const Activity& activity, std::uint64_t ns);
 
 /// The total energy of that many frames, as that of one.
 Measurement as_frame_energy(const Measurement& total, double frames);

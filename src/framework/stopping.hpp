@@ -1,8 +1,8 @@
 // Decides when a case is warm, and when it has enough samples. It reads no clock: the time spent is handed in.
 #pragma once
 
+#include "framework/stop_reason.hpp"
 #include "os/steady_time.hpp"
-#include "results/results.hpp"
 #include "results/sample_shape.hpp"
 
 #include <clgauge/instrument.hpp>

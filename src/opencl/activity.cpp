@@ -1,12 +1,10 @@
 #include "opencl/activity.hpp"
 
-#include "opencl/calibration_store.hpp"
 #include "os/stable_hash.hpp"
-
-#include <set>
 
 #include <cmath>
 #include <numeric>
+#include <set>
 #include <utility>
 
 namespace clgauge::detail {
@@ -181,23 +179,6 @@ void Activity::append(const Activity& next) {
     lost += next.lost;
     blind_spots |= next.blind_spots;
     unseen_work.insert(next.unseen_work.begin(), next.unseen_work.end());
-}
-
-std::optional<double> busiest_share(const Activity& activity, std::uint64_t ns) {
-    std::optional<double> share;
-    for (const auto& [device, sum] : activity.sums_by_device()) {
-        const std::optional<Sum> busy = busy_sum(activity.busy.at(device), sum);
-        if (!busy || sum.fault_total() != 0 || ns == 0 || busy->ns > 1.05L * ns) {
-            return std::nullopt;
-        }
-        const CalibrationOrNot known = sum.ns < 100'000.0L * sum.calls ? calibration_of(device) : NoCalibration{};
-        if (const auto* const costs = std::get_if<Calibration>(&known);
-            costs != nullptr && sum.ns < 2.0L * costs->empty_event * sum.calls && busy->ns > 0.1L * ns) {
-            return std::nullopt;
-        }
-        share = std::clamp(static_cast<double>(busy->ns / ns), share.value_or(0), 1.0);
-    }
-    return share;
 }
 
 Activity sum_of_processes(const std::vector<const Activity*>& processes) {

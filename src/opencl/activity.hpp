@@ -124,10 +124,6 @@ struct Activity {
     double device_time() const;
 };
 
-/// Returns the busiest device's share of that time. There is none if a command has no time, or if the commands are so
-/// short that their events' times are mostly those of launching. It may calibrate the devices.
-std::optional<double> busiest_share(const Activity& activity, std::uint64_t ns);
-
 /// What processes did side by side.
 Activity sum_of_processes(const std::vector<const Activity*>& processes);
 

@@ -1,5 +1,7 @@
 #include "opencl/journal.hpp"
 
+#include "os/steady_time.hpp"
+
 #include <cstring>
 #include <unistd.h>
 
@@ -10,9 +12,7 @@ using journal::Kind;
 
 struct Journal::Writer {
     struct Recent {
-        const Lane* lane = nullptr;
-        cl_kernel kernel = nullptr;
-        std::uint32_t epoch = 0;
+        std::uint64_t queue = 0;
         TallyKey key;
         std::uint16_t label = 0;
     };
@@ -151,8 +151,7 @@ std::uint16_t Journal::label_for(const TallyKey& key, const Origin& origin) {
     const std::lock_guard guard{mutex_};
     // The second half is kept for new kernels, which matter more than new shapes.
     const Shape shape = labels_.size() < journal::name_count / 2 ? key.shape : Shape{};
-    const std::tuple identity{
-        key.kernel, key.kind, origin.region, key.device, origin.lane.number(), origin.lane.is_in_order(), shape};
+    const std::tuple identity{key.kernel, key.kind, origin.region, key.device, origin.queue, origin.is_in_order, shape};
     if (const auto known = labels_.find(identity);
         known != labels_.end() || labels_.size() + 1 == journal::name_count) {
         return known != labels_.end() ? known->second : 0;
@@ -168,11 +167,11 @@ std::uint16_t Journal::label_for(const TallyKey& key, const Origin& origin) {
                              texts_[key.device],
                              shape,
                              key.device->ordinal,
-                             static_cast<std::uint32_t>(origin.lane.number()),
+                             static_cast<std::uint32_t>(origin.queue),
                              origin.region != nullptr ? origin.region->id : std::uint16_t{0},
                              key.kind,
                              origin.region != nullptr,
-                             origin.lane.is_in_order()};
+                             origin.is_in_order};
     return labels_[identity] = label;
 }
 
@@ -193,9 +192,9 @@ bool Journal::begins_frame(Writer& writer, const FrameMarker& marker) const {
 
 /// A frame begins at its marker, but the uploads just before that are its own. So inputs go with the next other
 /// command.
-void Journal::assign_marked_frame(Writer& writer, Event& event, const Command& command, bool is_marker) {
-    const bool is_input = command.kind == CommandKind::unmap ? writer.maps_for_input : command.is_input;
-    writer.maps_for_input = command.kind == CommandKind::map ? is_input : writer.maps_for_input;
+void Journal::assign_marked_frame(Writer& writer, Event& event, CommandKind kind, bool brings_data, bool is_marker) {
+    const bool is_input = kind == CommandKind::unmap ? writer.maps_for_input : brings_data;
+    writer.maps_for_input = kind == CommandKind::map ? is_input : writer.maps_for_input;
     if (is_input) {
         writer.run = writer.run != 0 ? writer.run : ++runs_;
         event.flags = journal::flag::is_input;
@@ -213,29 +212,18 @@ void Journal::assign_marked_frame(Writer& writer, Event& event, const Command& c
     }
 }
 
-JournalEntry* Journal::enqueued(const Command& command, const Enqueued& call, const Origin& origin,
-                                KernelCatalog& kernels) {
+JournalEntry* Journal::enqueued(const TallyKey& key, bool is_input, const Origin& origin) {
     Writer& own = writer();
-    const bool is_kernel = command.kind == CommandKind::kernel;
-    const std::uint32_t epoch = kernels.epoch_of(command.kernel);
     Writer::Recent& recent =
-        own.recent[(slot_of<5>(command.kernel) + index_of(command.kind) + origin.lane.number()) % own.recent.size()];
-    const bool is_known = recent.kernel == command.kernel && recent.epoch == epoch && recent.key.kernel != nullptr;
-    const TallyKey key{command.kind,
-                       !is_kernel ? nullptr
-                       : is_known ? recent.key.kernel
-                                  : &kernels.identify(command.kernel),
-                       origin.region != nullptr ? &origin.region->text : nullptr, origin.lane.device(),
-                       shape_of(command)};
-    if (recent.lane != &origin.lane || recent.kernel != command.kernel || recent.epoch != epoch ||
-        !(recent.key == key)) {
-        recent = {&origin.lane, command.kernel, epoch, key, label_for(key, origin)};
+        own.recent[(slot_of<5>(key.kernel) + index_of(key.kind) + origin.queue) % own.recent.size()];
+    if (recent.queue != origin.queue || !(recent.key == key)) {
+        recent = {origin.queue, key, label_for(key, origin)};
     }
-    Event event{Kind::command, 0, recent.label, own.thread, origin.frame, call.host_before, call.host_after};
+    Event event{Kind::command, 0, recent.label, own.thread, origin.frame, origin.host_before, origin.host_after};
     if (origin.frame_kernel[0] != '\0') {
         const FrameMarker marker{origin.frame_kernel};
-        assign_marked_frame(own, event, command,
-                            is_kernel && key.kernel->name == marker.kernel() && begins_frame(own, marker));
+        assign_marked_frame(own, event, key.kind, is_input,
+                            key.kernel != nullptr && key.kernel->name == marker.kernel() && begins_frame(own, marker));
     }
     if (event.frame != no_frame && event.flags == 0) {
         write(own, {Kind::enqueued, 0, 0, own.thread, event.frame});

@@ -3,7 +3,7 @@
 
 #include "opencl/frame_marker.hpp"
 #include "opencl/journal_layout.hpp"
-#include "opencl/lane.hpp"
+#include "opencl/ledger.hpp"
 #include "opencl/region_names.hpp"
 
 #include <pthread.h>
@@ -30,15 +30,19 @@ public:
 
     void region(const RegionLink& link, const RegionPath& path, std::uint64_t end);
 
+    /// Where and when a command was enqueued.
     struct Origin {
-        const Lane& lane;
+        std::uint64_t queue; ///< its number
+        bool is_in_order;
         const RegionPath* region;
         std::uint64_t frame;
         const char* frame_kernel; ///< if it is not empty, this `FrameMarker` marks the frames instead
+        std::uint64_t host_before;
+        std::uint64_t host_after;
     };
 
-    /// For a command that the driver has accepted.
-    JournalEntry* enqueued(const Command& command, const Enqueued& call, const Origin& origin, KernelCatalog& kernels);
+    /// Notes a command that the driver has accepted. An input is one that brings data to the device.
+    JournalEntry* enqueued(const TallyKey& key, bool is_input, const Origin& origin);
 
     /// No marked frame is under way any more. With `has_set_up`, the uploads before the next are not its own.
     void restart_marks(bool has_set_up) { first_mark_ = marks_.load(), has_set_up_ = has_set_up; }
@@ -57,7 +61,7 @@ private:
     journal::Text store(std::string_view text);
     std::uint16_t label_for(const TallyKey& key, const Origin& origin);
     bool begins_frame(Writer& writer, const FrameMarker& marker) const;
-    void assign_marked_frame(Writer& writer, journal::Event& event, const Command& command, bool is_marker);
+    void assign_marked_frame(Writer& writer, journal::Event& event, CommandKind kind, bool brings_data, bool is_marker);
 
     Mapping mapping_;
     void (*make_room_)();

@@ -3,6 +3,7 @@
 
 #include "opencl/api.hpp"
 #include "opencl/handle_hash.hpp"
+#include "opencl/kernel_identity.hpp"
 
 #include <array>
 #include <atomic>
@@ -14,17 +15,6 @@
 #include <vector>
 
 namespace clgauge::detail {
-
-struct KernelIdentity {
-    std::string name;
-    std::string options;
-    std::uint64_t program = 0; ///< a hash of its source and headers, or of its binary
-    std::uint64_t binary = 0;  ///< that of the binary which was read from it, as another process may load that
-
-    friend bool operator<(const KernelIdentity& a, const KernelIdentity& b) {
-        return std::tie(a.name, a.options, a.program) < std::tie(b.name, b.options, b.program);
-    }
-};
 
 struct Builds {
     std::uint64_t failed = 0;

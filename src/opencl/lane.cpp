@@ -75,15 +75,23 @@ cl_command_queue Lane::retain_queue() {
     return bound != nullptr && real.clRetainCommandQueue(bound) == CL_SUCCESS ? bound : nullptr;
 }
 
-ledger::Tally* Lane::tally_for(const Command& command) {
+const Lane::Recent& Lane::recent_for(const Command& command) {
     const bool is_kernel = command.kind == CommandKind::kernel;
     Recent& recent =
         recent_[is_kernel ? slot_of<recent_bits>(command.kernel) : (1U << recent_bits) + index_of(command.kind)];
     const std::uint32_t epoch = kernels_.epoch_of(command.kernel);
-    return recent.matches(command, epoch) ? recent.tally : look_up_tally(command, recent, epoch);
+    if (!recent.matches(command, epoch)) {
+        look_up_tally(command, recent, epoch);
+    }
+    return recent;
 }
 
-ledger::Tally* Lane::look_up_tally(const Command& command, Recent& recent, std::uint32_t epoch) {
+TallyKey Lane::key_of(const Command& command) {
+    const std::lock_guard guard{lock_};
+    return recent_for(command).key;
+}
+
+void Lane::look_up_tally(const Command& command, Recent& recent, std::uint32_t epoch) {
     const KernelIdentity* kernel =
         recent.kernel == command.kernel && recent.epoch == epoch ? recent.key.kernel : nullptr;
     if (kernel == nullptr && command.kind == CommandKind::kernel) {
@@ -93,7 +101,6 @@ ledger::Tally* Lane::look_up_tally(const Command& command, Recent& recent, std::
     }
     const TallyKey key{command.kind, kernel, command.region, binding_.device, shape_of(command), command.thread};
     recent = {command.kernel, epoch, ledger_ != nullptr ? tally_of(key) : nullptr, key};
-    return recent.tally;
 }
 
 ledger::Tally* Lane::tally_of(TallyKey key) {
@@ -124,7 +131,7 @@ bool Lane::is_used_only_by(const ThreadTags& threads) {
 
 bool Lane::chooses(const Command& command, std::uint32_t one_in) {
     const std::lock_guard guard{lock_};
-    const ledger::Tally* const tally = tally_for(command);
+    const ledger::Tally* const tally = recent_for(command).tally;
     // Any launch may open a burst, so each has the same chance. Timed alone, one reads 4% longer on NVIDIA than it
     // does when all are timed.
     if (((next_random(random_) >> 32U) * one_in * limits::sampled_burst >> 32U) == 0) {
@@ -170,7 +177,7 @@ ledger::Ref<ledger::Launch> Lane::log_launch(ledger::Tally& tally, const Enqueue
 
 /// True if the lane keeps the event.
 bool Lane::count(const Command& command, const Enqueued& enqueued) {
-    ledger::Tally* const tally = tally_for(command);
+    ledger::Tally* const tally = recent_for(command).tally;
     if (tally == nullptr) {
         if (ledger_ != nullptr) {
             ledger_->header().lost.fetch_add(1, std::memory_order_relaxed);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "opencl/driver_habits.hpp"
+#include "opencl/kernel_catalog.hpp"
 #include "opencl/ledger.hpp"
 #include "opencl/stamp_rules.hpp"
 #include "os/steady_time.hpp"
@@ -84,6 +85,7 @@ public:
         return now;
     }
 
+    TallyKey key_of(const Command& command);
     /// Draws lots for --sample.
     bool chooses(const Command& command, std::uint32_t one_in);
     void record(const Command& command, const Enqueued& enqueued, std::uint32_t orders);
@@ -222,8 +224,8 @@ private:
     void advance(State from, State to) { state_.compare_exchange_strong(from, to); }
 
     // With `lock_` held, which the first two may let go of for a while.
-    ledger::Tally* tally_for(const Command& command);
-    ledger::Tally* look_up_tally(const Command& command, Recent& recent, std::uint32_t epoch);
+    const Recent& recent_for(const Command& command);
+    void look_up_tally(const Command& command, Recent& recent, std::uint32_t epoch);
     ledger::Tally* tally_of(TallyKey key);
     std::size_t in_flight() const { return incoming_.size() + held_count_; }
     bool count(const Command& command, const Enqueued& enqueued);

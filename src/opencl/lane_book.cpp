@@ -1,5 +1,6 @@
 // A lane's side that writes the times of finished commands into the ledger.
 #include "opencl/journal.hpp"
+#include "opencl/lane.hpp"
 #include "opencl/timeline.hpp"
 
 namespace clgauge::detail {

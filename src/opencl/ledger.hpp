@@ -2,7 +2,7 @@
 #pragma once
 
 #include "opencl/device_description.hpp"
-#include "opencl/kernel_catalog.hpp"
+#include "opencl/kernel_identity.hpp"
 #include "opencl/ledger_layout.hpp"
 #include "os/mapping.hpp"
 #include "os/spin_lock.hpp"

@@ -1,6 +1,5 @@
 #include "opencl/live.hpp"
 
-#include "opencl/calibration_store.hpp"
 #include "opencl/devices.hpp"
 #include "opencl/errors.hpp"
 #include "opencl/hooks/timed_call.hpp"
@@ -60,11 +59,8 @@ WholeProcess::~WholeProcess() {
     makes_process_windows = before_;
 }
 
-void calibrate_ahead() {
-    for (const DeviceDescription& device :
-         makes_process_windows ? std::vector<DeviceDescription>{} : devices_with_queues()) {
-        calibration_of(device);
-    }
+bool WholeProcess::is_in_force() {
+    return makes_process_windows;
 }
 
 bool is_recording() {

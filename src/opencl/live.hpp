@@ -27,12 +27,11 @@ public:
     WholeProcess(const WholeProcess&) = delete;
     WholeProcess& operator=(const WholeProcess&) = delete;
 
+    static bool is_in_force();
+
 private:
     bool before_;
 };
-
-/// Calibrates the devices that have queues, unless a `WholeProcess` lives. A user's loop then need not pause for that.
-void calibrate_ahead();
 
 /// Whether something that slows OpenCL calls has begun, such as a trace.
 bool is_recording();

@@ -1,7 +1,6 @@
 #include "results/json.hpp"
 #include "results/json_building.hpp"
 #include "results/json_names.hpp"
-#include "results/rail_listing.hpp"
 #include "results/text.hpp"
 #include "results/tuning_json.hpp"
 
@@ -218,23 +217,6 @@ std::string to_json_line(const TestResult& test) {
     Json json = test_json(test);
     json["name"] = test.name;
     return dump(json);
-}
-
-std::string rails_json(const RailListing& listing) {
-    Json json{{"rails", Json::array()}};
-    for (const RailListing::Row& row : listing.rows) {
-        Json& rail = json["rails"].emplace_back(Json{{"name", row.name}, {"source", row.source}});
-        set_known(rail, "watts", row.watts);
-        set_known(rail, "period_ns", row.period ? std::optional{row.period->count()} : std::nullopt);
-        rail["in_total"] = row.in_total;
-        set_known(rail, "device", row.device);
-        set_known(rail, "problem", row.problem);
-    }
-    set_known(json, "total_watts", listing.total_watts);
-    if (listing.total_watts && !listing.total_lacks.empty()) {
-        json["total_lacks"] = listing.total_lacks;
-    }
-    return indented(json);
 }
 
 std::string devices_json(const std::vector<DeviceDescription>& devices) {

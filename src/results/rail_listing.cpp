@@ -2,6 +2,7 @@
 
 #include "results/csv.hpp"
 #include "results/grid.hpp"
+#include "results/json_building.hpp"
 #include "results/text.hpp"
 
 #include <cmath>
@@ -51,6 +52,23 @@ std::string rails_csv(const RailListing& listing) {
                             row.in_total, csv_text(row.device), csv_text(row.problem));
     }
     return text;
+}
+
+std::string rails_json(const RailListing& listing) {
+    Json json{{"rails", Json::array()}};
+    for (const RailListing::Row& row : listing.rows) {
+        Json& rail = json["rails"].emplace_back(Json{{"name", row.name}, {"source", row.source}});
+        set_known(rail, "watts", row.watts);
+        set_known(rail, "period_ns", row.period ? std::optional{row.period->count()} : std::nullopt);
+        rail["in_total"] = row.in_total;
+        set_known(rail, "device", row.device);
+        set_known(rail, "problem", row.problem);
+    }
+    set_known(json, "total_watts", listing.total_watts);
+    if (listing.total_watts && !listing.total_lacks.empty()) {
+        json["total_lacks"] = listing.total_lacks;
+    }
+    return indented(json);
 }
 
 } // namespace clgauge::detail

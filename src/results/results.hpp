@@ -1,6 +1,7 @@
 // What a run found. Writers know nothing else.
 #pragma once
 
+#include "framework/stop_reason.hpp"
 #include "opencl/device_description.hpp"
 #include "os/host.hpp"
 #include "results/search_record.hpp"
@@ -30,9 +31,6 @@ inline constexpr std::array time_unit_names{"ns", "us", "ms", "s"};
 inline long double nanoseconds_in(TimeUnit unit) {
     return std::array{1e0L, 1e3L, 1e6L, 1e9L}[static_cast<std::size_t>(unit)];
 }
-
-enum class StopReason { iterations, precision, max_time, empty_body };
-inline constexpr std::array stop_reason_names{"iterations", "precision", "max_time", "empty_body"};
 
 /// Why a case took no more samples.
 struct Stop {

@@ -79,10 +79,10 @@ cl_int enqueue_recorded(Recorder& recorder, std::uint32_t orders, Lane& lane, co
         enqueued.bytes = bytes();
         if (journal != nullptr && enqueued.timed) {
             const RegionLink* const link = RegionNames::innermost();
-            enqueued.entry = journal->enqueued(command, enqueued,
-                                               {lane, link != nullptr ? &recorder.regions.path_of(*link) : nullptr,
-                                                frame_of(link), recorder.orders.frame_kernel.data()},
-                                               recorder.kernels);
+            enqueued.entry = journal->enqueued(
+                lane.key_of(command), command.is_input,
+                {lane.number(), lane.is_in_order(), link != nullptr ? &recorder.regions.path_of(*link) : nullptr,
+                 frame_of(link), recorder.orders.frame_kernel.data(), enqueued.host_before, enqueued.host_after});
         }
         lane.record(command, enqueued, orders);
         if (is_launch && recorder.orders.sample.load(std::memory_order_relaxed) <= 1) {

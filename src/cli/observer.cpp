@@ -67,7 +67,6 @@ void Observer::read(Watched& process, std::uint64_t now) {
     try {
         const auto clipped = [&](std::uint64_t time) { return std::clamp(time, orders_.from, orders_.until); };
         Activity activity = read_ledger(process.block, clipped(now));
-        activity.whole_program = true;
         // The time before the recorder was loaded.
         const std::uint64_t wall = clipped(now) - std::min(clipped(now), clipped(recording.start));
         activity.phases[index_of(Phase::rest)] += wall - std::min(wall, activity.wall());

@@ -3,25 +3,11 @@
 
 #include "cli/process_events.hpp"
 #include "cli/process_watcher.hpp"
+#include "framework/recording.hpp"
 
 #include <list>
 
 namespace clgauge::detail {
-
-/// What one process did. Times are steady ns.
-struct Recording {
-    std::string name;
-    int process = 0;
-    std::uint64_t start = 0;
-    std::uint64_t end = 0;
-    bool has_ended = false;
-    std::shared_ptr<const Activity> activity; ///< null if it could not be read
-    std::string problem;
-    MeasurementsMap regions = {};
-    MeasurementsMap frames = {};
-    FrameMarks frame_marks = {};
-    std::uint64_t end_doubt = 0; ///< how much earlier it may have ended
-};
 
 class Observer {
 public:

@@ -82,7 +82,7 @@ std::string seconds(std::uint64_t ns) {
 std::vector<TestResult> program_results(const ProgramRun& run, std::vector<Recording> recordings,
                                         const std::vector<InstrumentChoice>& instruments) {
     if (run.now <= run.from) {
-        TestResult result = replay(whole_program(run, run.name), {}, {});
+        TestResult result = replay(whole_program(run, run.name), {});
         result.status = Status::skipped;
         result.iterations = 0;
         result.measurements.note(fmt::format("nothing was measured: the program ended after {}, before --skip was over",
@@ -111,11 +111,12 @@ std::vector<TestResult> program_results(const ProgramRun& run, std::vector<Recor
     const bool is_whole = run.ending && run.from <= run.start && run.now <= run.until;
     std::vector<TestResult> results;
     UniqueNames names;
-    for (const Recording& recording : recordings) {
+    for (Recording& recording : recordings) {
         const bool is_program = recording.process == run.process;
-        const bool has_cpu_time = is_whole && is_program && results.empty();
-        TestResult result =
-            replay(recording, has_cpu_time ? std::optional{run.ending->cpu_time} : std::nullopt, instruments);
+        if (is_whole && is_program && results.empty()) {
+            recording.cpu_time = run.ending->cpu_time;
+        }
+        TestResult result = replay(recording, instruments);
         result.name = names.take(recording.name);
         if (is_program || results.empty()) {
             add_ending(result, run);

@@ -1,7 +1,8 @@
 // Turns the recordings of a program's processes into tests.
 #pragma once
 
-#include "cli/replay.hpp"
+#include "cli/observer.hpp"
+#include "framework/program_result.hpp"
 
 namespace clgauge::detail {
 

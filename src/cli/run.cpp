@@ -27,21 +27,23 @@ std::uint64_t after(std::uint64_t time, std::optional<Nanoseconds> delay) {
     return delay ? time + static_cast<std::uint64_t>(delay->count()) : never;
 }
 
-std::vector<InstrumentChoice> instruments_for(const Options& options) {
-    std::vector<InstrumentChoice> chosen = choose_instruments(options);
-    const auto needs_linking = [](const InstrumentChoice& choice) {
-        return choice.entry.name == "pmu" && !choice.is_required;
-    };
-    chosen.erase(std::remove_if(chosen.begin(), chosen.end(), needs_linking), chosen.end());
-    return chosen;
+/// Throws `Error` for an instrument that was named, and cannot work from outside.
+std::uint32_t wanted_from_outside(const std::vector<InstrumentChoice>& instruments) {
+    for (const InstrumentChoice& choice : instruments) {
+        if (choice.is_required && !choice.entry.replay) {
+            throw Error{"the instrument '" + choice.entry.name +
+                        "' works only in a program that links clgauge. Use 'perf stat'."};
+        }
+    }
+    return wanted_by(instruments);
 }
 
 class Run {
 public:
     explicit Run(const Options& options)
-        : options_(options), instruments_(instruments_for(options)),
+        : options_(options), instruments_(choose_instruments(options)),
           power_(ProgramPower::take_from(instruments_, options)),
-          wanted_(wanted_by(instruments_) | (power_ ? wants::commands : 0) |
+          wanted_(wanted_from_outside(instruments_) | (power_ ? wants::commands : 0) |
                   (options.write.trace.path.empty() && options.settings.frame_kernel.empty() ? 0 : whole_timeline)),
           reporter_(options.write, {own_command_line(), options.settings.seed, {}, Stream::error, false, true}),
           trace_(options.write.trace.path.empty() ? nullptr

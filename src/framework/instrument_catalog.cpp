@@ -1,58 +1,22 @@
 #include "framework/instrument_catalog.hpp"
 
-#include <clgauge/clgauge.hpp>
-
 #include <fmt/format.h>
 #include <set>
 
 namespace clgauge::detail {
 namespace {
 
-std::unique_ptr<Instrument> make_cpu_clock(const Settings& /*settings*/) {
-    return std::make_unique<WallClock<CpuClock>>(CpuClock{}, "CPU clock", Reading::duration, "CPU time");
-}
-
-std::unique_ptr<Instrument> make_wall_clock_timestamps(const Settings& /*settings*/) {
-    return std::make_unique<WallClock<>>(std::chrono::steady_clock{}, "Wall clock timestamps", Reading::timestamps,
-                                         "Wall clock time");
-}
-
-std::unique_ptr<Instrument> make_opencl_timestamps(const Settings& settings) {
-    return std::make_unique<OpenCLClock>(settings, Reading::timestamps);
-}
-
-/// The last starts last and stops first, so the wall clock sees no other instrument's work.
-std::vector<InstrumentEntry> built_in_instruments() {
-    return {
-        {"power", make_instrument<PowerMeter>, "energy per iteration and mean power, for each rail of 'clgauge rails'",
-         false},
-        {"opencl_memory_usage", make_instrument<OpenCLMemoryUsage>,
-         "buffers, images and SVM: allocations, peak and leaks", false},
-        {"frame_timer", make_instrument<FrameTimer>, "the latency of frames, and the times of their stages"},
-        {"region_timer", make_instrument<RegionTimer>,
-         "host and device time of each Region; it brings frame_timer along"},
-        {"opencl_timestamps", make_opencl_timestamps, "when each launch was queued, flushed, started and ended"},
-        {"opencl_timer", make_instrument<OpenCLClock>, "device time of kernels and transfers"},
-        {"opencl_calls", make_instrument<OpenCLCalls>, "host time in OpenCL functions, and what the wall time went on"},
-        {"pmu", make_instrument<Pmu>, "the processor's cycles, instructions, cache misses and branch misses", false},
-        {"cpu_clock", make_cpu_clock, "CPU time of all threads"},
-        {"wall_clock_timestamps", make_wall_clock_timestamps, "the steady clock at the start and the end"},
-        {"wall_clock", make_instrument<WallClock<>>,
-         "elapsed time, with the wait for the queues (also wall_clock_timer)"},
-    };
-}
-
-std::optional<InstrumentChoice> find(const std::vector<InstrumentEntry>& entries, const std::string& name) {
-    const auto is_called = [&](const InstrumentEntry& entry, const std::string& suffix) {
+std::optional<InstrumentChoice> find(const std::vector<CatalogEntry>& entries, const std::string& name) {
+    const auto is_called = [&](const CatalogEntry& entry, const std::string& suffix) {
         return name == lower_case(entry.name) + suffix ||
                (entry.name == "wall_clock" && name == "wall_clock_timer" + suffix);
     };
-    for (const InstrumentEntry& entry : entries) {
+    for (const CatalogEntry& entry : entries) {
         if (is_called(entry, "")) {
             return InstrumentChoice{entry, {}};
         }
     }
-    for (const InstrumentEntry& entry : entries) {
+    for (const CatalogEntry& entry : entries) {
         for (std::size_t unit = 0; entry.takes_time_unit && unit < time_unit_names.size(); ++unit) {
             if (is_called(entry, std::string{"_"} + time_unit_names[unit])) {
                 return InstrumentChoice{entry, static_cast<TimeUnit>(unit)};
@@ -64,10 +28,14 @@ std::optional<InstrumentChoice> find(const std::vector<InstrumentEntry>& entries
 
 } // namespace
 
-std::vector<InstrumentEntry> all_instruments() {
-    std::vector<InstrumentEntry> entries = joined(registered_instruments(), built_in_instruments());
+std::vector<CatalogEntry> all_instruments() {
+    std::vector<CatalogEntry> entries;
+    for (const InstrumentEntry& registered : registered_instruments()) {
+        entries.push_back({registered});
+    }
+    entries = joined(entries, built_in_instruments());
     std::set<std::string> taken{"all", "none", "wall_clock_timer"};
-    for (const InstrumentEntry& entry : entries) {
+    for (const CatalogEntry& entry : entries) {
         if (entry.name.empty() || entry.name.find_first_of(", ") != std::string::npos ||
             !taken.insert(lower_case(entry.name)).second) {
             throw Error{fmt::format("the instrument name '{}' is taken, empty, or holds a comma or a space. Change it "
@@ -79,7 +47,7 @@ std::vector<InstrumentEntry> all_instruments() {
 }
 
 std::vector<InstrumentChoice> choose_instruments(const std::vector<std::string>& names) {
-    const std::vector<InstrumentEntry> entries = all_instruments();
+    const std::vector<CatalogEntry> entries = all_instruments();
     std::map<std::string, InstrumentChoice> named;
     bool wants_all = false;
     for (const std::string& typed : names) {
@@ -104,7 +72,7 @@ std::vector<InstrumentChoice> choose_instruments(const std::vector<std::string>&
         named.emplace("frame_timer", *find(entries, "frame_timer")).first->second.unit = regions->second.unit;
     }
     std::vector<InstrumentChoice> choices;
-    for (const InstrumentEntry& entry : entries) {
+    for (const CatalogEntry& entry : entries) {
         if (const auto choice = named.find(entry.name); choice != named.end()) {
             choices.push_back(choice->second);
         } else if (wants_all) {

@@ -24,7 +24,7 @@ void print_grid(const Grid& grid) {
 
 void print_instruments() {
     Grid grid{{{"", left}, {"", left}}};
-    const std::vector<InstrumentEntry> entries = all_instruments();
+    const std::vector<CatalogEntry> entries = all_instruments();
     for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
         grid.add({printable(entry->name), entry->description});
     }

@@ -3,6 +3,7 @@
 #include "framework/listings.hpp"
 #include "framework/measurer.hpp"
 #include "framework/program_power.hpp"
+#include "framework/program_result.hpp"
 #include "framework/shared_outputs.hpp"
 #include "opencl/subscription.hpp"
 #include "os/program_name.hpp"
@@ -42,11 +43,14 @@ public:
         std::vector<InstrumentChoice> instruments = instruments_for(options);
         power_ = ProgramPower::take_from(instruments, options);
         // The frames are kept here, as their energy needs more of them than an instrument tells.
-        if (const std::optional<InstrumentChoice> frames = take_instrument(instruments, "frame_timer")) {
-            frame_unit_ = frames->unit;
-            subscription_.emplace(frames_, wants::regions | wants::commands, options.settings);
-        }
+        const std::optional<InstrumentChoice> frames = take_instrument(instruments, "frame_timer");
         measurer_.emplace(options, instruments, no_wait);
+        // After the measurer, which takes back all earlier requests for profiling queues.
+        if (frames || power_ || (wanted_by(instruments) & wants::commands) != 0) {
+            frame_unit_ = frames ? frames->unit : std::nullopt;
+            subscription_.emplace(frames_, wants::commands | (frames ? wants::regions : 0), options.settings);
+        }
+        has_frames_ = frames.has_value();
         if (options.names_instruments && options.write.log_level >= LogLevel::warning) {
             std::for_each(measurer_->skipped().begin(), measurer_->skipped().end(), print_warning);
         }
@@ -56,6 +60,8 @@ public:
         }
         if (subscription_) {
             subscription_->begin();
+        }
+        if (has_frames_) {
             pump_.emplace();
         }
         start_ = steady_ns();
@@ -68,14 +74,16 @@ public:
         const std::uint64_t end = steady_ns();
         measurer_->stop(result);
         result.name = program_name(own_command_line());
-        result.whole_program = true;
         if (std::uncaught_exceptions() > exceptions_) {
             result.status = Status::failed;
             result.errors.emplace_back("an exception ended the session, so these figures are of what ran until then");
         }
         const std::shared_ptr<const Activity> activity =
             subscription_ ? subscription_->end() : std::make_shared<Activity>();
-        result.measurements.merge(frames_.keys(), "Frame/");
+        describe_program(result, *activity);
+        if (has_frames_) {
+            result.measurements.merge(frames_.keys(), "Frame/");
+        }
         if (frame_unit_) {
             result.time_units["Frame"] = *frame_unit_;
         }
@@ -92,6 +100,7 @@ public:
 private:
     Reporter reporter_;
     FrameLog frames_;
+    bool has_frames_ = false;
     std::optional<TimeUnit> frame_unit_;
     std::unique_ptr<ProgramPower> power_;
     std::optional<Measurer> measurer_;

@@ -183,7 +183,6 @@ void Activity::append(const Activity& next) {
 
 Activity sum_of_processes(const std::vector<const Activity*>& processes) {
     Activity sum;
-    sum.whole_program = true;
     sum.several_processes = true;
     for (const Activity* process : processes) {
         sum.program_of_binary.insert(process->program_of_binary.begin(), process->program_of_binary.end());

@@ -105,7 +105,6 @@ struct Activity {
     std::uint32_t blind_spots = 0;
     std::set<std::string> unseen_work; ///< a sentence for each cause of commands that no total holds
     std::uint64_t next_sequence = 0;
-    bool whole_program = false; ///< from `clgauge run`
     bool several_processes = false;
     bool shares_process = false; ///< another thread had a `Profiler` of its own meanwhile
 

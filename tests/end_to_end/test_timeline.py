@@ -22,6 +22,25 @@ def events_of(phase, category=None, path="trace.json"):
     return [e for e in load(path)["traceEvents"] if e["ph"] == phase and category in (None, e.get("cat"))]
 
 
+@pytest.mark.parametrize(
+    "instruments",
+    ["wall_clock", "opencl_timer", "frame_timer", "region_timer,opencl_calls,opencl_memory_usage,cpu_clock,wall_clock"],
+)
+def test_a_session_and_clgauge_run_give_the_same_fields(instruments):
+    def fields(way):
+        test = measured(way, "overlapping", f"--instruments={instruments}")
+        keys = {(key, field) for key, measurement in test["measurements"].items() for field in measurement}
+        return set(test), keys, set(test.get("unmeasured", ())), test.get("kernel_hash")
+
+    assert fields("session") == fields("run")
+
+
+@BOTH_WAYS
+def test_frames_have_their_device_time_with_no_other_instrument(way):
+    test = measured(way, "overlapping", "--instruments=frame_timer")
+    assert test["measurements"]["Frame/rectify [device]"]["raw"] == [2_000_000] * 8
+
+
 @BOTH_WAYS
 def test_overlapping_frames_keep_their_own_commands_and_the_lost_are_counted(way):
     test = measured(way, "overlapping", "--deadline=1ms")

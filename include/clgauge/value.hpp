@@ -17,7 +17,7 @@ public:
     using Variant = std::variant<bool, std::int64_t, std::uint64_t, double, std::string>;
 
     template <typename T, std::enable_if_t<std::is_arithmetic_v<T> || std::is_enum_v<T>, int> = 0>
-    Value(T value) : value_(from(value)) {}
+    Value(T value) : value_(from(value)), is_float_(std::is_same_v<T, float>) {}
     CLGAUGE_DETAIL_LAZY
     Value(std::string text) : value_(std::move(text)) {}
     CLGAUGE_DETAIL_LAZY
@@ -43,6 +43,8 @@ public:
     }
 
     const Variant& variant() const { return value_; }
+    /// Whether the `double` that it holds was given as a `float`, and so has only a float's digits.
+    bool is_float() const { return is_float_; }
 
     CLGAUGE_DETAIL_LAZY
     bool operator==(const Value& other) const { return value_ == other.value_; }
@@ -80,6 +82,7 @@ private:
     }
 
     Variant value_;
+    bool is_float_ = false;
 };
 
 } // namespace clgauge

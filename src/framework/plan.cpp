@@ -26,7 +26,8 @@ std::vector<Value> values_like(const Value& like, const Override& change) {
     std::vector<Value> list;
     try {
         for (const std::string& text : change.values) {
-            list.push_back(parse_value(text, like));
+            const Value value = parse_value(text, like);
+            list.push_back(like.is_float() ? as_float_if_exact(value) : value);
         }
     } catch (const Error& error) {
         throw Error{fmt::format("--set {}: {}", change.parameter, error.what())};

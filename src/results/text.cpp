@@ -57,12 +57,17 @@ std::string shifted_text(Number number, int digits) {
 }
 
 std::string value_text(const Value& value) {
-    // A float became a double when it was registered; 0.1F should not turn into 0.10000000149011612.
-    if (const auto* const real = std::get_if<double>(&value.variant())) {
-        const bool was_float = std::fabs(*real) < 1e7 && static_cast<double>(static_cast<float>(*real)) == *real;
-        return was_float ? fmt::to_string(static_cast<float>(*real)) : fmt::to_string(*real);
+    // 0.1F must not turn into 0.10000000149011612. A large float is whole, and its shortest form would round it.
+    if (const std::optional<float> single = value.as<float>();
+        value.is_float() && single && std::fabs(*single) < 1e7F) {
+        return fmt::to_string(*single);
     }
     return std::visit([](const auto& held) { return fmt::format("{}", held); }, value.variant());
+}
+
+Value as_float_if_exact(const Value& value) {
+    const std::optional<float> single = value.as<float>();
+    return single && Value{*single} == value ? Value{*single} : value;
 }
 
 std::string time_text(double ns, std::optional<TimeUnit> unit) {

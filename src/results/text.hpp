@@ -10,6 +10,8 @@ std::string exact_text(Number number);
 /// `number / 10^digits`, exactly if it is whole.
 std::string shifted_text(Number number, int digits);
 std::string value_text(const Value& value);
+/// Turns a double into a float if that loses nothing. Any other value is returned as it is.
+Value as_float_if_exact(const Value& value);
 
 /// Four digits and a scaled unit, such as "412.0 µs".
 std::string time_text(double ns, std::optional<TimeUnit> unit = {});

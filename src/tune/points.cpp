@@ -12,20 +12,23 @@ Parameters values_at(const Space& space, const Coordinates& point) {
     return values;
 }
 
+bool is_stored_as(const Value& value, const Value& stored) {
+    return valid_utf8(value_text(as_float_if_exact(value))) == valid_utf8(value_text(as_float_if_exact(stored)));
+}
+
 std::optional<std::uint32_t> index_on(const Axis& axis, const Parameters& values) {
     const auto named =
         std::find_if(values.begin(), values.end(), [&](const auto& each) { return each.first == axis.name; });
     if (named == values.end()) {
         return std::nullopt;
     }
-    // By their text, since a file does not tell 2 from 2.0, or a float from a double.
-    const std::string wanted = valid_utf8(value_text(named->second));
+    std::optional<std::uint32_t> found;
     for (std::uint32_t index = 0; index < axis.values.size(); ++index) {
-        if (valid_utf8(value_text(axis.values[index])) == wanted) {
-            return index;
+        if (axis.values[index] == named->second || (!found && is_stored_as(axis.values[index], named->second))) {
+            found = index;
         }
     }
-    return std::nullopt;
+    return found;
 }
 
 std::optional<Coordinates> coordinates_of(const Space& space, const Parameters& values) {

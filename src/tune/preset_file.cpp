@@ -2,7 +2,7 @@
 
 #include "results/json_building.hpp"
 #include "results/json_reading.hpp"
-#include "results/text.hpp"
+#include "tune/points.hpp"
 #include "tune/tune_log.hpp"
 
 #include <cmath>
@@ -35,7 +35,7 @@ std::optional<double> distance_between(const Parameters& stored, const Parameter
         if (other == stored.end()) {
             return std::nullopt;
         }
-        if (valid_utf8(value_text(other->second)) != valid_utf8(value_text(size.second))) {
+        if (!is_stored_as(size.second, other->second)) {
             const double ratio = size.second.as<double>().value_or(0) / other->second.as<double>().value_or(0);
             if (!(ratio > 0) || !std::isfinite(ratio)) {
                 return std::nullopt;

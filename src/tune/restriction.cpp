@@ -209,7 +209,7 @@ private:
             return {Program::truth(*flag)};
         }
         double number = value.as<double>().value_or(0);
-        if (std::holds_alternative<double>(value.variant())) { // as it is shown, so that 0.1F equals a typed 0.1
+        if (value.is_float()) { // as it is shown, so that 0.1F equals a typed 0.1
             const std::string shown = value_text(value);
             std::from_chars(shown.data(), shown.data() + shown.size(), number);
         }

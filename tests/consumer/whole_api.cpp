@@ -255,6 +255,7 @@ void small_print(Test& /*test*/) {
     clgauge::keep(std::array{S::frames_lost, S::frames_missed, S::frame_energy, S::energy, S::power, S::idle_power});
     clgauge::keep(std::array{S::energy_above_idle, S::work_per_energy});
 
+    KNOWN(clgauge::Value{0.5F}.is_float() && !clgauge::Value{0.5}.is_float());
     KNOWN(clgauge::Value{7}.variant() == clgauge::Value::Variant{std::int64_t{7}});
     KNOWN(clgauge::FrameId{7}.value() == 7);
 

@@ -74,6 +74,17 @@ TEST_CASE("unlike parameters never share a name") {
     CHECK(test_name("S/c", {{"a", "1:b=2"}, {"x", 0.1F}, {"on", true}}) == "S/c@a=1%3Ab%3D2:x=0.1:on=true");
 }
 
+TEST_CASE("a parameter is shown with the digits of its own type") {
+    CHECK(value_text(1.0 / 4096) == "0.000244140625");
+    CHECK(value_text(1.0F / 4096) == "0.00024414062");
+    CHECK(value_text(0.1F) == "0.1");
+    CHECK(value_text(static_cast<double>(0.1F)) == "0.10000000149011612");
+    CHECK(value_text(1073741824.0F) == "1073741824");
+    TestResult test;
+    test.tuned = {{"double", 1.0 / 4096}, {"float", 0.1F}};
+    CHECK(from_json_line(to_json_line(test)).tuned == Parameters{{"double", 1.0 / 4096}, {"float", 0.1}});
+}
+
 TEST_CASE("a cell that a spreadsheet would run stays text") {
     CHECK(csv_text("=1+1") == "'=1+1");
     CHECK(csv_text(" @SUM(A1)") == "' @SUM(A1)");

@@ -152,7 +152,7 @@ Evaluation TunedCommand::evaluate(const Coordinates& point, const Patience& pati
         devices_ = result.devices;
     }
     Evaluation evaluation = objective_.judge(result);
-    evaluation.code += code_;
+    evaluation.host_code = code_;
     return evaluation;
 }
 

@@ -71,7 +71,7 @@ std::optional<Sum> busy_sum(const Busy& busy, Sum commands) {
     return commands;
 }
 
-std::string Activity::kernel_hash() const {
+std::optional<KernelHash> Activity::kernel_hash() const {
     std::map<std::uint64_t, std::uint64_t> binary_of_program;
     for (const auto& [binary, program] : program_of_binary) {
         binary_of_program[program] = binary;
@@ -89,18 +89,17 @@ std::string Activity::kernel_hash() const {
     for (const auto& [program, name, options] : kernels) {
         sources.insert(std::to_string(program));
         binaries.insert(std::to_string(binary_of_program.try_emplace(program, program).first->second));
-        builds.insert(fmt::format("{} {}", name, options));
+        builds.insert(std::string{name}.append(" ").append(options));
     }
     const auto hash_of = [](const std::multiset<std::string>& lines) {
         StableHash hash;
         for (const std::string& line : lines) {
             hash.add(line + '\n');
         }
-        return hash.text();
+        return hash.value();
     };
-    return builds.empty()
-               ? ""
-               : hash_of(sources) + (binaries != sources ? "/" + hash_of(binaries) : "") + "-" + hash_of(builds);
+    return builds.empty() ? std::nullopt
+                          : std::optional{KernelHash{hash_of(sources), hash_of(binaries), hash_of(builds)}};
 }
 
 std::uint64_t Activity::wall() const {

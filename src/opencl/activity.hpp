@@ -2,6 +2,7 @@
 #pragma once
 
 #include "opencl/device_description.hpp"
+#include "opencl/kernel_hash.hpp"
 #include "opencl/ledger_layout.hpp"
 
 #include <clgauge/detail/samples.hpp>
@@ -116,9 +117,8 @@ struct Activity {
     bool lacks_commands() const;
     /// Returns the sum of each device's commands.
     std::map<DeviceDescription, Sum> sums_by_device() const;
-    /// Of the kernels' sources; after a '/', of the binaries that the program read back, if any; and after a '-', of
-    /// their names and options. Empty if there are none.
-    std::string kernel_hash() const;
+    /// Empty if no kernel ran.
+    std::optional<KernelHash> kernel_hash() const;
     /// That of the kernels, or of the transfers if there were only those.
     double device_time() const;
 };

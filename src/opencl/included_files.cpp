@@ -2,6 +2,7 @@
 
 #include "opencl/handle_hash.hpp"
 #include "os/descriptor.hpp"
+#include "os/stable_hash.hpp"
 #include "os/strings.hpp"
 
 #include <cerrno>
@@ -72,7 +73,7 @@ private:
             !file || read(file.number(), text.data(), text.size()) < 0) {
             return;
         }
-        hash_ = with_part(hash_, std::hash<std::string>{}(text));
+        hash_ = with_part(hash_, StableHash{}.add(text).value());
         add(included_names(text), path.substr(0, path.rfind('/') + 1));
     }
 

@@ -2,6 +2,7 @@
 
 #include "opencl/included_files.hpp"
 #include "opencl/info.hpp"
+#include "os/stable_hash.hpp"
 #include "os/steady_time.hpp"
 
 #include <utility>
@@ -13,7 +14,7 @@ namespace {
 constexpr std::size_t cached_kernels = 1 << 14;
 
 std::uint64_t hash_of(std::string_view content) {
-    return std::hash<std::string_view>{}(content);
+    return StableHash{}.add(content).value();
 }
 
 } // namespace

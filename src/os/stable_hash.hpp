@@ -2,12 +2,12 @@
 #pragma once
 
 #include <cstdint>
-#include <fmt/format.h>
+#include <string>
 #include <string_view>
 
 namespace clgauge::detail {
 
-/// FNV-1a.
+/// FNV-1a with 64 bits. The preloaded library uses it too, so it does without fmt.
 class StableHash {
 public:
     StableHash& add(std::string_view bytes) {
@@ -17,7 +17,15 @@ public:
         return *this;
     }
 
-    std::string text() const { return fmt::format("{:016x}", state_); }
+    std::uint64_t value() const { return state_; }
+
+    std::string text() const {
+        std::string digits;
+        for (int shift = 60; shift >= 0; shift -= 4) {
+            digits += "0123456789abcdef"[(state_ >> shift) & 15U];
+        }
+        return digits;
+    }
 
 private:
     std::uint64_t state_ = 0xcbf29ce484222325;

@@ -3,6 +3,7 @@
 
 #include "framework/stop_reason.hpp"
 #include "opencl/device_description.hpp"
+#include "opencl/kernel_hash.hpp"
 #include "os/host.hpp"
 #include "results/search_record.hpp"
 
@@ -99,7 +100,7 @@ struct TestResult {
     std::vector<Standing> standings; ///< with the last of several implementations; the reference is first
     Parameters tuned;
     std::optional<SearchRecord> search;
-    std::string kernel_hash;               ///< of what a trial or a whole program launched
+    std::optional<KernelHash> kernel_hash; ///< of what a trial or a whole program launched
     std::optional<Invalidity> invalidity;  ///< why a trial failed
     std::optional<std::uint64_t> build_ns; ///< of a trial's programs
     bool cut_short = false;

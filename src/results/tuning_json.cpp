@@ -44,7 +44,7 @@ void add_tuning(Json& json, const TestResult& test) {
     if (!test.tuned.empty()) {
         json["tuned"] = to_json(test.tuned);
     }
-    set_known(json, "kernel_hash", test.kernel_hash);
+    set_known(json, "kernel_hash", kernel_hash_text(test.kernel_hash));
     set_known(json, "build_ns", test.build_ns);
     if (test.invalidity) {
         json["invalidity"] = invalidity_names[static_cast<std::size_t>(*test.invalidity)];
@@ -78,7 +78,9 @@ void read_tuning(const StoredJson& json, TestResult& test) {
                                   known<double>(standing, "wall_ns"), known<double>(standing, "kernel_ns")});
     }
     test.tuned = entries_of(member(json, "tuned"));
-    test.kernel_hash = json.value("kernel_hash", "");
+    const std::string stored_hash = json.value("kernel_hash", "");
+    std::string_view hash = stored_hash;
+    test.kernel_hash = take_kernel_hash(hash);
     test.build_ns = known<std::uint64_t>(json, "build_ns");
     test.cut_short = json.value("cut_short", false);
     if (const auto word = known<std::string>(json, "invalidity")) {

@@ -143,8 +143,9 @@ std::vector<TestResult> CaseTuning::search(std::size_t index, const Space& space
         skipped =
             result.status == Status::skipped && (skipped || point == untuned) ? std::optional{result} : std::nullopt;
         Evaluation evaluation = objective.judge(result);
-        if (evaluation.trial.value && evaluation.code.empty()) { // with no kernel, the program is the code
-            evaluation.code = program_hash = program_hash.empty() ? hash_of_files({own_executable()}) : program_hash;
+        if (evaluation.trial.value && !evaluation.kernels) { // with no kernel, the program is the code
+            evaluation.host_code = program_hash =
+                program_hash.empty() ? hash_of_files({own_executable()}) : program_hash;
         }
         return evaluation;
     };

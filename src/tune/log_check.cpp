@@ -13,10 +13,9 @@ std::vector<const Entry*> probes_among(const std::vector<Entry>& logged) {
     constexpr std::size_t most_sources = 12;
     constexpr std::size_t of_each_failure = 3;
     std::vector<const Entry*> probes;
-    std::set<std::string> sources;
+    std::set<std::uint64_t> sources;
     for (const Entry* entry : ranked_entries(logged)) {
-        const std::string& code = entry->second.code;
-        const bool is_new = sources.insert(code.substr(0, code.find('-'))).second;
+        const bool is_new = sources.insert(entry->second.kernels.value_or(KernelHash{}).sources).second;
         if (probes.size() < best || (is_new && sources.size() <= most_sources)) {
             probes.push_back(entry);
         }
@@ -36,16 +35,14 @@ std::vector<const Entry*> probes_among(const std::vector<Entry>& logged) {
     return probes;
 }
 
-/// A run that fills a binary cache knows its kernels by two hashes, and a later one only by the second.
-bool is_same_code(std::string_view before, std::string_view after) {
-    const auto parts_of = [](std::string_view code) {
-        const std::string_view programs = code.substr(0, code.find('-'));
-        const std::size_t slash = programs.find('/');
-        return std::array{programs.substr(0, slash), programs.substr(slash + 1), code.substr(programs.size())};
-    };
-    const auto [old_sources, old_binaries, old_builds] = parts_of(before);
-    const auto [sources, binaries, builds] = parts_of(after);
-    return builds == old_builds && (sources == old_sources || binaries == old_binaries);
+std::string change_of_code(const Evaluation& before, const Evaluation& after) {
+    const bool both_launched = before.kernels && after.kernels;
+    if (both_launched && before.kernels->is_stable != after.kernels->is_stable) {
+        return "way of hashing kernels";
+    }
+    const bool same_kernels =
+        both_launched ? before.kernels->matches(*after.kernels) : !before.kernels && !after.kernels;
+    return same_kernels && before.host_code == after.host_code ? "" : "code";
 }
 
 std::string change_between(const Evaluation& before, const Evaluation& after) {
@@ -53,13 +50,12 @@ std::string change_between(const Evaluation& before, const Evaluation& after) {
         return after.trial.value ? "code" : "";
     }
     if (!after.trial.value) {
-        return is_same_code(before.code, after.code) ? "" : "code";
+        return change_of_code(before, after);
     }
-    return after.device != before.device            ? "device"
-           : after.driver != before.driver          ? "driver"
-           : after.objective != before.objective    ? "objective"
-           : !is_same_code(before.code, after.code) ? "code"
-                                                    : "";
+    return after.device != before.device         ? "device"
+           : after.driver != before.driver       ? "driver"
+           : after.objective != before.objective ? "objective"
+                                                 : change_of_code(before, after);
 }
 
 } // namespace

@@ -12,7 +12,8 @@ struct Evaluation {
     std::string unit = {};
     std::string device = {};
     std::string driver = {};
-    std::string code = {}; ///< a hash of what ran
+    std::optional<KernelHash> kernels = {};
+    std::string host_code = {}; ///< a hash of the tuned command, or of a program that ran no kernel
 };
 
 class Objective {

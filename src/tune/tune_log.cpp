@@ -26,9 +26,12 @@ TuneLog::TuneLog(const std::string& path) : file_(path), lock_(path, std::chrono
         for (const StoredJson& entry : document.json["trials"]) {
             const std::uint64_t search = count_of(entry.at("search"));
             last_search_ = std::max(last_search_, search);
+            const std::string stored_code = entry.value("code", "");
+            std::string_view code = stored_code;
+            const std::optional<KernelHash> kernels = take_kernel_hash(code);
             stored_[entry.at("test").get<std::string>()][search].push_back(
                 {trial_of(entry), entry.value("objective", ""), entry.value("unit", ""), entry.value("device", ""),
-                 entry.value("driver", ""), entry.value("code", "")});
+                 entry.value("driver", ""), kernels, std::string{code}});
             append(entry.dump());
         }
     });
@@ -45,7 +48,7 @@ void TuneLog::add(const std::string& test, std::uint64_t search, const Evaluatio
     set_known(entry, "unit", evaluation.unit);
     set_known(entry, "device", evaluation.device);
     set_known(entry, "driver", evaluation.driver);
-    set_known(entry, "code", evaluation.code);
+    set_known(entry, "code", kernel_hash_text(evaluation.kernels) + evaluation.host_code);
     append(dump(entry));
     is_current_ = file_.grow(front_, log_closing);
 }

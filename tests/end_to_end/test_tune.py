@@ -226,8 +226,31 @@ def test_the_stored_samples_of_format_1_still_open():
         Path(name).write_bytes((ROOT / "tests" / "data" / name).read_bytes())
     assert only(measure(*BOWL, "--presets=presets_1.json"))["tuned"] == {"x": 3, "y": 2}
     stored = load("tune_log_1.json")["trials"]
-    assert only(measure(*BOWL, "--tune", "--budget=4", "--tune-log=tune_log_1.json"))["search"]["resumed"] == 3
+    command = (*BOWL, "--tune", "--budget=4", "--tune-log=tune_log_1.json")
+    said = call(*command).stderr
+    assert "the way of hashing kernels is not the log's" in said and "the code" not in said
+    assert only(measure(*command))["search"]["resumed"] == 4
     assert load("tune_log_1.json")["trials"][:3] == stored
+
+
+def test_a_kernel_hash_is_the_same_with_every_standard_library():
+    def fnv(text):
+        state = 0xCBF29CE484222325
+        for byte in text.encode():
+            state = (state ^ byte) * 0x100000001B3 % 2**64
+        return state
+
+    source = "kernel void idle() {}"
+    Path("job.py").write_text(f"""
+import pyopencl as cl
+context = cl.create_some_context(False)
+program = cl._cl._Program(context, {source!r})
+program._build(options=b"-DN=1", devices=None)
+cl.enqueue_nd_range_kernel(cl.CommandQueue(context), cl.Kernel(program, "idle"), (1,), None).wait()
+""")
+    call(TOOL, "run", "--json-file=out.json", "--", "/usr/bin/python3", "job.py", env=POCL)
+    sources, builds = fnv(f"{fnv(source)}\n"), fnv("idle -DN=1\n")
+    assert only(load()["tests"])["kernel_hash"] == f"fnv:{sources:016x}-{builds:016x}"
 
 
 @pytest.mark.parametrize(

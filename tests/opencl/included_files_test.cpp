@@ -29,6 +29,12 @@ TEST_CASE("includes are found however they are spaced") {
           std::vector<std::string>{"a.h", "b/c d.h", "cut"});
 }
 
+TEST_CASE("the hash of an included file is the same with every standard library") {
+    const Headers headers;
+    headers.write("top.h", "foobar");
+    CHECK(hash_of_included({"top.h"}, headers.option) == 0x85944171f73967e8U * 0x9E3779B97F4A7C15U);
+}
+
 TEST_CASE("an edit changes the hash, at any depth and under any spelling of -I") {
     const Headers headers;
     const std::string root = headers.folder.path();

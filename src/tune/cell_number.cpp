@@ -13,27 +13,16 @@ std::string_view take_digits(std::string_view& text) {
     return digits;
 }
 
-/// Appends the digits before the decimal mark. False if thousands marks stand where none can.
-bool take_whole_part(std::string_view& text, std::string_view thousands, std::string& plain) {
-    const std::string_view first = take_digits(text);
-    plain += first;
-    std::size_t last = 0;
-    while (take_prefix(text, thousands) || take_prefix(text, "'") || take_prefix(text, "’") || take_blank(text)) {
-        const std::string_view group = take_digits(text);
-        last = group.size();
-        // India groups by two, save for the last three.
-        if (first.empty() || first.size() > 3 || first.front() == '0' || last < 2 || last > 3) {
-            return false;
-        }
-        plain += group;
-    }
-    return last != 2;
-}
-
 std::optional<Value> number_in(std::string_view text, std::string_view decimal, std::string_view thousands) {
     std::string plain = !take_prefix(text, "+") && (take_prefix(text, "-") || take_prefix(text, "−")) ? "-" : "";
-    if (!take_whole_part(text, thousands, plain)) {
-        return std::nullopt;
+    const std::string_view first = take_digits(text);
+    plain += first;
+    while (take_prefix(text, thousands) || take_prefix(text, "'") || take_blank(text)) {
+        const std::string_view group = take_digits(text);
+        if (first.empty() || first.size() > 3 || first.front() == '0' || group.size() != 3) {
+            return std::nullopt;
+        }
+        plain += group;
     }
     if (take_prefix(text, decimal)) {
         plain.append(".").append(take_digits(text));

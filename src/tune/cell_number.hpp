@@ -1,4 +1,4 @@
-// A cell as a number, in any locale's spelling.
+// A cell as a number, with a decimal point or a decimal comma.
 #pragma once
 
 #include <clgauge/value.hpp>
@@ -12,7 +12,6 @@ struct NumberReadings {
 
     explicit NumberReadings(std::string_view cell);
     bool is_number() const { return by_point || by_comma; }
-    bool is_ambiguous() const { return by_point && by_comma && *by_point != *by_comma; }
 };
 
 } // namespace clgauge::detail

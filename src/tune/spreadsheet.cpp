@@ -2,229 +2,159 @@
 
 #include "os/strings.hpp"
 #include "results/text.hpp"
+#include "tune/cell_number.hpp"
 
 #include <clgauge/detail/spelling.hpp>
 #include <clgauge/error.hpp>
 
-#include <array>
 #include <fmt/format.h>
 #include <map>
-#include <tuple>
+#include <set>
 
 namespace clgauge::detail {
 namespace {
 
-using namespace std::string_view_literals;
-
 constexpr std::size_t most_cells = 16384; // as many as a spreadsheet has columns
 constexpr std::size_t sampled_rows = 200;
 
-bool has_number(const SheetRow& row) {
-    return std::any_of(row.cells.begin(), row.cells.end(),
-                       [](const std::string& cell) { return NumberReadings{cell}.is_number(); });
+std::ptrdiff_t numbers_in(const SheetRow& row) {
+    return std::count_if(row.cells.begin(), row.cells.end(),
+                         [](const std::string& cell) { return NumberReadings{cell}.is_number(); });
 }
 
-std::size_t filled_cells(const SheetRow& row) {
-    return row.cells.size() - static_cast<std::size_t>(std::count(row.cells.begin(), row.cells.end(), ""));
-}
-
-/// The first row with a number that is as wide as most such rows, so not a note like `Runs,32` above the header.
-std::vector<SheetRow>::const_iterator first_of_table(const std::vector<SheetRow>& rows) {
+/// Returns the fullest row without a number above the data, or null.
+const SheetRow* header_among(const std::vector<SheetRow>& rows) {
+    // The data starts with a row as wide as most rows with a number, so not with a note like `Runs,32`.
+    const auto is_data = [](const SheetRow& row) { return !row.maybe_comment && numbers_in(row) > 0; };
     std::map<std::size_t, std::size_t> rows_of_width;
     std::pair<std::size_t, std::size_t> commonest;
     for (const SheetRow& row : rows) {
-        if (has_number(row)) {
-            commonest = std::max(commonest, {++rows_of_width[row.width()], row.width()});
+        commonest = is_data(row) ? std::max(commonest, {++rows_of_width[row.width], row.width}) : commonest;
+    }
+    const auto data = std::find_if(rows.begin(), rows.end(),
+                                   [&](auto& row) { return row.width == commonest.second && is_data(row); });
+    const SheetRow* header = nullptr;
+    std::pair<bool, std::ptrdiff_t> best;
+    for (auto row = rows.begin(); row != data; ++row) {
+        const auto& cells = row->cells;
+        const std::pair rank{data == rows.end() || row->width <= data->cells.size(),
+                             std::count_if(cells.begin(), cells.end(), [](auto& cell) { return !cell.empty(); })};
+        // A title may have as many commas as the header. Only the gap below it tells them apart.
+        const bool below_title =
+            rank == best && row->after_gap && std::none_of(cells.begin(), cells.end(), means_failure);
+        if (rank.second > 1 && !row->maybe_comment && numbers_in(*row) == 0 && (rank > best || below_title)) {
+            header = &*row;
+            best = rank;
         }
     }
-    return std::find_if(rows.begin(), rows.end(),
-                        [&](const SheetRow& row) { return row.width() == commonest.second && has_number(row); });
+    return header;
 }
 
 } // namespace
 
-std::size_t SheetRow::width() const {
-    const auto last = std::find_if(cells.rbegin(), cells.rend(), [](const std::string& cell) { return !cell.empty(); });
-    return static_cast<std::size_t>(cells.rend() - last);
-}
-
 Sheet::Sheet(std::string path, std::string_view text) : path_(std::move(path)), rest_(text) {
-    refuse_other_formats();
-    take_prefix(rest_, byte_order_mark);
-    find_separator();
-    find_header();
+    if (text.find('\0') != std::string_view::npos) {
+        refuse(0, "it holds zero bytes, as UTF-16 text, workbooks (xlsx) and compressed files (gzip, zip) do. Unpack "
+                  "it, or save it as CSV in UTF-8.");
+    }
+    // The right separator sets the most numbers apart. A comma loses a tie, as it also stands inside numbers.
+    std::ptrdiff_t most_numbers = -1;
+    std::vector<SheetRow> rows;
+    for (const char separator : {'\t', ';', '|', ','}) {
+        Sheet trial = *this;
+        trial.separator_ = separator;
+        std::ptrdiff_t numbers = 0;
+        rows.clear();
+        for (SheetRow row; rows.size() < sampled_rows && row.fault == nullptr && trial.read_row(row);) {
+            numbers += numbers_in(rows.emplace_back(row));
+        }
+        if (const SheetRow* const header = header_among(rows); header != nullptr && numbers > most_numbers) {
+            most_numbers = numbers;
+            separator_ = separator;
+            header_ = *header;
+        }
+    }
+    if (header_.cells.empty()) {
+        refuse(0, fmt::format("it has no {}. It needs a row that names each parameter and the values, with no '#' "
+                              "before it, and then a row for each point. Separate the cells by commas, semicolons, "
+                              "tabs or pipes.",
+                              rows.empty() ? "rows" : "header"));
+    }
+    for (SheetRow row; read_row(row) && row.line != header_.line;) {
+    }
+    if (header_.fault != nullptr) {
+        refuse(header_.line, header_.fault);
+    }
 }
 
 bool Sheet::next(SheetRow& row) {
-    const bool found = next_filled(row);
-    if (fault_ != nullptr) {
-        refuse(row.line, fault_);
+    while (read_row(row)) {
+        const bool fits = row.cells.size() >= header_.width && row.width <= header_.width;
+        if (row.fault != nullptr) {
+            refuse(row.line, row.fault);
+        } else if (row.maybe_comment && fits && numbers_in(row) > 0) {
+            refuse(row.line, cell_text(row.cells.front()) + " may start a comment or a point. Put a space after the "
+                                                            "'#' of a comment, or a value in quotes.");
+        } else if (!row.maybe_comment && !fits) {
+            refuse(row.line, fmt::format("the row that ends in {} has {}, and the header on line {} has {}. Quote a "
+                                         "cell that holds {}, and put '# ' before a line that is a note.",
+                                         cell_text(row.cells[row.width - 1]), counted(row.cells.size(), "cell"),
+                                         header_.line, header_.width, cell_text({separator_})));
+        } else if (!row.maybe_comment && row.cells != header_.cells) { // joined files repeat their header
+            return true;
+        }
     }
-    return found;
+    return false;
 }
 
 void Sheet::refuse(std::size_t line, const std::string& cause) const {
     throw Error{fmt::format("cannot read '{}'{}: {}", path_, line > 0 ? fmt::format(", line {}", line) : "", cause)};
 }
 
-void Sheet::refuse_other_formats() const {
-    if (starts_with(rest_, "\x1F\x8B")) {
-        refuse(0, "it is compressed with gzip. Unpack it with gunzip first.");
-    }
-    if (starts_with(rest_, "PK\x03\x04")) {
-        refuse(0, "it is a zip archive or a workbook (xlsx, ods). Unpack it, or save the sheet as CSV.");
-    }
-    if (starts_with(rest_, "\xFF\xFE") || starts_with(rest_, "\xFE\xFF")) {
-        refuse(0, "it is UTF-16 text. Save it as CSV in UTF-8.");
-    }
-    if (rest_.find('\0') != std::string_view::npos) {
-        refuse(0, "it holds zero bytes, as UTF-16 text and binary files do. Save it as CSV in UTF-8.");
-    }
-}
-
-void Sheet::find_separator() {
-    std::string_view first_line = rest_;
-    take_prefix(first_line, "\"");
-    if (first_line.size() > 4 && lower_case(first_line.substr(0, 4)) == "sep=") {
-        separator_ = first_line[4];
-        end_line();
-        return;
-    }
-    // The right one sets numbers apart, below a row as wide. A comma loses a tie, as it also stands inside numbers.
-    char best = ',';
-    std::tuple<std::size_t, bool, bool> best_score;
-    for (const char candidate : {'\t', ';', '|', ','}) {
-        separator_ = candidate;
-        const std::vector<SheetRow> rows = first_rows();
-        std::tuple<std::size_t, bool, bool> score;
-        auto& [with_numbers, has_header, splits] = score;
-        for (std::size_t i = 0; i < rows.size(); ++i) {
-            if (rows[i].width() > 1) {
-                splits = true;
-                if (has_number(rows[i]) && with_numbers++ == 0) {
-                    has_header = i > 0 && rows[i - 1].cells.size() == rows[i].cells.size();
-                }
-            }
-        }
-        if (score > best_score) {
-            best = candidate;
-            best_score = score;
-        }
-    }
-    separator_ = best;
-}
-
-void Sheet::find_header() {
-    const std::vector<SheetRow> rows = first_rows();
-    if (rows.empty()) {
-        refuse(0, "it has no rows. It needs a header, and then a row for each point.");
-    }
-    if (std::none_of(rows.begin(), rows.end(), [](const SheetRow& row) { return row.cells.size() > 1; })) {
-        refuse(rows.front().line, fmt::format("{} is one column. Separate the parameters and the value by commas, "
-                                              "semicolons, tabs or pipes.",
-                                              cell_text(rows.front().cells.front())));
-    }
-    const auto data = first_of_table(rows);
-    const auto rank = [&](const SheetRow& row) {
-        const bool fits = data == rows.end() || (row.width() >= data->width() && row.width() <= data->cells.size());
-        return std::pair{fits, filled_cells(row)};
-    };
-    const SheetRow* header = nullptr;
-    for (auto row = rows.begin(); row != data; ++row) {
-        if (filled_cells(*row) < 2 || has_number(*row)) {
-            continue;
-        }
-        // A title may have as many commas as the header. Only a gap or a `#` tells them apart.
-        const bool below_title =
-            header != nullptr && (row->after_gap || header->maybe_comment) && rank(*row) == rank(*header) &&
-            std::none_of(row->cells.begin(), row->cells.end(),
-                         [](const std::string& cell) { return !cell.empty() && means_failure(cell); });
-        if (header == nullptr || rank(*row) > rank(*header) || below_title) {
-            header = &*row;
-        }
-    }
-    if (header == nullptr) {
-        const SheetRow& first = data != rows.end() ? *data : rows.front();
-        refuse(first.line, fmt::format("the row that starts with {} has no header above it. Add a row that names each "
-                                       "parameter and the values, with no '#' before it.",
-                                       cell_text(first.cells.front())));
-    }
-    while (next(header_) && header_.line != header->line) {
-    }
-}
-
-std::vector<SheetRow> Sheet::first_rows() const {
-    Sheet ahead = *this;
-    std::vector<SheetRow> rows;
-    for (SheetRow row; rows.size() < sampled_rows && ahead.fault_ == nullptr && ahead.next_filled(row);) {
-        rows.push_back(row);
-    }
-    return rows;
-}
-
-bool Sheet::next_filled(SheetRow& row) {
-    row.after_gap = false;
-    while (!rest_.empty()) {
+bool Sheet::read_row(SheetRow& row) {
+    for (bool after_gap = false; !rest_.empty();) {
         const std::string_view line = trimmed(rest_.substr(0, rest_.find_first_of("\r\n")));
-        row.maybe_comment = starts_with(line, "#");
-        const bool is_comment = row.maybe_comment && (starts_with(line, "# ") || starts_with(line, "##") ||
-                                                      line.find(separator_) == std::string_view::npos);
-        if (line.empty() || line == "\x1A" || is_comment) { // DOS ends a file with 1A
-            row.after_gap = row.after_gap || !is_comment;
+        if (starts_with(line, "# ") || starts_with(line, "##")) {
             end_line();
             continue;
         }
-        read_row(row);
-        const std::size_t width = row.width();
+        row = {line_, {}, 0, after_gap, starts_with(line, "#")};
+        do {
+            row.cells.push_back(read_cell(row));
+            row.width = row.cells.back().empty() ? row.width : row.cells.size();
+        } while (row.cells.size() <= most_cells && take_prefix(rest_, {&separator_, 1}));
+        end_line();
+        if (row.cells.size() > most_cells) {
+            row.fault = "the row has over 16,384 cells, which is the limit. Give each point a row of its own.";
+        }
         // A spreadsheet quotes and pads a comment as it does any cell.
-        if (fault_ != nullptr || width > 1 || (width == 1 && row.cells.front().front() != '#')) {
+        if (row.fault != nullptr || row.width > 1 || (row.width == 1 && row.cells.front().front() != '#')) {
             return true;
         }
-        row.after_gap = row.after_gap || width == 0;
+        after_gap = after_gap || row.width == 0;
     }
     return false;
 }
 
-void Sheet::read_row(SheetRow& row) {
-    row.line = line_;
-    row.cells.clear();
-    do {
-        row.cells.push_back(read_cell());
-    } while (row.cells.size() <= most_cells && take_prefix(rest_, {&separator_, 1}));
-    if (row.cells.size() > most_cells) {
-        fault_ = "the row has over 16,384 cells, which is the limit. Give each point a row of its own.";
-    }
-    end_line();
-}
-
-std::string Sheet::read_cell() {
-    const std::array ends{separator_, '\r', '\n'};
-    while (rest_.substr(0, 1).find_first_of(ends.data(), 0, ends.size()) != 0 && take_blank(rest_)) {
-    }
+std::string Sheet::read_cell(SheetRow& row) {
+    const auto next_bare = [&] { return rest_.substr(0, rest_.find_first_of(std::string{separator_, '\r', '\n'})); };
     std::string cell;
-    if (take_prefix(rest_, "\"") || take_prefix(rest_, "=\"")) { // `="16"` keeps Excel from reformatting a cell
-        read_quoted(cell);
-    }
-    const std::string_view bare = rest_.substr(0, rest_.find_first_of(ends.data(), 0, ends.size()));
-    rest_.remove_prefix(bare.size());
-    return std::string{trimmed(cell.append(bare))};
-}
-
-void Sheet::read_quoted(std::string& cell) {
-    while (!rest_.empty()) {
-        if (take_prefix(rest_, "\"\"")) {
-            cell += '"';
-        } else if (take_prefix(rest_, "\"")) {
-            return;
-        } else if (rest_.front() == '\r' || rest_.front() == '\n') {
-            end_line();
-            cell += '\n';
-        } else {
-            cell += rest_.front();
-            rest_.remove_prefix(1);
+    if (starts_with(trimmed(next_bare()), "\"")) {
+        rest_.remove_prefix(rest_.find('"') + 1);
+        // A quote ends the cell, unless a second one follows it.
+        while (!take_prefix(rest_, "\"") || starts_with(rest_, "\"")) {
+            if (rest_.empty()) {
+                row.fault = "a quote (\") opens and is never closed. Close it, or remove it.";
+                break;
+            }
+            const bool ends_line = rest_.front() == '\r' || rest_.front() == '\n';
+            cell += ends_line ? '\n' : rest_.front();
+            ends_line ? end_line() : rest_.remove_prefix(1);
         }
     }
-    fault_ = "a quote (\") opens and is never closed. Close it, or remove it.";
+    const std::string_view bare = next_bare();
+    rest_.remove_prefix(bare.size());
+    return std::string{trimmed(cell.append(bare))};
 }
 
 void Sheet::end_line() {
@@ -235,18 +165,13 @@ void Sheet::end_line() {
 }
 
 bool means_failure(std::string_view cell) {
-    constexpr std::array words{""sv,         "-"sv,       "--"sv,     "–"sv,      "—"sv,       "nan"sv,
-                               "n/a"sv,      "na"sv,      "<na>"sv,   "null"sv,   "none"sv,    "inf"sv,
-                               "infinity"sv, "∞"sv,       "fail"sv,   "failed"sv, "failure"sv, "error"sv,
-                               "invalid"sv,  "timeout"sv, "#n/a"sv,   "#nv"sv,    "#num!"sv,   "#value!"sv,
-                               "#div/0!"sv,  "#ref!"sv,   "#name?"sv, "#null!"sv, "\\n"sv};
-    if (ends_with(cell, "Config")) { // Kernel Tuner's, such as RuntimeFailedConfig
-        return true;
-    }
-    if (cell.size() > 3 && !take_prefix(cell, "-")) { // -nan, +inf
-        take_prefix(cell, "+");
-    }
-    return std::find(words.begin(), words.end(), lower_case(cell)) != words.end();
+    static const std::set<std::string> words{"-",      "--",      "–",        "—",         "nan",    "-nan",
+                                             "n/a",    "na",      "<na>",     "null",      "none",   "inf",
+                                             "+inf",   "-inf",    "infinity", "-infinity", "∞",      "fail",
+                                             "failed", "failure", "error",    "invalid",   "timeout"};
+    // Kernel Tuner writes words such as RuntimeFailedConfig.
+    return words.count(lower_case(cell)) != 0 || ends_with(cell, "Config") ||
+           (cell.size() > 1 && cell[0] == '#' && cell[1] >= 'A' && cell[1] <= 'Z');
 }
 
 std::string cell_text(const std::string& cell) {

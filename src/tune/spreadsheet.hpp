@@ -1,8 +1,8 @@
-// Text to cells, as people and spreadsheets save them.
+// Reads text as rows of cells, as people and spreadsheets save them.
 #pragma once
 
-#include "tune/cell_number.hpp"
-
+#include <string>
+#include <string_view>
 #include <vector>
 
 namespace clgauge::detail {
@@ -10,37 +10,29 @@ namespace clgauge::detail {
 struct SheetRow {
     std::size_t line = 0;
     std::vector<std::string> cells; ///< without their quotes and the spaces around them
+    std::size_t width = 0;          ///< up to the last cell that is not empty
     bool after_gap = false;         ///< an empty row comes before it
-    bool maybe_comment = false;     ///< as `#ff0000,16,1.5`, which may as well be a row
-
-    /// Up to the last cell that is not empty.
-    std::size_t width() const;
+    bool maybe_comment = false;     ///< such as `#ff0000,16,1.5`, which may as well be a row
+    const char* fault = nullptr;    ///< not thrown at once, as the separator may be the wrong one
 };
 
-/// Finds the separator and the header, and gives the rows below it that are neither empty nor comments.
 class Sheet {
 public:
-    /// `text` must outlive it. Throws `Error`, naming `path`, if that is no table with a header.
+    /// Finds the separator and the header, or throws `Error`. `text` must outlive the sheet.
     Sheet(std::string path, std::string_view text);
 
     char separator() const { return separator_; }
     const SheetRow& header() const { return header_; }
 
-    /// False at the end. Throws `Error` for a quote that is never closed.
+    /// Reads the next row that is neither empty nor a comment. Throws `Error` unless it fits the header.
     bool next(SheetRow& row);
 
     /// Throws `Error`. A `line` of 0 stands for the whole file.
     [[noreturn]] void refuse(std::size_t line, const std::string& cause) const;
 
 private:
-    void refuse_other_formats() const;
-    void find_separator();
-    void find_header();
-    std::vector<SheetRow> first_rows() const;
-    bool next_filled(SheetRow& row);
-    void read_row(SheetRow& row);
-    std::string read_cell();
-    void read_quoted(std::string& cell);
+    bool read_row(SheetRow& row);
+    std::string read_cell(SheetRow& row);
     void end_line();
 
     std::string path_;
@@ -48,13 +40,12 @@ private:
     std::size_t line_ = 1;
     char separator_ = ',';
     SheetRow header_;
-    const char* fault_ = nullptr; ///< held back, as it may only be the fault of a separator on trial
 };
 
-/// Whether a cell is empty, or a word such as `NaN` or `failed`.
+/// Whether a cell is a word such as `NaN` or `failed`, or a spreadsheet's error such as `#N/A`.
 bool means_failure(std::string_view cell);
 
-/// A cell in quotes, short and safe to print.
+/// Returns the cell in quotes, short and safe to print.
 std::string cell_text(const std::string& cell);
 
 } // namespace clgauge::detail

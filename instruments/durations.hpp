@@ -14,11 +14,12 @@ public:
             raw_.push_back(ns);
             return;
         }
-        const auto octave = static_cast<unsigned>(63 - __builtin_clzll(ns | 1U));
-        if (octaves_[octave].empty()) {
-            octaves_[octave].resize(Sketch::steps);
+        const std::size_t bucket = Sketch::index_of(static_cast<std::int64_t>(std::min<std::uint64_t>(ns, INT64_MAX)));
+        std::vector<std::uint64_t>& octave = octaves_[bucket / Sketch::steps];
+        if (octave.empty()) {
+            octave.resize(Sketch::steps);
         }
-        ++octaves_[octave][ns == 0 ? 1 : (ns << (63 - octave) >> (63 - Sketch::step_bits)) % Sketch::steps];
+        ++octave[bucket % Sketch::steps];
         const double distance = static_cast<double>(ns) - static_cast<double>(raw_.back());
         squares_ += distance * distance;
         min_ = std::min(min_, ns);
@@ -46,11 +47,7 @@ public:
                      {},
                      {}};
         for (std::size_t octave = 0; octave < octaves_.size(); ++octave) {
-            for (std::size_t step = 0; step < octaves_[octave].size(); ++step) {
-                if (const std::uint64_t count = octaves_[octave][step]) {
-                    rest.sketch.add(Sketch::start_of(octave, step), count);
-                }
-            }
+            rest.sketch.add_octave(octave, octaves_[octave]);
         }
         all.merge(rest);
         return all;

@@ -82,12 +82,7 @@ void Ledger::add_to_histogram(ledger::Tally& tally, const ledger::Interval* firs
     double squares = 0;
     for (const ledger::Interval* interval = first; interval != last; ++interval) {
         const std::uint64_t duration = interval->end - interval->start;
-        // A double's exponent is the octave, and its leading digits the step. 0 takes a step that 1 leaves free.
-        const auto as_real = static_cast<double>(static_cast<std::int64_t>(duration));
-        std::uint64_t bits = 0;
-        std::memcpy(&bits, &as_real, sizeof bits);
-        const std::uint64_t bucket =
-            duration == 0 ? 1 : (bits >> (52 - Sketch::step_bits)) - (1023 << Sketch::step_bits);
+        const std::size_t bucket = Sketch::index_of(static_cast<std::int64_t>(duration));
         ledger::Ref<ledger::Octave>& octave = tally.octaves[bucket / Sketch::steps];
         if (!octave) {
             octave = make<ledger::Octave>();
@@ -97,7 +92,8 @@ void Ledger::add_to_histogram(ledger::Tally& tally, const ledger::Interval* firs
         } else {
             ++tally.unbinned;
         }
-        const double distance = as_real - static_cast<double>(static_cast<std::int64_t>(pivot));
+        const double distance = static_cast<double>(static_cast<std::int64_t>(duration)) -
+                                static_cast<double>(static_cast<std::int64_t>(pivot));
         squares += distance * distance;
         min = std::min(min, duration);
         max = std::max(max, duration);

@@ -61,10 +61,8 @@ Samples read_histogram(const Block& block, const Tally& tally) {
         return samples;
     }
     for (std::size_t octave = 0; octave < tally.octaves.size(); ++octave) {
-        for (std::size_t step = 0; tally.octaves[octave] && step < Sketch::steps; ++step) {
-            if (const std::uint64_t count = block.at(tally.octaves[octave])[step]) {
-                samples.sketch.add(Sketch::start_of(octave, step), count);
-            }
+        if (tally.octaves[octave]) {
+            samples.sketch.add_octave(octave, block.at(tally.octaves[octave]));
         }
     }
     samples.count = tally.count;

@@ -7,6 +7,18 @@
 
 using namespace clgauge;
 
+TEST_CASE("a duration that is counted by its index lands in the bucket of its value") {
+    using detail::Sketch;
+    const auto ns = GENERATE(as<std::int64_t>{}, 0, 1, 2, 3, 127, 128, 255, 256, 257, 258, 999'999'937, INT64_MAX);
+    std::vector<std::uint64_t> counts(Sketch::steps);
+    counts[Sketch::index_of(ns) % Sketch::steps] = 3;
+    Sketch indexed;
+    indexed.add_octave(Sketch::index_of(ns) / Sketch::steps, counts);
+    Sketch direct;
+    direct.add(static_cast<double>(ns), 3);
+    CHECK(indexed.buckets() == direct.buckets());
+}
+
 TEST_CASE("statistics of a textbook sample") {
     const std::vector<Number> samples{2, 4, 4, 4, 5, 5, 7, 9};
     CHECK(statistics::mean(samples) == 5);

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <cstdlib>
+#include <cstring>
 #include <map>
 
 namespace clgauge::detail {
@@ -50,11 +51,24 @@ public:
         return middle == 0 ? 0 : middle + __builtin_ldexp(side * 0.25 / steps, exponent);
     }
 
-    /// For counters of whole numbers by octave and step, where 0 takes a step that 1 leaves free.
-    static double start_of(std::size_t octave, std::size_t step) {
-        return octave == 0 && step != 0
-                   ? 0
-                   : __builtin_ldexp(1 + static_cast<double>(step) / steps, static_cast<int>(octave));
+    /// Returns `octave * steps + step`, for counting durations in arrays where a map would cost too much.
+    static std::size_t index_of(std::int64_t ns) {
+        // A double's exponent is the octave, and its leading digits the step. 0 takes a step that 1 leaves free.
+        const auto value = static_cast<double>(ns);
+        std::uint64_t bits = 0;
+        std::memcpy(&bits, &value, sizeof bits);
+        return ns == 0 ? 1 : (bits >> (52 - step_bits)) - (1023 << step_bits);
+    }
+
+    /// Adds the counts of one octave, as `index_of` placed them.
+    template <typename Counts>
+    void add_octave(std::size_t octave, const Counts& counts) {
+        for (std::size_t step = 0; step < counts.size(); ++step) {
+            if (counts[step] != 0) {
+                const double start = __builtin_ldexp(1 + static_cast<double>(step) / steps, static_cast<int>(octave));
+                add(octave == 0 && step != 0 ? 0 : start, counts[step]);
+            }
+        }
     }
 
     const Buckets& buckets() const { return buckets_; }

@@ -1,6 +1,7 @@
 #include "opencl/journal.hpp"
 
 #include "os/steady_time.hpp"
+#include "os/this_process.hpp"
 
 #include <cstring>
 #include <unistd.h>
@@ -73,7 +74,7 @@ Journal::Journal(Mapping block, void (*make_room)()) : mapping_(std::move(block)
 }
 
 [[gnu::noinline]] Journal::Writer& Journal::new_writer() {
-    Writer& writer = *(Writer::own = new Writer{this, static_cast<std::uint32_t>(gettid())});
+    Writer& writer = *(Writer::own = new Writer{this, static_cast<std::uint32_t>(own_thread_id())});
     pthread_setspecific(thread_end_, &writer);
     {
         const std::lock_guard guard{mutex_};

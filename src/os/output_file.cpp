@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 namespace clgauge::detail {
@@ -115,7 +116,10 @@ void OutputFile::fill_spare(std::string_view front, std::string_view tail) {
 
 /// The two take turns, and each is only appended to.
 bool OutputFile::exchange() {
-    const bool is_done = renameat2(AT_FDCWD, spare_path_.c_str(), AT_FDCWD, path_.c_str(), RENAME_EXCHANGE) == 0;
+    // glibc has the function and RENAME_EXCHANGE only from version 2.28.
+    constexpr long rename_exchange = 2;
+    const bool is_done = syscall(SYS_renameat2, long{AT_FDCWD}, spare_path_.c_str(), long{AT_FDCWD}, path_.c_str(),
+                                 rename_exchange) == 0;
     if (is_done) {
         std::swap(shown_, spare_);
     }

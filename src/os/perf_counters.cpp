@@ -1,5 +1,7 @@
 #include "os/perf_counters.hpp"
 
+#include "os/this_process.hpp"
+
 #include <filesystem>
 #include <fmt/format.h>
 #include <fstream>
@@ -67,11 +69,11 @@ std::vector<int> own_threads() {
     std::vector<int> threads;
     std::error_code ignored;
     for (const auto& entry : std::filesystem::directory_iterator{"/proc/self/task", ignored}) {
-        if (const int thread = std::stoi(entry.path().filename()); thread != gettid()) {
+        if (const int thread = std::stoi(entry.path().filename()); thread != own_thread_id()) {
             threads.push_back(thread);
         }
     }
-    threads.push_back(gettid());
+    threads.push_back(own_thread_id());
     return threads;
 }
 

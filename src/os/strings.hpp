@@ -1,11 +1,14 @@
 // Pieces of text, as people type them and files hold them.
 #pragma once
 
+#include "os/real_number.hpp"
+
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <optional>
 #include <string_view>
+#include <type_traits>
 
 namespace clgauge::detail {
 
@@ -48,8 +51,13 @@ inline std::string_view trimmed(std::string_view text) {
 template <typename T>
 std::optional<T> whole_text_as(std::string_view text) {
     T value{};
-    const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    return error == std::errc{} && stop == text.data() + text.size() ? std::optional{value} : std::nullopt;
+    std::from_chars_result read{};
+    if constexpr (std::is_floating_point_v<T>) {
+        read = read_real(text, value);
+    } else {
+        read = std::from_chars(text.data(), text.data() + text.size(), value);
+    }
+    return read.ec == std::errc{} && read.ptr == text.data() + text.size() ? std::optional{value} : std::nullopt;
 }
 
 } // namespace clgauge::detail

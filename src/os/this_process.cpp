@@ -4,6 +4,7 @@
 #include <climits>
 #include <cstdio>
 #include <cstdlib>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 namespace clgauge::detail {
@@ -27,6 +28,10 @@ std::string own_executable() {
     std::array<char, PATH_MAX> path{};
     const ssize_t size = readlink("/proc/self/exe", path.data(), path.size());
     return {path.data(), size > 0 ? static_cast<std::size_t>(size) : 0};
+}
+
+int own_thread_id() {
+    return static_cast<int>(syscall(SYS_gettid)); // glibc has a function for it only from version 2.30.
 }
 
 std::optional<std::string> environment_variable(const char* name) {

@@ -9,6 +9,7 @@ namespace clgauge::detail {
 
 std::vector<std::string> own_command_line();
 std::string own_executable();
+int own_thread_id();
 std::optional<std::string> environment_variable(const char* name);
 
 } // namespace clgauge::detail

@@ -1,12 +1,12 @@
 #include "tune/restriction.hpp"
 
+#include "os/real_number.hpp"
 #include "results/text.hpp"
 #include "tune/expression.hpp"
 
 #include <clgauge/detail/spelling.hpp>
 #include <clgauge/error.hpp>
 
-#include <charconv>
 #include <cmath>
 #include <fmt/format.h>
 #include <map>
@@ -144,7 +144,7 @@ private:
     Term number() {
         const std::size_t start = at_;
         double value = 0;
-        const auto [stop, error] = std::from_chars(&text_[start], text_.data() + text_.size(), value);
+        const auto [stop, error] = read_real(std::string_view{text_}.substr(start), value);
         if (error != std::errc{} || is_in_word(*stop) || *stop == '.') {
             refuse(start, fmt::format("{} is no number. Write one as 16, 0.5 or 1e6, and a product with '*'", found()));
         }
@@ -211,7 +211,7 @@ private:
         double number = value.as<double>().value_or(0);
         if (value.is_float()) { // as it is shown, so that 0.1F equals a typed 0.1
             const std::string shown = value_text(value);
-            std::from_chars(shown.data(), shown.data() + shown.size(), number);
+            read_real(shown, number);
         }
         return {number};
     }

@@ -1,0 +1,17 @@
+#include "os/strings.hpp"
+#include "support/catch.hpp"
+
+#include <limits>
+
+TEST_CASE("a real number is read only if all of the text is one, in decimal and in range") {
+    using clgauge::detail::whole_text_as;
+    CHECK(whole_text_as<double>("-1.5e+3") == -1500);
+    CHECK(whole_text_as<double>(".1") == 0.1);
+    CHECK(whole_text_as<double>("5e-324") == std::numeric_limits<double>::denorm_min());
+    CHECK(whole_text_as<double>("inf") == std::numeric_limits<double>::infinity());
+    CHECK(whole_text_as<double>(std::string_view{"125", 2}) == 12);
+    for (const char* text : {"", "+1", " 1", "1 ", "0x10", "1,5", "1e", "-", "1e999", "1e-999"}) {
+        INFO(text);
+        CHECK_FALSE(whole_text_as<double>(text).has_value());
+    }
+}

@@ -27,8 +27,8 @@ def operators(tests, implementation):
 
 
 def needs_opencv():
-    if "without OpenCV" in call(*SUITE, "--image=none", code=2).stderr:
-        pytest.skip("the suite was built without OpenCV")
+    said = call(*SUITE, "--image=none", code=2).stderr
+    assert "without OpenCV" not in said, "install libopencv-imgcodecs-dev and build again, as ./dev test does"
 
 
 def test_every_operator_is_right_on_odd_and_tiny_images():

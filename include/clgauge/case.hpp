@@ -34,7 +34,7 @@ public:
 
     template <typename T>
     Case tune(std::string tunable, const std::vector<T>& list) const {
-        return tune(std::move(tunable), std::vector<Value>(list.begin(), list.end()));
+        return tune(std::move(tunable), detail::as_values(list));
     }
 
     /// Only points for which it holds are run. It is given the problem sizes too, and may be asked a million times.

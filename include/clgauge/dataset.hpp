@@ -74,6 +74,17 @@ std::vector<T> joined(std::vector<T> front, const std::vector<T>& back) {
     return front;
 }
 
+/// The cast is for libc++, whose `std::vector<bool>` gives a proxy even when it is const.
+template <typename T>
+std::vector<Value> as_values(const std::vector<T>& list) {
+    std::vector<Value> all;
+    all.reserve(list.size());
+    for (const auto& item : list) {
+        all.emplace_back(static_cast<const T&>(item));
+    }
+    return all;
+}
+
 inline const Dataset* invalid_one(const Dataset& a, const Dataset& b) {
     return !a.problem().empty() ? &a : !b.problem().empty() ? &b : nullptr;
 }
@@ -92,7 +103,7 @@ Dataset values(std::string name, const std::vector<Value>& list) {
 
 template <typename T>
 Dataset values(std::string name, const std::vector<T>& list) {
-    return values(std::move(name), std::vector<Value>(list.begin(), list.end()));
+    return values(std::move(name), detail::as_values(list));
 }
 
 /// `first`, `first + step` and so on, up to and including `last`.

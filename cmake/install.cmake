@@ -16,7 +16,17 @@ if(CLGAUGE_BUILD_TOOL)
 endif()
 install(EXPORT clgauge-targets NAMESPACE clgauge:: DESTINATION ${config_dir})
 
-configure_package_config_file(cmake/clgauge-config.cmake.in clgauge-config.cmake INSTALL_DESTINATION ${config_dir})
+# The public headers include OpenCL's, so fetched ones are installed too, where they hide no others.
+set(opencl_headers_dir ${CMAKE_INSTALL_INCLUDEDIR}/clgauge/khronos)
+set(installs_opencl_headers OFF)
+foreach(folder IN LISTS clgauge_fetched_opencl)
+    install(DIRECTORY ${folder}/CL DESTINATION ${opencl_headers_dir})
+    install(FILES ${folder}/LICENSE DESTINATION ${opencl_headers_dir} OPTIONAL) # Both have the same licence.
+    set(installs_opencl_headers ON)
+endforeach()
+
+configure_package_config_file(cmake/clgauge-config.cmake.in clgauge-config.cmake INSTALL_DESTINATION ${config_dir}
+                              PATH_VARS opencl_headers_dir)
 write_basic_package_version_file(clgauge-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/clgauge-config.cmake ${PROJECT_BINARY_DIR}/clgauge-config-version.cmake
               cmake/adapters.cmake cmake/discover_cases.cmake src/main/catch2_main.cpp src/main/gtest_main.cpp
@@ -27,6 +37,14 @@ file(RELATIVE_PATH pc_to_includes ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE
 set(pc_requires "")
 if(users_link_fmt)
     set(pc_requires fmt)
+endif()
+set(pc_cflags [[-I${includedir}]])
+if(installs_opencl_headers)
+    string(APPEND pc_cflags [[ -isystem ${includedir}/clgauge/khronos]])
+endif()
+set(pc_opencl -lOpenCL)
+if(OpenCL_LIBRARY MATCHES "/libOpenCL\\.so\\.1$")
+    set(pc_opencl -l:libOpenCL.so.1)
 endif()
 set(pc_export_hooks -Wl,--export-dynamic)
 if(CLGAUGE_LINKER_EXPORTS_BY_PATTERN)

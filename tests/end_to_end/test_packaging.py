@@ -4,6 +4,7 @@ A build of the library takes minutes, so each of the two here also stands for a 
 docs/installing.md lists them.
 """
 
+import json
 import os
 import re
 import shlex
@@ -133,6 +134,85 @@ def unpack_deb(package):
     return Path("first place/usr")
 
 
+def configure_clgauge(*definitions, **options):
+    quick = ("-DCLGAUGE_BUILD_EXAMPLES=OFF", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON")
+    return call("cmake", "-S", ROOT, "-B", "b", "-G", "Ninja", *quick, *definitions, **options)
+
+
+def compile_each_source(*flags):
+    """Returns what the compiler prints for each source of the build in b, but for those that the build would write."""
+
+    def compile_one(entry):
+        words = shlex.split(entry["command"])
+        return call(*words[: words.index("-o")], *flags, entry["file"], cwd=entry["directory"]).stdout
+
+    entries = [entry for entry in json.loads(Path("b/compile_commands.json").read_text()) if Path(entry["file"]).exists()]
+    assert len(entries) > 10
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        return "".join(pool.map(compile_one, entries))
+
+
+def local_downloads():
+    """Copies of the system's headers, laid out as their projects are, stand in for what would be fetched."""
+    folders = {"fmt": "include/fmt", "cli11": "include/CLI", "json": "include/nlohmann", "opencl_headers": "CL"}
+    for name, folder in folders.items():
+        shutil.copytree(Path("/usr/include", Path(folder).name), Path("fetched", name, folder))
+    Path("fetched/opencl_clhpp/include/CL").mkdir(parents=True)
+    shutil.move("fetched/opencl_headers/CL/opencl.hpp", "fetched/opencl_clhpp/include/CL")
+    return [f"-DFETCHCONTENT_SOURCE_DIR_CLGAUGE_{path.name.upper()}={path.resolve()}" for path in Path("fetched").iterdir()]
+
+
+def hidden(*packages):
+    return [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in packages]
+
+
+def test_a_missing_dependency_is_fetched_and_an_installed_one_is_preferred():
+    def homes_of_headers():
+        files = compile_each_source("-M").split()
+        headers = ("fmt/format.h", "CLI/App.hpp", "nlohmann/json.hpp", "CL/cl.h")
+        return {file.removesuffix(header) for header in headers for file in files if file.endswith(header)}
+
+    downloads = local_downloads()
+    said = configure_clgauge(*downloads, *hidden("fmt", "CLI11", "nlohmann_json", "OpenCL")).stdout
+    assert said.count("clgauge fetches") == 5
+    homes = ("fmt/include", "cli11/include", "json/include", "opencl_headers")
+    assert homes_of_headers() == {f"{Path('fetched', home).resolve()}/" for home in homes}
+
+    shutil.rmtree("b")
+    assert "clgauge fetches" not in configure_clgauge(*downloads).stdout
+    assert "/fetched/" not in Path("b/compile_commands.json").read_text()
+
+
+def test_the_library_and_the_tool_compile_with_libcxx():
+    configure_clgauge("-DCMAKE_CXX_COMPILER=clang++", "-DCMAKE_CXX_FLAGS=-stdlib=libc++", STRICT)
+    assert "libfmt" not in Path("b/build.ninja").read_text()  # which is built for libstdc++
+    compile_each_source("-fsyntax-only")
+    whole_api = ROOT / "tests" / "consumer" / "whole_api.cpp"  # It instantiates the public headers' templates.
+    call("clang++", "-stdlib=libc++", "-std=c++17", "-fsyntax-only", *WARNINGS, f"-I{ROOT}/include", whole_api)
+
+
+@pytest.mark.parametrize(
+    "flag, features, refusal",
+    [
+        ("-U__x86_64__ -U__aarch64__", "", "only on 64-bit Linux for x86-64 or AArch64"),
+        ("", "#undef __GLIBC__", "such as musl"),
+        ("", "#undef __GLIBC_MINOR__\n#define __GLIBC_MINOR__ 26", "glibc 2.27 or later"),
+        ("", "#undef __GLIBC_MINOR__\n#define __GLIBC_MINOR__ 27", None),
+    ],
+    ids=["processor", "musl", "2.26", "2.27"],
+)
+def test_configuring_stops_on_a_platform_where_the_hooks_would_not_work(flag, features, refusal):
+    Path("features.h").write_text(f"#include_next <features.h>\n{features}\n")
+    done = configure_clgauge(f"-DCMAKE_CXX_FLAGS={flag} -isystem {Path.cwd()}", code=1 if refusal else 0)
+    assert not refusal or refusal in " ".join(done.stderr.split())
+
+
+def test_the_fuzzer_configures():
+    call("cmake", "-S", ROOT / "tests" / "fuzz", "-B", "b", "-G", "Ninja", "-DCMAKE_CXX_COMPILER=clang++")
+    link = call("ninja", "-C", "b", "-t", "commands", "clgauge_fuzz").stdout.splitlines()[-1]
+    assert "-fsanitize=fuzzer " in link and "libclgauge.a" in link
+
+
 def test_each_public_header_compiles_alone():
     headers = [path for path in (ROOT / "include").rglob("*.hpp") if path.parent.name != "detail"]
     check = ("g++", "-std=c++17", "-fsyntax-only", *WARNINGS, f"-I{ROOT}/include", "-x", "c++", "-")
@@ -193,7 +273,7 @@ def test_fetch_content_with_clang_as_cpp20_shared_with_current_fmt_and_nothing_o
         f"-Dfmt_DIR={fmt}/cmake/fmt",
         "-DCLGAUGE_BUILD_EXAMPLES=ON",
         *(f"-D{name}=OFF" for name in absent),
-        *(f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("Catch2", "GTest")),
+        *hidden("Catch2", "GTest"),
         *UNOPTIMISED,
         STRICT,
     )
@@ -208,7 +288,7 @@ def test_fetch_content_with_clang_as_cpp20_shared_with_current_fmt_and_nothing_o
     assert "blur" in call(programs / "clgauge_examples", "--list-tests").stdout
 
 
-def test_aarch64_as_cpp20_under_qemu_and_not_as_root(monkeypatch):
+def test_aarch64_as_cpp20_with_fetched_headers_under_qemu_and_not_as_root(monkeypatch):
     driver = Path("libOpenCL.so.1").resolve()
     compiler = ("aarch64-linux-gnu-g++", "-std=c++17", f"-I{ROOT}/src")
     sources = [source for source in (ROOT / "tests" / "driver").glob("*.cpp") if source.name != "nvml.cpp"]
@@ -218,11 +298,17 @@ def test_aarch64_as_cpp20_under_qemu_and_not_as_root(monkeypatch):
 
     cross = ("--toolchain", ROOT / "cmake" / "aarch64-linux-gnu.cmake", f"-DOpenCL_LIBRARY={driver}")
     options = ("-DCMAKE_CXX_STANDARD=20", "-DCLGAUGE_HEADER_ONLY_FMT=ON", "-DCLGAUGE_BUILD_EXAMPLES=OFF", *UNOPTIMISED, STRICT)
-    call("cmake", "-S", ROOT, "-B", "arm", "-G", "Ninja", *cross, *options)
+    fetched = (*local_downloads(), *hidden("CLI11", "nlohmann_json", "OpenCL"))
+    call("cmake", "-S", ROOT, "-B", "arm", "-G", "Ninja", *cross, *options, *fetched)
     call("cmake", "--build", "arm")
     prefix = unpack_tarball(pack("arm", "TGZ")).resolve()
+    shutil.rmtree("fetched")
+    khronos = prefix / "include" / "clgauge" / "khronos"
+    for header in khronos.glob("CL/*"):  # The consumer shows the warnings of imported headers, and these are not ours.
+        header.write_bytes(b"#pragma GCC system_header\n" + header.read_bytes())
     configure_consumer("-DWAY=find_package", f"-DCMAKE_PREFIX_PATH={prefix}", "-DCMAKE_CXX_STANDARD=20", *cross)
     call("cmake", "--build", "b", "--target", "whole_api")
+    assert f"{khronos}/CL/opencl.hpp" in call("ninja", "-C", "b", "-t", "deps").stdout
 
     with tempfile.TemporaryDirectory() as board:  # pytest's folders are closed to other users
         shutil.copytree(prefix, f"{board}/clgauge")

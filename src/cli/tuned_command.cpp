@@ -118,20 +118,9 @@ Evaluation TunedCommand::evaluate(const Coordinates& point, const Patience& pati
     for (const InstrumentChoice& choice : choose_instruments(options_)) {
         instruments.push_back(choice.entry.name);
     }
-    const Settings& settings = options_.settings;
-    std::vector<std::string> command{own_executable(),
-                                     "run",
-                                     "--log-format=none",
-                                     "--log-level=error",
-                                     "--sysfs=" + settings.sysfs,
-                                     fmt::format("--instruments={}", fmt::join(instruments, ","))};
-    if (!settings.rails.empty()) {
-        command.push_back(fmt::format("--rails={}", fmt::join(settings.rails, ",")));
-    }
-    for (const std::string& rail : settings.rail_files) {
-        command.push_back("--rail-file=" + rail);
-    }
-    command.emplace_back("--");
+    std::vector<std::string> command = joined({own_executable(), "run"}, options_.run_flags);
+    command.insert(command.end(), {"--log-format=none", "--log-level=error",
+                                   fmt::format("--instruments={}", fmt::join(instruments, ",")), "--"});
     const Nanoseconds timeout = options_.timeout.value_or(patience.timeout);
     const CapturedRun run = runs_.run(joined(command, command_at(point)), {}, timeout);
 

@@ -20,9 +20,11 @@ constexpr auto report = static_cast<unsigned>(Front::report);
 constexpr auto merge = static_cast<unsigned>(Front::merge);
 constexpr auto session = static_cast<unsigned>(Front::session);
 constexpr unsigned measuring = cases | tests | run | session;
+constexpr unsigned any_measuring = measuring | ab | tune; // these two hand such flags on to what they start
 constexpr unsigned repeating = cases | tests | ab;
 constexpr unsigned judging = ab | compare;
 constexpr unsigned with_results = measuring | report | merge | tune;
+constexpr bool repeats = true;
 constexpr std::uint64_t most_calls = 1'000'000'000;
 
 using Text = const std::string&;
@@ -79,18 +81,18 @@ std::vector<Flag> all_flags() {
     return {
         {"Choose", "--filter", "REGEX", "Only the cases whose names hold a match", cases | judging,
          [](Options& o, Text v) { o.choose.filter = Pattern{v}; }},
-        {"Choose", "--case", "NAME", "Run this case, or one row of it; may be repeated", cases,
-         [](Options& o, Text v) { o.choose.cases.push_back(v); }},
+        {"Choose", "--case", "NAME", "Run this case, or one row of it", cases,
+         [](Options& o, Text v) { o.choose.cases.push_back(v); }, repeats},
         {"Choose", "--filter-id", "IDS", "Run these ids of --list-tests, such as 1,4,7,...,9", cases,
          [](Options& o, Text v) { o.choose.ids = parse_ids(v); }},
         {"Choose", "--mode", "MODE", "precommit (default), nightly or all", cases,
          [](Options& o, Text v) {
              o.choose.mode = static_cast<Mode>(parse_choice(v, {"precommit", "nightly", "all"}));
          }},
-        {"Choose", "--set", "NAME=VALUES", "Replace a parameter's values, as in size=640,1280; may be repeated", cases,
-         [](Options& o, Text v) { o.choose.overrides.push_back(parse_override(v)); }},
+        {"Choose", "--set", "NAME=VALUES", "Replace a parameter's values, as in size=640,1280", cases,
+         [](Options& o, Text v) { o.choose.overrides.push_back(parse_override(v)); }, repeats},
         {"Choose", "--set", "NAME=VALUES", "A parameter and its values, as in tile=8,16; {tile} in an argument stands for it", tune,
-         [](Options& o, Text v) { o.choose.overrides.push_back(parse_override(v)); }},
+         [](Options& o, Text v) { o.choose.overrides.push_back(parse_override(v)); }, repeats},
         {"Choose", "--shard", "I/N|auto", "Run every Nth case from the Ith on; auto reads MPI's or Slurm's rank", cases,
          [](Options& o, Text v) { o.choose.shard = parse_shard(v); }},
         {"Choose", "--device", "INDEX|NAME", "The device of clgauge::opencl (default: a GPU if there is one)",
@@ -104,7 +106,7 @@ std::vector<Flag> all_flags() {
         {"Measure", "--calibrate", nullptr, "Measure what launches and events cost on each, and keep that", devices,
          [](Options& o, Text) { o.calibrates = true; }},
 
-        {"Measure", "--instruments", "NAMES", "What to measure with, or all, or none", measuring | ab | tune,
+        {"Measure", "--instruments", "NAMES", "What to measure with, or all, or none", any_measuring,
          [](Options& o, Text v) { o.instruments = split_list(filled(v)), o.names_instruments = true; }},
         {"Measure", "--each-test", nullptr, "Measure each test once, as it stands", tests | ab,
          [](Options& o, Text) { o.each_test = true; }},
@@ -120,9 +122,9 @@ std::vector<Flag> all_flags() {
          [](Options& o, Text) { o.settings.cold = true; }},
         {"Measure", "--warnings", "on|off", "Look for reasons to doubt the numbers (default on)", cases | tests,
          [](Options& o, Text v) { o.warns = parse_choice(v, {"off", "on"}) == 1; }},
-        {"Measure", "--sample", "N", "Time about one launch in N; totals become estimates", measuring | ab,
+        {"Measure", "--sample", "N", "Time about one launch in N; totals become estimates", any_measuring,
          [](Options& o, Text v) { o.settings.sample = static_cast<std::uint32_t>(parse_count(v, 1, 1'000'000)); }},
-        {"Measure", "--seed", "N", "For test.seed(), --sample and a search (default 0)", measuring | ab | tune,
+        {"Measure", "--seed", "N", "For test.seed(), --sample and a search (default 0)", any_measuring,
          [](Options& o, Text v) { o.settings.seed = parse_count(v, 0, UINT64_MAX); }},
         {"Measure", "--delay", "TIME", "Rest between cases, to cool", cases | tests,
          [](Options& o, Text v) { o.delay = parse_duration(v); }},
@@ -132,25 +134,25 @@ std::vector<Flag> all_flags() {
          [](Options& o, Text) { o.stop_on_error = true; }},
         {"Measure", "--in-process", nullptr, "Start no worker process, for debuggers", cases | tests,
          [](Options& o, Text) { o.in_process = true; }},
-        {"Measure", "--skip", "TIME", "Begin to measure this long after the start", run,
+        {"Measure", "--skip", "TIME", "Begin to measure this long after the start", run | ab | tune,
          [](Options& o, Text v) { o.skip = parse_duration(v); }},
-        {"Measure", "--duration", "TIME", "Measure this long and report; the program goes on", run,
+        {"Measure", "--duration", "TIME", "Measure this long and report; the program goes on", run | ab | tune,
          [](Options& o, Text v) { o.duration = positive_duration(v); }},
         {"Measure", "--report-every", "TIME", "Also report what there is so far, this often", run,
          [](Options& o, Text v) { o.report_every = positive_duration(v); }},
 
-        {"Frames", "--deadline", "TIME", "Count the frames whose latency is longer", measuring | ab,
+        {"Frames", "--deadline", "TIME", "Count the frames whose latency is longer", any_measuring,
          [](Options& o, Text v) { o.settings.deadline = parse_duration(v); }},
-        {"Frames", "--frame-kernel", "NAME[:N]", "Each launch of this kernel begins a frame, or every Nth does", measuring | ab,
+        {"Frames", "--frame-kernel", "NAME[:N]", "Each launch of this kernel begins a frame, or every Nth does", any_measuring,
          [](Options& o, Text v) { o.settings.frame_kernel = frame_marker(v); }},
-        {"Frames", "--last-stage", "NAME", "A frame without this region is lost (default: learned)", measuring | ab,
+        {"Frames", "--last-stage", "NAME", "A frame without this region is lost (default: learned)", any_measuring,
          [](Options& o, Text v) { o.settings.last_stage = filled(v); }},
 
-        {"Power", "--rails", "NAMES", "Read only these rails, or those of these sources", measuring | rails | ab | tune,
+        {"Power", "--rails", "NAMES", "Read only these rails, or those of these sources", any_measuring | rails,
          [](Options& o, Text v) { o.settings.rails = split_list(filled(v)); }},
-        {"Power", "--rail-file", "NAME:UNIT:PATH", "Add a meter whose reading is in a file; may be repeated",
-         measuring | rails | tune, [](Options& o, Text v) { parse_rail_file(v), o.settings.rail_files.push_back(v); }},
-        {"Power", "--sysfs", "FOLDER", "Stands for /sys", measuring | rails | ab | tune,
+        {"Power", "--rail-file", "NAME:UNIT:PATH", "Add a meter whose reading is in a file",
+         any_measuring | rails, [](Options& o, Text v) { parse_rail_file(v), o.settings.rail_files.push_back(v); }, repeats},
+        {"Power", "--sysfs", "FOLDER", "Stands for /sys", any_measuring | rails,
          [](Options& o, Text v) { o.settings.sysfs = filled(v); }},
         {"Power", "--power-time", "TIME", "Repeat a body this long for its energy (default 0.9s)", repeating,
          [](Options& o, Text v) { o.settings.power_time = positive_duration(v); }},
@@ -159,7 +161,7 @@ std::vector<Flag> all_flags() {
          [](Options& o, Text) { o.tune.searches = true; }},
         {"Tune", "--budget", "N|TIME", "Evaluations (default 100), or a time such as 30s, for each search", cases | tune,
          add_budget},
-        {"Tune", "--objective", "WHAT", "Make this least: kernel (default, if one runs), wall, energy or a key", cases | tune,
+        {"Tune", "--objective", "WHAT", "What to improve: kernel (default, if one runs), wall, energy or a key", cases | tune,
          [](Options& o, Text v) { o.tune.objective = filled(v); }},
         {"Tune", "--strategy", "NAME", "model (default), random or exhaustive", cases | tune, [](Options& o, Text v) {
              o.tune.strategy = static_cast<Strategy>(parse_choice(v, {strategy_names.begin(), strategy_names.end()}));
@@ -168,8 +170,8 @@ std::vector<Flag> all_flags() {
          [](Options& o, Text v) { o.tune.presets = filled(v); }},
         {"Tune", "--tune-log", "FILE", "Keeps every trial, so that a search resumes", cases | tune,
          [](Options& o, Text v) { o.tune.log = filled(v); }},
-        {"Tune", "--where", "CONDITION", "Try only points where it holds, as in 'x * y <= 256'; may be repeated", tune,
-         [](Options& o, Text v) { o.tune.restrictions.push_back(filled(v)); }},
+        {"Tune", "--where", "CONDITION", "Try only points where it holds, as in 'x * y <= 256'", tune,
+         [](Options& o, Text v) { o.tune.restrictions.push_back(filled(v)); }, repeats},
         {"Tune", "--replay", "FILE", "Search a recorded space, a CSV, and run nothing", tune,
          [](Options& o, Text v) { o.tune.replay = filled(v); }},
         {"Tune", "--decimal", "point|comma", "The decimal mark of that file, where it cannot be told", tune,

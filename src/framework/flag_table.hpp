@@ -5,7 +5,7 @@
 
 namespace clgauge::detail {
 
-/// The kinds of program that read flags.
+/// The kinds of program that read flags. Those from `run` on also take a command, and those from `compare` on files.
 enum class Front : unsigned {
     cases = 1,
     tests = 2,
@@ -27,6 +27,7 @@ struct Flag {
     const char* help;
     unsigned fronts;
     void (*apply)(Options& options, const std::string& value);
+    bool repeats = false; ///< each value counts, not only the last
 };
 
 std::vector<Flag> flags_of(Front front);

@@ -40,7 +40,7 @@ Arguments own_arguments(Front front, const std::vector<Flag>& flags, const Argum
         } else if (front >= Front::compare && (*word == "-" || !starts_with(*word, "-"))) {
             options.rest.push_back(*word == "-" ? "/dev/stdin" : *word);
         } else if (front >= Front::run && (*word == "--" || !starts_with(*word, "-"))) {
-            options.rest.assign(word + (*word == "--" ? 1 : 0), arguments.end());
+            options.rest.insert(options.rest.end(), word + (*word == "--" ? 1 : 0), arguments.end());
             break;
         } else if (flag == flags.end()) {
             throw Error{unknown_flag(front, *word)};
@@ -57,14 +57,22 @@ Arguments own_arguments(Front front, const std::vector<Flag>& flags, const Argum
     return own;
 }
 
-void declare(CLI::App& app, const Flag& flag, Options& options) {
+void keep_for_children(const Flag& flag, const std::string& value, Options& options) {
+    if (std::string_view{flag.group} == "Write" || std::string_view{flag.group} == "Judge" || flag.name == "--filter") {
+        return;
+    }
+    std::string& passed = options.passed_on[variable_of(flag)];
+    passed = flag.repeats && !passed.empty() ? passed + "\n" + value : value;
+    if ((flag.fronts & static_cast<unsigned>(Front::run)) != 0) {
+        options.run_flags.push_back(flag.name + "=" + value);
+    }
+}
+
+void declare(CLI::App& app, const Flag& flag, bool is_given, Options& options) {
     const auto apply = [&flag, &options](const std::string& value) {
         try {
             flag.apply(options, value);
-            if (std::string_view{flag.group} != "Write" && std::string_view{flag.group} != "Judge" &&
-                flag.name != "--filter") {
-                options.passed_on[variable_of(flag)] = flag.value != nullptr ? value : "1";
-            }
+            keep_for_children(flag, flag.value != nullptr ? value : "1", options);
         } catch (const Error& error) {
             const std::string_view cause = error.what();
             throw Error{fmt::format("{}: {}{}", flag.name, cause, cause.back() == '?' ? "" : ".")};
@@ -79,8 +87,12 @@ void declare(CLI::App& app, const Flag& flag, Options& options) {
             std::for_each(values.begin(), values.end(), apply);
             return true;
         };
-        option = app.add_option(flag.name, CLI::callback_t{apply_each}, flag.help)
+        option = app.add_option(flag.name, CLI::callback_t{apply_each},
+                                std::string{flag.help} + (flag.repeats ? "; may be repeated" : ""))
                      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+    }
+    if (flag.repeats && !is_given) {
+        option->delimiter('\n'); // its variable holds a value on each line
     }
     option->group(flag.group)->option_text(flag.value != nullptr ? flag.value : " ");
     if (!starts_with(flag.name, "--list")) {
@@ -177,10 +189,10 @@ Options parse_flags(Front front, const Arguments& arguments) {
     CLI::App app{description, program_name(arguments)};
     app.get_formatter()->column_width(30);
     app.footer(fmt::format("CLGAUGE_JSON_FILE stands for --json-file, and so on.\n\nExamples:\n{}", examples));
-    for (const Flag& flag : flags) {
-        declare(app, flag, options);
-    }
     Arguments own = own_arguments(front, flags, arguments, options);
+    for (const Flag& flag : flags) {
+        declare(app, flag, std::find(own.begin(), own.end(), flag.name) != own.end(), options);
+    }
     std::reverse(own.begin(), own.end()); // as CLI11 takes them
     try {
         app.parse(own);

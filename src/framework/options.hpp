@@ -63,6 +63,7 @@ struct Options {
     std::optional<Nanoseconds> budget;
     std::optional<std::size_t> pairs;
     std::map<std::string, std::string> passed_on; ///< the flags that `ab` hands to its commands, as variables
+    std::vector<std::string> run_flags;           ///< those that `tune` hands to the `clgauge run` of each trial
 
     TuneOptions tune;
 

@@ -71,6 +71,30 @@ TEST_CASE("what is not ours is left for the test framework or the program") {
     CHECK(parse_flags(Front::run, {"r", "--sample=2", "--", "p", "--sample=3", "--help"}).rest ==
           Words{"p", "--sample=3", "--help"});
     CHECK(parse_flags(Front::run, {"r", "--skip", "1.5", "p", "--"}).rest == Words{"p", "--"});
+    CHECK(parse_flags(Front::compare, {"c", "a", "--gate=x", "--", "-b"}).rest == Words{"a", "-b"});
+}
+
+TEST_CASE("a flag wins over its variable, and a switch can be turned off") {
+    setenv("CLGAUGE_COLD", "true", 1);
+    setenv("CLGAUGE_RAIL_FILE", "a:W:a\nb:W:b", 1);
+    const Settings from_variables = parse_flags(Front::cases, {"c"}).settings;
+    const Settings from_flags = parse_flags(Front::cases, {"c", "--cold=0", "--rail-file=c:W:c"}).settings;
+    unsetenv("CLGAUGE_COLD");
+    unsetenv("CLGAUGE_RAIL_FILE");
+    CHECK(from_variables.cold);
+    CHECK(from_variables.rail_files == Words{"a:W:a", "b:W:b"});
+    CHECK(!from_flags.cold);
+    CHECK(from_flags.rail_files == Words{"c:W:c"});
+}
+
+TEST_CASE("ab and tune take each flag that tells run how to measure") {
+    const Front front = GENERATE(Front::ab, Front::tune);
+    for (const Flag& flag : flags_of(Front::run)) {
+        INFO(flag.name);
+        const bool is_of_output =
+            flag.group == std::string{"Write"} || flag.name == "--report-every" || flag.name == "--list-instruments";
+        CHECK((is_of_output || (flag.fronts & static_cast<unsigned>(front)) != 0));
+    }
 }
 
 TEST_CASE("times take units") {

@@ -79,9 +79,10 @@ void FrameTotals::add_keys(MeasurementsMap& map, const std::vector<std::string>&
     }
     map.add("latency", std::move(latency));
     if (steps_ns != 0) {
-        map.add("[rate]",
-                described({static_cast<double>(steps) * 1e9 / static_cast<double>(steps_ns), "frames/s", Kind::level},
-                          Subject::frame_rate));
+        const double per_second = static_cast<double>(steps) * 1e9 / static_cast<double>(steps_ns);
+        Measurement rate = described({per_second, "frames/s", Kind::level}, Subject::frame_rate);
+        rate.details().more_is_better = true;
+        map.add("[rate]", std::move(rate));
     }
     std::multimap<double, std::size_t> by_offset;
     for (std::size_t i = 0; i < stages.size(); ++i) {

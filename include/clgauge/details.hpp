@@ -32,11 +32,14 @@ enum class Subject {
     frames_missed,
     frame_energy,
     overhead, ///< what measuring added to the wall time of the calls that it watched
-    energy,   ///< of a rail, as are all that follow
+    energy,   ///< of a rail, as are the next four
     power,
     idle_power,
     energy_above_idle,
     work_per_energy,
+    cpu_time, ///< of all threads
+    allocated_memory,
+    peak_memory,
 };
 
 /// Single commands under a total of one iteration, in ns. The first is kept apart, as it often pays for set-up.
@@ -76,8 +79,9 @@ struct Details {
     std::optional<std::uint32_t> order;    ///< of a stage in its pipeline
     std::optional<std::uint64_t> deadline; ///< of frames, in ns
     Series series;
-    bool estimated = false; ///< scaled up or modelled
-    bool partial = false;   ///< a total that lacks something
+    bool estimated = false;      ///< scaled up or modelled
+    bool partial = false;        ///< a total that lacks something
+    bool more_is_better = false; ///< as for a rate; comparisons and searches go by it
 };
 
 } // namespace clgauge

@@ -8,7 +8,7 @@
 
 namespace clgauge::detail {
 
-/// For energy and memory too, where slower means more.
+/// Slower means worse, whatever is measured: more energy, more memory, or a lower rate.
 enum class Verdict { slower, faster, inconclusive, same };
 inline constexpr std::array verdict_names{"slower", "faster", "inconclusive", "same"};
 
@@ -23,7 +23,8 @@ struct Judgement {
     std::optional<Interval> interval; ///< 95%
     std::optional<double> p;          ///< after correction
     Verdict verdict = Verdict::inconclusive;
-    std::string reason;      ///< why it cannot be judged
+    std::string reason; ///< why it cannot be judged
+    bool more_is_better = false;
     bool is_settled = false; ///< more runs would tell nothing new
 };
 

@@ -19,6 +19,9 @@ std::string comparison_json(const Comparison& comparison) {
                                                {"old", to_json(judgement.before)},
                                                {"new", to_json(judgement.after)},
                                                {"verdict", name_of(judgement.verdict)}});
+            if (judgement.more_is_better) {
+                key["more_is_better"] = true;
+            }
             set_known(key, "ratio", judgement.ratio);
             if (judgement.interval) {
                 key["interval"] = {judgement.interval->low, judgement.interval->high};
@@ -65,7 +68,7 @@ Comparison comparison_of(const Document& document) {
                      key.at("old").get<double>(), key.at("new").get<double>(), known<double>(key, "ratio"),
                      interval ? std::optional{Interval{interval->first, interval->second}} : std::nullopt,
                      known<double>(key, "p"), enumerator<Verdict>(verdict_names, key.value("verdict", "")),
-                     key.value("reason", "")});
+                     key.value("reason", ""), key.value("more_is_better", false)});
             }
         }
         for (const StoredJson& alone : member(json, "unmatched")) {

@@ -27,6 +27,7 @@ Cells cells_of(const Comparison& comparison, const CaseComparison& compared, con
             comparison.is_paired ? count_text(compared.new_runs)
                                  : fmt::format("{} + {}", compared.old_runs, compared.new_runs),
             verdict_names[static_cast<std::size_t>(judgement.verdict)] +
+                std::string{judgement.more_is_better ? " (more is better)" : ""} +
                 (judgement.reason.empty() ? "" : ": " + printable(judgement.reason))};
 }
 

@@ -1,18 +1,22 @@
 #include "compare/evidence.hpp"
 
-#include "os/strings.hpp"
-
 #include <fmt/format.h>
 
 namespace clgauge::detail {
 namespace {
 
-/// What is judged without --gate.
-const std::map<std::string, std::string> totals{
-    {"Wall clock/Wall clock time", "wall clock"}, {"CPU clock/CPU time", "CPU time"},
-    {"OpenCLTimer/[kernels]", "kernels"},         {"OpenCLTimer/[transfers]", "transfers"},
-    {"Power/[total] energy", "energy"},           {"OpenCLMemoryUsage/peak", "peak memory"},
-    {"OpenCLMemoryUsage/allocated", "allocated"}, {"Frame/latency", "frame latency"}};
+/// Names the totals, which are judged without --gate. Returns null for any other measurement.
+const char* label_of_total(const Details& details) {
+    static const std::map<Subject, const char*> labels{
+        {Subject::wall_time, "wall clock"},       {Subject::cpu_time, "CPU time"},
+        {Subject::all_kernels, "kernels"},        {Subject::all_transfers, "transfers"},
+        {Subject::peak_memory, "peak memory"},    {Subject::allocated_memory, "allocated"},
+        {Subject::frame_latency, "frame latency"}};
+    const auto found = labels.find(details.subject);
+    return is_total_energy(details)                           ? "energy"
+           : found != labels.end() && details.variant.empty() ? found->second
+                                                              : nullptr;
+}
 
 bool is_one_command(const Details& details) {
     return (details.subject == Subject::kernel || details.subject == Subject::transfer) && details.variant.empty();
@@ -65,27 +69,27 @@ void Evidence::add(Side side, const TestResult& test) {
     }
     for (const auto& [key, measurement] : test.measurements) {
         const Details& details = measurement.details();
+        const char* const total = label_of_total(details);
         const auto [gated, is_new] = gated_.try_emplace(key);
         if (is_new) {
             gated->second =
-                measurement.kind() != Measurement::Kind::stamp && (gate_ ? gate_->is_in(key) : totals.count(key) != 0);
+                measurement.kind() != Measurement::Kind::stamp && (gate_ ? gate_->is_in(key) : total != nullptr);
         }
         if (!gated->second && !is_one_command(details) && details.subject != Subject::all_kernels) {
             continue;
         }
-        const std::string label = totals.count(key) != 0             ? totals.at(key)
-                                  : starts_with(key, "OpenCLTimer/") ? key.substr(key.find('/') + 1)
-                                                                     : key;
-        const bool is_part = !details.variant.empty() && details.subject != Subject::work_per_energy;
-        KeyEvidence& evidence = entry->keys
-                                    .try_emplace(key, KeyEvidence{label,
-                                                                  measurement.unit(),
-                                                                  is_part ? Subject::other : details.subject,
-                                                                  gated->second,
-                                                                  false,
-                                                                  {},
-                                                                  {}})
-                                    .first->second;
+        const auto [place, is_first] = entry->keys.try_emplace(key);
+        KeyEvidence& evidence = place->second;
+        if (is_first) {
+            evidence.label = total != nullptr                   ? total
+                             : is_command_time(details.subject) ? key.substr(key.find('/') + 1)
+                                                                : key;
+            evidence.unit = measurement.unit();
+            evidence.subject = details.variant.empty() ? details.subject : Subject::other;
+            evidence.is_gated = gated->second;
+        }
+        // The other side may have been built before its instrument said so.
+        evidence.more_is_better = evidence.more_is_better || details.more_is_better;
         evidence.has_other_unit = evidence.has_other_unit || evidence.unit != measurement.unit();
         const auto per_call = [&](std::optional<std::uint64_t> count) {
             return count ? std::optional{test.per_call(*count)} : std::nullopt;

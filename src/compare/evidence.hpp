@@ -22,6 +22,7 @@ struct KeyEvidence {
     std::string label;
     std::string unit;
     Subject subject = Subject::other;
+    bool more_is_better = false;
     bool is_gated = false;
     bool has_other_unit = false;
     std::set<bool> batched = {};

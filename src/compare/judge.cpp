@@ -30,7 +30,6 @@ struct RankTest {
     double p = 1;
     double least_p = 1;
     bool differs = false;
-    bool more_is_better = false;
 };
 
 RankTest trial_of(const KeyEvidence& key, const Criteria& criteria) {
@@ -51,7 +50,6 @@ RankTest trial_of(const KeyEvidence& key, const Criteria& criteria) {
     const Reals after = medians_of(key, new_side);
     trial.shift = median_of(shifts);
     trial.differs = std::any_of(shifts.begin(), shifts.end(), [](double shift) { return shift != 0; });
-    trial.more_is_better = key.subject == Subject::work_per_energy;
     if (criteria.is_paired) {
         trial.p = sign_test(shifts);
         trial.least_p = least_p(shifts.size(), shifts.size(), criteria);
@@ -80,7 +78,7 @@ void give_verdict(Judgement& judgement, const RankTest& trial, double p, double 
     const Interval interval = trial.interval.value_or(Interval{-HUGE_VAL, HUGE_VAL});
     judgement.p = p;
     if (p <= alpha && std::fabs(trial.shift) > limit) {
-        judgement.verdict = (trial.shift > 0) != trial.more_is_better ? Verdict::slower : Verdict::faster;
+        judgement.verdict = (trial.shift > 0) != judgement.more_is_better ? Verdict::slower : Verdict::faster;
         judgement.is_settled = interval.low > limit || interval.high < -limit;
     } else if (interval.low >= -limit && interval.high <= limit) {
         judgement.verdict = Verdict::same;
@@ -150,7 +148,8 @@ CaseComparison figures_of(const CaseEvidence& evidence, const Criteria& criteria
                             {},
                             {},
                             Verdict::inconclusive,
-                            obstacle_to(key)};
+                            obstacle_to(key),
+                            key.more_is_better};
         judgement.is_settled = !judgement.reason.empty();
         if (judgement.reason.empty() && judgement.before == 0 && judgement.after == 0) {
             continue; // such as the transfers of a case that has none

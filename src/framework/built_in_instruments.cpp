@@ -64,7 +64,7 @@ Replay from_regions(const char* id, MeasurementsMap Recording::*keys) {
 
 template <typename Clock>
 std::unique_ptr<Instrument> cpu_clock(Clock clock) {
-    return std::make_unique<WallClock<Clock>>(clock, "CPU clock", Reading::duration, "CPU time");
+    return std::make_unique<WallClock<Clock>>(clock, "CPU clock", Reading::duration, "CPU time", Subject::cpu_time);
 }
 
 std::unique_ptr<Instrument> replayed_cpu_clock(const Recording& recording) {

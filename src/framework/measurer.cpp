@@ -109,8 +109,7 @@ void Measurer::read(TestResult& result, const Profiler& profiler) const {
     result.time_units = time_units_;
     result.devices = take_used_devices();
     const Measurement* const frames = result.total_of(Subject::frame_latency);
-    if (const Measurement* const energy = result.measurements.find("Power/[total] energy");
-        energy != nullptr && frames != nullptr) {
+    if (const Measurement* const energy = result.total_energy(); energy != nullptr && frames != nullptr) {
         result.measurements.add("Frame/[energy]", as_frame_energy(*energy, result.per_call(frames->count())));
     }
     if (const std::optional<std::string> problem = hook_problem()) {

@@ -17,6 +17,7 @@ void add_work_per_energy(TestResult& result) {
             Measurement rate{static_cast<double>(*result.items) / energy.mean(), "items/J", Measurement::Kind::level};
             rate.details() = energy.details();
             rate.details().subject = Subject::work_per_energy;
+            rate.details().more_is_better = true;
             rate.details().margin = energy.details().margin.value_or(0) / energy.mean() * rate.mean();
             rates.add(key.substr(0, key.find('/') + 1) + energy.details().name + " items per joule", std::move(rate));
         }

@@ -37,15 +37,15 @@ std::vector<std::string> gbench_rows(const TestResult& test) {
     }
     const Measurement* const kernels = if_usable(test.total_of(Subject::all_kernels));
     const Measurement* const wall = if_usable(test.total_of(Subject::wall_time));
-    const Measurement* const cpu = if_usable(test.measurements.find("CPU clock/CPU time"));
+    const Measurement* const cpu = if_usable(test.total_of(Subject::cpu_time));
     const auto name_of = [&](const Measurement* time) {
         return time == kernels ? "kernels" : time == wall ? "wall clock" : "CPU time";
     };
     std::vector<std::string> rows;
     // Kernels that were not all timed have no stand-in: a series must not change its meaning.
     const Measurement* const timed = test.total_of(Subject::all_kernels);
-    const bool lacks_kernels = timed != nullptr ? timed->details().partial
-                                                : test.measurements.unmeasured().count("OpenCLTimer/[kernels]") != 0;
+    const bool lacks_kernels =
+        timed != nullptr ? timed->details().partial : test.measurements.unmeasured().count(all_kernels_key) != 0;
     if (const Measurement* const real = kernels != nullptr ? kernels
                                         : wall != nullptr  ? wall
                                                            : cpu;
@@ -66,7 +66,7 @@ std::vector<std::string> gbench_rows(const TestResult& test) {
         rows.push_back("\n    " + dump(row));
     }
     // Dashboards track only times, so a joule is passed off as a second.
-    if (const Measurement* const energy = if_usable(test.measurements.find("Power/[total] energy"))) {
+    if (const Measurement* const energy = if_usable(test.total_energy())) {
         const double nanojoules = energy->mean() * 1e9;
         rows.push_back("\n    " + dump(row_of(test.name + "/energy_nJ", test, nanojoules, nanojoules, "energy in nJ")));
     }

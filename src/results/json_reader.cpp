@@ -41,11 +41,23 @@ Samples samples_of(const StoredJson& json) {
     return samples;
 }
 
+/// Earlier releases gave three totals no subject, and did not say that more of a rate is better.
+void complete_meaning(const std::string& key, Details& details) {
+    static const std::map<std::string, Subject> subjects{{"CPU clock/CPU time", Subject::cpu_time},
+                                                         {"OpenCLMemoryUsage/allocated", Subject::allocated_memory},
+                                                         {"OpenCLMemoryUsage/peak", Subject::peak_memory}};
+    if (const auto found = subjects.find(key); found != subjects.end()) {
+        details.subject = found->second;
+    }
+    details.more_is_better |= details.subject == Subject::frame_rate || details.subject == Subject::work_per_energy;
+}
+
 Measurement measurement_of(const StoredJson& json) {
     Measurement measurement{samples_of(json), json.at("unit").get<std::string>(),
                             enumerator<Measurement::Kind>(kind_names, json.value("kind", "total"))};
     Details& details = measurement.details();
     details.subject = enumerator<Subject>(subject_names, json.value("subject", "other"), Subject::other);
+    details.more_is_better = json.value("more_is_better", false);
     details.name = json.value("name", "");
     details.region = json.value("region", "");
     details.variant = json.value("variant", "");
@@ -149,6 +161,7 @@ TestResult test_of(const StoredJson& json) {
     }
     for (const auto& entry : member(json, "measurements").items()) {
         Measurement measurement = measurement_of(entry.value());
+        complete_meaning(entry.key(), measurement.details());
         measurement.details().series = member(member(json, "series"), entry.key().c_str()).value("points", Series{});
         test.measurements.add(entry.key(), std::move(measurement));
     }

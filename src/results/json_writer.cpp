@@ -11,6 +11,9 @@ void add_details(Json& json, const Details& details) {
     if (details.subject != Subject::other) {
         json["subject"] = subject_names[static_cast<std::size_t>(details.subject)];
     }
+    if (details.more_is_better) {
+        json["more_is_better"] = true;
+    }
     set_known(json, "name", details.name);
     set_known(json, "region", details.region);
     set_known(json, "variant", details.variant);

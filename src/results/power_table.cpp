@@ -56,8 +56,9 @@ std::vector<std::string> cells_of(const std::string& label, const Figures& figur
 std::vector<std::string> power_lines(const TestResult& test, bool colour) {
     std::map<std::string, Figures> rails;
     for (const auto& [key, measurement] : test.measurements) {
-        if (measurement.details().subject >= Subject::energy) {
-            rails[measurement.details().name][measurement.details().subject] = &measurement;
+        if (const Details& details = measurement.details();
+            details.subject >= Subject::energy && details.subject <= Subject::work_per_energy) {
+            rails[details.name][details.subject] = &measurement;
         }
     }
     constexpr auto left = Grid::Align::left;

@@ -75,6 +75,18 @@ struct Standing {
     std::optional<double> kernel_ns = {};
 };
 
+/// What is unmeasured has no `Details`, so this one is looked up by its key.
+inline constexpr const char* all_kernels_key = "OpenCLTimer/[kernels]";
+
+inline bool is_command_time(Subject subject) {
+    return subject >= Subject::all_kernels && subject <= Subject::launch;
+}
+
+/// No rail may have the total's name.
+inline bool is_total_energy(const Details& details) {
+    return details.subject == Subject::energy && details.name == "[total]";
+}
+
 struct TestResult {
     std::string name;
     Status status = Status::passed;
@@ -113,6 +125,13 @@ struct TestResult {
             }
         }
         return nullptr;
+    }
+
+    /// Returns the energy of all rails together, or null.
+    const Measurement* total_energy() const {
+        const auto found = std::find_if(measurements.begin(), measurements.end(),
+                                        [](const auto& entry) { return is_total_energy(entry.second.details()); });
+        return found != measurements.end() ? &found->second : nullptr;
     }
 
     /// Returns by how much the calls that were timed apart took longer than the wall time's, in the median.

@@ -22,6 +22,10 @@ struct Trial {
     std::optional<std::uint64_t> build_ns = {};
     std::uint64_t spent_ns = 0;
     bool cut_short = false;
+    bool more_is_better = false;
+
+    /// Returns what a search makes least. Values are over 0, and the inverse keeps their ratios.
+    std::optional<double> cost() const { return value && more_is_better ? 1 / *value : value; }
 };
 
 struct SearchRecord {

@@ -45,9 +45,14 @@ public:
         add_device_time();
         add_regions();
         add_host_time();
-        for (const Entry other : by_subject_[Subject::other]) {
-            if (other->second.kind() != Measurement::Kind::stamp) {
-                add(0, label_of(other->first), other, {});
+        for (const Entry cpu : by_subject_[Subject::cpu_time]) {
+            add(0, "CPU time", cpu, {});
+        }
+        for (const Subject subject : {Subject::allocated_memory, Subject::peak_memory, Subject::other}) {
+            for (const Entry entry : by_subject_[subject]) {
+                if (entry->second.kind() != Measurement::Kind::stamp) {
+                    add(0, entry->first, entry, {});
+                }
             }
         }
         add_overhead_of_other_calls();
@@ -55,9 +60,6 @@ public:
     }
 
 private:
-    /// "CPU clock/CPU time" says CPU twice.
-    static std::string label_of(const std::string& key) { return key == "CPU clock/CPU time" ? "CPU time" : key; }
-
     void add(int depth, const std::string& label, Entry entry, std::optional<double> whole) {
         const bool has_share = whole && *whole > 0;
         const std::optional<double> share =

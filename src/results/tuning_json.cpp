@@ -14,6 +14,9 @@ Json trial_json(const Trial& trial) {
     if (trial.cut_short) {
         json["cut_short"] = true;
     }
+    if (trial.more_is_better) {
+        json["more_is_better"] = true;
+    }
     if (!trial.runtimes.empty()) {
         json["runtimes"] = trial.runtimes;
     }
@@ -28,7 +31,8 @@ Trial trial_of(const StoredJson& json) {
                 json.value("runtimes", std::vector<double>{}),
                 known<std::uint64_t>(json, "build_ns"),
                 json.value("spent_ns", std::uint64_t{0}),
-                json.value("cut_short", false)};
+                json.value("cut_short", false),
+                json.value("more_is_better", false)};
     if ((trial.invalidity == Invalidity::correct) != (trial.value.value_or(0) > 0)) {
         throw Error{"a trial must have a value over 0 if it is correct, and none otherwise"};
     }

@@ -94,7 +94,7 @@ std::vector<std::string> search_lines(const TestResult& test, bool colour) {
         const bool is_best = record.best && trial.point == record.best->point;
         const bool is_default = record.untuned && trial.point == record.untuned->point;
         grid.add({point_text(trial.point), trial.value ? objective_text(*trial.value, record.unit) : "failed",
-                  speed_up_text(record.untuned ? record.untuned->value : std::nullopt, trial.value),
+                  speed_up_text(record.untuned ? record.untuned->cost() : std::nullopt, trial.cost()),
                   is_best      ? (is_default ? "best, default" : "best")
                   : is_default ? "default"
                                : ""},

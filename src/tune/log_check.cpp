@@ -52,6 +52,9 @@ std::string change_between(const Evaluation& before, const Evaluation& after) {
     if (!after.trial.value) {
         return change_of_code(before, after);
     }
+    if (after.trial.more_is_better != before.trial.more_is_better) {
+        return "objective";
+    }
     return after.device != before.device         ? "device"
            : after.driver != before.driver       ? "driver"
            : after.objective != before.objective ? "objective"
@@ -68,7 +71,7 @@ std::vector<const Entry*> ranked_entries(const std::vector<Entry>& entries) {
         }
     }
     std::stable_sort(ranked.begin(), ranked.end(),
-                     [](const Entry* a, const Entry* b) { return a->second.trial.value < b->second.trial.value; });
+                     [](const Entry* a, const Entry* b) { return a->second.trial.cost() < b->second.trial.cost(); });
     return ranked;
 }
 

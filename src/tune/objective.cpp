@@ -12,7 +12,7 @@ constexpr std::size_t kept_runtimes = 16;
 constexpr std::size_t longest_reason = 2000;
 
 const std::map<std::string, std::string> objective_keys{
-    {"kernel", "OpenCLTimer/[kernels]"}, {"wall", "Wall clock/Wall clock time"}, {"energy", "Power/[total] energy"}};
+    {"kernel", all_kernels_key}, {"wall", "Wall clock/Wall clock time"}, {"energy", "Power/[total] energy"}};
 
 Invalidity invalidity_of(const TestResult& result) {
     return result.status == Status::timed_out ? Invalidity::timeout
@@ -21,7 +21,7 @@ Invalidity invalidity_of(const TestResult& result) {
 }
 
 bool is_device_time(Subject subject) {
-    return (subject >= Subject::all_kernels && subject <= Subject::launch) || subject == Subject::region_device;
+    return is_command_time(subject) || subject == Subject::region_device;
 }
 
 } // namespace
@@ -40,7 +40,7 @@ Objective::Objective(const std::string& asked)
 }
 
 bool Objective::needs_own_passes() const {
-    return !name_.empty() && name_ != "kernel" && name_ != "wall" && !starts_with(name_, "OpenCL");
+    return !name_.empty() && name_ != "kernel" && name_ != "wall" && !is_of_commands_;
 }
 
 std::string Objective::key() const {
@@ -108,6 +108,8 @@ Evaluation Objective::judge(const TestResult& result) {
     has_had_value_ = true;
     const Measurement& found = result.measurements.at(key());
     trial.value = found.median().as<double>();
+    trial.more_is_better = found.details().more_is_better;
+    is_of_commands_ = is_command_time(found.details().subject);
     trial.cut_short = result.cut_short;
     evaluation.unit = found.unit();
     if (const Measurement* const wall = result.total_of(Subject::wall_time)) {

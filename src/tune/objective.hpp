@@ -1,4 +1,4 @@
-// Turns the result of a trial into the one number that a search makes least.
+// Turns the result of a trial into the one number that a search goes by.
 #pragma once
 
 #include "results/results.hpp"
@@ -33,6 +33,7 @@ private:
 
     std::string name_;
     bool has_had_value_ = false;
+    bool is_of_commands_ = false; ///< known from the first value on
 };
 
 /// Empty for none.

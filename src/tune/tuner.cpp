@@ -108,14 +108,14 @@ private:
     /// True if it is the best so far.
     bool take(const Coordinates& point, const Evaluation& evaluation) {
         const Trial& trial = evaluation.trial;
-        search_->tell(point, trial.value);
+        search_->tell(point, trial.cost());
         entries_.emplace_back(point, evaluation);
         record_.trials.push_back(trial);
         spent_ns_ += trial.spent_ns;
         // What does not fit is free, but not without end.
         const bool is_free = trial.invalidity == Invalidity::constraints && (!limit_ || ++unfit_ <= 10 * *limit_);
         record_.evaluations += is_free ? 0 : 1;
-        if (!trial.value || (best_ && best_->value <= trial.value)) {
+        if (!trial.value || (best_ && best_->cost() <= trial.cost())) {
             return false;
         }
         usual_ns_ = std::max(usual_ns_, trial.spent_ns);
@@ -198,7 +198,7 @@ private:
             trials[who].value = trials[who].value ? std::optional{median_of(values[who])} : std::nullopt;
         }
         std::stable_sort(trials.begin(), trials.end(), [](const Trial& a, const Trial& b) {
-            return std::pair{!a.value, a.value} < std::pair{!b.value, b.value};
+            return std::pair{!a.value, a.cost()} < std::pair{!b.value, b.cost()};
         });
         return trials;
     }

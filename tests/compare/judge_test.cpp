@@ -42,6 +42,21 @@ Comparison judged(std::size_t runs, Make make, bool is_paired = false) {
 
 } // namespace
 
+TEST_CASE("a total is known by its subject, whatever its key") {
+    const auto make = [](Side side, double noise) {
+        Measurement time{noise * (side == new_side ? 2 : 1), "ns"};
+        TestResult test;
+        test.measurements.add("CPU clock/CPU time", time);
+        time.details().subject = Subject::cpu_time;
+        test.measurements.add("Mine/spent", time);
+        return test;
+    };
+    const std::vector<Judgement> keys = judged(6, make).cases.at(0).keys;
+    REQUIRE(keys.size() == 1);
+    CHECK(keys[0].key == "Mine/spent");
+    CHECK(keys[0].verdict == Verdict::slower);
+}
+
 TEST_CASE("a verdict needs both significance and a ratio past the threshold") {
     const bool is_paired = GENERATE(false, true);
     const auto [ratio, verdict] = GENERATE(std::pair{1.1, Verdict::slower}, std::pair{0.9, Verdict::faster},

@@ -253,7 +253,8 @@ void small_print(Test& /*test*/) {
     clgauge::keep(std::array{S::transfer, S::shape, S::launch, S::call, S::phase, S::region, S::region_device});
     clgauge::keep(std::array{S::frame_latency, S::stage_host, S::stage_device, S::stage_waiting, S::frame_rate});
     clgauge::keep(std::array{S::frames_lost, S::frames_missed, S::frame_energy, S::energy, S::power, S::idle_power});
-    clgauge::keep(std::array{S::energy_above_idle, S::work_per_energy});
+    clgauge::keep(std::array{S::energy_above_idle, S::work_per_energy, S::cpu_time, S::allocated_memory});
+    clgauge::keep(std::pair{S::peak_memory, d.more_is_better});
 
     KNOWN(clgauge::Value{0.5F}.is_float() && !clgauge::Value{0.5}.is_float());
     KNOWN(clgauge::Value{7}.variant() == clgauge::Value::Variant{std::int64_t{7}});

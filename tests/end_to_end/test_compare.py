@@ -73,6 +73,39 @@ def test_ab_takes_programs_under_run():
     assert only(judged("ab", *flags, "--", *side, "--vs", *side)["cases"])["verdict"] == "same"
 
 
+@pytest.mark.parametrize("old, new, verdict, code", [(1, 2, "faster", 0), (2, 1, "slower", 3)])
+def test_an_instrument_can_say_that_more_is_better(old, new, verdict, code):
+    side = (PROGRAMS / "tunables", "--case=Known/bowl@size=3")
+    flags = ("--instruments=score", "--iterations=1", "--gate=Score", "--pairs=6", "--json-file=c.json")
+    table = call(TOOL, "ab", *flags, "--", *side, f"--set=x={old}", "--vs", *side, f"--set=x={new}", code=code).stdout
+    assert f"{verdict} (more is better)" in table
+    assert f"**{verdict} (more is better)**" in call(TOOL, "report", "c.json", "--log-format=markdown").stdout
+
+
+def test_files_that_do_not_say_what_their_keys_mean_are_judged_as_those_that_do():
+    for side, factor in (("old", 1), ("new", 2)):
+        Path(side).mkdir()
+        for number in range(8):
+            values = {"count": 1, "raw": [factor * (1000 + number)]}
+            keys = {"CPU clock/CPU time": {"unit": "ns"}, "OpenCLMemoryUsage/peak": {"unit": "B"},
+                    "OpenCLMemoryUsage/allocated": {"unit": "B"}, "Frame/[rate]": {"unit": "frames/s", "subject": "frame_rate"}}
+            test = {"status": "passed", "iterations": 1, "measurements": {key: keys[key] | values for key in keys}}
+            Path(side, f"{number}.json").write_text(json.dumps({"format": 1, "complete": True, "tests": {"a": test}}))
+    totals = only(judged("compare", "old", "new", code=3)["cases"])["keys"]
+    assert [key["label"] for key in totals] == ["CPU time", "allocated", "peak memory"]
+    assert only(judged("compare", "old", "new", "--gate=rate")["cases"])["verdict"] == "faster"
+    assert only(judged("compare", "new", "old", "--gate=rate", code=3)["cases"])["verdict"] == "slower"
+
+
+def test_ab_hands_on_every_rail_file():
+    for name in "ab":
+        Path(name).write_text("2")
+    side = (TOOL, "run", "--", "sleep", "0.5")
+    flags = ("--instruments=power", "--rail-file=a:W@0.01:a", "--rail-file=b:W@0.01:b", "--rails=a,b", "--gate=[ab] power", "--pairs=1")
+    keys = only(judged("ab", *flags, "--", *side, "--vs", *side)["cases"])["keys"]
+    assert {key["key"]: key["new"] for key in keys} == pytest.approx({"Power/a power": 2, "Power/b power": 2})
+
+
 def test_compare_judges_folders_and_writes_each_format():
     store("old", 4)
     store("new", 4, "slower")

@@ -358,6 +358,24 @@ def test_a_comparison_shows_before_and_after_with_the_gravest_first(page):
     assert "Only the new side" in page.text("#detail")
 
 
+def test_where_more_is_better_the_best_so_far_rises_and_a_change_has_its_own_chart(page):
+    trials = [{"parameters": {"x": x}, "invalidity": "correct", "value": x, "more_is_better": True} for x in (30, 20, 60)]
+    search = {"objective": "Frame/[rate]", "unit": "", "strategy": "model", "evaluations": 3, "trials": trials,
+              "finalists": trials[2:], "best": trials[2], "default": trials[0]}
+    page.show({"a": case({}, search=search)})
+    assert page.points("The search")["best so far"] == [(1, 30), (2, 30), (3, 60)]
+    assert page.rows("#search") == {"x=60": ["60", "2×"]}
+
+    document = sample("comparison_1.json")
+    (pipeline,) = (each for each in document["comparison"]["cases"] if each["name"] == "Gate/pipeline")
+    pipeline["keys"][1] |= {"label": "rate", "more_is_better": True, "verdict": "faster"}
+    page.visit(page.write(document))
+    page.press("Gate/pipeline")
+    assert page.rows("#sides")["rate (more is better)"][-1] == "faster"
+    assert page.chart("Change, where more is better")["95% interval"] == [pytest.approx([0.09, 0.09])]
+    assert len(page.chart("Change")["95% interval"]) == 1
+
+
 def test_every_case_of_the_stored_sample_opens(page):
     document = sample("format_1.json")
     page.visit(page.write(document))

@@ -242,6 +242,7 @@ def test_a_case_gets_its_energy_with_window_idle_and_work_and_the_other_instrume
         energy["unit"] == "J" and energy["mean"] >= 3.65 * 0.005 and energy["updates"] > 10 and energy["window_ns"] > 0
     )
     assert 0 < energy["busy_share"] <= 1 and energy["margin"] >= 0
+    assert power(test, "[total] items per joule")["more_is_better"]
     assert power(test, "[total] items per joule")["mean"] == pytest.approx(1000 / energy["mean"])
     assert wall(test)["count"] == timer(test, "stage/real_5000000")["calls"] == 10
     assert any(row["measurement"] == "[total] energy" and "to within" in row["note"] for row in rows())

@@ -117,8 +117,9 @@ def test_a_program_that_launched_nothing_gets_its_wall_time_and_a_hint(command):
 
 
 def test_every_instrument_works():
-    keys = only(run(HABITS, "finish", flags=["--instruments=all", "--csv-file=out.csv"]))["measurements"].keys()
-    assert {"CPU clock/CPU time", "OpenCLMemoryUsage/peak", "OpenCLTimestamps/[end]k_1000 GWS[1] LWS[1] #4"} <= keys
+    keys = only(run(HABITS, "finish", flags=["--instruments=all", "--csv-file=out.csv"]))["measurements"]
+    assert {"OpenCLMemoryUsage/peak", "OpenCLTimestamps/[end]k_1000 GWS[1] LWS[1] #4"} <= keys.keys()
+    assert keys["CPU clock/CPU time"]["subject"] == "cpu_time"
     assert len(rows()) == len(keys)
 
 

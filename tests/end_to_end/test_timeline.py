@@ -61,7 +61,7 @@ def test_a_kernel_marks_frames_and_the_upload_before_it_is_its_own(way):
     assert keys["Frame/[write] [device]"]["raw"] == [8] + [72] * 4
     assert keys["Frame/[read] [device]"]["raw"] == [32] * 5
     assert 400_000 <= keys["Frame/latency"]["min"] < 200_000_000
-    assert keys["Frame/[rate]"]["mean"] < 5.1 and "Frame/[lost]" not in keys
+    assert keys["Frame/[rate]"]["mean"] < 5.1 and keys["Frame/[rate]"]["more_is_better"] and "Frame/[lost]" not in keys
     keys = measured(way, "unmarked", "--frame-kernel=real_300000", "--last-stage=[read]")["measurements"]
     assert keys["Frame/[lost]"]["raw"] == [0]
 

@@ -122,6 +122,24 @@ def test_energy_or_any_key_can_be_the_objective():
     assert search["unit"] == "J" and search["best"]["value"] >= 0.002
 
 
+def test_a_search_finds_the_most_of_what_more_is_better_of_also_from_its_log():
+    command = (*BOWL, *EVERY_POINT, "--instruments=score,wall_clock", "--objective=Score/points", "--tune-log=log.json")
+    for resumed in (0, 12):
+        assert "3.91× best" in " ".join(call(*command, "--json-file=out.json").stdout.split())
+        search = only(load()["tests"])["search"]
+        assert (search["resumed"], search["best"]["parameters"]) == (resumed, {"x": 4, "y": 3})
+        assert [trial["value"] for trial in search["finalists"]] == [43, 42, 41, 33, 11]
+    Path("log.json").write_text(json.dumps(load("log.json")).replace('"more_is_better": true', '"more_is_better": false'))
+    assert "the objective is not the log's" in call(*command).stderr
+
+
+def test_a_command_is_tuned_with_the_flags_that_run_takes():
+    flags = ("--instruments=frame_timer", "--frame-kernel=real_300000", "--objective=Frame/[rate]", "--set=habit=unmarked")
+    call(TOOL, "tune", *flags, "--json-file=out.json", "--", PROGRAMS / "frames", "{habit}")
+    search = only(load()["tests"])["search"]
+    assert search["unit"] == "frames/s" and search["best"]["more_is_better"]
+
+
 def test_the_default_wins_a_tie():
     assert only(measure(*TUNABLES, "--case=Known/billion", "--set=a=7", "--tune", "--budget=3"))["search"]["best"]["parameters"]["i"] == 0
 

@@ -75,6 +75,8 @@ TEST_CASE("memory is followed through retain and release, and a failed allocatio
     CHECK(raw(map, "OpenCLMemoryUsage/allocated") == Integers{123});
     CHECK(raw(map, "OpenCLMemoryUsage/peak") == Integers{120});
     CHECK(raw(map, "OpenCLMemoryUsage/leaked") == Integers{3});
+    CHECK(map.at("OpenCLMemoryUsage/allocated").details().subject == Subject::allocated_memory);
+    CHECK(map.at("OpenCLMemoryUsage/peak").details().subject == Subject::peak_memory);
 }
 
 TEST_CASE("one Profiler inside another leaves the outer one whole", "[driver]") {

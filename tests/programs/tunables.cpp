@@ -26,10 +26,24 @@ std::function<void()> launcher(int ns, const std::string& behaviour = "k") {
     return [=] { clEnqueueTask(queue(), kernel(), 0, nullptr, nullptr); };
 }
 
+int score = 0;
+
+struct Score : clgauge::Instrument {
+    std::string id() const override { return "Score"; }
+    void start() override {}
+    void stop() override {}
+    clgauge::MeasurementsMap measurements() const override {
+        clgauge::Measurement points{score, "count", clgauge::Measurement::Kind::level};
+        points.details().more_is_better = true;
+        return {{"points", points}};
+    }
+};
+
 /// Least at x = size and y = 2.
 void bowl(Test& test) {
     const int x = test.get<int>("x");
     const int y = test.get<int>("y");
+    score = 10 * x + y;
     std::ofstream{"calls.txt", std::ios::app} << x << ' ' << y << '\n';
     if (setting("HANG_AT") == std::to_string(x)) {
         std::this_thread::sleep_for(std::chrono::hours{1});
@@ -116,6 +130,8 @@ clgauge::Case billion() {
 const clgauge::Case registered = billion();
 
 } // namespace
+
+CLGAUGE_INSTRUMENT("score", Score);
 
 CLGAUGE_CASE("Known/bowl", bowl)
     .over("size", {3, 6})

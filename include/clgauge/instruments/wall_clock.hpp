@@ -14,11 +14,15 @@ enum class Reading { duration, timestamps };
 template <typename Clock = std::chrono::steady_clock>
 class WallClock : public Instrument {
 public:
-    /// The key is `<id> time` unless one is given.
-    explicit WallClock(Clock clock = {}, std::string id = "Wall clock", Reading reading = Reading::duration,
-                       std::string key = {})
+    /// Measures the wall time of a case.
+    explicit WallClock(Clock clock = {})
+        : WallClock(std::move(clock), "Wall clock", Reading::duration, {}, Subject::wall_time) {}
+
+    /// Measures some other time. The key is `<id> time` unless one is given.
+    explicit WallClock(Clock clock, std::string id, Reading reading = Reading::duration, std::string key = {},
+                       Subject subject = Subject::other)
         : clock_(std::move(clock)), id_(std::move(id)), key_(key.empty() ? id_ + " time" : std::move(key)),
-          reading_(reading) {}
+          reading_(reading), subject_(subject) {}
 
     std::string id() const override { return id_; }
     Placement placement() const override { return Placement::innermost; }
@@ -41,7 +45,7 @@ public:
             map.unmeasured(key_, "the clock went backwards");
         } else {
             Measurement elapsed{nanoseconds(stop_ - start_), "ns"};
-            elapsed.details().subject = id_ == "Wall clock" ? Subject::wall_time : Subject::other;
+            elapsed.details().subject = subject_;
             map.add(key_, std::move(elapsed));
         }
         return map;
@@ -65,6 +69,7 @@ private:
     std::string id_;
     std::string key_;
     Reading reading_;
+    Subject subject_;
     TimePoint start_{};
     TimePoint stop_{};
 };

@@ -74,9 +74,12 @@ function intervalText({interval}) {
     return interval ? interval.map(changeText).join(" to ") : "";
 }
 
-/** @param {Judgement[]} keys @param {number} threshold */
-function changeChart(keys, threshold) {
-    const known = keys.filter(key => key.interval);
+/**
+ * Draws the keys of one direction, since that decides which side is the faster one.
+ * @param {Judgement[]} keys @param {number} threshold @param {boolean} moreIsBetter
+ */
+function changeChart(keys, threshold, moreIsBetter) {
+    const known = keys.filter(key => key.interval && Boolean(key.more_is_better) === moreIsBetter);
     const values = known.map(({interval: [low, high] = [1, 1]}) =>
         /** @type {[number, number]} */ ([low - 1, high - 1]));
     const ends = [-threshold, threshold, ...values.flat()];
@@ -84,9 +87,10 @@ function changeChart(keys, threshold) {
     const axis = {unit: "", min: Math.min(...ends) - room, max: Math.max(...ends) + room,
                   text: (/** @type {number} */ share) =>
                       `${share > 0 ? "+" : ""}${+(share * 100).toFixed(4)}%`.replace("-", "−")};
-    const rules = [{x: 1 / (1 + threshold) - 1, label: "faster"}, {x: 0, label: "no change"},
-                   {x: threshold, label: "slower"}];
-    return known.length > 0 && barChart("Change", known.map(key => key.label), axis,
+    const [less, more] = moreIsBetter ? ["slower", "faster"] : ["faster", "slower"];
+    const rules = [{x: 1 / (1 + threshold) - 1, label: less}, {x: 0, label: "no change"}, {x: threshold, label: more}];
+    const title = moreIsBetter ? "Change, where more is better" : "Change";
+    return known.length > 0 && barChart(title, known.map(key => key.label), axis,
         [{label: "95% interval", colour: known.map(key => toneOf(key.verdict)), values, tips: known.map(intervalText)}],
         {rules});
 }
@@ -94,11 +98,12 @@ function changeChart(keys, threshold) {
 /** @param {Comparison} comparison @param {ComparedCase} compared @returns {Child[]} */
 function comparedDetail({paired, threshold}, compared) {
     const {name, verdict, keys, changes = [], old_runs: oldRuns, new_runs: newRuns} = compared;
-    const rows = keys.map(key => [key.label, amountText(key.old, key.unit), amountText(key.new, key.unit),
+    const rows = keys.map(key => [key.label + (key.more_is_better ? " (more is better)" : ""),
+                                  amountText(key.old, key.unit), amountText(key.new, key.unit),
                                   changeText(key.ratio), intervalText(key), key.p?.toPrecision(2),
                                   statusTag(key.verdict)]);
     const runs = paired ? `${counted(newRuns, "pair")} of runs` : `${oldRuns} old and ${counted(newRuns, "new run")}`;
-    const intervals = changeChart(keys, threshold);
+    const intervals = [false, true].map(moreIsBetter => changeChart(keys, threshold, moreIsBetter));
     return [
         element("h2", {}, name, statusTag(verdict)),
         caption(dotted(runs, `threshold ${+(threshold * 100).toPrecision(6)}%`,
@@ -109,7 +114,7 @@ function comparedDetail({paired, threshold}, compared) {
             table(["", "old", "new", "change", "95% interval", "p", "verdict"], rows),
             caption("Old and new are medians of each run's median. The change is estimated from the runs themselves, " +
                     "so it can differ from the ratio of the two.")),
-        intervals && section("change", "The change's 95% interval", intervals,
-                             caption("The outer dashed lines are the threshold.")),
+        intervals.some(Boolean) && section("change", "The change's 95% interval", ...intervals,
+                                           caption("The outer dashed lines are the threshold.")),
     ];
 }

@@ -69,7 +69,7 @@
  * @property {Record<string, StoredTest>} tests
  *
  * @typedef {{key: string, label: string, unit: string, old: number, new: number, verdict: string, ratio?: number,
- *            interval?: [number, number], p?: number, reason?: string}} Judgement
+ *            interval?: [number, number], p?: number, reason?: string, more_is_better?: boolean}} Judgement
  * @typedef {{name: string, verdict: string, old_runs: number, new_runs: number, keys: Judgement[],
  *            changes?: string[]}} ComparedCase
  * @typedef {{old: string, new: string, paired: boolean, threshold: number, notes?: string[], cases: ComparedCase[],

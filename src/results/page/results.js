@@ -109,8 +109,9 @@ function measurementsSection(test) {
                     reachText(each), spread("mean"), spread("p99"), spread("max")];
         }));
     const stamps = showsNumbers(test) ? Object.keys(test.measurements ?? {}).length - test.shown.length : 0;
+    const withoutSection = ["other", "cpu_time", "allocated_memory", "peak_memory"];
     return section("measurements", "Measurements",
-        tableOf(test.shown.filter(each => (each.subject ?? "other") === "other")),
+        tableOf(test.shown.filter(each => withoutSection.includes(each.subject ?? "other"))),
         test.shown.length > 0 && folded(`Every key (${countText(test.shown.length)})`, () => tableOf(test.shown)),
         stamps > 0 && caption(`The JSON and the CSV also have ${counted(stamps, "timestamp key")}.`));
 }

@@ -3,7 +3,8 @@
 /**
  * @typedef {{name: string, passed: boolean, wall_ns?: number, kernel_ns?: number}} Standing
  * @typedef {Record<string, number | string | boolean>} Values
- * @typedef {{parameters: Values, invalidity: string, value?: number, reason?: string, cut_short?: boolean}} Trial
+ * @typedef {{parameters: Values, invalidity: string, value?: number, reason?: string, cut_short?: boolean,
+ *            more_is_better?: boolean}} Trial
  * @typedef {{objective: string, unit: string, strategy: string, evaluations: number, best?: Trial, default?: Trial,
  *            finalists: Trial[], trials: Trial[]}} Search
  */
@@ -16,6 +17,11 @@ function valuesText(values) {
 /** @param {number | undefined} reference @param {number | undefined} own */
 function speedUpText(reference, own) {
     return reference && own ? `${+(reference / own).toPrecision(3)}×` : "";
+}
+
+/** @param {Trial | undefined} trial */
+function costOf(trial) {
+    return trial?.value && trial.more_is_better ? 1 / trial.value : trial?.value;
 }
 
 /** @param {Test} test */
@@ -32,11 +38,14 @@ function searchChart({trials, unit, objective}, valueOf) {
     const tried = trials.filter(trial => trial.invalidity !== "constraints");
     const points = tried.flatMap((trial, index) => trial.value === undefined ? [] : [
         {x: index + 1, y: trial.value, tip: dotted(valuesText(trial.parameters), valueOf(trial), trial.cut_short && "cut short")}]);
-    let best = Infinity;
-    const records = points.map(({x, y}) => ({x, y: best = Math.min(best, y)}));
-    const worst = points.reduce((most, {y}) => Math.max(most, y), 0);
+    const moreIsBetter = trials.some(trial => trial.more_is_better);
+    let [least, most] = [Infinity, 0];
+    const records = points.map(({x, y}) => {
+        [least, most] = [Math.min(least, y), Math.max(most, y)];
+        return {x, y: moreIsBetter ? most : least};
+    });
     return points.length > 1 && lineChart("The search", {unit: "count", title: "evaluation", whole: true, min: 1, max: tried.length},
-        {unit: unit || "count", title: objective, log: worst / best >= 4},
+        {unit: unit || "count", title: objective, log: most / least >= 4},
         [{label: "best so far", colour: "kernel", style: "steps", points: records},
          {label: "trials", colour: "wall", style: "dots", points}]);
 }
@@ -52,7 +61,7 @@ function searchSection({search, tuned}) {
     const tableOf = trials => table(["point", search.objective, "speed-up", "reason"], trials.map(trial => [
         element("span", {}, valuesText(trial.parameters), trial.invalidity !== "correct" && tag(trial.invalidity, "bad"),
                 trial.cut_short && tag("cut short", "faint")),
-        valueOf(trial), speedUpText(search.default?.value, trial.value), shortened(trial.reason ?? "", 160)]));
+        valueOf(trial), speedUpText(costOf(search.default), costOf(trial)), shortened(trial.reason ?? "", 160)]));
     const failures = search.trials.filter(trial => trial.value === undefined).length;
     return section("search", "The search",
         tiles(tile("best", valueOf(search.best), valuesText(search.best?.parameters ?? {})),

@@ -1,6 +1,7 @@
 // Times OpenCL calls on the host, and splits the wall time by what the threads are doing.
 #pragma once
 
+#include "opencl/api.hpp"
 #include "opencl/ledger.hpp"
 
 #include <algorithm>

@@ -3,8 +3,12 @@ project(clgauge VERSION 0.1.0 DESCRIPTION "Tells where an OpenCL program's time 
 
 option(CLGAUGE_BUILD_TESTS "Build clgauge's own tests and benchmarks" OFF)
 option(CLGAUGE_BUILD_EXAMPLES "Build clgauge_examples" ${PROJECT_IS_TOP_LEVEL})
-option(CLGAUGE_BUILD_TOOL "Build the tool clgauge" ON)
 option(CLGAUGE_INSTALL "Add clgauge to the install target" ${PROJECT_IS_TOP_LEVEL})
+set(wants_tool OFF)
+if(PROJECT_IS_TOP_LEVEL OR CLGAUGE_INSTALL)
+    set(wants_tool ON)
+endif()
+option(CLGAUGE_BUILD_TOOL "Build the tool clgauge even if no target depends on it" ${wants_tool})
 option(CLGAUGE_HEADER_ONLY_FMT "Compile fmt in, so that nothing links its library" OFF)
 option(CLGAUGE_UNITY_BUILD "Compile each folder as one file" ON)
 option(CLGAUGE_WARNINGS_AS_ERRORS "Fail on a warning in clgauge's own code" OFF)

@@ -1,4 +1,4 @@
-# Joins src/results/page and Chart.js into one page, and compiles it in. The build runs this file as a script.
+# Joins src/report/page and Chart.js into one page, and compiles it in. The build runs this file as a script.
 
 function(clgauge_embed_page target)
     find_file(CLGAUGE_CHART_JS NAMES chart.umd.min.js chart.umd.js chart.min.js
@@ -18,7 +18,7 @@ function(clgauge_embed_page target)
         message(STATUS "HTML reports will have no charts. Install libjs-chart.js, or set CLGAUGE_CHART_JS.")
     endif()
 
-    cmake_path(SET folder NORMALIZE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../src/results/page")
+    cmake_path(SET folder NORMALIZE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../src/report/page")
     file(GLOB parts CONFIGURE_DEPENDS "${folder}/*")
     set(output "${CMAKE_CURRENT_BINARY_DIR}/${target}_page.cpp")
     add_custom_command(OUTPUT "${output}"

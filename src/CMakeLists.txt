@@ -3,18 +3,23 @@ target_compile_features(clgauge_core INTERFACE cxx_std_17)
 target_include_directories(clgauge_core INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                                   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 
+macro(clgauge_glob variable)
+    file(GLOB ${variable} CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${ARGN})
+endmacro()
+
+clgauge_glob(hook_sources opencl/hooks/*.cpp)
+clgauge_glob(analysis_sources compare/*.cpp report/comparison/*.cpp report/rail_listing.cpp results/merge.cpp
+                                 tune/replay/*.cpp)
+
 # The hooks and the recorder: all that is loaded into a measured program. It needs only the C++ library.
 add_library(clgauge_recorder OBJECT
-    opencl/devices.cpp opencl/host_timer.cpp opencl/kernel_catalog.cpp opencl/lane.cpp opencl/lane_book.cpp
-    opencl/lane_collect.cpp opencl/profiling_flag.cpp opencl/stamp_rules.cpp opencl/hooks/extensions.cpp
-    opencl/ledger.cpp opencl/memory_tracker.cpp opencl/queue_registry.cpp opencl/recorder.cpp opencl/region_names.cpp
-    opencl/included_files.cpp opencl/journal.cpp opencl/symbol_table.cpp opencl/timeline.cpp
-    opencl/hooks/dlsym.cpp opencl/hooks/events.cpp opencl/hooks/launches.cpp opencl/hooks/lookup.cpp
-    opencl/hooks/maps.cpp opencl/hooks/memory.cpp opencl/hooks/platforms.cpp opencl/hooks/programs.cpp
-    opencl/hooks/queues.cpp opencl/hooks/transfers.cpp
-    opencl/library_catalog.cpp opencl/hooks/imports.cpp opencl/hooks/platform_call.cpp opencl/hooks/stand_ins.cpp
-    os/loaded_objects.cpp
-    os/descriptor.cpp os/libraries.cpp os/mailbox.cpp os/mapping.cpp os/program_name.cpp os/this_process.cpp)
+    os/descriptor.cpp os/libraries.cpp os/loaded_objects.cpp os/mailbox.cpp os/mapping.cpp os/program_name.cpp
+    os/this_process.cpp
+    record/journal.cpp record/ledger.cpp record/memory_tracker.cpp record/region_names.cpp record/stamp_rules.cpp
+    record/timeline.cpp
+    opencl/devices.cpp opencl/host_timer.cpp opencl/included_files.cpp opencl/kernel_catalog.cpp opencl/lane.cpp
+    opencl/lane_book.cpp opencl/lane_collect.cpp opencl/library_catalog.cpp opencl/profiling_flag.cpp
+    opencl/queue_registry.cpp opencl/recorder.cpp opencl/symbol_table.cpp ${hook_sources})
 clgauge_internal_code(clgauge_recorder)
 clgauge_join_folders(clgauge_recorder)
 # Optimised in a user's debug build too, since its cost lands in their numbers.
@@ -23,10 +28,11 @@ set_source_files_properties(opencl/hooks/dlsym.cpp os/libraries.cpp PROPERTIES C
     "-O2;-foptimize-sibling-calls;-fno-sanitize=all;-fno-lto")
 
 # Each file in these folders, but for those of other targets.
-file(GLOB library_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ../instruments/*.cpp compare/*.cpp
-     framework/*.cpp opencl/*.cpp os/*.cpp results/*.cpp sensors/*.cpp trace/*.cpp tune/*.cpp)
+clgauge_glob(library_sources os/*.cpp stats/*.cpp record/*.cpp opencl/*.cpp device/*.cpp sensors/*.cpp
+             ../instruments/*/*.cpp results/*.cpp report/*.cpp report/trace/*.cpp options/*.cpp measure/*.cpp
+             framework/*.cpp session/*.cpp tune/*.cpp tune/search/*.cpp)
 get_target_property(recorder_sources clgauge_recorder SOURCES)
-list(REMOVE_ITEM library_sources ${recorder_sources} trace/lttng.cpp trace/lttng_bridge.cpp)
+list(REMOVE_ITEM library_sources ${recorder_sources} ${analysis_sources} report/trace/lttng.cpp report/trace/lttng_bridge.cpp)
 add_library(clgauge_library OBJECT ${library_sources} main/framework.cpp)
 include(../cmake/page.cmake)
 clgauge_embed_page(clgauge_library)
@@ -34,6 +40,12 @@ set_source_files_properties(opencl/region.cpp PROPERTIES COMPILE_OPTIONS "-O2;-f
 clgauge_internal_code(clgauge_library)
 clgauge_join_folders(clgauge_library)
 target_link_libraries(clgauge_library PRIVATE fmt::fmt nlohmann_json::nlohmann_json CLI11::CLI11)
+
+# What only the tool needs, so that no test binary waits for it.
+add_library(clgauge_analysis OBJECT EXCLUDE_FROM_ALL ${analysis_sources})
+clgauge_internal_code(clgauge_analysis)
+clgauge_join_folders(clgauge_analysis)
+target_link_libraries(clgauge_analysis PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 
 add_library(clgauge $<TARGET_OBJECTS:clgauge_recorder> $<TARGET_OBJECTS:clgauge_library>)
 target_link_libraries(clgauge PUBLIC clgauge_core Threads::Threads OpenCL::OpenCL
@@ -55,7 +67,7 @@ target_link_libraries(clgauge_main PUBLIC clgauge)
 
 # A target of its own, since LTTng starts threads in every program that links it.
 if(CLGAUGE_WITH_LTTNG)
-    add_library(clgauge_lttng STATIC trace/lttng.cpp trace/lttng_bridge.cpp)
+    add_library(clgauge_lttng STATIC report/trace/lttng.cpp report/trace/lttng_bridge.cpp)
     add_library(clgauge::lttng ALIAS clgauge_lttng)
     set_target_properties(clgauge_lttng PROPERTIES EXPORT_NAME lttng)
     clgauge_internal_code(clgauge_lttng)
@@ -74,44 +86,48 @@ include(../cmake/adapters.cmake)
 clgauge_add_adapters(${CMAKE_CURRENT_SOURCE_DIR}/main GLOBAL)
 cmake_language(DEFER DIRECTORY ${CMAKE_SOURCE_DIR} CALL clgauge_link_found_frameworks)
 
-if(CLGAUGE_BUILD_TOOL)
-    # What the tool and its library share.
-    add_library(clgauge_roster OBJECT preload/executable.cpp preload/roster.cpp)
-    clgauge_internal_code(clgauge_roster)
+# What the tool and its library share.
+set(roster_sources session/run/executable.cpp session/run/roster.cpp)
+add_library(clgauge_roster OBJECT ${roster_sources})
+clgauge_internal_code(clgauge_roster)
 
-    # With its own C++ library and almost no exports, so that it clashes with nothing in the program.
-    add_library(clgauge_preload MODULE preload/child_environment.cpp preload/exec_hooks.cpp preload/preload.cpp
-                                       preload/sanitizer_bypass.cpp preload/tool_link.cpp
-                                       $<TARGET_OBJECTS:clgauge_recorder>)
-    clgauge_internal_code(clgauge_preload)
-    clgauge_join_folders(clgauge_preload)
-    target_link_libraries(clgauge_preload PRIVATE clgauge_roster Threads::Threads ${CMAKE_DL_LIBS})
-    target_link_options(clgauge_preload PRIVATE -static-libstdc++ -static-libgcc LINKER:-Bsymbolic LINKER:--gc-sections
-                        LINKER:-z,now # no symbol is looked up between vfork and exec
-                        LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/preload/exports.map)
-    set_target_properties(clgauge_preload PROPERTIES LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/preload/exports.map)
+# With its own C++ library and almost no exports, so that it clashes with nothing in the program.
+add_library(clgauge_preload MODULE preload/child_environment.cpp preload/exec_hooks.cpp preload/preload.cpp
+                                   preload/sanitizer_bypass.cpp preload/tool_link.cpp
+                                   $<TARGET_OBJECTS:clgauge_recorder>)
+clgauge_internal_code(clgauge_preload)
+clgauge_join_folders(clgauge_preload)
+target_link_libraries(clgauge_preload PRIVATE clgauge_roster Threads::Threads ${CMAKE_DL_LIBS})
+target_link_options(clgauge_preload PRIVATE -static-libstdc++ -static-libgcc LINKER:-Bsymbolic LINKER:--gc-sections
+                    LINKER:-z,now # no symbol is looked up between vfork and exec
+                    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/preload/exports.map)
+set_target_properties(clgauge_preload PROPERTIES LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/preload/exports.map)
 
-    # It is not linked to the loader, which some boards lack.
-    file(GLOB tool_sources CONFIGURE_DEPENDS cli/*.cpp)
-    add_executable(clgauge_tool ${tool_sources} trace/lttng.cpp $<TARGET_OBJECTS:clgauge_recorder>
-                                $<TARGET_OBJECTS:clgauge_library>)
-    if(CLGAUGE_WITH_LTTNG)
-        target_compile_definitions(clgauge_tool PRIVATE CLGAUGE_WITH_LTTNG)
-        target_include_directories(clgauge_tool SYSTEM PRIVATE ${LTTNG_UST_INCLUDE_DIR})
-        target_link_libraries(clgauge_tool PRIVATE ${LTTNG_UST_LIBRARY})
-    endif()
-    add_executable(clgauge::tool ALIAS clgauge_tool)
-    clgauge_internal_code(clgauge_tool)
-    clgauge_join_folders(clgauge_tool)
-    target_link_libraries(clgauge_tool PRIVATE clgauge_roster fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
-                                               ${CMAKE_DL_LIBS})
+# It is not linked to the loader, which some boards lack.
+clgauge_glob(tool_sources cli/*.cpp session/run/*.cpp)
+list(REMOVE_ITEM tool_sources ${roster_sources})
+add_executable(clgauge_tool ${tool_sources} report/trace/lttng.cpp $<TARGET_OBJECTS:clgauge_recorder>
+                            $<TARGET_OBJECTS:clgauge_library>)
+if(CLGAUGE_WITH_LTTNG)
+    target_compile_definitions(clgauge_tool PRIVATE CLGAUGE_WITH_LTTNG)
+    target_include_directories(clgauge_tool SYSTEM PRIVATE ${LTTNG_UST_INCLUDE_DIR})
+    target_link_libraries(clgauge_tool PRIVATE ${LTTNG_UST_LIBRARY})
+endif()
+add_executable(clgauge::tool ALIAS clgauge_tool)
+clgauge_internal_code(clgauge_tool)
+clgauge_join_folders(clgauge_tool)
+target_link_libraries(clgauge_tool PRIVATE clgauge_analysis clgauge_roster fmt::fmt nlohmann_json::nlohmann_json
+                                           Threads::Threads ${CMAKE_DL_LIBS})
 
-    # The tool finds the library by the same relative path in the build tree and wherever it is installed.
-    file(RELATIVE_PATH preload_dir ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/clgauge)
-    target_compile_definitions(clgauge_tool PRIVATE
-        CLGAUGE_PRELOAD_PATH="${preload_dir}/$<TARGET_FILE_NAME:clgauge_preload>")
-    set_target_properties(clgauge_tool PROPERTIES OUTPUT_NAME clgauge EXPORT_NAME tool
-                          RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/bin>)
-    set_target_properties(clgauge_preload PROPERTIES LIBRARY_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/bin/${preload_dir}>)
-    add_dependencies(clgauge_tool clgauge_preload)
+# The tool finds the library by the same relative path in the build tree and wherever it is installed.
+file(RELATIVE_PATH preload_dir ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/clgauge)
+target_compile_definitions(clgauge_tool PRIVATE
+    CLGAUGE_PRELOAD_PATH="${preload_dir}/$<TARGET_FILE_NAME:clgauge_preload>")
+set_target_properties(clgauge_tool PROPERTIES OUTPUT_NAME clgauge EXPORT_NAME tool
+                      RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/bin>)
+set_target_properties(clgauge_preload PROPERTIES LIBRARY_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/bin/${preload_dir}>)
+add_dependencies(clgauge_tool clgauge_preload)
+
+if(NOT CLGAUGE_BUILD_TOOL) # it is then built only for a target that depends on it
+    set_target_properties(clgauge_tool clgauge_preload clgauge_roster PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()

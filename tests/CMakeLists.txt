@@ -8,7 +8,7 @@ clgauge_internal_code(clgauge_tests)
 clgauge_join_folders(clgauge_tests)
 target_include_directories(clgauge_tests PRIVATE .)
 target_compile_options(clgauge_tests PRIVATE -O0)
-target_link_libraries(clgauge_tests PRIVATE clgauge::catch2 Catch2::Catch2 nlohmann_json::nlohmann_json)
+target_link_libraries(clgauge_tests PRIVATE clgauge::catch2 clgauge_analysis Catch2::Catch2 nlohmann_json::nlohmann_json)
 target_compile_definitions(clgauge_tests PRIVATE TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 
 # Only so that clang-tidy knows its flags; `./dev fuzz` has a build of its own.

@@ -10,7 +10,7 @@
 
 namespace clgauge {
 namespace detail {
-class Routine;
+class SamplingLoop;
 }
 
 /// The wait for a `Profiler` whose code leaves no work running when it returns.
@@ -133,7 +133,7 @@ public:
     }
 
 private:
-    friend class detail::Routine;
+    friend class detail::SamplingLoop;
 
     /// Which instruments watch a call: `disturbing` are those that slow it, with those that are paired with them.
     enum class Watchers { all, harmless, disturbing };

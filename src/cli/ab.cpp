@@ -2,9 +2,9 @@
 
 #include "cli/compare.hpp"
 #include "cli/contender.hpp"
-#include "compare/comparison_reporter.hpp"
 #include "compare/judge.hpp"
 #include "framework/plan.hpp"
+#include "report/comparison/comparison_reporter.hpp"
 #include "results/text.hpp"
 
 #include <fmt/format.h>
@@ -22,7 +22,7 @@ constexpr unsigned doublings = 5; // a look at the first count, one after each d
 constexpr Nanoseconds least_measuring = 4ms;
 constexpr Nanoseconds most_measuring = 200ms;
 
-struct Entrant {
+struct Candidate {
     std::string own_name; ///< as its program calls it
     std::array<std::optional<std::size_t>, 2> units;
     bool uses_device = false;
@@ -38,7 +38,8 @@ class Match {
 public:
     Match(const Options& options, const std::array<Command, 2>& commands)
         : options_(options), criteria_{options.threshold, true, options.pairs ? 1 : doublings + 2},
-          evidence_(options), contenders_{{{commands[old_side], signals_}, {commands[new_side], signals_}}} {}
+          evidence_(options.choose.filter, options.gate), contenders_{{{commands[old_side], signals_},
+                                                                       {commands[new_side], signals_}}} {}
 
     void play() {
         discover();
@@ -95,10 +96,10 @@ private:
                     evidence_.add_unmeasured(side, test);
                     if (test.status == Status::passed &&
                         (!options_.choose.filter || options_.choose.filter->is_in(test.name))) {
-                        Entrant& entrant = entrants_[test.name];
-                        entrant.own_name = own_name;
-                        entrant.units[side] = unit;
-                        entrant.uses_device = entrant.uses_device || !test.devices.empty();
+                        Candidate& candidate = entrants_[test.name];
+                        candidate.own_name = own_name;
+                        candidate.units[side] = unit;
+                        candidate.uses_device = candidate.uses_device || !test.devices.empty();
                     }
                 }
             }
@@ -137,19 +138,19 @@ private:
     }
 
     void want(std::size_t pairs) {
-        for (auto& [name, entrant] : entrants_) {
-            entrant.wanted = pairs;
+        for (auto& [name, candidate] : entrants_) {
+            candidate.wanted = pairs;
         }
     }
 
     bool want_more_of_the_undecided(std::size_t most) {
         bool wants_any = false;
         for (const CaseComparison& compared : verdicts().cases) {
-            Entrant& entrant = entrants_[compared.name];
+            Candidate& candidate = entrants_[compared.name];
             const auto is_settled = [](const Judgement& judgement) { return judgement.is_settled; };
             if (!std::all_of(compared.keys.begin(), compared.keys.end(), is_settled)) {
-                entrant.wanted = std::min({2 * entrant.wanted, most, Evidence::run_limit});
-                wants_any = wants_any || entrant.is_due();
+                candidate.wanted = std::min({2 * candidate.wanted, most, Evidence::run_limit});
+                wants_any = wants_any || candidate.is_due();
             }
         }
         return wants_any;
@@ -159,8 +160,8 @@ private:
     bool run_due_pairs(std::uint64_t deadline) {
         for (bool has_run_one = true; std::exchange(has_run_one, false);) {
             std::set<std::string> served;
-            for (const auto& [name, entrant] : entrants_) {
-                if (entrant.is_due() && served.count(name) == 0) {
+            for (const auto& [name, candidate] : entrants_) {
+                if (candidate.is_due() && served.count(name) == 0) {
                     if (steady_ns() >= deadline) {
                         return false;
                     }
@@ -174,7 +175,7 @@ private:
 
     /// A host case has a process to itself. Those that use a device share one, as a driver is slow to start.
     std::vector<std::string> company_of(const std::string& name) const {
-        const Entrant& leader = entrants_.at(name);
+        const Candidate& leader = entrants_.at(name);
         std::vector<std::string> names{name};
         for (auto other = entrants_.upper_bound(name);
              leader.uses_device && other != entrants_.end() && names.size() < 32; ++other) {
@@ -187,7 +188,7 @@ private:
 
     /// Returns the cases that it has dealt with: a command may run more than it is asked to.
     std::set<std::string> run_pair(const std::string& name) {
-        Entrant& leader = entrants_.at(name);
+        Candidate& leader = entrants_.at(name);
         const std::vector<std::string> names = company_of(name);
         Environment environment = environment_for(leader.measuring);
         environment["CLGAUGE_WARNINGS"] = "off";
@@ -231,7 +232,7 @@ private:
     }
 
     void enter(const std::string& name, const std::array<CapturedRun, 2>& runs) {
-        Entrant& entrant = entrants_[name];
+        Candidate& candidate = entrants_[name];
         std::array<TestResult, 2> tests;
         for (const Side side : both_sides) {
             const CapturedRun& run = runs[side];
@@ -246,15 +247,15 @@ private:
             }
         }
         // A failure of the old side costs only this pair.
-        entrant.is_out = tests[new_side].status != Status::passed;
+        candidate.is_out = tests[new_side].status != Status::passed;
         for (const Side side : both_sides) {
-            if (entrant.is_out || tests[old_side].status != Status::passed) {
+            if (candidate.is_out || tests[old_side].status != Status::passed) {
                 evidence_.add_unmeasured(side, tests[side]);
             } else {
                 evidence_.add(side, tests[side]);
             }
         }
-        ++entrant.pairs;
+        ++candidate.pairs;
     }
 
     void show(const std::string& doing) const {
@@ -269,7 +270,7 @@ private:
     Evidence evidence_;
     SignalCatcher signals_{{SIGINT, SIGTERM, SIGHUP, SIGCHLD}};
     std::array<Contender, 2> contenders_;
-    std::map<std::string, Entrant> entrants_;
+    std::map<std::string, Candidate> entrants_;
     std::set<std::string> repeated_; ///< names that several of a side's ctest tests have
     std::vector<Unmatched> broken_;
     bool is_out_of_time_ = false;

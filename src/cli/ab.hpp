@@ -1,7 +1,7 @@
 // `clgauge ab`
 #pragma once
 
-#include "framework/options.hpp"
+#include "options/options.hpp"
 
 namespace clgauge::detail {
 

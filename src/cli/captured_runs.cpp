@@ -1,6 +1,6 @@
 #include "cli/captured_runs.hpp"
 
-#include "framework/flags.hpp"
+#include "options/flags.hpp"
 #include "results/json.hpp"
 #include "results/unique_names.hpp"
 

@@ -1,8 +1,8 @@
 #include "cli/compare.hpp"
 
-#include "compare/comparison_reporter.hpp"
 #include "compare/judge.hpp"
 #include "os/input_file.hpp"
+#include "report/comparison/comparison_reporter.hpp"
 #include "results/json.hpp"
 
 #include <fmt/format.h>
@@ -43,7 +43,7 @@ int compare_stored(const Options& options) {
         throw Error{"compare needs two sides, each a file or a folder of runs: clgauge compare OLD NEW"};
     }
     ComparisonReporter reporter{options.write};
-    Evidence evidence{options};
+    Evidence evidence{options.choose.filter, options.gate};
     std::vector<std::string> notes;
     for (const Side side : both_sides) {
         std::optional<std::string> incomplete;

@@ -1,15 +1,15 @@
 #include "cli/devices.hpp"
 
+#include "device/calibration_store.hpp"
+#include "device/device_choice.hpp"
 #include "framework/listings.hpp"
-#include "opencl/calibration_store.hpp"
-#include "opencl/device_choice.hpp"
 #include "os/child_process.hpp"
 #include "os/input_file.hpp"
 #include "os/mapping.hpp"
 #include "os/output_file.hpp"
 #include "os/temporary_folder.hpp"
 #include "os/this_process.hpp"
-#include "results/grid.hpp"
+#include "report/grid.hpp"
 #include "results/json.hpp"
 #include "results/text.hpp"
 

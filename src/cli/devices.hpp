@@ -1,8 +1,8 @@
 // `clgauge devices`, and calibrating for the tool's other commands.
 #pragma once
 
-#include "framework/options.hpp"
-#include "opencl/calibration.hpp"
+#include "device/calibration.hpp"
+#include "options/options.hpp"
 
 namespace clgauge::detail {
 

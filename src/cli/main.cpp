@@ -6,8 +6,8 @@
 #include "cli/report.hpp"
 #include "cli/run.hpp"
 #include "cli/tune.hpp"
-#include "framework/flags.hpp"
 #include "framework/listings.hpp"
+#include "options/flags.hpp"
 #include "os/signals.hpp"
 
 #include <fmt/format.h>
@@ -32,19 +32,19 @@ Each command takes --help.
 
 struct Subcommand {
     const char* name;
-    Front front;
+    ProgramKind program_kind;
     int (*run)(const Options& options);
 };
 
 constexpr std::array<Subcommand, 8> commands{{
-    {"run", Front::run, run_program},
-    {"ab", Front::ab, run_ab},
-    {"compare", Front::compare, compare_stored},
-    {"report", Front::report, report_stored},
-    {"merge", Front::merge, merge_stored},
-    {"tune", Front::tune, tune_command},
-    {"devices", Front::devices, list_or_calibrate_devices},
-    {"rails", Front::rails, [](const Options& options) { return list_rails(options), exit_code::ok; }},
+    {"run", ProgramKind::run, run_program},
+    {"ab", ProgramKind::ab, run_ab},
+    {"compare", ProgramKind::compare, compare_stored},
+    {"report", ProgramKind::report, report_stored},
+    {"merge", ProgramKind::merge, merge_stored},
+    {"tune", ProgramKind::tune, tune_command},
+    {"devices", ProgramKind::devices, list_or_calibrate_devices},
+    {"rails", ProgramKind::rails, [](const Options& options) { return list_rails(options), exit_code::ok; }},
 }};
 
 int dispatch(std::vector<std::string> arguments) {
@@ -62,7 +62,7 @@ int dispatch(std::vector<std::string> arguments) {
     std::vector<std::string> names;
     for (const Subcommand& known : commands) {
         if (command == known.name) {
-            const Options options = parse_flags(known.front, arguments);
+            const Options options = parse_flags(known.program_kind, arguments);
             return print_listing(options) ? exit_code::ok : known.run(options);
         }
         names.emplace_back(known.name);

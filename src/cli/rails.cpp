@@ -1,7 +1,7 @@
 #include "cli/rails.hpp"
 
-#include "opencl/device_choice.hpp"
-#include "results/rail_listing.hpp"
+#include "device/device_choice.hpp"
+#include "report/rail_listing.hpp"
 #include "sensors/discovery.hpp"
 #include "sensors/sampler.hpp"
 #include "sensors/total.hpp"

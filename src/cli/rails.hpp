@@ -1,7 +1,7 @@
 // `clgauge rails`
 #pragma once
 
-#include "framework/options.hpp"
+#include "options/options.hpp"
 
 namespace clgauge::detail {
 

@@ -1,11 +1,11 @@
 #include "cli/report.hpp"
 
 #include "compare/comparison_json.hpp"
-#include "compare/comparison_reporter.hpp"
 #include "os/input_file.hpp"
+#include "report/comparison/comparison_reporter.hpp"
+#include "report/trial_export.hpp"
 #include "results/json_reading.hpp"
 #include "results/merge.hpp"
-#include "results/trial_export.hpp"
 
 #include <fmt/format.h>
 

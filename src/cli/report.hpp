@@ -1,7 +1,7 @@
 // `clgauge report` and `clgauge merge`
 #pragma once
 
-#include "framework/options.hpp"
+#include "options/options.hpp"
 
 namespace clgauge::detail {
 

@@ -1,17 +1,17 @@
 #include "cli/run.hpp"
 
 #include "cli/devices.hpp"
-#include "cli/orphans.hpp"
-#include "cli/program_results.hpp"
-#include "cli/signal_relay.hpp"
-#include "framework/flags.hpp"
-#include "framework/program_power.hpp"
-#include "framework/shared_outputs.hpp"
-#include "opencl/calibration_store.hpp"
+#include "device/calibration_store.hpp"
+#include "options/flags.hpp"
+#include "options/shared_outputs.hpp"
 #include "os/program_name.hpp"
 #include "os/signals.hpp"
 #include "os/this_process.hpp"
 #include "sensors/power_listener.hpp"
+#include "session/program_power.hpp"
+#include "session/run/orphans.hpp"
+#include "session/run/process_results.hpp"
+#include "session/run/signal_relay.hpp"
 
 #include <unistd.h>
 
@@ -97,7 +97,7 @@ private:
         run_.start = steady_ns();
         run_.from = after(run_.start, options_.skip);
         run_.until = after(run_.from, options_.duration);
-        ledger::Orders& orders = meeting_point_.roster().orders;
+        ledger::RecordingSettings& orders = meeting_point_.roster().orders;
         orders.sample = options_.settings.sample;
         orders.seed = options_.settings.seed;
         orders.profile = (wanted_ & wants::commands) != 0 || lttng::wants_commands();

@@ -3,12 +3,12 @@
 #include "cli/tuned_command.hpp"
 #include "os/program_name.hpp"
 #include "os/this_process.hpp"
+#include "report/trial_export.hpp"
 #include "results/json_building.hpp"
 #include "results/text.hpp"
-#include "results/trial_export.hpp"
 #include "tune/preset_file.hpp"
-#include "tune/recorded_space.hpp"
-#include "tune/restriction.hpp"
+#include "tune/replay/recorded_space.hpp"
+#include "tune/replay/restriction.hpp"
 
 namespace clgauge::detail {
 namespace {

@@ -1,7 +1,7 @@
 // `clgauge tune`: searches a command's arguments, or a recorded space.
 #pragma once
 
-#include "framework/options.hpp"
+#include "options/options.hpp"
 
 namespace clgauge::detail {
 

@@ -1,8 +1,8 @@
 #include "cli/tuned_command.hpp"
 
-#include "framework/flag_values.hpp"
-#include "framework/instrument_catalog.hpp"
 #include "framework/plan.hpp"
+#include "measure/instrument_catalog.hpp"
+#include "options/flag_values.hpp"
 #include "os/program_name.hpp"
 #include "os/strings.hpp"
 #include "os/this_process.hpp"

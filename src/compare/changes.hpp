@@ -3,7 +3,7 @@
 
 #include "compare/comparison.hpp"
 #include "compare/evidence.hpp"
-#include "results/rank_tests.hpp"
+#include "stats/rank_tests.hpp"
 
 namespace clgauge::detail {
 

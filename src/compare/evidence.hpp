@@ -1,7 +1,8 @@
 // What the runs of two sides said, boiled down to one figure a key and process.
 #pragma once
 
-#include "framework/options.hpp"
+#include "results/pattern.hpp"
+#include "results/results.hpp"
 
 #include <set>
 
@@ -51,7 +52,8 @@ class Evidence {
 public:
     static constexpr std::size_t run_limit = 1000;
 
-    explicit Evidence(const Options& options) : filter_(options.choose.filter), gate_(options.gate) {}
+    Evidence(std::optional<Pattern> filter, std::optional<Pattern> gate)
+        : filter_(std::move(filter)), gate_(std::move(gate)) {}
 
     /// Throws `Error` past the limit of runs.
     void add(Side side, const TestResult& test);

@@ -1,8 +1,8 @@
 // The two places where a case can run: in this process, or in a supervised worker.
 #pragma once
 
-#include "framework/order.hpp"
 #include "framework/plan.hpp"
+#include "measure/worker_request.hpp"
 #include "os/signals.hpp"
 
 #include <memory>
@@ -14,7 +14,7 @@ public:
     virtual ~CaseExecutor() = default;
 
     /// Never empty. A case that compares has a result for each implementation, unless this is a trial.
-    virtual std::vector<TestResult> run(const Order& order) = 0;
+    virtual std::vector<TestResult> run(const WorkerRequest& order) = 0;
     virtual std::optional<DefaultDevice> device() = 0;
     virtual void rest(Nanoseconds time) = 0;
 

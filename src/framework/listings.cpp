@@ -1,9 +1,9 @@
 #include "framework/listings.hpp"
 
-#include "framework/instrument_catalog.hpp"
-#include "opencl/device_choice.hpp"
-#include "results/csv.hpp"
-#include "results/grid.hpp"
+#include "device/device_choice.hpp"
+#include "measure/instrument_catalog.hpp"
+#include "report/csv.hpp"
+#include "report/grid.hpp"
 #include "results/json.hpp"
 #include "results/text.hpp"
 

@@ -1,6 +1,6 @@
 #include "framework/plan.hpp"
 
-#include "framework/flag_values.hpp"
+#include "options/flag_values.hpp"
 #include "os/stable_hash.hpp"
 #include "os/this_process.hpp"
 #include "results/text.hpp"

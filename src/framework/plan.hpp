@@ -2,7 +2,7 @@
 #pragma once
 
 #include "framework/case_registry.hpp"
-#include "framework/options.hpp"
+#include "options/options.hpp"
 
 namespace clgauge::detail {
 

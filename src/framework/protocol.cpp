@@ -5,7 +5,7 @@
 
 namespace clgauge::detail::protocol {
 
-std::string order_line(const Order& order, const PlannedCase& planned) {
+std::string order_line(const WorkerRequest& order, const PlannedCase& planned) {
     Json json{{"index", order.index}, {"name", planned.name}, {"choice", order.choice}};
     if (order.trial) {
         json["max_time"] = order.trial->max_time.count();
@@ -15,9 +15,9 @@ std::string order_line(const Order& order, const PlannedCase& planned) {
     return dump(json);
 }
 
-std::optional<Order> order_of(const std::string& line, const std::vector<PlannedCase>& plan) {
+std::optional<WorkerRequest> order_of(const std::string& line, const std::vector<PlannedCase>& plan) {
     const Json json = Json::parse(line);
-    Order order{json["index"].get<std::size_t>(), json["choice"].get<std::vector<std::uint32_t>>()};
+    WorkerRequest order{json["index"].get<std::size_t>(), json["choice"].get<std::vector<std::uint32_t>>()};
     if (order.index >= plan.size() || json["name"].get<std::string>() != valid_utf8(plan[order.index].name)) {
         return std::nullopt;
     }

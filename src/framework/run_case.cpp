@@ -1,7 +1,7 @@
 #include "framework/run_case.hpp"
 
-#include "framework/contest.hpp"
 #include "framework/test_state.hpp"
+#include "measure/turns.hpp"
 #include "results/text.hpp"
 
 #include <fmt/format.h>
@@ -120,7 +120,7 @@ Parameters chosen_values(const PlannedCase& planned, const std::vector<std::uint
     return values;
 }
 
-std::vector<TestResult> run_case(const PlannedCase& planned, const Order& order, Measurer& measurer) {
+std::vector<TestResult> run_case(const PlannedCase& planned, const WorkerRequest& order, Measurer& measurer) {
     TestState state{planned, order.trial, measurer,
                     Point{joined(planned.parameters, chosen_values(planned, order.choice))},
                     ended_result(planned, Status::passed, {})};

@@ -1,13 +1,13 @@
 // Runs one case in this process.
 #pragma once
 
-#include "framework/measurer.hpp"
 #include "framework/plan.hpp"
+#include "measure/measurer.hpp"
 
 namespace clgauge::detail {
 
 /// Whatever the case throws ends up in the results.
-std::vector<TestResult> run_case(const PlannedCase& planned, const Order& order, Measurer& measurer);
+std::vector<TestResult> run_case(const PlannedCase& planned, const WorkerRequest& order, Measurer& measurer);
 
 Parameters chosen_values(const PlannedCase& planned, const std::vector<std::uint32_t>& choice);
 

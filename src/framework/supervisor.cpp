@@ -28,7 +28,7 @@ public:
         idle_ = std::move(idle);
     }
 
-    std::vector<TestResult> run(const Order& order) override {
+    std::vector<TestResult> run(const WorkerRequest& order) override {
         const PlannedCase& planned = plan_[order.index];
         try {
             ask(protocol::order_line(order, planned));

@@ -1,6 +1,6 @@
-#include "framework/contest.hpp"
-#include "framework/routine.hpp"
 #include "framework/test_state.hpp"
+#include "measure/sampling_loop.hpp"
+#include "measure/turns.hpp"
 
 #include <fmt/format.h>
 
@@ -69,7 +69,7 @@ std::map<std::string, MeasurementsMap> Test::compare(const std::vector<Implement
     begin_measuring(*state_);
     std::map<std::string, MeasurementsMap> passed;
     if (!is_trial()) {
-        state_->implementations = run_contest(implementations, state_->measurer, state_->allows_rejected);
+        state_->implementations = measure_in_turns(implementations, state_->measurer, state_->allows_rejected);
         for (const TestResult& result : state_->implementations) {
             if (result.errors.empty()) {
                 passed.emplace(result.name, result.measurements);
@@ -81,7 +81,7 @@ std::map<std::string, MeasurementsMap> Test::compare(const std::vector<Implement
     const Implementation& reference = implementations.front();
     const Implementation& tuned = implementations.back();
     if (&reference != &tuned) {
-        Routine{state_->measurer.settings(), state_->measurer.wait(), set_up_of(reference), reference.body}
+        SamplingLoop{state_->measurer.settings(), state_->measurer.wait(), set_up_of(reference), reference.body}
             .time_of_a_call();
     }
     const auto is_right = [&] { return !tuned.check || expect(tuned.check()); };

@@ -1,10 +1,10 @@
 // Measures inside another test framework's run.
-#include "framework/flags.hpp"
-#include "framework/instrument_catalog.hpp"
 #include "framework/listings.hpp"
-#include "framework/measurer.hpp"
 #include "framework/watchdog.hpp"
+#include "measure/instrument_catalog.hpp"
+#include "measure/measurer.hpp"
 #include "opencl/live.hpp"
+#include "options/flags.hpp"
 #include "results/unique_names.hpp"
 
 #include <clgauge/detail/test_session.hpp>
@@ -24,9 +24,9 @@ void wait_unless_blocked() {
     }
 }
 
-class Session {
+class RunningTests {
 public:
-    Session(Options options, std::vector<std::string> command)
+    RunningTests(Options options, std::vector<std::string> command)
         : options_(std::move(options)), command_(std::move(command)) {}
 
     void start(bool needs_stdout) {
@@ -204,9 +204,9 @@ private:
     std::optional<Watchdog> watchdog_;
 };
 
-Session* current = nullptr;
+RunningTests* current = nullptr;
 
-Session& current_session() {
+RunningTests& current_session() {
     if (current == nullptr) {
         throw Error{"clgauge::measure needs the main of clgauge::catch2 or clgauge::gtest. In a case, call "
                     "test.measure; elsewhere, use a Profiler."};
@@ -219,7 +219,7 @@ Session& current_session() {
 int TestSession::run(int argc, const char* const* argv, const std::function<int(Invocation)>& framework) {
     const std::vector<std::string> command(argv, argv + argc);
     try {
-        const Options options = parse_flags(Front::tests, command);
+        const Options options = parse_flags(ProgramKind::tests, command);
         Invocation invocation{joined({command.front()}, options.rest), options.stop_on_error};
         if (options.help) {
             framework({{command.front(), "--help"}});
@@ -228,7 +228,7 @@ int TestSession::run(int argc, const char* const* argv, const std::function<int(
             return exit_code::ok;
         }
         choose_instruments(options.instruments);
-        Session session{options, command};
+        RunningTests session{options, command};
         current = &session;
         const int code = framework(std::move(invocation));
         current = nullptr;
@@ -241,7 +241,7 @@ int TestSession::run(int argc, const char* const* argv, const std::function<int(
 }
 
 int TestSession::refuse(const std::string& argument) {
-    print_error(unknown_flag(Front::tests, argument));
+    print_error(unknown_flag(ProgramKind::tests, argument));
     return exit_code::bad_usage;
 }
 

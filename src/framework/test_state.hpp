@@ -1,8 +1,8 @@
 // What stands behind a `Test` while its case runs.
 #pragma once
 
-#include "framework/measurer.hpp"
 #include "framework/plan.hpp"
+#include "measure/measurer.hpp"
 
 #include <mutex>
 

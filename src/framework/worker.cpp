@@ -1,10 +1,10 @@
 #include "framework/worker.hpp"
 
-#include "framework/flag_values.hpp"
-#include "framework/flags.hpp"
 #include "framework/protocol.hpp"
 #include "framework/run_case.hpp"
 #include "opencl/live.hpp"
+#include "options/flag_values.hpp"
+#include "options/flags.hpp"
 #include "os/channel.hpp"
 #include "os/this_process.hpp"
 #include "results/json.hpp"
@@ -30,7 +30,7 @@ void answer_orders(Channel& channel, const std::vector<PlannedCase>& plan, Measu
             continue;
         }
         std::vector<TestResult> results(1);
-        if (const std::optional<Order> order = protocol::order_of(*line, plan)) {
+        if (const std::optional<WorkerRequest> order = protocol::order_of(*line, plan)) {
             results = run_case(plan[order->index], *order, measurer);
         } else {
             results[0].status = Status::failed;
@@ -68,7 +68,7 @@ void serve(const WorkerRole& role, const std::vector<std::string>& arguments) {
     {
         Channel channel{Descriptor{role.channel}};
         try {
-            Options options = parse_flags(Front::cases, arguments);
+            Options options = parse_flags(ProgramKind::cases, arguments);
             options.write.trace.path = environment_variable(protocol::trace_variable).value_or("");
             std::vector<PlannedCase> plan = plan_cases(registered_cases(), options.choose);
             keep_own_share(plan, options.choose.shard);

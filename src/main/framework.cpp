@@ -1,9 +1,9 @@
 #include "framework/case_executor.hpp"
-#include "framework/flags.hpp"
-#include "framework/instrument_catalog.hpp"
 #include "framework/listings.hpp"
 #include "framework/run_case.hpp"
 #include "framework/worker.hpp"
+#include "measure/instrument_catalog.hpp"
+#include "options/flags.hpp"
 #include "os/signals.hpp"
 #include "os/this_process.hpp"
 #include "tune/case_tuning.hpp"
@@ -48,7 +48,7 @@ bool run_plan(const std::vector<PlannedCase>& plan, const Options& options, Case
 }
 
 int run_cases(const std::vector<std::string>& arguments, unsigned call) {
-    const Options options = parse_flags(Front::cases, arguments);
+    const Options options = parse_flags(ProgramKind::cases, arguments);
     if (print_listing(options)) {
         return exit_code::ok;
     }

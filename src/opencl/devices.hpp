@@ -2,7 +2,7 @@
 #pragma once
 
 #include "opencl/api.hpp"
-#include "opencl/device_description.hpp"
+#include "record/device_description.hpp"
 
 #include <vector>
 

@@ -1,7 +1,7 @@
 // Puts OpenCL's failures into words.
 #pragma once
 
-#include "opencl/ledger_layout.hpp"
+#include "record/ledger_layout.hpp"
 
 #include <string>
 #include <vector>

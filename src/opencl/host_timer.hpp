@@ -2,7 +2,7 @@
 #pragma once
 
 #include "opencl/api.hpp"
-#include "opencl/ledger.hpp"
+#include "record/ledger.hpp"
 
 #include <algorithm>
 #include <optional>
@@ -11,7 +11,7 @@ namespace clgauge::detail {
 
 class HostTimer {
 public:
-    explicit HostTimer(const ledger::Orders& orders) : orders_(orders) {}
+    explicit HostTimer(const ledger::RecordingSettings& orders) : orders_(orders) {}
 
     void switch_to(Ledger* ledger, std::uint64_t now);
     /// Begins the ledger's time anew, so that what clgauge did since the switch is left out.
@@ -31,7 +31,7 @@ private:
     std::uint64_t clipped(std::uint64_t time) const { return std::clamp(time, orders_.from, orders_.until); }
     void advance(std::uint64_t now);
 
-    const ledger::Orders& orders_;
+    const ledger::RecordingSettings& orders_;
     alignas(64) std::atomic<Phase> phase_{Phase::rest};
     alignas(64) SpinLock lock_;
     ledger::HostTime* time_ = nullptr;

@@ -1,9 +1,9 @@
 #include "opencl/included_files.hpp"
 
-#include "opencl/handle_hash.hpp"
 #include "os/descriptor.hpp"
 #include "os/stable_hash.hpp"
 #include "os/strings.hpp"
+#include "record/handle_hash.hpp"
 
 #include <cerrno>
 #include <fcntl.h>

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "opencl/api.hpp"
-#include "opencl/handle_hash.hpp"
-#include "opencl/kernel_identity.hpp"
+#include "record/handle_hash.hpp"
+#include "record/kernel_identity.hpp"
 
 #include <array>
 #include <atomic>

@@ -1,8 +1,8 @@
 // A lane's side that counts commands as they are enqueued.
 #include "opencl/lane.hpp"
 
-#include "opencl/journal.hpp"
 #include "opencl/symbol_table.hpp"
+#include "record/journal.hpp"
 
 namespace clgauge::detail {
 namespace {

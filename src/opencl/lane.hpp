@@ -3,9 +3,9 @@
 
 #include "opencl/driver_habits.hpp"
 #include "opencl/kernel_catalog.hpp"
-#include "opencl/ledger.hpp"
-#include "opencl/stamp_rules.hpp"
 #include "os/steady_time.hpp"
+#include "record/ledger.hpp"
+#include "record/stamp_rules.hpp"
 
 #include <optional>
 #include <unordered_map>

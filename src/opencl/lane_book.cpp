@@ -1,7 +1,7 @@
 // A lane's side that writes the times of finished commands into the ledger.
-#include "opencl/journal.hpp"
 #include "opencl/lane.hpp"
-#include "opencl/timeline.hpp"
+#include "record/journal.hpp"
+#include "record/timeline.hpp"
 
 namespace clgauge::detail {
 namespace {

@@ -1,7 +1,7 @@
 // A lane's side that reads the events of finished commands.
-#include "opencl/journal.hpp"
 #include "opencl/lane.hpp"
 #include "opencl/symbol_table.hpp"
+#include "record/journal.hpp"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 // The recorder of this process, as instruments and the Framework use it.
 #pragma once
 
-#include "opencl/activity.hpp"
 #include "opencl/kernel_catalog.hpp"
+#include "record/activity.hpp"
 
 #include <clgauge/detail/activity_instrument.hpp>
 #include <clgauge/settings.hpp>

@@ -15,7 +15,8 @@ public:
         std::optional<PropertyList> asked_for = {};
     };
 
-    QueueRegistry(KernelCatalog& kernels, const ledger::Orders& orders) : kernels_(kernels), orders_(orders) {}
+    QueueRegistry(KernelCatalog& kernels, const ledger::RecordingSettings& orders)
+        : kernels_(kernels), orders_(orders) {}
 
     void created(cl_command_queue queue, Disguise disguise, Fault if_unprofiled);
     void retained(cl_command_queue queue);
@@ -101,7 +102,7 @@ private:
     std::atomic<bool> polls_carefully_{false};
     std::atomic<bool> waits_expected_{false};
     KernelCatalog& kernels_;
-    const ledger::Orders& orders_;
+    const ledger::RecordingSettings& orders_;
 
     std::mutex flag_mutex_; ///< held while a queue's profiling is switched, and taken before `mutex_`
     bool our_flags_are_on_ = true;

@@ -25,7 +25,7 @@ void add_rejection(ledger::Rejections& rejections, Function function, cl_int cod
 
 } // namespace
 
-Recorder::Recorder(const ledger::Orders& given, bool eager)
+Recorder::Recorder(const ledger::RecordingSettings& given, bool eager)
     : orders(given), queues(kernels, given), host(given), eager_(eager) {}
 
 Recorder& Recorder::create() {

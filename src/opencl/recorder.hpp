@@ -2,10 +2,10 @@
 #pragma once
 
 #include "opencl/host_timer.hpp"
-#include "opencl/journal.hpp"
-#include "opencl/memory_tracker.hpp"
 #include "opencl/queue_registry.hpp"
-#include "opencl/region_names.hpp"
+#include "record/journal.hpp"
+#include "record/memory_tracker.hpp"
+#include "record/region_names.hpp"
 
 namespace clgauge::detail {
 
@@ -19,7 +19,7 @@ public:
     static Recorder* if_created() { return instance_.load(std::memory_order_acquire); }
 
     /// An eager one collects whenever the program learns that commands have finished, in case it then dies.
-    Recorder(const ledger::Orders& given, bool eager);
+    Recorder(const ledger::RecordingSettings& given, bool eager);
 
     std::uint32_t wanted() const { return orders.wants.load(std::memory_order_relaxed); }
     bool wants(std::uint32_t any_of) const { return (wanted() & any_of) != 0; }
@@ -67,7 +67,7 @@ public:
     /// Whether the exit handlers have begun, after which a driver may be gone.
     bool is_exiting() const { return is_exiting_; }
 
-    const ledger::Orders& orders;
+    const ledger::RecordingSettings& orders;
     KernelCatalog kernels;
     QueueRegistry queues;
     RegionNames regions;

@@ -1,6 +1,6 @@
 #include "opencl/recorder.hpp"
-#include "opencl/region_tap.hpp"
 #include "os/libraries.hpp"
+#include "record/region_tap.hpp"
 
 #include <clgauge/region.hpp>
 

@@ -1,8 +1,8 @@
 #include "opencl/subscription.hpp"
 
-#include "opencl/journal_reader.hpp"
 #include "opencl/recorder.hpp"
 #include "os/signals.hpp"
+#include "record/journal_reader.hpp"
 
 namespace clgauge::detail {
 namespace {

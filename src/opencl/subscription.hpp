@@ -2,8 +2,8 @@
 #pragma once
 
 #include "opencl/live.hpp"
-#include "opencl/sink.hpp"
 #include "os/steady_time.hpp"
+#include "record/sink.hpp"
 
 #include <condition_variable>
 #include <functional>

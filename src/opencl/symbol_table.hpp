@@ -2,9 +2,9 @@
 #pragma once
 
 #include "opencl/api.hpp"
-#include "opencl/functions.hpp"
 #include "os/libraries.hpp"
 #include "os/thread_sanitizer.hpp"
+#include "record/functions.hpp"
 
 #include <atomic>
 #include <optional>

@@ -1,7 +1,7 @@
 #include "opencl/windows.hpp"
 
-#include "opencl/ledger_reader.hpp"
 #include "opencl/recorder.hpp"
+#include "record/ledger_reader.hpp"
 
 #include <cstring>
 #include <pthread.h>

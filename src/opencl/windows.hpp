@@ -1,15 +1,15 @@
 // The stretches of time for which instruments have asked this process's recorder to record.
 #pragma once
 
-#include "opencl/activity.hpp"
-#include "opencl/ledger.hpp"
+#include "record/activity.hpp"
+#include "record/ledger.hpp"
 
 #include <clgauge/settings.hpp>
 
 namespace clgauge::detail {
 
 /// What the recorder that is linked into this program is told to do.
-inline ledger::Orders own_orders;
+inline ledger::RecordingSettings own_orders;
 
 struct Window {
     std::uint32_t wanted = 0;

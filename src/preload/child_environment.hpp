@@ -3,7 +3,7 @@
 // Nothing here allocates or locks, so a child may use it between vfork and exec.
 #pragma once
 
-#include "preload/roster.hpp"
+#include "session/run/roster.hpp"
 
 namespace clgauge::detail {
 

@@ -3,8 +3,8 @@
 // All but `system` and `popen` may be called after vfork. They use only the stack, and change nothing of the parent's.
 #include "os/libraries.hpp"
 #include "preload/child_environment.hpp"
-#include "preload/executable.hpp"
 #include "preload/tool_link.hpp"
+#include "session/run/executable.hpp"
 
 #include <alloca.h>
 #include <cerrno>

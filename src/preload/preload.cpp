@@ -82,7 +82,7 @@ Recorder* make_recorder() {
     Recorder* recorder = connected_recorder();
     if (recorder == nullptr) {
         // `clgauge run` has ended, or cannot be reached. The program goes on as if we were not there.
-        static ledger::Orders nothing;
+        static ledger::RecordingSettings nothing;
         nothing.profile = false;
         recorder = new Recorder{nothing, false};
     }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "os/descriptor.hpp"
-#include "preload/roster.hpp"
+#include "session/run/roster.hpp"
 
 namespace clgauge::detail {
 

@@ -1,11 +1,11 @@
 // What a run found. Writers know nothing else.
 #pragma once
 
-#include "framework/stop_reason.hpp"
-#include "opencl/device_description.hpp"
-#include "opencl/kernel_hash.hpp"
 #include "os/host.hpp"
+#include "record/device_description.hpp"
+#include "record/kernel_hash.hpp"
 #include "results/search_record.hpp"
+#include "stats/stop_reason.hpp"
 
 #include <clgauge/measurements_map.hpp>
 #include <clgauge/value.hpp>

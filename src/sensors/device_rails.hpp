@@ -1,7 +1,7 @@
 // Decides which rails have to do with the OpenCL devices in use.
 #pragma once
 
-#include "opencl/device_description.hpp"
+#include "record/device_description.hpp"
 #include "sensors/found_rail.hpp"
 
 namespace clgauge::detail {

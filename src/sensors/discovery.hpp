@@ -1,7 +1,7 @@
 // Finds the rails that the settings ask for.
 #pragma once
 
-#include "opencl/device_description.hpp"
+#include "record/device_description.hpp"
 #include "sensors/found_rail.hpp"
 
 #include <clgauge/settings.hpp>

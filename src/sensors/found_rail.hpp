@@ -32,7 +32,7 @@ struct FoundRail {
     std::string place = {};           ///< tells apart rails of one name
     std::string pci = {};             ///< as `pci_address` writes it
     std::string uuid = {};
-    bool is_dear = false; ///< a read takes milliseconds, and the counter steps at exactly its period
+    bool is_slow = false; ///< a read takes milliseconds, and the counter steps at exactly its period
     PowerRange range = {};
     Pick pick = Pick::none;
 };

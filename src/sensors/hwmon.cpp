@@ -1,6 +1,6 @@
 // Rails under /sys/class/hwmon.
-#include "opencl/device_description.hpp"
 #include "os/strings.hpp"
+#include "record/device_description.hpp"
 #include "sensors/sysfs.hpp"
 
 #include <array>

@@ -1,7 +1,7 @@
 // NVIDIA's GPUs, through a library that is opened at run time.
-#include "opencl/device_description.hpp"
 #include "os/libraries.hpp"
 #include "os/strings.hpp"
+#include "record/device_description.hpp"
 #include "sensors/discovery.hpp"
 #include "sensors/throttle.hpp"
 
@@ -144,7 +144,7 @@ FoundRail rail_of(const Nvml& nvml, unsigned index) {
         found.description = {found.description.name, way.quantity, way.period};
         found.coverage = {"card " + (found.pci.empty() ? found.description.name : found.pci) + "/", Preference::part};
         found.range.least = least_awake_watts;
-        found.is_dear = way.quantity == Rail::Quantity::joules;
+        found.is_slow = way.quantity == Rail::Quantity::joules;
         found.rail = callback_rail(found.description, [nvml, gpu, read = way.read]() -> Rail::Reading {
             const auto [code, thousandths] = (nvml.*read)(gpu);
             return code == success ? Rail::Reading{thousandths / 1000} : nvml.failure(code);

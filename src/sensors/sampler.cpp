@@ -33,7 +33,7 @@ Sampler::Sampler(FoundRails rails) : rails_(std::move(rails)) {
     std::uint64_t cost = 0;
     for (const FoundRail& found : rails_) {
         Channel& channel = channels_.emplace_back(Channel{EnergyTrace{found.description}, {}});
-        if (found.is_dear) {
+        if (found.is_slow) {
             channel.lock.emplace(*found.description.period);
         } else if (found.rail != nullptr) {
             cost += cpu_cost_of(*found.rail);

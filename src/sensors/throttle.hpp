@@ -1,7 +1,7 @@
 // Why a GPU holds its clocks down, where NVML tells.
 #pragma once
 
-#include "opencl/device_description.hpp"
+#include "record/device_description.hpp"
 
 #include <vector>
 

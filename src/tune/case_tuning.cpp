@@ -2,8 +2,8 @@
 
 #include "framework/run_case.hpp"
 #include "os/this_process.hpp"
+#include "report/tuning_table.hpp"
 #include "results/text.hpp"
-#include "results/tuning_table.hpp"
 #include "tune/file_hash.hpp"
 #include "tune/points.hpp"
 #include "tune/preset_file.hpp"

@@ -1,6 +1,6 @@
 #include "tune/log_check.hpp"
 
-#include "results/tuning_table.hpp"
+#include "report/tuning_table.hpp"
 
 #include <set>
 

@@ -1,8 +1,8 @@
 #include "tune/tuner.hpp"
 
-#include "results/rank_tests.hpp"
+#include "report/tuning_table.hpp"
 #include "results/text.hpp"
-#include "results/tuning_table.hpp"
+#include "stats/rank_tests.hpp"
 #include "tune/log_check.hpp"
 #include "tune/points.hpp"
 

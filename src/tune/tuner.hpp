@@ -1,10 +1,10 @@
 // One search, from its log and its budget to its finalists.
 #pragma once
 
-#include "framework/options.hpp"
+#include "options/options.hpp"
 #include "os/signals.hpp"
 #include "results/results.hpp"
-#include "tune/search.hpp"
+#include "tune/search/search.hpp"
 #include "tune/tune_log.hpp"
 
 namespace clgauge::detail {

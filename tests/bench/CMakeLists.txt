@@ -18,7 +18,7 @@ target_link_libraries(spin_loop PRIVATE OpenCL::OpenCL)
 
 add_executable(search search.cpp)
 clgauge_internal_code(search)
-target_link_libraries(search PRIVATE clgauge::clgauge)
+target_link_libraries(search PRIVATE clgauge::clgauge clgauge_analysis)
 
 find_package(benchmark QUIET)
 if(benchmark_FOUND)

@@ -1,6 +1,6 @@
 // search [--seeds=N] FILE.csv...: how near the default strategy comes to each recorded optimum, and how long it thinks.
-#include "tune/search.hpp"
-#include "tune/recorded_space.hpp"
+#include "tune/search/search.hpp"
+#include "tune/replay/recorded_space.hpp"
 
 #include <algorithm>
 #include <cstdio>

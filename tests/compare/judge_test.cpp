@@ -1,5 +1,5 @@
-#include "compare/comparison_text.hpp"
 #include "compare/judge.hpp"
+#include "report/comparison/comparison_text.hpp"
 #include "support/catch.hpp"
 
 #include <random>
@@ -31,7 +31,7 @@ TestResult run_of(const std::string& name, double wall, const std::map<std::stri
 /// `make` takes the side, and a factor that is a little different in each run.
 template <typename Make>
 Comparison judged(std::size_t runs, Make make, bool is_paired = false) {
-    Evidence evidence{{}};
+    Evidence evidence{{}, {}};
     for (std::size_t run = 0; run < runs; ++run) {
         for (const Side side : both_sides) {
             evidence.add(side, make(side, 1 + 1e-3 * static_cast<double>(run)));
@@ -87,7 +87,7 @@ TEST_CASE("twenty noisy cases that have not changed seldom raise an alarm", "[si
     std::mt19937 random{8};
     int alarms = 0;
     for (int trial = 0; trial < 100; ++trial) {
-        Evidence evidence{{}};
+        Evidence evidence{{}, {}};
         for (int run = 0; run < 20 * 14 * 2; ++run) {
             evidence.add(static_cast<Side>(run % 2),
                          run_of(std::to_string(run / 28), std::lognormal_distribution{5.0, 0.3}(random)));

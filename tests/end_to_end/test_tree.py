@@ -4,16 +4,27 @@ import re
 
 from support import *
 
-LAYERS = "os opencl sensors instruments results trace framework compare tune main preload cli".split()
+LAYERS = """os stats record opencl device sensors instruments results compare report options measure framework session
+            tune main preload cli""".split()
+
+
+def folder_of(layer):
+    return ROOT / ("" if layer == "instruments" else "src") / layer
 
 
 def test_folders_depend_one_way_only():
+    assert {folder for folder in (ROOT / "src").iterdir() if folder.is_dir()} <= set(map(folder_of, LAYERS))
     for place, layer in enumerate(LAYERS):
-        sources = list((ROOT / ("" if layer == "instruments" else "src") / layer).rglob("*.[ch]pp"))
+        sources = list(folder_of(layer).rglob("*.[ch]pp"))
         assert sources
         for source in sources:
             for header in re.findall(r'#include "(.*)"', source.read_text()):
-                assert (header.split("/")[0] if "/" in header else "instruments") in LAYERS[: place + 1], source
+                assert header.split("/")[0] in LAYERS[: place + 1], source
+
+
+def test_the_architecture_page_lists_the_folders_in_that_order():
+    rows = re.findall(r"^\| (`(?:src|instruments).*?) \|", (ROOT / "docs" / "architecture.md").read_text(), re.M)
+    assert re.findall(r"`(?:src/)?(\w+)", " ".join(rows)) == LAYERS
 
 
 def test_each_link_of_the_manual_leads_somewhere_and_the_readme_names_each_page():

@@ -1,24 +1,24 @@
 #include "fuzz/targets.hpp"
 
 #include "compare/comparison_json.hpp"
-#include "compare/comparison_text.hpp"
 #include "compare/judge.hpp"
-#include "framework/flag_values.hpp"
-#include "framework/flags.hpp"
 #include "framework/plan.hpp"
+#include "options/flag_values.hpp"
+#include "options/flags.hpp"
 #include "os/input_file.hpp"
 #include "os/temporary_folder.hpp"
-#include "results/csv.hpp"
-#include "results/gbench.hpp"
-#include "results/html.hpp"
+#include "report/comparison/comparison_text.hpp"
+#include "report/csv.hpp"
+#include "report/gbench.hpp"
+#include "report/html.hpp"
+#include "report/trial_export.hpp"
 #include "results/json_reading.hpp"
 #include "results/merge.hpp"
-#include "results/trial_export.hpp"
 #include "sensors/discovery.hpp"
 #include "sensors/total.hpp"
 #include "tune/preset_file.hpp"
-#include "tune/recorded_space.hpp"
-#include "tune/restriction.hpp"
+#include "tune/replay/recorded_space.hpp"
+#include "tune/replay/restriction.hpp"
 #include "tune/tune_log.hpp"
 
 #include <fstream>
@@ -87,9 +87,9 @@ std::vector<PlannedCase> plan_for(const ChooseOptions& choose) {
 
 /// A letter for the kind of program, and then an argument a line.
 void run_flags(const std::string& input) {
-    const auto front = static_cast<Front>(1U << static_cast<unsigned char>(input[0] - 'a') % 11U);
+    const auto front = static_cast<ProgramKind>(1U << static_cast<unsigned char>(input[0] - 'a') % 11U);
     const Options options = parse_flags(front, lines_of(input));
-    if (front == Front::cases) {
+    if (front == ProgramKind::cases) {
         plan_for(options.choose);
     }
 }
@@ -141,7 +141,7 @@ void write_results(const Results& results) {
 
 /// The new side's runs are those of the next test, so that the two differ.
 Comparison comparison_within(Results results) {
-    Evidence evidence{Options{}};
+    Evidence evidence{{}, {}};
     for (const Side side : both_sides) {
         for (int run = 0; run < 5; ++run) {
             std::for_each(results.tests.begin(), results.tests.end(), [&](auto& test) { evidence.add(side, test); });

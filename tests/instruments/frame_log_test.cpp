@@ -1,4 +1,4 @@
-#include "frame_log.hpp"
+#include "instruments/frame_timer/frame_log.hpp"
 #include "support/catch.hpp"
 
 #include <clgauge/core.hpp>

@@ -1,5 +1,5 @@
 // The arithmetic of energy, against simulated sensors on a clock of the test's own.
-#include "iteration_marks.hpp"
+#include "instruments/power/iteration_marks.hpp"
 #include "sensors/step_lock.hpp"
 #include "sensors/sysfs.hpp"
 #include "support/catch.hpp"

@@ -1,6 +1,6 @@
 // Recorded spaces, in the forms that people and spreadsheets save them in.
 #include "support/catch.hpp"
-#include "tune/recorded_space.hpp"
+#include "tune/replay/recorded_space.hpp"
 
 #include <algorithm>
 #include <filesystem>

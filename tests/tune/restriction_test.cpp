@@ -1,6 +1,6 @@
 // Restrictions as users type them.
 #include "support/catch.hpp"
-#include "tune/restriction.hpp"
+#include "tune/replay/restriction.hpp"
 
 #include <fmt/format.h>
 #include <random>

@@ -1,6 +1,6 @@
 // The strategies of a search, on spaces whose allowed points and optimum are known by construction.
 #include "support/catch.hpp"
-#include "tune/search.hpp"
+#include "tune/search/search.hpp"
 
 #include <algorithm>
 #include <cmath>

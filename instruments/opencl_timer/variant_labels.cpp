@@ -1,0 +1,127 @@
+#include "instruments/opencl_timer/variant_labels.hpp"
+
+#include "os/strings.hpp"
+
+#include <fmt/format.h>
+#include <iterator>
+#include <set>
+#include <sstream>
+
+namespace clgauge::detail {
+namespace {
+
+struct Program {
+    std::string options;
+    std::uint64_t content = 0;
+    std::vector<std::string> words;
+    std::string label;
+};
+
+/// `-D NAME=1` becomes `NAME=1`. Include paths are left out, as they differ between machines.
+std::vector<std::string> words_of(const std::string& options) {
+    std::istringstream stream{options};
+    std::vector<std::string> words;
+    for (std::string word; stream >> word;) {
+        if (word == "-I") {
+            stream >> word;
+        } else if (starts_with(word, "-D") && word != "-D") {
+            words.push_back(word.substr(2));
+        } else if (word != "-D" && !starts_with(word, "-I")) {
+            words.push_back(word);
+        }
+    }
+    return words;
+}
+
+void label_by_options(std::vector<Program>& programs) {
+    std::map<std::string, std::vector<std::size_t>> holders; // of each word, in order
+    for (std::size_t i = 0; i < programs.size(); ++i) {
+        for (const std::string& word : std::set<std::string>{programs[i].words.begin(), programs[i].words.end()}) {
+            holders[word].push_back(i);
+        }
+    }
+    // A program takes each of its words that rules out another program.
+    for (Program& program : programs) {
+        std::optional<std::vector<std::size_t>> alike;
+        for (const std::string& word : program.words) {
+            std::vector<std::size_t> left;
+            const std::vector<std::size_t>& with_word = holders[word];
+            if (with_word.size() == programs.size() || (alike && alike->size() == 1)) {
+                continue;
+            }
+            const std::vector<std::size_t>& before = alike ? *alike : with_word;
+            std::set_intersection(before.begin(), before.end(), with_word.begin(), with_word.end(),
+                                  std::back_inserter(left));
+            if (!alike || left.size() < alike->size()) {
+                program.label += (program.label.empty() ? "" : " ") + word;
+                alike = std::move(left);
+            }
+        }
+    }
+}
+
+void number_the_rest(std::vector<Program>& programs) {
+    std::map<std::string, std::size_t> holders;
+    for (const Program& program : programs) {
+        ++holders[program.label];
+    }
+    std::map<std::string, std::size_t> numbers;
+    for (Program& program : programs) {
+        if (holders[program.label] > 1) {
+            const std::size_t number = ++numbers[program.label];
+            program.label += fmt::format("{}program {}", program.label.empty() ? "" : " ", number);
+        } else if (program.label.empty()) {
+            program.label = "no other options";
+        }
+    }
+}
+
+} // namespace
+
+VariantLabels::VariantLabels(const std::vector<Variant>& launch_order) {
+    std::map<std::string, std::vector<Program>> by_name;
+    for (const Variant& variant : launch_order) {
+        devices_[variant.device];
+        if (variant.kind == CommandKind::kernel &&
+            programs_.emplace(std::tuple{variant.name, variant.options, variant.program}, "").second) {
+            by_name[variant.name].push_back({variant.options, variant.program, words_of(variant.options), {}});
+        }
+    }
+    for (auto& [name, programs] : by_name) {
+        if (programs.size() > 1) {
+            label_by_options(programs);
+            number_the_rest(programs);
+        }
+        for (const Program& program : programs) {
+            programs_[{name, program.options, program.content}] = program.label;
+        }
+    }
+    std::map<std::string, std::size_t> twins;
+    for (const auto& entry : devices_) {
+        ++twins[entry.first.name];
+    }
+    std::map<std::string, std::size_t> numbers;
+    for (auto& [device, label] : devices_) {
+        if (devices_.size() > 1) {
+            label = twins[device.name] > 1 ? fmt::format("{} ({})", device.name, ++numbers[device.name]) : device.name;
+        }
+    }
+}
+
+std::string VariantLabels::of(const DeviceDescription& device) const {
+    const auto found = devices_.find(device);
+    return found != devices_.end() ? found->second : "";
+}
+
+std::string VariantLabels::of(const Variant& variant) const {
+    const auto found = programs_.find({variant.name, variant.options, variant.program});
+    const std::string program = variant.kind == CommandKind::kernel && found != programs_.end() ? found->second : "";
+    const std::string device = of(variant.device);
+    return program + (program.empty() || device.empty() ? "" : ", ") + device;
+}
+
+std::string labelled(const std::string& name, const std::string& label) {
+    return label.empty() ? name : fmt::format("{} {{{}}}", name, label);
+}
+
+} // namespace clgauge::detail

@@ -1,0 +1,27 @@
+// Short labels that tell apart kernels of one name.
+#pragma once
+
+#include "record/activity.hpp"
+
+namespace clgauge::detail {
+
+class VariantLabels {
+public:
+    /// Programs that no build option tells apart are numbered in this order.
+    explicit VariantLabels(const std::vector<Variant>& launch_order);
+
+    /// Such as "OP_ADD", "program 2" or "OP_ADD, NVIDIA H100". Empty if nothing shares the name.
+    std::string of(const Variant& variant) const;
+
+    /// Empty if it is the only device in use.
+    std::string of(const DeviceDescription& device) const;
+
+private:
+    std::map<std::tuple<std::string, std::string, std::uint64_t>, std::string> programs_;
+    std::map<DeviceDescription, std::string> devices_;
+};
+
+/// `name {label}`, or the name alone if the label is empty.
+std::string labelled(const std::string& name, const std::string& label);
+
+} // namespace clgauge::detail

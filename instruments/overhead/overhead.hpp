@@ -1,0 +1,29 @@
+// Estimates what timing added to a wall time, from the count of events and the devices' calibrations.
+#pragma once
+
+#include "device/calibration_store.hpp"
+#include "record/activity.hpp"
+
+#include <clgauge/measurement.hpp>
+
+namespace clgauge::detail {
+
+/// In ns, by where it was spent.
+struct Overhead {
+    double enqueuing = 0;
+    double waiting = 0;
+    double reading = 0;
+    double avoidable = 0; ///< of all that, what --sample could save
+
+    double total() const { return enqueuing + waiting + reading; }
+};
+
+/// It may calibrate the devices, so no instrument should be running.
+std::variant<Overhead, NoCalibration> overhead_of(const Activity& activity);
+
+/// Returns the ns that our profiling flag adds even to untimed calls, where a driver cannot switch it off.
+std::variant<double, NoCalibration> lingering_overhead_of(const EventUses& uses);
+
+Measurement as_overhead(Samples ns, bool is_estimated);
+
+} // namespace clgauge::detail

@@ -1,0 +1,112 @@
+#include "instruments/region_timer/region_log.hpp"
+
+#include <fmt/format.h>
+
+namespace clgauge::detail {
+namespace {
+
+void extend(Samples& totals, std::uint64_t earlier, long double ns) {
+    while (totals.count < earlier) {
+        totals.add(0); // it did not run before
+    }
+    totals.add(ns);
+}
+
+Measurement total(const Samples& totals, Subject subject, const std::string& path, std::uint64_t calls,
+                  bool is_partial) {
+    Measurement measurement{totals, "ns", Measurement::Kind::total};
+    Details& details = measurement.details();
+    details.subject = subject;
+    details.name = path;
+    details.calls = calls;
+    details.partial = is_partial;
+    return measurement;
+}
+
+} // namespace
+
+void RegionLog::region(const RegionEvent& event) {
+    const std::size_t index = event.name->index;
+    if (index >= places_.size() || places_[index] == 0) {
+        places_.resize(std::max(places_.size(), index + 1));
+        hosts_.emplace_back().path = event.name->path;
+        places_[index] = hosts_.size();
+    }
+    Host& host = hosts_[places_[index] - 1];
+    const std::uint64_t ns = event.to - event.from;
+    host.ns += ns;
+    if (host.calls++ == 0) {
+        host.first = ns;
+    } else if (iterations_ == 0) {
+        host.later.add(ns);
+    }
+}
+
+void RegionLog::end_iteration(const Activity& activity) {
+    for (Host& host : hosts_) {
+        extend(host.totals, iterations_, std::exchange(host.ns, 0));
+    }
+    std::map<std::string, Sum> sums; // each with the regions inside it
+    for (const auto& [path, sum] : activity.by_region) {
+        for (std::size_t end = path.size(); end != std::string::npos && end != 0; end = path.rfind('/', end - 1)) {
+            sums[path.substr(0, end)].add(sum);
+            devices_[path.substr(0, end)];
+        }
+    }
+    for (auto& [path, device] : devices_) {
+        device.sum.add(sums[path]);
+        extend(device.totals, iterations_, sums[path].ns);
+    }
+    blind_spots_ |= activity.blind_spots;
+    ++iterations_;
+}
+
+MeasurementsMap RegionLog::keys() const {
+    MeasurementsMap map;
+    for (const Host& host : hosts_) {
+        if (host.totals.count == 0) {
+            continue;
+        }
+        Measurement measurement = total(host.totals, Subject::region, host.path, host.calls, dropped_ != 0);
+        if (iterations_ == 1) {
+            const Samples later = host.later.samples();
+            CommandTimes& times =
+                measurement.details().commands.emplace(CommandTimes{static_cast<double>(host.first), {}});
+            if (later.count != 0) {
+                times.later = {later.median().as<double>(), later.quantile(0.99).as<double>(),
+                               static_cast<double>(later.max)};
+            }
+        }
+        map.add(host.path, std::move(measurement));
+        if (host.path == other_regions) {
+            map.note(fmt::format("regions past the first {} are merged into {}", limits::regions, other_regions));
+        }
+    }
+    for (const auto& [path, device] : devices_) {
+        const std::uint64_t faults = device.sum.fault_total();
+        if (faults != 0) {
+            map.unmeasured(path + " [device]", "some of its commands have no time; opencl_timer says why", faults);
+        }
+        if (device.sum.measured != 0) {
+            Measurement measurement = total(device.totals, Subject::region_device, path, device.sum.calls, faults != 0);
+            measurement.details().estimated = device.sum.estimated;
+            map.add(path + " [device]", std::move(measurement));
+        }
+    }
+    if (dropped_ != 0) {
+        map.unmeasured("[dropped]", "events came faster than they could be read, or from over 256 threads at once",
+                       dropped_);
+    }
+    if (stalled_ns_ > 10'000'000) {
+        map.note(fmt::format(
+            "events came so fast that threads spent {:.2g} s waiting for them to be read, which is inside their "
+            "regions' times. Use fewer, longer regions.",
+            static_cast<double>(stalled_ns_) / 1e9));
+    }
+    if ((blind_spots_ & ledger::blind_spot::no_journal) != 0) {
+        map.unmeasured("[regions]", "there was no room to record them. Raise 'ulimit -v', '-f' or '-n'.");
+    }
+    return map;
+}
+
+} // namespace clgauge::detail

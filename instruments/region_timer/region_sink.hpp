@@ -1,0 +1,27 @@
+// A sink that makes measurements of what it hears.
+#pragma once
+
+#include "record/activity.hpp"
+#include "record/sink.hpp"
+
+#include <clgauge/measurements_map.hpp>
+
+namespace clgauge::detail {
+
+class RegionSink : public Sink {
+public:
+    virtual void clear() = 0;
+    virtual void end_iteration(const Activity& activity) = 0;
+    virtual MeasurementsMap keys() const = 0;
+
+    void overflowed(std::uint64_t dropped, std::uint64_t stalled_ns) override {
+        dropped_ += dropped;
+        stalled_ns_ += stalled_ns;
+    }
+
+protected:
+    std::uint64_t dropped_ = 0;
+    std::uint64_t stalled_ns_ = 0;
+};
+
+} // namespace clgauge::detail

@@ -1,0 +1,103 @@
+#include "device/side_queue.hpp"
+
+#include "opencl/devices.hpp"
+#include "opencl/errors.hpp"
+#include "opencl/info.hpp"
+#include "opencl/recorder.hpp"
+
+#include <clgauge/error.hpp>
+
+namespace clgauge::detail {
+namespace {
+
+/// With a reference for the caller, or null.
+cl_command_queue programs_queue_on(const DeviceDescription& device) {
+    cl_command_queue found = nullptr;
+    Recorder::instance().queues.for_each_lane([&](Lane& lane) {
+        if (cl_command_queue queue = found == nullptr ? lane.retain_queue() : nullptr) {
+            if (*lane.device() == device) {
+                found = queue;
+            } else {
+                real.clReleaseCommandQueue(queue);
+            }
+        }
+    });
+    return found;
+}
+
+} // namespace
+
+SideQueue::Owned::~Owned() {
+    std::for_each(rbegin(), rend(), [](const auto& release) { release(); });
+}
+
+SideQueue::SideQueue(const DeviceDescription& device, const char* source, const char* kernel) {
+    cl_int code = CL_SUCCESS;
+    const auto own = [&](auto handle, auto release, const char* action) {
+        check(code, action);
+        owned_.emplace_back([=] { release(handle); });
+        return handle;
+    };
+    if (cl_command_queue theirs = programs_queue_on(device)) {
+        own(theirs, real.clReleaseCommandQueue, "keep a queue");
+        device_ = info<cl_device_id>(real.clGetCommandQueueInfo, theirs, CL_QUEUE_DEVICE).value_or(nullptr);
+        context_ = info<cl_context>(real.clGetCommandQueueInfo, theirs, CL_QUEUE_CONTEXT).value_or(nullptr);
+    } else {
+        for (cl_device_id listed : all_devices()) {
+            device_ = describe_device(listed) == device ? listed : device_;
+        }
+    }
+    if (device_ == nullptr) {
+        throw Error{"the device is not among those that clgauge can open"};
+    }
+    if (info<cl_bool>(real.clGetDeviceInfo, device_, CL_DEVICE_COMPILER_AVAILABLE) != CL_TRUE) {
+        throw Error{"cannot build a kernel: the device has no compiler"};
+    }
+    if (context_ == nullptr) {
+        context_ = own(real.clCreateContext(nullptr, 1, &device_, nullptr, nullptr, &code), real.clReleaseContext,
+                       "create a context");
+    }
+    const auto offered = info<cl_command_queue_properties>(real.clGetDeviceInfo, device_, CL_DEVICE_QUEUE_PROPERTIES);
+    queue_ = add_queue(offered.value_or(0) & CL_QUEUE_PROFILING_ENABLE);
+    cl_program program = own(real.clCreateProgramWithSource(context_, 1, &source, nullptr, &code),
+                             real.clReleaseProgram, "create a program");
+    check(real.clBuildProgram(program, 1, &device_, "", nullptr, nullptr), "build a program");
+    kernel_ = own(real.clCreateKernel(program, kernel, &code), real.clReleaseKernel, "create a kernel");
+}
+
+cl_command_queue SideQueue::add_queue(cl_command_queue_properties flags) {
+    cl_int code = CL_SUCCESS;
+    cl_command_queue queue = real.clCreateCommandQueue(context_, device_, flags, &code);
+    check(code, "create a queue");
+    owned_.emplace_back([=] { real.clReleaseCommandQueue(queue); });
+    return queue;
+}
+
+void SideQueue::give_buffer(std::size_t bytes) {
+    cl_int code = CL_SUCCESS;
+    cl_mem buffer = real.clCreateBuffer(context_, CL_MEM_READ_WRITE, bytes, nullptr, &code);
+    check(code, "create a buffer");
+    owned_.emplace_back([=] { real.clReleaseMemObject(buffer); });
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): handles are pointers
+    check(real.clSetKernelArg(kernel_, 0, sizeof buffer, &buffer), "set an argument");
+}
+
+void SideQueue::give_number(cl_uint index, cl_uint number) {
+    check(real.clSetKernelArg(kernel_, index, sizeof number, &number), "set an argument");
+}
+
+SideQueue::Stamps SideQueue::launch(std::size_t work_items) {
+    cl_event event = nullptr;
+    check(real.clEnqueueNDRangeKernel(queue_, kernel_, 1, nullptr, &work_items, nullptr, 0, nullptr, &event),
+          "launch a kernel");
+    const cl_int status = real.clFinish(queue_);
+    const auto stamp = [&](cl_profiling_info name) {
+        return info<cl_ulong>(real.clGetEventProfilingInfo, event, name).value_or(0);
+    };
+    const Stamps stamps{stamp(CL_PROFILING_COMMAND_START), stamp(CL_PROFILING_COMMAND_END)};
+    real.clReleaseEvent(event);
+    check(status, "run a kernel");
+    return stamps;
+}
+
+} // namespace clgauge::detail

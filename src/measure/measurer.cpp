@@ -1,0 +1,212 @@
+#include "measure/measurer.hpp"
+
+#include "device/device_choice.hpp"
+#include "instruments/power/power_keys.hpp"
+#include "measure/sampling_loop.hpp"
+#include "record/activity.hpp"
+#include "report/trace/live_trace.hpp"
+#include "results/text.hpp"
+
+#include <clgauge/queues.hpp>
+
+#include <fmt/format.h>
+
+namespace clgauge::detail {
+
+namespace {
+
+void wait_with_warning() {
+    if (static bool has_warned = false; has_open_user_events() && !std::exchange(has_warned, true)) {
+        print_warning("waiting for the queues while a user event is open. If this hangs, set the event in the same "
+                      "call that enqueues behind it.");
+    }
+    opencl::wait_for_queues();
+}
+
+} // namespace
+
+Measurer::Measurer(const Options& options, std::function<void()> wait)
+    : Measurer(options, choose_instruments(options), std::move(wait)) {}
+
+Measurer::Measurer(const Options& options, const std::vector<InstrumentChoice>& instruments, std::function<void()> wait)
+    : settings_(options.settings), warns_(options.warns), log_level_(options.write.log_level),
+      wait_(wait ? std::move(wait) : wait_with_warning), profiler_(wait_) {
+    const WholeProcess whole_process;
+    stop_adding_profiling();
+    set_default_device(settings_.device);
+    for (const InstrumentChoice& choice : instruments) {
+        try {
+            std::unique_ptr<Instrument> instrument = choice.entry.make(settings_);
+            if (choice.unit) {
+                time_units_[instrument->id()] = *choice.unit;
+            }
+            profiler_.add(std::move(instrument));
+            working_.push_back(choice.entry);
+        } catch (const Unavailable& reason) {
+            skipped_.push_back(leave_out(choice, reason));
+        } catch (const std::exception& error) {
+            throw Error{fmt::format("cannot set up the instrument '{}': {}", choice.entry.name, error.what())};
+        }
+    }
+    if (!options.write.trace.path.empty()) {
+        trace_ = std::make_unique<LiveTrace>(options.write.trace, settings_);
+    }
+}
+
+Measurer::~Measurer() = default;
+
+void Measurer::trace_span(const std::string& name, std::uint64_t from) {
+    if (trace_) {
+        trace_->add_span(name, from);
+    }
+}
+
+bool Measurer::finish(std::vector<std::string>& remarks) {
+    const std::unique_ptr<LiveTrace> trace = std::move(trace_);
+    const bool is_written = !trace || trace->finish();
+    remarks = trace ? joined(remarks, trace->remarks()) : remarks;
+    return is_written;
+}
+
+bool Measurer::finish() {
+    std::vector<std::string> remarks;
+    const bool is_written = finish(remarks);
+    for (const std::string& remark : log_level_ >= LogLevel::info ? remarks : std::vector<std::string>{}) {
+        print(Stream::error, "info: " + printable(remark) + "\n");
+    }
+    return is_written;
+}
+
+void Measurer::forget_earlier_commands() const {
+    wait_();
+    take_rejections();
+    take_used_devices();
+    renew_region_limit();
+}
+
+void Measurer::profile(std::uint64_t batch, FunctionRef iterations) {
+    profiler_.test_start(batch);
+    try {
+        iterations();
+    } catch (...) {
+        profiler_.test_stop();
+        throw;
+    }
+    profiler_.test_stop();
+}
+
+Profiler Measurer::new_profiler() const {
+    const WholeProcess whole_process;
+    Profiler profiler{wait_};
+    for (const InstrumentEntry& entry : working_) {
+        profiler.add(entry.make(settings_));
+    }
+    return profiler;
+}
+
+void Measurer::read(TestResult& result, const Profiler& profiler) const {
+    result.measurements = profiler.measurements();
+    result.time_units = time_units_;
+    result.devices = take_used_devices();
+    const Measurement* const frames = result.total_of(Subject::frame_latency);
+    if (const Measurement* const energy = result.total_energy(); energy != nullptr && frames != nullptr) {
+        result.measurements.add("Frame/[energy]", as_frame_energy(*energy, result.per_call(frames->count())));
+    }
+    if (const std::optional<std::string> problem = hook_problem()) {
+        result.measurements.note("the wall time may lack work that was left running: " + *problem);
+    }
+}
+
+void Measurer::warn(TestResult& result, const Circumstances& seen) const {
+    if (warns_) {
+        result.warnings = warnings_for(result, seen, settings_);
+    }
+}
+
+std::optional<StopReason> Measurer::iterate(SamplingLoop& loop, Profiler& profiler) {
+    return loop.iterate(profiler, [&] {
+        if (trace_) {
+            trace_->end_frames();
+        }
+    });
+}
+
+void Measurer::run_loop(TestResult& result, SamplingLoop& loop, bool runs_own_passes) {
+    loop.warm_up(result);
+    profile(result.batch, [&] {
+        std::optional<StopReason> reason;
+        while (!reason) {
+            reason = iterate(loop, profiler_);
+        }
+        loop.describe(result, *reason);
+        if (runs_own_passes) {
+            loop.run_own_passes(profiler_);
+        }
+    });
+    read(result, profiler_);
+    loop.add_overhead(result);
+}
+
+std::optional<Rejection> Measurer::repeat(TestResult& result, std::optional<FunctionRef> set_up, FunctionRef body) {
+    forget_earlier_commands();
+    SamplingLoop loop{settings_, wait_, set_up, body};
+    run_loop(result, loop, true);
+    warn(result, loop.circumstances());
+    return take_rejections();
+}
+
+std::optional<Rejection> Measurer::try_out(TestResult& result, const TrialTerms& terms,
+                                           std::optional<FunctionRef> set_up, FunctionRef body,
+                                           const std::function<bool()>& may_go_on) {
+    forget_earlier_commands();
+    Settings brief = settings_;
+    brief.max_time = terms.max_time;
+    SamplingLoop loop{brief, wait_, set_up, body};
+    result.kernel_hash = loop.activity_of_a_call()->kernel_hash();
+    result.devices = used_devices();
+    if (std::optional<Rejection> rejection = take_rejections(); rejection || !may_go_on()) {
+        return rejection;
+    }
+    // Not by the first call, in which a driver may still compile. A second slow one shows that it was no hiccup.
+    const auto is_slow = [&] { return loop.time_of_a_call() > *terms.hopeless_ns; };
+    result.cut_short = terms.hopeless_ns && is_slow() && (*terms.hopeless_ns > 1e8 || is_slow());
+    if (result.cut_short) {
+        brief.warmup = 0;
+        brief.iterations = 1;
+    }
+    run_loop(result, loop, terms.runs_own_passes);
+    result.warnings = impossible_times_in(result, loop.circumstances(), [&] { return loop.activity_of_a_call(); });
+    return take_rejections();
+}
+
+void Measurer::flush_once(TestResult& result) const {
+    result.cold = settings_.cold;
+    if (settings_.cold) {
+        CacheFlusher{devices_with_queues()}.flush();
+    }
+}
+
+std::optional<Rejection> Measurer::once(TestResult& result, FunctionRef body) {
+    forget_earlier_commands();
+    flush_once(result);
+    profile(1, [&] { profiler_.measure(body); });
+    result.iterations = 1;
+    read(result, profiler_);
+    warn(result, {Paces{}, body.is_optimised() || !result.devices.empty(), false, {}, {}});
+    return take_rejections();
+}
+
+void Measurer::start() {
+    forget_earlier_commands();
+    profiler_.test_start();
+    profiler_.start();
+}
+
+void Measurer::stop(TestResult& result) {
+    profiler_.stop();
+    profiler_.test_stop();
+    result.iterations = 1;
+    read(result, profiler_);
+}
+
+} // namespace clgauge::detail

@@ -1,0 +1,26 @@
+// What is known of a process that was watched from outside.
+#pragma once
+
+#include "instruments/frame_timer/frame_totals.hpp"
+#include "os/steady_time.hpp"
+#include "record/activity.hpp"
+
+namespace clgauge::detail {
+
+/// What one process did. Times are steady ns.
+struct Recording {
+    std::string name;
+    int process = 0;
+    std::uint64_t start = 0;
+    std::uint64_t end = 0;
+    bool has_ended = false;
+    std::shared_ptr<const Activity> activity; ///< null if it could not be read
+    std::string problem;
+    MeasurementsMap regions = {};
+    MeasurementsMap frames = {};
+    FrameMarks frame_marks = {};
+    std::uint64_t end_doubt = 0; ///< how much earlier it may have ended
+    std::optional<Nanoseconds> cpu_time = {};
+};
+
+} // namespace clgauge::detail

@@ -1,0 +1,157 @@
+#include "measure/turns.hpp"
+
+#include "measure/sampling_loop.hpp"
+
+#include <fmt/format.h>
+#include <list>
+
+namespace clgauge::detail {
+namespace {
+
+/// A turn lasts this long, or a fast body would take most of its samples after a slow one had finished.
+constexpr std::chrono::milliseconds least_turn{5};
+
+class Candidate {
+public:
+    Candidate(const Implementation& implementation, Measurer& measurer, bool allows_rejected)
+        : implementation_(implementation), measurer_(measurer), allows_rejected_(allows_rejected),
+          profiler_(measurer.new_profiler()),
+          loop_(measurer.settings(), measurer.wait(), set_up_of(implementation), implementation.body) {
+        result_.name = implementation.name;
+    }
+
+    bool wants_a_turn() const { return result_.errors.empty() && !stop_; }
+
+    void begin() {
+        attempt([&] {
+            measurer_.forget_earlier_commands();
+            loop_.warm_up(result_);
+        });
+        if (result_.cold_ns) { // with no warm-up there is nothing to check yet
+            attempt([&] { check(); });
+        }
+        attempt([&] { profiler_.test_start(result_.batch), has_started_ = true; });
+    }
+
+    void take_turn() {
+        attempt([&] {
+            const std::uint64_t end = measurer_.settings().iterations ? 0 : steady_ns_after(least_turn);
+            do {
+                stop_ = measurer_.iterate(loop_, profiler_);
+            } while (!stop_ && steady_ns() < end);
+        });
+    }
+
+    TestResult end() {
+        attempt([&] {
+            loop_.describe(result_, *stop_);
+            // So that the devices in use, and the output that is checked, are its own.
+            measurer_.forget_earlier_commands();
+            loop_.time_of_a_call();
+            loop_.run_own_passes(profiler_);
+        });
+        if (has_started_) {
+            profiler_.test_stop();
+        }
+        attempt([&] {
+            measurer_.read(result_, profiler_);
+            loop_.add_overhead(result_);
+            measurer_.warn(result_, loop_.circumstances());
+            check();
+        });
+        if (result_.errors.empty()) {
+            return std::move(result_);
+        }
+        TestResult failed;
+        failed.name = result_.name;
+        failed.errors = result_.errors;
+        return failed;
+    }
+
+private:
+    void check() {
+        if (const Check outcome = implementation_.check ? implementation_.check() : Check{}; !outcome) {
+            result_.errors.push_back(outcome.message);
+        }
+    }
+
+    template <typename Step>
+    void attempt(Step step) {
+        if (!result_.errors.empty()) {
+            return;
+        }
+        try {
+            step();
+        } catch (const std::exception& error) {
+            result_.errors.push_back(fmt::format("it threw an exception: {}", error.what()));
+        }
+        if (const std::optional<Rejection> rejection = take_rejections(); rejection && !allows_rejected_) {
+            result_.errors.push_back(rejection->message);
+        }
+    }
+
+    const Implementation& implementation_;
+    Measurer& measurer_;
+    bool allows_rejected_;
+    Profiler profiler_;
+    SamplingLoop loop_;
+    TestResult result_;
+    std::optional<StopReason> stop_;
+    bool has_started_ = false;
+};
+
+} // namespace
+
+void check_implementations(const std::vector<Implementation>& implementations) {
+    if (implementations.empty()) {
+        throw Error{"compare needs at least one implementation"};
+    }
+    std::set<std::string> names;
+    for (const Implementation& each : implementations) {
+        if (!each.body || each.name.empty() || each.name.find_first_of("/@") != std::string::npos ||
+            !names.insert(each.name).second) {
+            throw Error{
+                fmt::format("the implementation '{}' needs a body, and a name of its own with no / or @", each.name)};
+        }
+    }
+}
+
+std::vector<TestResult> measure_in_turns(const std::vector<Implementation>& implementations, Measurer& measurer,
+                                         bool allows_rejected) {
+    std::list<Candidate> candidates;
+    std::vector<Candidate*> waiting;
+    for (const Implementation& implementation : implementations) {
+        waiting.push_back(&candidates.emplace_back(implementation, measurer, allows_rejected));
+        waiting.back()->begin();
+    }
+    const auto has_finished = [](const Candidate* candidate) { return !candidate->wants_a_turn(); };
+    while (waiting.erase(std::remove_if(waiting.begin(), waiting.end(), has_finished), waiting.end()),
+           !waiting.empty()) {
+        for (Candidate* candidate : waiting) {
+            candidate->take_turn();
+        }
+        std::reverse(waiting.begin(), waiting.end()); // so that none always follows the same other
+    }
+    std::vector<TestResult> results;
+    for (Candidate& candidate : candidates) {
+        results.push_back(candidate.end());
+    }
+    return results;
+}
+
+std::vector<Standing> standings_of(const std::vector<TestResult>& results) {
+    std::vector<Standing> standings;
+    for (const TestResult& result : results) {
+        const auto median_of = [&](Subject subject) {
+            const Measurement* const total = result.total_of(subject);
+            const bool counts =
+                result.errors.empty() && total != nullptr && !total->details().partial && total->median() > 0;
+            return counts ? std::optional{total->median().as<double>()} : std::nullopt;
+        };
+        standings.push_back(
+            {result.name, result.errors.empty(), median_of(Subject::wall_time), median_of(Subject::all_kernels)});
+    }
+    return standings;
+}
+
+} // namespace clgauge::detail

@@ -1,0 +1,221 @@
+#include "options/flags.hpp"
+
+#include "os/program_name.hpp"
+#include "os/strings.hpp"
+#include "os/this_process.hpp"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <fmt/format.h>
+
+namespace clgauge::detail {
+namespace {
+
+using Arguments = std::vector<std::string>;
+
+std::string variable_of(const Flag& flag) {
+    std::string name = "CLGAUGE_";
+    for (const char letter : flag.name.substr(2)) {
+        name += letter == '-' ? '_' : static_cast<char>(letter - 'a' + 'A');
+    }
+    return name;
+}
+
+/// Takes out what is ours, with each value as an argument of its own, and leaves the rest in `options`.
+Arguments own_arguments(ProgramKind program_kind, const std::vector<Flag>& flags, const Arguments& arguments,
+                        Options& options) {
+    Arguments own;
+    for (auto word = arguments.begin() + (arguments.empty() ? 0 : 1); word != arguments.end(); ++word) {
+        const std::string name = word->substr(0, word->find('='));
+        const auto flag =
+            std::find_if(flags.begin(), flags.end(), [&](const Flag& known) { return known.name == name; });
+        if (program_kind == ProgramKind::session && *word == "--ros-args") { // up to a --, they are ROS 2's
+            const auto end = std::find(word, arguments.end(), "--");
+            options.rest.insert(options.rest.end(), word, end);
+            word = end - 1;
+        } else if (name == "--help" || name == "-h") {
+            own.emplace_back("--help");
+        } else if (flag == flags.end() &&
+                   (program_kind == ProgramKind::tests || program_kind == ProgramKind::session)) {
+            options.rest.push_back(*word);
+        } else if (program_kind >= ProgramKind::compare && (*word == "-" || !starts_with(*word, "-"))) {
+            options.rest.push_back(*word == "-" ? "/dev/stdin" : *word);
+        } else if (program_kind >= ProgramKind::run && (*word == "--" || !starts_with(*word, "-"))) {
+            options.rest.insert(options.rest.end(), word + (*word == "--" ? 1 : 0), arguments.end());
+            break;
+        } else if (flag == flags.end()) {
+            throw Error{unknown_flag(program_kind, *word)};
+        } else if (flag->value == nullptr) {
+            own.push_back(*word);
+        } else if (name != *word) {
+            own.insert(own.end(), {name, word->substr(name.size() + 1)});
+        } else if (++word != arguments.end() && !starts_with(*word, "--")) {
+            own.insert(own.end(), {name, *word});
+        } else {
+            throw Error{fmt::format("{0} needs a value: {0}={1}", name, flag->value)};
+        }
+    }
+    return own;
+}
+
+void keep_for_children(const Flag& flag, const std::string& value, Options& options) {
+    if (std::string_view{flag.group} == "Write" || std::string_view{flag.group} == "Judge" || flag.name == "--filter") {
+        return;
+    }
+    std::string& passed = options.passed_on[variable_of(flag)];
+    passed = flag.repeats && !passed.empty() ? passed + "\n" + value : value;
+    if ((flag.program_kinds & static_cast<unsigned>(ProgramKind::run)) != 0) {
+        options.run_flags.push_back(flag.name + "=" + value);
+    }
+}
+
+void declare(CLI::App& app, const Flag& flag, bool is_given, Options& options) {
+    const auto apply = [&flag, &options](const std::string& value) {
+        try {
+            flag.apply(options, value);
+            keep_for_children(flag, flag.value != nullptr ? value : "1", options);
+        } catch (const Error& error) {
+            const std::string_view cause = error.what();
+            throw Error{fmt::format("{}: {}{}", flag.name, cause, cause.back() == '?' ? "" : ".")};
+        }
+    };
+    CLI::Option* option = nullptr;
+    if (flag.value == nullptr) {
+        option = app.add_flag_callback(
+            flag.name, [apply] { apply({}); }, flag.help);
+    } else {
+        const auto apply_each = [apply](const CLI::results_t& values) {
+            std::for_each(values.begin(), values.end(), apply);
+            return true;
+        };
+        option = app.add_option(flag.name, CLI::callback_t{apply_each},
+                                std::string{flag.help} + (flag.repeats ? "; may be repeated" : ""))
+                     ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+    }
+    if (flag.repeats && !is_given) {
+        option->delimiter('\n'); // its variable holds a value on each line
+    }
+    option->group(flag.group)->option_text(flag.value != nullptr ? flag.value : " ");
+    if (!starts_with(flag.name, "--list")) {
+        option->envname(variable_of(flag));
+    }
+}
+
+/// What it does, and examples.
+std::pair<const char*, const char*> description_of(ProgramKind program_kind) {
+    switch (program_kind) {
+    case ProgramKind::cases:
+        return {"Runs and measures this program's cases.",
+                "./bench --instruments=opencl_timer,wall_clock --json-file=run.json\n./bench --filter=blur --set "
+                "size=640,1280\n./bench --tune --budget=50 --presets=presets.json"};
+    case ProgramKind::tests:
+        return {"clgauge adds these flags to the test framework's own.",
+                "./tests --each-test --instruments=opencl_timer"};
+    case ProgramKind::session:
+        return {"clgauge adds these flags to the program's own.", "./program --deadline=33ms --trace-file=trace.json"};
+    case ProgramKind::run:
+        return {
+            "Measures a program as it is: clgauge run [flags] -- program arguments",
+            "clgauge run -- python3 script.py\nclgauge run --skip=5 --duration=30 --json-file=run.json -- ./service"};
+    case ProgramKind::rails:
+        return {"Lists the power rails.", "clgauge rails --rail-file=meter:mW:/run/meter"};
+    case ProgramKind::devices:
+        return {"Lists the OpenCL devices.", "clgauge devices --log-format=json\nclgauge devices --calibrate"};
+    case ProgramKind::ab:
+        return {"Runs two builds in turn, and exits 3 if the new one is slower: clgauge ab [flags] -- old-command --vs "
+                "new-command",
+                "clgauge ab -- old/bench --vs new/bench\nclgauge ab --markdown-file=pr.md -- ctest --test-dir old --vs "
+                "ctest --test-dir new"};
+    case ProgramKind::tune:
+        return {"Searches for the best values in a command's arguments: clgauge tune [flags] -- command arguments",
+                "clgauge tune --set tile=8,16,32 --set unroll=1,2,4 -- ./generate --tile={tile} -u {unroll}\n"
+                "clgauge tune --replay=space.csv --budget=100 --seed=1"};
+    case ProgramKind::compare:
+        return {"Judges stored results, each side a file or a folder of runs: clgauge compare OLD NEW",
+                "clgauge compare main_runs/ branch_runs/ --gate='OpenCLTimer/blur$'"};
+    case ProgramKind::report:
+        return {"Turns stored results, or a stored comparison, into another format: clgauge report FILE",
+                "clgauge report run.json --csv-file=run.csv"};
+    case ProgramKind::merge:
+        return {"Joins the results of shards or of CTest's tests: clgauge merge FILE|FOLDER...",
+                "clgauge merge shard*.json --json-file=all.json"};
+    }
+    return {"", ""};
+}
+
+void expand_paths(Options& options) {
+    const std::optional<Shard>& shard = options.choose.shard;
+    const auto expand = [&](std::string& path, bool is_file) {
+        const bool is_shared = shard && shard->is_automatic && shard->count > 1 &&
+                               path.find("%r") == std::string::npos && path.find("%p") == std::string::npos &&
+                               !path.empty() && !starts_with(path, "/dev/");
+        if (is_file && is_shared) {
+            throw Error{fmt::format(
+                "every rank would write '{}', and all but one be lost. Put %r in the name, or use --results-dir.",
+                path)};
+        }
+        path = expand_path(path, shard);
+    };
+    expand(options.write.log_file, true);
+    expand(options.write.trace.path, true);
+    expand(options.write.results_dir, false);
+    expand(options.tune.log, true);
+    for (auto& [format, path] : options.write.paths) {
+        expand(path, true);
+    }
+}
+
+} // namespace
+
+std::string unknown_flag(ProgramKind program_kind, const std::string& argument) {
+    if (!starts_with(argument, "-")) {
+        return fmt::format("unexpected argument '{}'.{} See --help.", argument,
+                           program_kind == ProgramKind::cases ? " Did you mean '--filter=" + argument + "'?" : "");
+    }
+    std::vector<std::string> names{"--help"};
+    for (const Flag& flag : flags_of(program_kind)) {
+        names.push_back(flag.name);
+    }
+    const std::string name = argument.substr(0, argument.find('='));
+    return fmt::format("unknown flag '{}'.{} See --help.", name, did_you_mean(name, names));
+}
+
+Options parse_flags(ProgramKind program_kind, const Arguments& arguments) {
+    Options options;
+    if (program_kind == ProgramKind::run || program_kind == ProgramKind::session) {
+        options.instruments = {"opencl_timer", "opencl_calls", "region_timer", "wall_clock"};
+    }
+    const std::vector<Flag> flags = flags_of(program_kind);
+    const auto [description, examples] = description_of(program_kind);
+    CLI::App app{description, program_name(arguments)};
+    app.get_formatter()->column_width(30);
+    app.footer(fmt::format("CLGAUGE_JSON_FILE stands for --json-file, and so on.\n\nExamples:\n{}", examples));
+    Arguments own = own_arguments(program_kind, flags, arguments, options);
+    for (const Flag& flag : flags) {
+        declare(app, flag, std::find(own.begin(), own.end(), flag.name) != own.end(), options);
+    }
+    std::reverse(own.begin(), own.end()); // as CLI11 takes them
+    try {
+        app.parse(own);
+    } catch (const CLI::CallForHelp&) {
+        options.help = app.help();
+    } catch (const CLI::ParseError& error) {
+        throw Error{fmt::format("{}. See --help.", error.what())};
+    }
+    expand_paths(options);
+    options.write.results_dir = environment_variable(results_variable).value_or(options.write.results_dir);
+    return options;
+}
+
+std::map<std::string, std::string> without_our_files(std::map<std::string, std::string> environment) {
+    for (const Flag& flag : flags_of(static_cast<ProgramKind>(~0U))) {
+        if (std::string_view{flag.group} == "Write" && flag.name.find("-file") != std::string::npos &&
+            environment_variable(variable_of(flag).c_str())) {
+            environment[variable_of(flag)] = "";
+        }
+    }
+    return environment;
+}
+
+} // namespace clgauge::detail

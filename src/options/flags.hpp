@@ -1,0 +1,20 @@
+// Reads a command line and the CLGAUGE_* variables.
+#pragma once
+
+#include "options/flag_table.hpp"
+
+namespace clgauge::detail {
+
+/// Where `clgauge ab` wants the results, whatever --results-dir says.
+constexpr const char* results_variable = "CLGAUGE_DETAIL_RESULTS";
+
+/// `arguments` begin with the program's name. Throws `Error`.
+Options parse_flags(ProgramKind program_kind, const std::vector<std::string>& arguments);
+
+/// Blanks the variables that name our files, which a child that links clgauge would write too.
+std::map<std::string, std::string> without_our_files(std::map<std::string, std::string> environment);
+
+/// Such as "unknown flag '--iteration'. Did you mean '--iterations'? See --help."
+std::string unknown_flag(ProgramKind program_kind, const std::string& argument);
+
+} // namespace clgauge::detail

@@ -1,0 +1,87 @@
+// Writes events into a journal's block. No thread shares a ring or a lock with another.
+#pragma once
+
+#include "record/frame_marker.hpp"
+#include "record/journal_layout.hpp"
+#include "record/ledger.hpp"
+#include "record/region_names.hpp"
+
+#include <pthread.h>
+
+namespace clgauge::detail {
+
+class Journal;
+
+/// A command that has not finished. Its lane owns it.
+struct JournalEntry {
+    Journal* journal;
+    journal::Event event;
+};
+
+class Journal {
+public:
+    /// The size of block to ask for. It must then have at least one ring.
+    static std::size_t block_size();
+
+    /// `make_room` empties the rings, if this process is the one that does.
+    Journal(Mapping block, void (*make_room)());
+
+    journal::Block& block() const { return *reinterpret_cast<journal::Block*>(mapping_.data()); }
+
+    void region(const RegionLink& link, const RegionPath& path, std::uint64_t end);
+
+    /// Where and when a command was enqueued.
+    struct Origin {
+        std::uint64_t queue; ///< its number
+        bool is_in_order;
+        const RegionPath* region;
+        std::uint64_t frame;
+        const char* frame_kernel; ///< if it is not empty, this `FrameMarker` marks the frames instead
+        std::uint64_t host_before;
+        std::uint64_t host_after;
+    };
+
+    /// Notes a command that the driver has accepted. An input is one that brings data to the device.
+    JournalEntry* enqueued(const TallyKey& key, bool is_input, const Origin& origin);
+
+    /// No marked frame is under way any more. With `has_set_up`, the uploads before the next are not its own.
+    void restart_marks(bool has_set_up) { first_mark_ = marks_.load(), has_set_up_ = has_set_up; }
+
+    /// Deletes the entry.
+    static void finished(JournalEntry* entry, const journal::Stamps& stamps);
+
+private:
+    struct Writer;
+
+    Writer& writer();
+    Writer& new_writer();
+    void write(Writer& writer, const journal::Event& event, const journal::Stamps* stamps = nullptr);
+    bool wait_for_room(Writer& writer);
+    void publish(const RegionPath& path);
+    journal::Text store(std::string_view text);
+    std::uint16_t label_for(const TallyKey& key, const Origin& origin);
+    bool begins_frame(Writer& writer, const FrameMarker& marker) const;
+    void assign_marked_frame(Writer& writer, journal::Event& event, CommandKind kind, bool brings_data, bool is_marker);
+
+    Mapping mapping_;
+    void (*make_room_)();
+    pthread_key_t thread_end_{};
+    std::atomic<std::uint64_t> marks_{0};
+    std::atomic<std::uint64_t> first_mark_{0};
+    std::atomic<bool> has_set_up_{true};
+    std::atomic<std::uint64_t> runs_{0};
+
+    std::mutex mutex_;
+    std::vector<std::uint32_t> free_rings_;
+    std::uint32_t text_used_ = 1;
+    std::map<const void*, journal::Text> texts_; ///< by the kernel or the device that it names
+    std::map<std::tuple<const KernelIdentity*, CommandKind, const RegionPath*, const DeviceDescription*, std::uint64_t,
+                        bool, Shape>,
+             std::uint16_t>
+        labels_;
+};
+
+/// Defined once for the linked library and once for the one that `clgauge run` preloads. Null if there is no room.
+Journal* make_journal();
+
+} // namespace clgauge::detail

@@ -1,0 +1,214 @@
+// What the recorder writes: plain records in one block of memory.
+//
+// `clgauge run` maps a program's block, so it can read all that was collected however the program ends.
+#pragma once
+
+#include "record/command.hpp"
+
+#include <clgauge/detail/sketch.hpp>
+
+#include <algorithm>
+#include <atomic>
+
+namespace clgauge::detail::ledger {
+
+/// An offset from the start of the block. 0 is none.
+template <typename T>
+struct Ref {
+    std::uint32_t offset = 0;
+    explicit operator bool() const { return offset != 0; }
+};
+
+struct Text {
+    Ref<char> first;
+    std::uint32_t size = 0;
+};
+
+struct Interval {
+    std::uint64_t start;
+    std::uint64_t end;
+};
+
+/// When a device was busy: the recent part as sorted, disjoint intervals, and the part before `horizon` as a sum.
+struct Timeline {
+    static constexpr std::uint32_t capacity = 16384;
+
+    std::uint64_t placed = 0; ///< the summed durations of the commands in it
+    std::uint64_t horizon = 0;
+    std::uint64_t folded = 0;
+    std::uint64_t first_start = 0; ///< of the intervals that were folded
+    std::uint64_t skipped = 0;     ///< so many launches that sampling passed over are known to have ended,
+    std::uint64_t tail = 0;        ///< at most this long after the last interval
+    std::uint32_t size = 0;
+    bool may_overlap = false;                 ///< several queues feed it, or one that is out of order
+    std::array<Interval, capacity> intervals; // left untouched, so that it costs no memory until it is used
+};
+
+struct Device {
+    Text name, type, vendor, version, driver, platform;
+    std::uint32_t ordinal = 0;
+    Ref<Timeline> timeline;
+    Text pci, uuid;
+};
+
+struct Kernel {
+    Text name;
+    Text options;
+    std::uint64_t program = 0; ///< a hash of its source or binary
+    std::uint64_t binary = 0;
+};
+
+struct Sample {
+    static constexpr std::uint64_t pending = UINT64_MAX;
+
+    std::uint64_t sequence = 0; ///< orders the commands of all queues
+    std::uint64_t duration = pending;
+};
+
+using SampleBlock = std::array<Sample, 32>;
+using Octave = std::array<std::uint64_t, Sketch::steps>;
+
+/// Alike commands of one queue.
+struct alignas(64) Tally {
+    static constexpr std::uint32_t kept = 1024; ///< so many are kept as samples, and the rest in `octaves`
+
+    // Written when a command is enqueued.
+    std::uint64_t calls = 0;
+    std::uint64_t skipped = 0; ///< by sampling
+    std::uint64_t bytes = 0;
+    std::uint64_t unsized = 0;  ///< transfers whose size is not known
+    std::uint64_t borrowed = 0; ///< timed by an event that the program asked for
+    std::uint64_t flagged = 0;  ///< the program's events, timed or not, on a queue that profiles only for us
+    std::uint64_t framed = 0;   ///< launches in a frame, which are timed whatever --sample says
+    std::uint64_t carried = 0;  ///< still running at the end, and counted again in the next ledger
+    FaultCounts refusals{};
+
+    // Written when its event is read. All but `faults` and `shared` leave out the kept samples.
+    std::uint64_t count = 0;
+    std::uint64_t sum = 0;
+    std::uint64_t min = UINT64_MAX;
+    std::uint64_t max = 0;
+    std::uint64_t pivot = 0;
+    double squares = 0;         ///< of the distances from `pivot`
+    std::uint64_t unbinned = 0; ///< of `count`, those for which the block had no room in `octaves`
+    FaultCounts faults{};
+    SharedTimes shared{};
+    std::array<Ref<Octave>, 64> octaves{};
+
+    std::array<Ref<SampleBlock>, kept / std::tuple_size_v<SampleBlock>> blocks{};
+    std::uint64_t sequence = 0; ///< of its first command
+    CommandKind kind = CommandKind::kernel;
+    bool in_order = true;
+    bool has_our_flag = false; ///< the queue profiles only for us
+    bool keeps_flag = false;   ///< the driver cannot switch the queue's profiling off
+    ThreadTag thread{};
+    std::uint32_t lane = 0;
+    Ref<Kernel> kernel;
+    Ref<Device> device;
+    Text region;
+    Shape shape;
+    Ref<Tally> earlier;
+
+    std::uint64_t timed() const { return calls - std::min(calls, skipped); }
+};
+
+/// One of the first launches, with all its stamps.
+struct Launch {
+    Ref<Tally> tally;              ///< none once it has been carried over
+    std::uint64_t host_before = 0; ///< steady ns around the call that enqueued it
+    std::uint64_t host_after = 0;
+    std::uint64_t queued = 0;
+    std::uint64_t flushed = 0;
+    std::uint64_t start = 0;
+    std::uint64_t end = 0;
+    Fault fault = Fault::unfinished;
+    bool measured = false;
+};
+
+struct Call {
+    std::uint64_t count = 0;
+    std::uint64_t ns = 0;
+    bool partial = false; ///< quick calls were left untimed
+};
+
+struct HostTime {
+    std::array<Call, function_count> calls{};
+    std::array<std::uint64_t, phase_count> phases{};
+    Phase phase = Phase::rest;
+    std::uint64_t since = 0;
+};
+
+/// Host time in launches, which come too often to share a lock. Queues are spread over several of these.
+struct alignas(64) LaunchTime {
+    static constexpr std::array functions{Function::clEnqueueNDRangeKernel, Function::clEnqueueTask,
+                                          Function::clEnqueueNativeKernel, Function::clEnqueueCommandBufferKHR};
+
+    std::array<std::atomic<std::uint64_t>, functions.size()> counts{};
+    std::array<std::atomic<std::uint64_t>, functions.size()> ns{};
+    std::array<std::atomic<std::uint64_t>, phase_count> during{}; ///< the phase that the time was booked under
+    std::array<std::atomic<bool>, functions.size()> partial{};    ///< quick ones were left untimed
+};
+
+struct Memory {
+    std::uint64_t allocations = 0;
+    std::uint64_t allocated = 0;
+    std::int64_t live = 0;
+    std::int64_t peak = 0;
+    std::uint64_t unsized = 0;
+};
+
+/// Commands that the driver refused, and the first of them.
+struct Rejections {
+    std::uint64_t count = 0;
+    Function function{};
+    std::int32_t code = 0;
+    std::array<char, 96> kernel{};
+};
+
+/// Commands that came through functions which we do not know, and the first of those.
+struct UnknownCommands {
+    std::uint64_t count = 0;
+    std::array<char, 64> function{};
+
+    void add(const UnknownCommands& later) { *this = {count + later.count, count != 0 ? function : later.function}; }
+};
+
+/// What may have escaped the recorder, as bits.
+namespace blind_spot {
+constexpr std::uint32_t second_library = 1;
+constexpr std::uint32_t hooks_bypassed = 2;
+constexpr std::uint32_t extension_commands = 4;
+constexpr std::uint32_t no_journal = 8;
+constexpr std::uint32_t hides_commands = second_library | hooks_bypassed | extension_commands;
+} // namespace blind_spot
+
+struct Header {
+    static constexpr std::uint64_t current = 0x636c67'0001 + (sizeof(Tally) << 40U);
+
+    std::uint64_t layout = current;
+    std::uint64_t process_start = 0; ///< steady ns
+    Text process_name;
+    std::atomic<std::uint32_t> last_tally{0};
+    std::atomic<std::uint32_t> blind_spots{0};
+    std::atomic<std::uint64_t> lost{0}; ///< commands for which the block had no room
+    Rejections rejections;
+    UnknownCommands unknown_commands;
+    Memory memory;
+    alignas(64) std::atomic<std::uint32_t> launch_count{0};
+    std::array<Ref<Launch>, limits::logged_launches> launches{};
+    alignas(64) HostTime host;
+    std::array<LaunchTime, 32> launch_times{};
+};
+
+/// What the recorder is told to do. `clgauge run` tells every process through a file that they map.
+struct RecordingSettings {
+    std::atomic<std::uint32_t> wants{0};
+    std::atomic<std::uint32_t> sample{1};
+    std::atomic<bool> profile{true}; ///< switch profiling on in each new queue
+    std::atomic<std::uint64_t> seed{0};
+    std::uint64_t from = 0; ///< host time counts between these two, in steady ns
+    std::uint64_t until = UINT64_MAX;
+    std::array<char, 256> frame_kernel{}; ///< ends in a 0
+};
+
+} // namespace clgauge::detail::ledger

@@ -1,0 +1,60 @@
+#include "record/memory_tracker.hpp"
+
+namespace clgauge::detail {
+
+void MemoryTracker::open(ledger::Memory& usage) {
+    const std::lock_guard guard{mutex_};
+    open_[&usage] = {&usage, next_serial_};
+}
+
+void MemoryTracker::close(const ledger::Memory& usage) {
+    const std::lock_guard guard{mutex_};
+    open_.erase(&usage);
+    if (open_.empty()) {
+        objects_.clear();
+    }
+}
+
+void MemoryTracker::allocated(Handle object, std::optional<std::uint64_t> bytes) {
+    const std::lock_guard guard{mutex_};
+    for (const auto& entry : open_) {
+        ledger::Memory& usage = *entry.second.first;
+        ++usage.allocations;
+        usage.unsized += bytes ? 0U : 1U;
+        usage.allocated += bytes.value_or(0);
+        usage.live += static_cast<std::int64_t>(bytes.value_or(0));
+        usage.peak = std::max(usage.peak, usage.live);
+        objects_[object] = {1, bytes.value_or(0), nullptr, next_serial_};
+    }
+    ++next_serial_;
+}
+
+void MemoryTracker::viewed(Handle view, Handle parent) {
+    const std::lock_guard guard{mutex_};
+    if (const auto known = objects_.find(parent); known != objects_.end()) {
+        ++known->second.references;
+        objects_[view] = {1, 0, parent};
+    }
+}
+
+void MemoryTracker::retained(Handle object) {
+    const std::lock_guard guard{mutex_};
+    if (const auto known = objects_.find(object); known != objects_.end()) {
+        ++known->second.references;
+    }
+}
+
+void MemoryTracker::releasing(Handle object) {
+    const std::lock_guard guard{mutex_};
+    for (auto known = objects_.find(object); known != objects_.end() && --known->second.references == 0;) {
+        const Object freed = known->second;
+        objects_.erase(known);
+        for (const auto& entry : open_) {
+            const auto [usage, first_serial] = entry.second;
+            usage->live -= freed.serial >= first_serial ? static_cast<std::int64_t>(freed.bytes) : 0;
+        }
+        known = objects_.find(freed.parent);
+    }
+}
+
+} // namespace clgauge::detail

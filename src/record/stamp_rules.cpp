@@ -1,0 +1,91 @@
+#include "record/stamp_rules.hpp"
+
+namespace clgauge::detail {
+namespace {
+
+using ledger::Interval;
+
+std::uint64_t length_of(Interval interval) {
+    return interval.end - interval.start;
+}
+
+bool has_no_work_items(const Shape& shape) {
+    const auto sizes = shape.global.begin();
+    return shape.dimensions != Shape::merged && std::count(sizes, sizes + shape.dimensions, 0U) != 0;
+}
+
+/// Stamps that a driver takes one by one for a whole batch differ a little.
+bool are_of_one_batch(Interval earlier, Interval later) {
+    const std::uint64_t little = length_of(later) / 20;
+    return later.end <= earlier.end || (later.end - earlier.end <= little && later.start <= earlier.start + little);
+}
+
+} // namespace
+
+std::optional<Fault> fault_of(Interval interval, const ledger::Tally& tally) {
+    if (interval.start == 0 || interval.end == 0) {
+        return Fault::zero_stamp;
+    }
+    if (interval.end != interval.start) {
+        return interval.end < interval.start ? std::optional{Fault::backwards} : std::nullopt;
+    }
+    // Mapping shared memory really takes no time, and so does an empty range, but no kernel runs in none.
+    const bool ran = tally.kind == CommandKind::kernel && !has_no_work_items(tally.shape);
+    return ran ? std::optional{Fault::zero_length} : std::nullopt;
+}
+
+/// A device's timer may be a few percent off the host's, and each stamp a tick off.
+std::uint64_t StampRules::longest_between(std::uint64_t from, std::uint64_t to) const {
+    const std::uint64_t passed = to - std::min(from, to);
+    return passed + passed / 20 + 2 * tick;
+}
+
+void StampRules::judge_each(std::vector<FinishedCommand>& commands, std::uint64_t seen) {
+    FinishedCommand* leader = nullptr;
+    for (FinishedCommand& command : commands) {
+        const Interval stamped = command.interval;
+        if (command.fault || length_of(stamped) == 0) {
+            continue;
+        }
+        // An in-order queue runs one command at a time, whatever the stamps say. But threads that share it may record
+        // their commands in another order than the queue's.
+        const bool overlaps = in_order && stamped.start < last.end && stamped.end > last.start;
+        const Interval own = overlaps ? Interval{last.end, std::max(last.end, stamped.end)} : stamped;
+        if (length_of(own) > longest_between(command.not_before, seen)) {
+            command.fault = Fault::too_long;
+            continue;
+        }
+        command.interval = own;
+        if (!overlaps || !are_of_one_batch(last, stamped)) {
+            leader = &command;
+            last = stamped;
+            continue;
+        }
+        leader = leader != nullptr ? leader : &command; // the batch may have begun in an earlier call
+        leader->interval.end = last.end = own.end;
+        leader->leads_batch = true;
+        leader->fault = command.fault = Fault::shared_stamps;
+    }
+}
+
+void StampRules::apply(std::vector<FinishedCommand>& commands, std::uint64_t seen) {
+    judge_each(commands, seen);
+    std::uint64_t sum = 0;
+    std::uint64_t earliest = seen;
+    for (const FinishedCommand& command : commands) {
+        if (!command.fault || command.leads_batch) {
+            sum += length_of(command.interval);
+            earliest = std::min(earliest, command.not_before);
+        }
+    }
+    if (!in_order || sum <= longest_between(earliest, seen)) {
+        return;
+    }
+    // Each would fit, but not all in a row, and nothing tells which are wrong.
+    for (FinishedCommand& command : commands) {
+        command.fault = command.fault && command.fault != Fault::shared_stamps ? command.fault : Fault::too_long;
+        command.leads_batch = false;
+    }
+}
+
+} // namespace clgauge::detail

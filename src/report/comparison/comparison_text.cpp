@@ -1,0 +1,187 @@
+#include "report/comparison/comparison_text.hpp"
+
+#include "report/grid.hpp"
+#include "results/text.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+namespace clgauge::detail {
+namespace {
+
+using Cells = std::vector<std::string>;
+
+constexpr std::array tones{Tone::bad, Tone::good, Tone::warning, Tone::plain};
+constexpr std::array absence_words{"failed", "missing", "added", "failed on the old side"};
+
+/// old, new, ratio, interval, runs, verdict
+Cells cells_of(const Comparison& comparison, const CaseComparison& compared, const Judgement& judgement) {
+    const auto amount = [&](double value) {
+        return judgement.unit == "ns" ? time_text(value) : quantity_text(value, judgement.unit);
+    };
+    return {amount(judgement.before),
+            amount(judgement.after),
+            judgement.ratio ? fmt::format("{:.3f}", *judgement.ratio) : "",
+            judgement.interval ? fmt::format("{:.3f} to {:.3f}", judgement.interval->low, judgement.interval->high)
+                               : "",
+            comparison.is_paired ? count_text(compared.new_runs)
+                                 : fmt::format("{} + {}", compared.old_runs, compared.new_runs),
+            verdict_names[static_cast<std::size_t>(judgement.verdict)] +
+                std::string{judgement.more_is_better ? " (more is better)" : ""} +
+                (judgement.reason.empty() ? "" : ": " + printable(judgement.reason))};
+}
+
+/// The gravest first.
+std::vector<const CaseComparison*> in_order(const Comparison& comparison) {
+    std::vector<const CaseComparison*> cases;
+    cases.reserve(comparison.cases.size());
+    for (const CaseComparison& compared : comparison.cases) {
+        cases.push_back(&compared);
+    }
+    std::stable_sort(cases.begin(), cases.end(),
+                     [](const auto* a, const auto* b) { return a->verdict() < b->verdict(); });
+    return cases;
+}
+
+std::string summary_of(const Comparison& comparison, bool colour) {
+    Cells parts;
+    for (std::size_t i = 0; i < verdict_names.size(); ++i) {
+        const auto is_so = [&](const CaseComparison& compared) {
+            return compared.verdict() == static_cast<Verdict>(i);
+        };
+        if (const auto count = std::count_if(comparison.cases.begin(), comparison.cases.end(), is_so)) {
+            parts.push_back(painted(fmt::format("{} {}", count, verdict_names[i]), tones[i], colour));
+        }
+    }
+    for (std::size_t i = 0; i < absence_words.size(); ++i) {
+        const auto is_so = [&](const Unmatched& alone) { return alone.absence == static_cast<Absence>(i); };
+        if (const auto count = std::count_if(comparison.unmatched.begin(), comparison.unmatched.end(), is_so)) {
+            parts.push_back(
+                painted(fmt::format("{} {}", count, absence_words[i]), i == 0 ? Tone::bad : Tone::warning, colour));
+        }
+    }
+    return fmt::format("{} (threshold {:g}%)", fmt::join(parts, ", "), comparison.threshold * 100);
+}
+
+/// Nothing in a code span is markup, a link or a mention.
+std::string code(const std::string& text, bool in_table = false) {
+    std::string inside;
+    for (const char letter : printable(text)) {
+        inside += letter == '|' && in_table ? "\\|" : std::string(1, letter);
+    }
+    std::string fence = "`";
+    while (inside.find(fence) != std::string::npos) {
+        fence += '`';
+    }
+    const char* const padding = fence.size() > 1 || inside.empty() ? " " : "";
+    return fence + padding + inside + padding + fence;
+}
+
+std::string prose(const std::string& text) {
+    std::string escaped;
+    for (const char letter : printable(text)) {
+        // Mentions and links are found after escapes are undone, so those are broken by a space of no width.
+        const bool links = std::string_view{"@#/"}.find(letter) != std::string_view::npos;
+        const bool is_markup = std::string_view{"\\`*_[]<>|&~$#!"}.find(letter) != std::string_view::npos;
+        escaped.append(is_markup ? "\\" : "").append(1, letter).append(links ? "&#8203;" : "");
+    }
+    return escaped;
+}
+
+std::string markdown_rows(const Comparison& comparison, const std::vector<const CaseComparison*>& cases) {
+    std::string text = fmt::format(
+        "| Case | Of | Old | New | Ratio | 95% interval | {} | Verdict |\n|---|---|--:|--:|--:|--:|--:|---|\n",
+        comparison.is_paired ? "Pairs" : "Runs");
+    std::string changes;
+    for (const CaseComparison* compared : cases) {
+        for (const Judgement& judgement : compared->keys) {
+            Cells cells = cells_of(comparison, *compared, judgement);
+            std::transform(cells.begin(), cells.end(), cells.begin(), prose);
+            cells.back() = judgement.verdict <= Verdict::faster ? "**" + cells.back() + "**" : cells.back();
+            text +=
+                fmt::format("| {} | {} | {} |\n", &judgement == compared->keys.data() ? code(compared->name, true) : "",
+                            prose(judgement.label), fmt::join(cells, " | "));
+        }
+        for (const std::string& change : compared->changes) {
+            changes += fmt::format("- {}: {}\n", code(compared->name), prose(change));
+        }
+    }
+    return text + "\n" + changes + (changes.empty() ? "" : "\n");
+}
+
+} // namespace
+
+std::string comparison_table(const Comparison& comparison, bool colour) {
+    constexpr auto left = Grid::Align::left;
+    Grid grid{{{"", left},
+               {"", left},
+               {"old"},
+               {"new"},
+               {"ratio"},
+               {"95% interval"},
+               {comparison.is_paired ? "pairs" : "runs"},
+               {"verdict", left}}};
+    const std::vector<const CaseComparison*> cases = in_order(comparison);
+    for (const CaseComparison* compared : cases) {
+        const std::string name = shortened(printable(compared->name), 60);
+        for (const Judgement& judgement : compared->keys) {
+            Cells cells = cells_of(comparison, *compared, judgement);
+            cells.insert(cells.begin(),
+                         {&judgement == compared->keys.data() ? name : "", shortened(printable(judgement.label), 40)});
+            grid.add(std::move(cells), tones[static_cast<std::size_t>(judgement.verdict)]);
+        }
+        if (compared->keys.empty()) {
+            grid.add({name, "", "", "", "", "", "", "inconclusive: nothing to judge"}, Tone::warning);
+        }
+    }
+    std::string text =
+        painted(fmt::format("old: {}\nnew: {}", printable(comparison.old_side), printable(comparison.new_side)),
+                Tone::faint, colour) +
+        "\n\n";
+    const Cells lines = grid.lines(colour);
+    auto line = lines.begin();
+    text += cases.empty() ? "" : *line++ + "\n";
+    for (const CaseComparison* compared : cases) {
+        for (std::size_t row = 0; row < std::max<std::size_t>(compared->keys.size(), 1); ++row) {
+            text += *line++ + "\n";
+        }
+        for (const std::string& change : compared->changes) {
+            text += "  " + printable(change) + "\n";
+        }
+    }
+    text += cases.empty() ? "" : "\n";
+    for (const Unmatched& alone : comparison.unmatched) {
+        text += painted(absence_words[static_cast<std::size_t>(alone.absence)] + std::string{":"},
+                        alone.absence == Absence::failed ? Tone::bad : Tone::warning, colour) +
+                " " + printable(alone.name + (alone.reason.empty() ? "" : " (" + alone.reason + ")")) + "\n";
+    }
+    for (const std::string& note : comparison.notes) {
+        text += painted("note:", Tone::warning, colour) + " " + printable(note) + "\n";
+    }
+    return text + summary_of(comparison, colour) + "\n";
+}
+
+std::string comparison_markdown(const Comparison& comparison) {
+    std::string text = fmt::format("### clgauge: {}\n\nOld: {}  \nNew: {}\n\n", summary_of(comparison, false),
+                                   code(comparison.old_side), code(comparison.new_side));
+    for (const std::string& note : comparison.notes) {
+        text += "> Note: " + prose(note) + "\n\n";
+    }
+    std::array<std::vector<const CaseComparison*>, 2> groups;
+    for (const CaseComparison* compared : in_order(comparison)) {
+        groups[compared->verdict() == Verdict::same && compared->changes.empty() ? 1 : 0].push_back(compared);
+    }
+    text += groups[0].empty() ? "" : markdown_rows(comparison, groups[0]);
+    for (const Unmatched& alone : comparison.unmatched) {
+        text += fmt::format("- **{}**: {}{}\n", absence_words[static_cast<std::size_t>(alone.absence)],
+                            code(alone.name), alone.reason.empty() ? "" : " (" + prose(alone.reason) + ")");
+    }
+    if (!groups[1].empty()) {
+        text += fmt::format("{}<details><summary>{} the same</summary>\n\n{}</details>\n",
+                            comparison.unmatched.empty() ? "" : "\n", counted(groups[1].size(), "case"),
+                            markdown_rows(comparison, groups[1]));
+    }
+    return text;
+}
+
+} // namespace clgauge::detail

@@ -1,0 +1,30 @@
+// Regions, commands and power as LTTng tracepoints. Without LTTng-UST, nothing is ever wanted.
+#pragma once
+
+#include "record/sink.hpp"
+
+#include <clgauge/detail/region_link.hpp>
+
+namespace clgauge::detail::lttng {
+
+// Whether a tracing session has that tracepoint on.
+bool wants_commands();
+bool wants_region_edges();
+
+/// Has this process send its own events. It is defined in clgauge::lttng alone.
+bool start_bridge();
+
+void region_edge(const RegionLink& link, bool begins);
+void power(const std::string& rail, std::uint64_t time, double watts);
+
+class Tracepoints : public Sink {
+public:
+    explicit Tracepoints(int process) : process_(process) {}
+    void region(const RegionEvent& event) override;
+    void command(const CommandEvent& event) override;
+
+private:
+    int process_;
+};
+
+} // namespace clgauge::detail::lttng

@@ -1,0 +1,115 @@
+#include "report/trace/trace_file.hpp"
+
+#include "report/console.hpp"
+#include "results/json.hpp"
+#include "results/text.hpp"
+
+#include <cmath>
+#include <fmt/format.h>
+
+namespace clgauge::detail {
+namespace {
+
+constexpr std::size_t chunk_size = 1 << 20;
+constexpr std::size_t room_for_tail = 512;
+
+} // namespace
+
+TraceFile::TraceFile(const TraceOptions& options, std::uint64_t origin)
+    : output_(options.path), origin_(origin), limit_(options.limit),
+      pending_(R"({"displayTimeUnit":"ns","traceEvents":[)"
+               "\n"
+               R"({"ph":"M","pid":0,"name":"process_name","args":{"name":"clgauge"}})") {
+    size_ = pending_.size();
+}
+
+void TraceFile::add(std::string_view events, std::uint64_t count, std::optional<std::uint64_t> clock_error) {
+    const std::lock_guard guard{mutex_};
+    if (is_full_ || size_ + events.size() + room_for_tail > limit_) {
+        is_full_ = true;
+        dropped_ += count;
+        return;
+    }
+    if (clock_error) {
+        clock_errors_.add(*clock_error);
+    }
+    size_ += events.size();
+    if (pending_.append(events).size() >= chunk_size) {
+        write(false, false);
+    }
+}
+
+void TraceFile::add_power(int process, const std::string& rail, std::uint64_t time, double watts) {
+    if (time >= origin_ && std::isfinite(watts)) {
+        EventText when;
+        when.put(moment(time));
+        add(fmt::format(",\n"
+                        R"({{"ph":"C","cat":"power","name":{},"pid":{},"ts":{},"args":{{"W":{:.6g}}}}})",
+                        json_string("power " + rail), process, when.take(), watts));
+    }
+}
+
+void TraceFile::write(bool is_last, bool complete) {
+    dropped_as_written_ = dropped_;
+    std::string tail = fmt::format("\n"
+                                   R"(],"otherData":{{"complete":{},"dropped":{},"reached_limit":{},"origin_ns":{})",
+                                   complete, dropped_as_written_, is_full_.load(), origin_);
+    if (!clock_errors_.empty()) {
+        const Samples errors = clock_errors_.samples();
+        tail += fmt::format(R"(,"clock_error_ns":{{"median":{:.0f},"max":{:.0f}}})", errors.median().as<double>(),
+                            static_cast<double>(errors.max));
+    }
+    wait_for_writing();
+    written_.swap(pending_);
+    pending_.clear();
+    if (!has_failed_) {
+        // Beside the formatting of the next piece, since each takes about half of the time.
+        writing_ =
+            std::async(std::launch::async, [this, tail, is_last] { output_.append(written_, tail + "}}\n", is_last); });
+    }
+}
+
+void TraceFile::wait_for_writing() {
+    try {
+        if (writing_.valid()) {
+            writing_.get();
+        }
+    } catch (const Error& error) {
+        print_error(error.what());
+        has_failed_ = is_full_ = true;
+    }
+}
+
+void TraceFile::flush() {
+    const std::lock_guard guard{mutex_};
+    if (!is_finished_ && (!pending_.empty() || dropped_ != dropped_as_written_)) {
+        write(false, false);
+    }
+    wait_for_writing();
+}
+
+bool TraceFile::finish(bool complete) {
+    const std::lock_guard guard{mutex_};
+    write(true, complete);
+    wait_for_writing();
+    is_finished_ = is_full_ = true;
+    return !has_failed_;
+}
+
+std::vector<std::string> TraceFile::remarks() const {
+    const std::lock_guard guard{mutex_};
+    std::vector<std::string> remarks;
+    if (!clock_errors_.empty()) {
+        const Samples errors = clock_errors_.samples();
+        remarks.push_back(fmt::format("in the trace, device times are placed to within {} (the median; at worst {})",
+                                      amount_text(std::round(errors.median().as<double>())),
+                                      amount_text(static_cast<double>(errors.max))));
+    }
+    if (dropped_ != 0) {
+        remarks.push_back(fmt::format("the trace lacks {}{}", counted(dropped_, "event"),
+                                      is_full_ && !has_failed_ ? ": it stopped at its --trace-limit" : ""));
+    }
+    return remarks;
+}
+
+} // namespace clgauge::detail

@@ -1,0 +1,56 @@
+// A timeline in the Trace Event format, which Perfetto opens. It is whole JSON at every moment. Safe in any thread.
+#pragma once
+
+#include "instruments/durations.hpp"
+#include "report/formats.hpp"
+#include "report/trace/event_text.hpp"
+
+#include <atomic>
+#include <future>
+#include <mutex>
+
+namespace clgauge::detail {
+
+class TraceFile {
+public:
+    /// Throws `Error`. Times count from `origin`, in steady ns.
+    TraceFile(const TraceOptions& options, std::uint64_t origin);
+
+    /// Appends events, each with a comma before it. They are kept or dropped together.
+    void add(std::string_view events, std::uint64_t count = 1, std::optional<std::uint64_t> clock_error = {});
+    /// Then nothing needs formatting, and `count_dropped` is enough.
+    bool is_full() const { return is_full_.load(std::memory_order_relaxed); }
+    void count_dropped(std::uint64_t count) { dropped_ += count; }
+
+    void add_power(int process, const std::string& rail, std::uint64_t time, double watts);
+
+    Microseconds moment(std::uint64_t time) const { return {time - std::min(time, origin_)}; }
+
+    void flush();
+    /// False if the file could not be written, which has been said on stderr.
+    bool finish(bool complete);
+
+    /// What was dropped, and how well the clocks are aligned.
+    std::vector<std::string> remarks() const;
+
+private:
+    void write(bool is_last, bool complete);
+    void wait_for_writing();
+
+    mutable std::mutex mutex_;
+    OutputFile output_;
+    std::uint64_t origin_;
+    std::uint64_t limit_;
+    std::uint64_t size_ = 0;
+    std::string pending_;
+    std::atomic<bool> is_full_{false};
+    std::atomic<std::uint64_t> dropped_{0};
+    std::uint64_t dropped_as_written_ = 0;
+    bool has_failed_ = false;
+    bool is_finished_ = false;
+    Durations clock_errors_;
+    std::string written_;
+    std::future<void> writing_;
+};
+
+} // namespace clgauge::detail

@@ -1,0 +1,60 @@
+// Draws one process's events into a trace: a track for each thread and queue, and one for its frames.
+#pragma once
+
+#include "record/sink.hpp"
+#include "report/trace/trace_file.hpp"
+
+#include <deque>
+#include <unordered_map>
+
+namespace clgauge::detail {
+
+class TraceSink : public Sink {
+public:
+    TraceSink(TraceFile& file, int process, const std::string& name);
+
+    void region(const RegionEvent& event) override;
+    void command(const CommandEvent& event) override;
+    void thread_named(std::uint32_t thread, const std::string& name) override;
+    void overflowed(std::uint64_t dropped, std::uint64_t /*stalled_ns*/) override { file_.count_dropped(dropped); }
+
+    /// Draws the frames of which nothing has been heard for some seconds.
+    void draw_old_frames() { draw_frames_before(steady_ns() - std::min<std::uint64_t>(steady_ns(), 5'000'000'000)); }
+    void draw_all_frames() { draw_frames_before(never); }
+    /// A stretch that is no region of the program's, such as a case.
+    void draw_span(const std::string& name, std::uint64_t from, std::uint64_t to);
+
+private:
+    /// The parts of a label's events that never change.
+    struct Openings {
+        std::string call;
+        std::string run;
+        std::string arguments;
+    };
+
+    struct Extent {
+        std::uint64_t from = never;
+        std::uint64_t to = 0;
+    };
+
+    void put_async(const std::string& category_and_name, Extent extent, std::optional<std::uint64_t> frame);
+    void put_track_name(std::uint64_t thread, const std::string& name);
+    void send(std::optional<std::uint64_t> clock_error = {});
+
+    const Openings& openings_of(const CommandLabel& label);
+    std::uint64_t track_for(const CommandLabel& label, const Execution& run);
+    void extend_frame(std::optional<std::uint64_t> frame, Extent extent);
+    void draw_oldest_frame();
+    void draw_frames_before(std::uint64_t time);
+
+    TraceFile& file_;
+    std::string process_; ///< `,"pid":N,"tid":`
+    EventText text_;
+    std::vector<std::string> regions_;
+    std::vector<Openings> labels_;
+    std::unordered_map<std::uint32_t, std::vector<std::uint64_t>> row_ends_; ///< by queue
+    std::unordered_map<std::uint64_t, Extent> frames_;
+    std::deque<std::uint64_t> frame_order_;
+};
+
+} // namespace clgauge::detail

@@ -1,0 +1,46 @@
+// The files by which the processes of a program find `clgauge run`.
+#pragma once
+
+#include "os/mailbox.hpp"
+#include "os/mapping.hpp"
+#include "os/temporary_folder.hpp"
+#include "session/run/roster.hpp"
+
+#include <map>
+#include <set>
+
+namespace clgauge::detail {
+
+class MeetingPoint {
+public:
+    /// Throws `Error`.
+    MeetingPoint();
+    ~MeetingPoint() { dismiss(); }
+    MeetingPoint(const MeetingPoint&) = delete;
+    MeetingPoint& operator=(const MeetingPoint&) = delete;
+
+    Roster& roster() const { return *reinterpret_cast<Roster*>(roster_.data()); }
+    Mailbox& mailbox() { return mailbox_; }
+
+    /// What the program needs in its environment to be observed.
+    std::map<std::string, std::string> environment() const;
+    /// Looks at the program that we are about to start, as its processes look at theirs.
+    void expect(const std::string& program) const;
+    /// A sentence for each program that could not be followed.
+    std::set<std::string> unfollowed() const;
+
+    /// Tells the processes that outlive us to record no more. It neither allocates nor locks.
+    void dismiss() const;
+
+private:
+    std::string offer(const std::string& path);
+
+    TemporaryFolder folder_;
+    Mailbox mailbox_;
+    Mapping roster_;
+    std::string address_;
+    std::string library_;
+    std::vector<Descriptor> offered_;
+};
+
+} // namespace clgauge::detail

@@ -1,0 +1,47 @@
+#include "session/run/process_events.hpp"
+
+#include "session/run/observer.hpp"
+
+namespace clgauge::detail {
+
+ProcessEvents::ProcessEvents(Mapping journal, const Recording& process, const Settings& settings, TraceFile* trace)
+    : journal_(std::move(journal)), reader_(*reinterpret_cast<journal::Block*>(journal_.data())), frames_(settings),
+      tracepoints_(process.process), sinks_{&regions_, &frames_, &tracepoints_} {
+    if (trace != nullptr) {
+        sinks_.push_back(&trace_.emplace(*trace, process.process, process.name));
+    }
+}
+
+std::size_t ProcessEvents::read_rings() {
+    // The program may have written over the count, and the block may end before its last rings.
+    const bool is_sound =
+        reinterpret_cast<journal::Block*>(journal_.data())->rings_used <= journal::rings_in(journal_.size());
+    return is_sound ? reader_.drain(sinks_) : 0;
+}
+
+std::size_t ProcessEvents::drain() {
+    const std::size_t most = read_rings();
+    if (trace_) {
+        trace_->draw_old_frames();
+    }
+    return most;
+}
+
+void ProcessEvents::finish() {
+    read_rings();
+    reader_.release_inputs(sinks_);
+    if (trace_) {
+        trace_->draw_all_frames();
+    }
+}
+
+void ProcessEvents::describe(Recording& recording, bool is_cut) {
+    frames_.set_cut(is_cut);
+    RegionLog regions = regions_;
+    regions.end_iteration(*recording.activity);
+    recording.regions = regions.keys();
+    recording.frames = frames_.keys();
+    recording.frame_marks = frames_.marks();
+}
+
+} // namespace clgauge::detail

@@ -1,0 +1,42 @@
+// The regions, frames and timeline of one process under `clgauge run`.
+#pragma once
+
+#include "instruments/frame_timer/frame_log.hpp"
+#include "instruments/region_timer/region_log.hpp"
+#include "os/mapping.hpp"
+#include "record/journal_reader.hpp"
+#include "report/trace/lttng.hpp"
+#include "report/trace/trace_sink.hpp"
+
+namespace clgauge::detail {
+
+struct Recording;
+
+class ProcessEvents {
+public:
+    /// `trace` may be null.
+    ProcessEvents(Mapping journal, const Recording& process, const Settings& settings, TraceFile* trace);
+    ProcessEvents(const ProcessEvents&) = delete;
+    ProcessEvents& operator=(const ProcessEvents&) = delete;
+
+    /// Returns the most slots that one ring held.
+    std::size_t drain();
+    /// Once the process has ended, or the trace is about to.
+    void finish();
+
+    /// Fills in the recording's regions and frames, as they are now.
+    void describe(Recording& recording, bool is_cut);
+
+private:
+    std::size_t read_rings();
+
+    Mapping journal_;
+    JournalReader reader_;
+    RegionLog regions_;
+    FrameLog frames_;
+    lttng::Tracepoints tracepoints_;
+    std::optional<TraceSink> trace_;
+    JournalReader::Sinks sinks_;
+};
+
+} // namespace clgauge::detail

@@ -1,0 +1,68 @@
+#include "stats/stopping.hpp"
+
+namespace clgauge::detail {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::size_t kept_in_order = 1'000'000;
+constexpr std::uint64_t least_samples = 20;
+
+} // namespace
+
+void Paces::Times::add(double ns) {
+    samples.add(ns);
+    if (in_order.size() < kept_in_order) {
+        in_order.push_back(ns);
+    }
+}
+
+void Paces::add(const Pace& pace) {
+    host_.add(pace.host.value_or(0));
+    if (pace.device) {
+        device_.add(*pace.device);
+    }
+}
+
+bool Paces::is_time_to_look() {
+    if (count() < next_look_) {
+        return false;
+    }
+    // One look falls on the last count whose samples are all kept.
+    next_look_ = std::min(count() + count() / 2, count() < Samples::raw_limit ? Samples::raw_limit : UINT64_MAX);
+    return true;
+}
+
+bool is_warm(Paces& paces, Nanoseconds spent, const Settings& settings) {
+    if (settings.warmup) {
+        return paces.count() + 1 >= *settings.warmup;
+    }
+    const Nanoseconds one_more = spent / std::max<std::int64_t>(static_cast<std::int64_t>(paces.count()), 1);
+    if (spent + one_more >= settings.max_time / 4) {
+        return true;
+    }
+    // A clock that is still rising looks steady for its first few calls.
+    const bool is_long_enough = spent >= std::min<Nanoseconds>(settings.max_time / 10, 10ms) || paces.count() >= 200;
+    return is_long_enough && paces.count() >= least_to_settle && paces.is_time_to_look() &&
+           has_settled(paces.leading().in_order, std::max(settings.precision, 0.01));
+}
+
+std::optional<StopReason> reason_to_stop(Paces& paces, Nanoseconds spent, Nanoseconds measuring,
+                                         const Settings& settings) {
+    if (settings.iterations) {
+        return paces.count() >= *settings.iterations ? std::optional{StopReason::iterations} : std::nullopt;
+    }
+    const bool is_late = spent >= settings.max_time;
+    // Samples of one moment agree better than runs do, so they must span some time.
+    const bool is_long_enough =
+        paces.count() >= least_samples && (measuring >= 100ms || paces.count() >= Samples::raw_limit);
+    if (is_late || (is_long_enough && paces.is_time_to_look())) {
+        if (const std::optional<double> reach = relative_reach(paces.leading().samples);
+            reach && *reach <= settings.precision) {
+            return StopReason::precision;
+        }
+    }
+    return is_late ? std::optional{StopReason::max_time} : std::nullopt;
+}
+
+} // namespace clgauge::detail

@@ -1,0 +1,46 @@
+// Decides when a case is warm, and when it has enough samples. It reads no clock: the time spent is handed in.
+#pragma once
+
+#include "os/steady_time.hpp"
+#include "stats/sample_shape.hpp"
+#include "stats/stop_reason.hpp"
+
+#include <clgauge/instrument.hpp>
+#include <clgauge/settings.hpp>
+
+namespace clgauge::detail {
+
+/// The times of iterations, on the host and on the device.
+class Paces {
+public:
+    struct Times {
+        Samples samples;
+        Reals in_order; ///< the first million
+
+        void add(double ns);
+    };
+
+    void add(const Pace& pace);
+    std::uint64_t count() const { return host_.samples.count; }
+
+    const Times& host() const { return host_; }
+    bool device_leads() const { return device_.samples.count != 0 && device_.samples.median() > 0; }
+    const Times& leading() const { return device_leads() ? device_ : host_; }
+
+    /// True now and then, ever more seldom: each look at the same data is a chance to be misled.
+    bool is_time_to_look();
+
+private:
+    Times host_;
+    Times device_;
+    std::uint64_t next_look_ = 0;
+};
+
+/// `spent` counts from the end of the cold call, which is not among the paces.
+bool is_warm(Paces& paces, Nanoseconds spent, const Settings& settings);
+
+/// `spent` takes in the warm-up, and `measuring` does not.
+std::optional<StopReason> reason_to_stop(Paces& paces, Nanoseconds spent, Nanoseconds measuring,
+                                         const Settings& settings);
+
+} // namespace clgauge::detail

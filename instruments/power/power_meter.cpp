@@ -53,7 +53,7 @@ struct PowerMeter::State {
         sampler.start(rails_of_interest(sampler.rails(), devices));
         pass_time = asked_time.value_or(std::max<Nanoseconds>(900ms, 6 * slowest_period(sampler)));
         if (has_used_opencl() && !hook_problem()) {
-            // Few launches are timed, since an event makes each dearer and the device less busy.
+            // Few launches are timed, since an event makes each slower and the device less busy.
             Settings sparse;
             sparse.sample = 32;
             commands = live_source(wants::commands, sparse);

@@ -171,7 +171,7 @@ public:
 
 private:
     enum class State : std::uint8_t { idle, busy, finishing };
-    // Reading events while the queue runs makes NVIDIA's launches a sixth dearer, so a sync gets the first chance.
+    // Reading events while the queue runs makes NVIDIA's launches a sixth slower, so a sync gets the first chance.
     // Many thousands of unreleased events slow that driver too.
     static constexpr std::uint32_t batch_size = 2048;
     static constexpr unsigned recent_bits = 6;

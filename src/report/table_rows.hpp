@@ -16,7 +16,7 @@ struct TableRow {
     std::string remark = {};
 };
 
-/// Totals first, and the dearest first under each. Without `everything`, long lists are cut short.
+/// Totals first, and the slowest first under each. Without `everything`, long lists are cut short.
 std::vector<TableRow> table_rows(const TestResult& test, bool everything);
 
 } // namespace clgauge::detail

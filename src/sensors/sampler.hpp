@@ -11,7 +11,7 @@ namespace clgauge::detail {
 
 class Sampler {
 public:
-    /// Takes a moment to learn what each read costs, and the phase of dear counters.
+    /// Takes a moment to learn what each read costs, and the phase of slow counters.
     explicit Sampler(FoundRails rails);
     ~Sampler() { stop(); }
     Sampler(const Sampler&) = delete;

@@ -1,4 +1,4 @@
-// Times the updates of a counter that is too dear to poll. It reads no clock.
+// Times the updates of a counter that is too slow to poll. It reads no clock.
 //
 // NVML's counter takes 3 ms of CPU to read, and steps every 100 ms by the GPU's own clock. Once a few reads have found
 // the phase, one read in the middle of a period is enough to know which update it holds.

@@ -252,7 +252,8 @@ def test_add_subdirectory_adds_nothing_to_the_users_own_build_or_install():
     call("cmake", "--build", "b", "--target", "core_only")  # FetchContent, below, builds the library in the same way
     assert call("b/core_only").stdout == "1\n"
     commands = call("ninja", "-C", "b", "-t", "commands", "all").stdout
-    assert "libclgauge_main.a" in commands and "clgauge_tool" not in commands and "examples" not in commands
+    assert "libclgauge_main.a" in commands
+    assert not any(part in commands for part in ("clgauge_tool", "clgauge_preload", "clgauge_analysis", "examples"))
     call("cmake", "--install", "b", "--prefix", "installed")
     assert not Path("installed").exists()
 

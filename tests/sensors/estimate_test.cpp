@@ -201,7 +201,7 @@ TEST_CASE("a long trace stays bounded, and keeps its energy") {
           Approx(200'000).epsilon(1e-4));
 }
 
-TEST_CASE("a dear counter is timed from few reads, also if it drifts or has another period") {
+TEST_CASE("a slow counter is timed from few reads, also if it drifts or has another period") {
     const std::uint64_t period = GENERATE(100 * ms, 100 * ms + 50'000, 20 * ms, 47 * ms);
     std::mt19937_64 random{period};
     for (int round = 0; round < 20; ++round) {

@@ -103,7 +103,7 @@ function testsOf(results) {
 }
 
 /**
- * The dearest first.
+ * The slowest come first.
  * @param {Test} test @param {string} subject
  */
 function allOf(test, subject) {

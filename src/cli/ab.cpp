@@ -22,7 +22,7 @@ constexpr unsigned doublings = 5; // a look at the first count, one after each d
 constexpr Nanoseconds least_measuring = 4ms;
 constexpr Nanoseconds most_measuring = 200ms;
 
-struct Candidate {
+struct CaseState {
     std::string own_name; ///< as its program calls it
     std::array<std::optional<std::size_t>, 2> units;
     bool uses_device = false;
@@ -96,10 +96,10 @@ private:
                     evidence_.add_unmeasured(side, test);
                     if (test.status == Status::passed &&
                         (!options_.choose.filter || options_.choose.filter->is_in(test.name))) {
-                        Candidate& candidate = entrants_[test.name];
-                        candidate.own_name = own_name;
-                        candidate.units[side] = unit;
-                        candidate.uses_device = candidate.uses_device || !test.devices.empty();
+                        CaseState& state = cases_[test.name];
+                        state.own_name = own_name;
+                        state.units[side] = unit;
+                        state.uses_device = state.uses_device || !test.devices.empty();
                     }
                 }
             }
@@ -138,19 +138,19 @@ private:
     }
 
     void want(std::size_t pairs) {
-        for (auto& [name, candidate] : entrants_) {
-            candidate.wanted = pairs;
+        for (auto& [name, state] : cases_) {
+            state.wanted = pairs;
         }
     }
 
     bool want_more_of_the_undecided(std::size_t most) {
         bool wants_any = false;
         for (const CaseComparison& compared : verdicts().cases) {
-            Candidate& candidate = entrants_[compared.name];
+            CaseState& state = cases_[compared.name];
             const auto is_settled = [](const Judgement& judgement) { return judgement.is_settled; };
             if (!std::all_of(compared.keys.begin(), compared.keys.end(), is_settled)) {
-                candidate.wanted = std::min({2 * candidate.wanted, most, Evidence::run_limit});
-                wants_any = wants_any || candidate.is_due();
+                state.wanted = std::min({2 * state.wanted, most, Evidence::run_limit});
+                wants_any = wants_any || state.is_due();
             }
         }
         return wants_any;
@@ -160,8 +160,8 @@ private:
     bool run_due_pairs(std::uint64_t deadline) {
         for (bool has_run_one = true; std::exchange(has_run_one, false);) {
             std::set<std::string> served;
-            for (const auto& [name, candidate] : entrants_) {
-                if (candidate.is_due() && served.count(name) == 0) {
+            for (const auto& [name, state] : cases_) {
+                if (state.is_due() && served.count(name) == 0) {
                     if (steady_ns() >= deadline) {
                         return false;
                     }
@@ -175,10 +175,10 @@ private:
 
     /// A host case has a process to itself. Those that use a device share one, as a driver is slow to start.
     std::vector<std::string> company_of(const std::string& name) const {
-        const Candidate& leader = entrants_.at(name);
+        const CaseState& leader = cases_.at(name);
         std::vector<std::string> names{name};
-        for (auto other = entrants_.upper_bound(name);
-             leader.uses_device && other != entrants_.end() && names.size() < 32; ++other) {
+        for (auto other = cases_.upper_bound(name); leader.uses_device && other != cases_.end() && names.size() < 32;
+             ++other) {
             if (other->second.is_due() && other->second.uses_device && other->second.units == leader.units) {
                 names.push_back(other->first);
             }
@@ -188,13 +188,13 @@ private:
 
     /// Returns the cases that it has dealt with: a command may run more than it is asked to.
     std::set<std::string> run_pair(const std::string& name) {
-        Candidate& leader = entrants_.at(name);
+        CaseState& leader = cases_.at(name);
         const std::vector<std::string> names = company_of(name);
         Environment environment = environment_for(leader.measuring);
         environment["CLGAUGE_WARNINGS"] = "off";
         std::vector<std::string> asked;
         for (const std::string& each : names) {
-            const std::string& own_name = entrants_.at(each).own_name;
+            const std::string& own_name = cases_.at(each).own_name;
             asked.insert(asked.end(), {own_name, own_name.substr(0, own_name.rfind('#'))}); // the number may be ours
         }
         environment[only_variable] = only_list(asked);
@@ -216,8 +216,8 @@ private:
         }
         std::set<std::string> served{names.begin(), names.end()};
         for (const TestResult& test : runs[new_side].tests) {
-            if (const auto other = entrants_.find(test.name);
-                other != entrants_.end() && other->second.is_due() && other->second.units == leader.units) {
+            if (const auto other = cases_.find(test.name);
+                other != cases_.end() && other->second.is_due() && other->second.units == leader.units) {
                 served.insert(test.name);
             }
         }
@@ -226,13 +226,13 @@ private:
             std::clamp<Nanoseconds>((each - leader.measuring) / 2, least_measuring, most_measuring);
         for (const std::string& each_name : served) {
             enter(each_name, runs);
-            entrants_[each_name].measuring = measuring;
+            cases_[each_name].measuring = measuring;
         }
         return served;
     }
 
     void enter(const std::string& name, const std::array<CapturedRun, 2>& runs) {
-        Candidate& candidate = entrants_[name];
+        CaseState& state = cases_[name];
         std::array<TestResult, 2> tests;
         for (const Side side : both_sides) {
             const CapturedRun& run = runs[side];
@@ -247,15 +247,15 @@ private:
             }
         }
         // A failure of the old side costs only this pair.
-        candidate.is_out = tests[new_side].status != Status::passed;
+        state.is_out = tests[new_side].status != Status::passed;
         for (const Side side : both_sides) {
-            if (candidate.is_out || tests[old_side].status != Status::passed) {
+            if (state.is_out || tests[old_side].status != Status::passed) {
                 evidence_.add_unmeasured(side, tests[side]);
             } else {
                 evidence_.add(side, tests[side]);
             }
         }
-        ++candidate.pairs;
+        ++state.pairs;
     }
 
     void show(const std::string& doing) const {
@@ -270,7 +270,7 @@ private:
     Evidence evidence_;
     SignalCatcher signals_{{SIGINT, SIGTERM, SIGHUP, SIGCHLD}};
     std::array<Contender, 2> contenders_;
-    std::map<std::string, Candidate> entrants_;
+    std::map<std::string, CaseState> cases_;
     std::set<std::string> repeated_; ///< names that several of a side's ctest tests have
     std::vector<Unmatched> broken_;
     bool is_out_of_time_ = false;

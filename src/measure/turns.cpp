@@ -11,9 +11,9 @@ namespace {
 /// A turn lasts this long, or a fast body would take most of its samples after a slow one had finished.
 constexpr std::chrono::milliseconds least_turn{5};
 
-class Candidate {
+class ImplementationRun {
 public:
-    Candidate(const Implementation& implementation, Measurer& measurer, bool allows_rejected)
+    ImplementationRun(const Implementation& implementation, Measurer& measurer, bool allows_rejected)
         : implementation_(implementation), measurer_(measurer), allows_rejected_(allows_rejected),
           profiler_(measurer.new_profiler()),
           loop_(measurer.settings(), measurer.wait(), set_up_of(implementation), implementation.body) {
@@ -118,23 +118,23 @@ void check_implementations(const std::vector<Implementation>& implementations) {
 
 std::vector<TestResult> measure_in_turns(const std::vector<Implementation>& implementations, Measurer& measurer,
                                          bool allows_rejected) {
-    std::list<Candidate> candidates;
-    std::vector<Candidate*> waiting;
+    std::list<ImplementationRun> runs;
+    std::vector<ImplementationRun*> waiting;
     for (const Implementation& implementation : implementations) {
-        waiting.push_back(&candidates.emplace_back(implementation, measurer, allows_rejected));
+        waiting.push_back(&runs.emplace_back(implementation, measurer, allows_rejected));
         waiting.back()->begin();
     }
-    const auto has_finished = [](const Candidate* candidate) { return !candidate->wants_a_turn(); };
+    const auto has_finished = [](const ImplementationRun* run) { return !run->wants_a_turn(); };
     while (waiting.erase(std::remove_if(waiting.begin(), waiting.end(), has_finished), waiting.end()),
            !waiting.empty()) {
-        for (Candidate* candidate : waiting) {
-            candidate->take_turn();
+        for (ImplementationRun* run : waiting) {
+            run->take_turn();
         }
         std::reverse(waiting.begin(), waiting.end()); // so that none always follows the same other
     }
     std::vector<TestResult> results;
-    for (Candidate& candidate : candidates) {
-        results.push_back(candidate.end());
+    for (ImplementationRun& run : runs) {
+        results.push_back(run.end());
     }
     return results;
 }

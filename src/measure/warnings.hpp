@@ -1,6 +1,7 @@
 // Finds reasons to doubt a case's numbers.
 #pragma once
 
+#include "results/results.hpp"
 #include "stats/stopping.hpp"
 
 #include <clgauge/detail/activity_instrument.hpp>

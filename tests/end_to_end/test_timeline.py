@@ -24,7 +24,7 @@ def events_of(phase, category=None, path="trace.json"):
 
 @pytest.mark.parametrize(
     "instruments",
-    ["wall_clock", "opencl_timer", "frame_timer", "region_timer,opencl_calls,opencl_memory_usage,cpu_clock,wall_clock"],
+    ["opencl_timer", "frame_timer", "region_timer,opencl_calls,opencl_memory_usage,cpu_clock,wall_clock"],
 )
 def test_a_session_and_clgauge_run_give_the_same_fields(instruments):
     def fields(way):

@@ -3,6 +3,7 @@
 
 #include "compare/comparison.hpp"
 #include "compare/evidence.hpp"
+#include "options/options.hpp"
 
 namespace clgauge::detail {
 

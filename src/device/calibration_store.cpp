@@ -9,6 +9,7 @@
 #include "os/this_process.hpp"
 #include "record/region_tap.hpp"
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace clgauge::detail {

@@ -5,6 +5,8 @@
 #include "os/steady_time.hpp"
 #include "record/activity.hpp"
 
+#include <memory>
+
 namespace clgauge::detail {
 
 /// What one process did. Times are steady ns.

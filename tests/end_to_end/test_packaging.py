@@ -183,6 +183,11 @@ def test_a_missing_dependency_is_fetched_and_an_installed_one_is_preferred():
     assert "/fetched/" not in Path("b/compile_commands.json").read_text()
 
 
+def test_each_source_compiles_without_its_neighbours():
+    configure_clgauge("-DCMAKE_CXX_COMPILER=clang++", "-DCLGAUGE_UNITY_BUILD=OFF", STRICT)
+    compile_each_source("-fsyntax-only")
+
+
 def test_the_library_and_the_tool_compile_with_libcxx():
     configure_clgauge("-DCMAKE_CXX_COMPILER=clang++", "-DCMAKE_CXX_FLAGS=-stdlib=libc++", STRICT)
     assert "libfmt" not in Path("b/build.ninja").read_text()  # which is built for libstdc++

@@ -78,8 +78,8 @@ bool check_launch_bound(Warnings& warnings, const TestResult& result, const Cali
     if (is_bound) {
         warnings.push_back(
             {WarningKind::launch_bound,
-             fmt::format("the body is bound by launching: each of its {} kernels runs for less than the {} "
-                         "that a launch takes. Fuse them, or give each more work.",
+             fmt::format("the body is bound by launching: without the time that its event adds, each of its {} kernels "
+                         "runs for less than the {} that a launch takes. Fuse them, or give each more work.",
                          mean_count_text(launches), amount_text(std::round(launch)))});
     }
     return is_bound;

@@ -5,6 +5,7 @@
 #include "record/ledger.hpp"
 
 #include <clgauge/settings.hpp>
+
 #include <memory>
 
 namespace clgauge::detail {

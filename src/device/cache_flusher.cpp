@@ -1,3 +1,4 @@
+// Reads through a large buffer on each device, or on the host.
 #include "device/cache_flusher.hpp"
 
 #include "device/side_queue.hpp"
@@ -23,8 +24,7 @@ kernel void clgauge_flush(global uint4* data, uint writes) {
 constexpr std::size_t element = 16;
 constexpr std::uint64_t mebibyte = 1 << 20;
 
-/// The H100 states 4 MiB and has 50 MB, so what is stated only ever raises this. A small board is not run out of
-/// memory.
+/// Stated sizes only raise the 256 MiB, as the H100 states 4 MiB and has 50 MB. The cap spares a small board's memory.
 std::size_t flush_size(std::uint64_t stated_cache, std::uint64_t memory) {
     return std::max(std::min(std::max(256 * mebibyte, 2 * stated_cache), memory / 8) / mebibyte, std::uint64_t{1}) *
            mebibyte;
@@ -45,10 +45,10 @@ CacheFlusher::CacheFlusher(const std::vector<DeviceDescription>& devices) {
             const std::size_t size = std::min<std::size_t>(
                 flush_size(stated(CL_DEVICE_GLOBAL_MEM_CACHE_SIZE, 0), stated(CL_DEVICE_GLOBAL_MEM_SIZE, 0)),
                 stated(CL_DEVICE_MAX_MEM_ALLOC_SIZE, UINT64_MAX) / mebibyte * mebibyte);
-            queue->give_buffer(size);
-            queue->give_number(1, 1);
+            queue->set_buffer_argument(size);
+            queue->set_uint_argument(1, 1);
             queue->launch(size / element);
-            queue->give_number(1, 0);
+            queue->set_uint_argument(1, 0);
             readers_.push_back({std::move(queue), size / element});
         } catch (const Error& error) {
             throw Error{

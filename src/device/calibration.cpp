@@ -1,11 +1,11 @@
+// Times bursts of launches with and without events, and the steps of the device's timer.
 #include "device/calibration.hpp"
 
 #include "device/side_queue.hpp"
 #include "opencl/errors.hpp"
 #include "opencl/info.hpp"
 #include "os/steady_time.hpp"
-
-#include <clgauge/statistics.hpp>
+#include "stats/rank_tests.hpp"
 
 #include <set>
 
@@ -19,12 +19,8 @@ kernel void clgauge_spin(global float* out, uint steps) {
     if (steps != 0) *out = x;
 })";
 
-double middle_of(const std::vector<Number>& values) {
-    return statistics::median(values).as<double>();
-}
-
 /// Steps of 1 are passed over: a timer of 83.3 ns gives durations of both 83 and 84.
-std::uint64_t least_step(const std::set<std::uint64_t>& values) {
+std::uint64_t smallest_step(const std::set<std::uint64_t>& values) {
     std::uint64_t least = UINT64_MAX;
     for (auto value = values.begin(); std::next(value) != values.end(); ++value) {
         const std::uint64_t step = *std::next(value) - *value;
@@ -34,7 +30,7 @@ std::uint64_t least_step(const std::set<std::uint64_t>& values) {
 }
 
 void measure_timer(SideQueue& side, Calibration& found) {
-    std::vector<Number> durations;
+    Reals durations;
     std::set<std::uint64_t> distinct;
     std::set<std::uint64_t> stamps;
     for (int launch = 0; launch < 64; ++launch) {
@@ -42,17 +38,17 @@ void measure_timer(SideQueue& side, Calibration& found) {
         if (start == 0 || end < start) {
             throw Error{"the driver gave an empty kernel no stamps"};
         }
-        durations.emplace_back(end - start);
+        durations.push_back(static_cast<double>(end - start));
         distinct.insert(end - start);
         stamps.insert({start, end});
     }
-    const std::uint64_t tick = std::min(least_step(distinct), least_step(stamps));
-    found.empty_event = middle_of(durations);
+    const std::uint64_t tick = std::min(smallest_step(distinct), smallest_step(stamps));
+    found.empty_event = median_of(durations);
     found.least_event = static_cast<double>(*distinct.begin());
     found.tick = tick != UINT64_MAX ? static_cast<double>(tick) : 0;
 }
 
-/// The ns that each launch of a burst took.
+/// Holds the times of a burst, in ns for each launch.
 struct Burst {
     double running = 0;
     double reading = 0;
@@ -60,7 +56,7 @@ struct Burst {
 };
 
 Burst run_burst(cl_command_queue queue, cl_kernel kernel, bool wants_events) {
-    constexpr std::size_t one = 1; // also the local size, as NVIDIA takes twice as long when it has to choose one
+    constexpr std::size_t one = 1; // This is the local size too, as NVIDIA takes twice as long if it has to choose one.
     std::array<cl_event, 48> events{};
     cl_int status = CL_SUCCESS;
     const std::uint64_t start = steady_ns();
@@ -95,7 +91,7 @@ struct Costs {
 
 /// The four sorts of burst take turns, and each cost is a median of differences, so that drift meets all alike.
 Costs compare_bursts(const SideQueue& side, cl_command_queue plain_queue) {
-    std::vector<Number> launch, added, flagged, bare, reading, lengthening;
+    Reals launch, added, flagged, bare, reading, lengthening;
     const std::uint64_t deadline = steady_ns_after(std::chrono::milliseconds{150});
     while (launch.size() < 3 || (launch.size() < 21 && steady_ns() < deadline)) {
         const Burst plain = run_burst(plain_queue, side.kernel(), false);
@@ -109,8 +105,8 @@ Costs compare_bursts(const SideQueue& side, cl_command_queue plain_queue) {
         lengthening.emplace_back(timed.stamped - plain.running);
     }
     // A difference that a quarter of the rounds do not show is noise.
-    const auto cost = [](const std::vector<Number>& differences) {
-        return statistics::quantile(differences, 0.25) > 0 ? middle_of(differences) : 0;
+    const auto cost = [](const Reals& differences) {
+        return quantile_of(differences, 0.25) > 0 ? median_of(differences) : 0;
     };
     return {cost(launch),
             {cost(added), std::min(cost(flagged), cost(added)), std::min(cost(bare), cost(added))},
@@ -121,7 +117,7 @@ Costs compare_bursts(const SideQueue& side, cl_command_queue plain_queue) {
 /// Makes the kernel so long that the host keeps ahead of the device.
 void lengthen_kernel(SideQueue& side, double ns) {
     for (cl_uint steps = 256; steps <= 1U << 22U; steps *= 2) {
-        side.give_number(1, steps);
+        side.set_uint_argument(1, steps);
         const auto time = [&] {
             const auto [start, end] = side.launch(1);
             return static_cast<double>(end - std::min(start, end));
@@ -136,18 +132,18 @@ void lengthen_kernel(SideQueue& side, double ns) {
 
 Calibration measure_calibration(const DeviceDescription& device) {
     SideQueue side{device, spin_source, "clgauge_spin"};
-    side.give_buffer(sizeof(float));
-    side.give_number(1, 0);
+    side.set_buffer_argument(sizeof(float));
+    side.set_uint_argument(1, 0);
     Calibration found;
     cl_command_queue plain_queue = side.add_queue(0);
     const Costs empty = compare_bursts(side, plain_queue);
-    measure_timer(side, found); // now that the device is warm
+    measure_timer(side, found); // The bursts have warmed the device up.
     lengthen_kernel(side, 2 * (empty.launch + empty.event.added));
     const Costs queued = compare_bursts(side, plain_queue);
     found.launch = empty.launch;
     found.host_bound = empty.event;
     found.reading = empty.reading;
-    // Hiding the host's part cannot raise a cost, but the noise of a longer kernel can seem to.
+    // A long kernel hides the host's part of a cost, so it cannot raise the cost, though its noise may seem to.
     found.device_bound = {std::min(queued.event.added, empty.event.added),
                           std::min(queued.event.flagged, empty.event.flagged),
                           std::min(queued.event.bare, empty.event.bare)};

@@ -1,3 +1,4 @@
+// Stores calibrations as JSON files, one for each host, device and driver.
 #include "device/calibration_store.hpp"
 
 #include "opencl/recorder.hpp"
@@ -16,7 +17,7 @@ namespace clgauge::detail {
 namespace {
 
 /// A machine's load and settings change, so an unlucky calibration must not last.
-constexpr std::chrono::hours shelf_life{7 * 24};
+constexpr std::chrono::hours max_cache_age{7 * 24};
 
 template <typename AnyCalibration, typename Visit>
 void for_each_field(AnyCalibration& calibration, Visit visit) {
@@ -41,8 +42,8 @@ struct CalibrationStore {
 };
 
 CalibrationStore& calibration_store() {
-    static auto* const kept = new CalibrationStore; // a static Session ends after other statics
-    return *kept;
+    static auto* const instance = new CalibrationStore; // It is never freed, as a static Session may outlive it.
+    return *instance;
 }
 
 /// Returns an empty path if the user has no cache folder.
@@ -57,9 +58,9 @@ std::optional<Calibration> cached_calibration(const DeviceDescription& device) {
     try {
         const std::filesystem::path path = cache_file_of(device);
         const auto age = std::filesystem::file_time_type::clock::now() - std::filesystem::last_write_time(path);
-        return age < shelf_life ? std::optional{calibration_from_json(read_file(path, 4096))} : std::nullopt;
+        return age < max_cache_age ? std::optional{calibration_from_json(read_file(path, 4096))} : std::nullopt;
     } catch (const std::runtime_error&) {
-        return std::nullopt; // it is measured anew
+        return std::nullopt; // The caller measures it anew.
     }
 }
 
@@ -74,7 +75,7 @@ void write_to_cache(const DeviceDescription& device, const Calibration& calibrat
 }
 
 Calibration measure_here(const DeviceDescription& device, WhileMeasuring choice) {
-    // Windows for regions are left aside: a trace stays open between cases, and no wall clock runs then.
+    // Windows that want only regions do not count: a trace stays open between cases, and no wall clock runs then.
     Windows* const windows = Windows::if_created();
     const bool is_measuring =
         has_outer_copy() || (windows != nullptr && windows->any_wants(wants::commands | wants::calls, wants::regions));

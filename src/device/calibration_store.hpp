@@ -15,14 +15,14 @@ using CalibrationOrNot = std::variant<Calibration, NoCalibration>;
 
 enum class WhileMeasuring { refuse, calibrate };
 
-/// Unless told otherwise, it measures none while an instrument of this process is running.
+/// Unless `choice` allows it, this measures no calibration while an instrument of this process is running.
 CalibrationOrNot calibration_of(const DeviceDescription& device, WhileMeasuring choice = WhileMeasuring::refuse);
 
 /// Replaces what is kept for the device.
 void keep_calibration(const DeviceDescription& device, const Calibration& calibration);
 
-/// For a process that must not open a driver itself. `calibrator` throws `Error`, or `Unavailable` if a later try may
-/// work.
+/// Sets how calibrations are measured, for a process that must not open a driver itself. `calibrator` throws `Error`,
+/// or `Unavailable` if a later try may work.
 void set_calibrator(std::function<Calibration(const DeviceDescription&)> calibrator);
 
 /// Returns a name for this host, the device and its driver.

@@ -1,4 +1,4 @@
-// The device, context and queue behind <clgauge/opencl.hpp>.
+// Makes the device, context and queue behind <clgauge/opencl.hpp>.
 #include "device/device_choice.hpp"
 #include "opencl/devices.hpp"
 #include "opencl/errors.hpp"
@@ -22,8 +22,8 @@ struct Defaults {
 };
 
 Defaults& defaults() {
-    static auto* const kept = new Defaults; // releasing at exit would call a driver that may be gone
-    return *kept;
+    static auto* const instance = new Defaults; // Releasing these at exit would call a driver that may be gone.
+    return *instance;
 }
 
 cl_device_id find_device(const std::string& wanted) {

@@ -1,3 +1,4 @@
+// Matches --device against the devices' indices, names, types and platforms.
 #include "device/device_choice.hpp"
 
 #include "opencl/devices.hpp"
@@ -45,7 +46,7 @@ std::size_t choose_device(const std::vector<DeviceDescription>& devices, const s
     if (index && *index < devices.size()) {
         return *index;
     }
-    if (index && *index < 100) { // a longer one may be a model's number
+    if (index && *index < 100) { // A larger number may be a part of a model's name.
         throw Error{
             fmt::format("there is no device {}: the last is {}. See --list-devices.", *index, devices.size() - 1)};
     }

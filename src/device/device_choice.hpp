@@ -7,13 +7,13 @@
 
 namespace clgauge::detail {
 
-/// In the order that gives each its index.
+/// Returns the devices in the order of their indices for --device.
 std::vector<DeviceDescription> list_devices();
 
-/// By index or by a part of the name; for an empty `wanted`, a GPU if there is one. Throws `Error`.
+/// Finds a device by its index or a part of its name. An empty `wanted` prefers a GPU. Throws `Error`.
 std::size_t choose_device(const std::vector<DeviceDescription>& devices, const std::string& wanted);
 
-/// For `clgauge::opencl::device()`. Throws `Error` at once if `wanted` names no device.
+/// Chooses the device of `clgauge::opencl::device()`. Throws `Error` at once if `wanted` names no device.
 void set_default_device(const std::string& wanted);
 
 } // namespace clgauge::detail

@@ -1,3 +1,4 @@
+// Creates OpenCL objects through the real functions, so that the hooks do not see them.
 #include "device/side_queue.hpp"
 
 #include "opencl/devices.hpp"
@@ -10,8 +11,8 @@
 namespace clgauge::detail {
 namespace {
 
-/// With a reference for the caller, or null.
-cl_command_queue programs_queue_on(const DeviceDescription& device) {
+/// Returns one of the program's queues on the device, retained for the caller, or null.
+cl_command_queue retain_program_queue(const DeviceDescription& device) {
     cl_command_queue found = nullptr;
     Recorder::instance().queues.for_each_lane([&](Lane& lane) {
         if (cl_command_queue queue = found == nullptr ? lane.retain_queue() : nullptr) {
@@ -27,19 +28,19 @@ cl_command_queue programs_queue_on(const DeviceDescription& device) {
 
 } // namespace
 
-SideQueue::Owned::~Owned() {
-    std::for_each(rbegin(), rend(), [](const auto& release) { release(); });
+/// Each deleter holds the object that was owned before its own, so they are released in reverse order.
+/// `code` is a reference, since the call that makes `handle` sets it while the arguments are evaluated.
+template <typename Handle, typename Release>
+Handle SideQueue::own(Handle handle, Release release, const cl_int& code, const char* action) {
+    check(code, action);
+    owned_ = std::shared_ptr<void>{handle, [=, earlier = owned_](void*) { release(handle); }};
+    return handle;
 }
 
 SideQueue::SideQueue(const DeviceDescription& device, const char* source, const char* kernel) {
     cl_int code = CL_SUCCESS;
-    const auto own = [&](auto handle, auto release, const char* action) {
-        check(code, action);
-        owned_.emplace_back([=] { release(handle); });
-        return handle;
-    };
-    if (cl_command_queue theirs = programs_queue_on(device)) {
-        own(theirs, real.clReleaseCommandQueue, "keep a queue");
+    if (cl_command_queue theirs = retain_program_queue(device)) {
+        own(theirs, real.clReleaseCommandQueue, code, "keep a queue");
         device_ = info<cl_device_id>(real.clGetCommandQueueInfo, theirs, CL_QUEUE_DEVICE).value_or(nullptr);
         context_ = info<cl_context>(real.clGetCommandQueueInfo, theirs, CL_QUEUE_CONTEXT).value_or(nullptr);
     } else {
@@ -54,35 +55,32 @@ SideQueue::SideQueue(const DeviceDescription& device, const char* source, const 
         throw Error{"cannot build a kernel: the device has no compiler"};
     }
     if (context_ == nullptr) {
-        context_ = own(real.clCreateContext(nullptr, 1, &device_, nullptr, nullptr, &code), real.clReleaseContext,
+        context_ = own(real.clCreateContext(nullptr, 1, &device_, nullptr, nullptr, &code), real.clReleaseContext, code,
                        "create a context");
     }
     const auto offered = info<cl_command_queue_properties>(real.clGetDeviceInfo, device_, CL_DEVICE_QUEUE_PROPERTIES);
     queue_ = add_queue(offered.value_or(0) & CL_QUEUE_PROFILING_ENABLE);
     cl_program program = own(real.clCreateProgramWithSource(context_, 1, &source, nullptr, &code),
-                             real.clReleaseProgram, "create a program");
+                             real.clReleaseProgram, code, "create a program");
     check(real.clBuildProgram(program, 1, &device_, "", nullptr, nullptr), "build a program");
-    kernel_ = own(real.clCreateKernel(program, kernel, &code), real.clReleaseKernel, "create a kernel");
+    kernel_ = own(real.clCreateKernel(program, kernel, &code), real.clReleaseKernel, code, "create a kernel");
 }
 
 cl_command_queue SideQueue::add_queue(cl_command_queue_properties flags) {
     cl_int code = CL_SUCCESS;
-    cl_command_queue queue = real.clCreateCommandQueue(context_, device_, flags, &code);
-    check(code, "create a queue");
-    owned_.emplace_back([=] { real.clReleaseCommandQueue(queue); });
-    return queue;
+    return own(real.clCreateCommandQueue(context_, device_, flags, &code), real.clReleaseCommandQueue, code,
+               "create a queue");
 }
 
-void SideQueue::give_buffer(std::size_t bytes) {
+void SideQueue::set_buffer_argument(std::size_t bytes) {
     cl_int code = CL_SUCCESS;
-    cl_mem buffer = real.clCreateBuffer(context_, CL_MEM_READ_WRITE, bytes, nullptr, &code);
-    check(code, "create a buffer");
-    owned_.emplace_back([=] { real.clReleaseMemObject(buffer); });
+    cl_mem buffer = own(real.clCreateBuffer(context_, CL_MEM_READ_WRITE, bytes, nullptr, &code),
+                        real.clReleaseMemObject, code, "create a buffer");
     // NOLINTNEXTLINE(bugprone-sizeof-expression): handles are pointers
     check(real.clSetKernelArg(kernel_, 0, sizeof buffer, &buffer), "set an argument");
 }
 
-void SideQueue::give_number(cl_uint index, cl_uint number) {
+void SideQueue::set_uint_argument(cl_uint index, cl_uint number) {
     check(real.clSetKernelArg(kernel_, index, sizeof number, &number), "set an argument");
 }
 

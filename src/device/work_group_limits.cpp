@@ -1,3 +1,4 @@
+// Checks a work-group against the limits of the device and of the kernel.
 #include "device/work_group_limits.hpp"
 
 #include "opencl/info.hpp"

@@ -1,4 +1,4 @@
-// Which work-groups the default device takes.
+// Tells which work-groups the default device takes.
 #pragma once
 
 #include <clgauge/error.hpp>
@@ -15,7 +15,7 @@ struct WorkGroupLimits {
     bool allows(const std::vector<std::uint64_t>& local) const;
 };
 
-/// What `opencl::require_fit` throws.
+/// `opencl::require_fit` throws this.
 class Unfit : public Error {
 public:
     using Error::Error;

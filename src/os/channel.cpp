@@ -1,3 +1,4 @@
+// Sends and receives lines over a Unix stream socket.
 #include "os/channel.hpp"
 
 #include <clgauge/error.hpp>

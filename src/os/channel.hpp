@@ -1,4 +1,4 @@
-// Lines of text between a process and its child.
+// Carries lines of text between a process and its child.
 #pragma once
 
 #include "os/descriptor.hpp"
@@ -12,17 +12,17 @@ public:
     /// Throws `Error`.
     static std::pair<Channel, Channel> make_pair();
 
-    /// The descriptor is kept from this process's own children.
+    /// Sets close-on-exec, so that this process's own children do not inherit the socket.
     explicit Channel(Descriptor socket);
 
     int descriptor() const { return socket_.number(); }
 
-    /// False if the other side has gone.
+    /// Returns false if the other side has gone.
     bool send(const std::string& line);
 
-    /// A whole line if one has come. Never waits.
+    /// Returns the next line if all of it has come. It never waits.
     std::optional<std::string> take();
-    /// Empty once the other side has closed.
+    /// Waits for the next line, and returns nothing once the other side has closed.
     std::optional<std::string> wait();
 
     bool is_closed() const { return closed_; }

@@ -1,3 +1,4 @@
+// Starts a child with fork and exec, and gets the errno of a failed exec back through a pipe.
 #include "os/child_process.hpp"
 
 #include "os/process_table.hpp"
@@ -59,7 +60,7 @@ ChildProcess::ChildProcess(const Launch& launch)
     std::vector<std::string> environment = environment_with(launch.environment);
     const std::vector<char*> argv = pointers_to(arguments);
     const std::vector<char*> envp = pointers_to(environment);
-    // execvpe hands a file that the kernel cannot run to the shell, as a script. Ours is none.
+    // execvpe hands a file that the kernel cannot run to the shell, which is wrong for our own executable.
     const bool is_ours = launch.program == own_executable();
     const auto refuse = [&](int error) {
         if (is_ours && error == ENOEXEC) {
@@ -78,14 +79,14 @@ ChildProcess::ChildProcess(const Launch& launch)
     const Descriptor failures{ends[0]};
     Descriptor reporter{ends[1]};
     const pid_t parent = getpid();
-    int signal_at_our_death = SIGKILL;
+    int parent_death_signal = SIGKILL;
     if (launch.is_independent) {
-        prctl(PR_GET_PDEATHSIG, &signal_at_our_death);
+        prctl(PR_GET_PDEATHSIG, &parent_death_signal);
     }
     id_ = fork();
     if (id_ == 0) {
         // Nothing here allocates or locks, as other threads may have held locks at the fork.
-        prctl(PR_SET_PDEATHSIG, signal_at_our_death);
+        prctl(PR_SET_PDEATHSIG, parent_death_signal);
         if (launch.own_group) {
             setpgid(0, 0);
         }
@@ -127,7 +128,7 @@ ChildProcess::~ChildProcess() {
 }
 
 void ChildProcess::send(int signal) const {
-    if (has_group_ || !ending_) { // a group keeps its number while it has members
+    if (has_group_ || !ending_) { // A group keeps its id while it has members, but a child's id may be reused.
         ::kill(has_group_ ? -id_ : id_, signal);
     }
 }
@@ -151,7 +152,7 @@ void ChildProcess::kill() {
 }
 
 #ifndef SYS_pidfd_open
-#define SYS_pidfd_open 434 // the same on every processor
+#define SYS_pidfd_open 434 // The number is the same on every processor.
 #endif
 
 ProcessWatch::ProcessWatch(int id) : id_(id), handle_(static_cast<int>(syscall(SYS_pidfd_open, id, 0))) {}

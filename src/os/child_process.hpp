@@ -14,31 +14,31 @@ namespace clgauge::detail {
 struct Ending {
     int code = 0;
     int signal = 0;
-    Nanoseconds cpu_time{}; ///< with that of the children which it waited for
+    Nanoseconds cpu_time{}; ///< This includes the time of the children that it waited for.
 
     bool is_clean() const { return code == 0 && signal == 0; }
-    /// Such as "exited with code 3".
+    /// Returns a phrase such as "exited with code 3".
     std::string describe() const;
 };
 
 class ChildProcess {
 public:
     struct Launch {
-        std::string program;                            ///< looked for in PATH if it has no '/'
-        std::vector<std::string> arguments;             ///< with the program's name first
-        std::map<std::string, std::string> environment; ///< on top of ours
-        int inherited = -1;                             ///< a descriptor to keep open in it
+        std::string program;                            ///< A name without '/' is looked up in PATH.
+        std::vector<std::string> arguments;             ///< The program's name comes first.
+        std::map<std::string, std::string> environment; ///< These variables are set on top of our own.
+        int inherited = -1;                             ///< This descriptor stays open in the child.
         bool stdout_to_stderr = false;
-        int output = -1;        ///< takes its stdout and stderr; its stdin is then empty
-        bool own_group = false; ///< signals then reach what it has started too
-        /// It meets the death of this process as it would meet that of our parent, which mostly means that it goes on.
+        int output = -1;        ///< This descriptor takes the child's stdout and stderr, and stdin is then empty.
+        bool own_group = false; ///< With its own process group, our signals also reach the child's children.
+        /// An independent child gets our own parent-death signal, which is usually none, so it may outlive us.
         bool is_independent = false;
-        std::function<void()> before_exec = {}; ///< runs in the child, where it may not allocate or lock
+        std::function<void()> before_exec = {}; ///< It runs in the child, where it may not allocate or lock.
     };
 
     /// Unless it is independent, the child is killed if this process dies. Throws `Error`.
     explicit ChildProcess(const Launch& launch);
-    /// Kills it if it still runs, unless it is independent.
+    /// Kills the child if it still runs, unless it is independent.
     ~ChildProcess();
     ChildProcess(const ChildProcess&) = delete;
     ChildProcess& operator=(const ChildProcess&) = delete;
@@ -46,7 +46,7 @@ public:
     int id() const { return id_; }
     void send(int signal) const;
 
-    /// Never waits.
+    /// Returns nothing while the child runs. It never waits.
     const std::optional<Ending>& ending();
     /// Gives up waiting after a while, as a process that is stuck in a driver cannot be killed.
     void kill();
@@ -63,7 +63,7 @@ class ProcessWatch {
 public:
     explicit ProcessWatch(int id);
 
-    /// Readable once it has ended. Negative before Linux 5.3, where one has to keep asking.
+    /// The descriptor is readable once the process has ended. Before Linux 5.3 it is negative: poll `has_ended` then.
     int descriptor() const { return handle_.number(); }
     bool has_ended() const;
 

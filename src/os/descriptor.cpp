@@ -1,3 +1,4 @@
+// Wraps close, write and poll.
 #include "os/descriptor.hpp"
 
 #include <algorithm>
@@ -22,12 +23,12 @@ std::string last_os_error() {
 }
 
 bool write_all(int descriptor, std::string_view bytes) {
-    sigset_t refusals{};
+    sigset_t write_signals{};
     sigset_t before{};
-    sigemptyset(&refusals);
-    sigaddset(&refusals, SIGPIPE);
-    sigaddset(&refusals, SIGXFSZ); // past `ulimit -f`
-    pthread_sigmask(SIG_BLOCK, &refusals, &before);
+    sigemptyset(&write_signals);
+    sigaddset(&write_signals, SIGPIPE);
+    sigaddset(&write_signals, SIGXFSZ); // A write past `ulimit -f` raises it.
+    pthread_sigmask(SIG_BLOCK, &write_signals, &before);
     while (!bytes.empty()) {
         const ssize_t written = write(descriptor, bytes.data(), bytes.size());
         if (written >= 0) {
@@ -42,7 +43,7 @@ bool write_all(int descriptor, std::string_view bytes) {
     const int error = errno;
     if (!bytes.empty() && (error == EPIPE || error == EFBIG)) {
         const timespec at_once{};
-        sigtimedwait(&refusals, nullptr, &at_once);
+        sigtimedwait(&write_signals, nullptr, &at_once);
     }
     pthread_sigmask(SIG_SETMASK, &before, nullptr);
     errno = error;

@@ -1,4 +1,4 @@
-// Owns a file descriptor.
+// Owns a file descriptor, and writes to and waits for descriptors.
 #pragma once
 
 #include "os/steady_time.hpp"
@@ -28,13 +28,12 @@ private:
     int number_ = -1;
 };
 
-/// What errno says now.
 std::string last_os_error();
 
-/// False, with errno set, if not all was written. A closed pipe raises no signal.
+/// Returns false, with errno set, if not all was written. A closed pipe raises no signal.
 bool write_all(int descriptor, std::string_view bytes);
 
-/// Returns when one can be read, at the deadline (steady ns), or on a signal. Negative descriptors are left out.
+/// Returns when a descriptor is readable, at the deadline (steady ns), or on a signal. Negative ones are ignored.
 void wait_until_readable(const std::vector<int>& descriptors, std::uint64_t deadline);
 bool is_readable(int descriptor);
 

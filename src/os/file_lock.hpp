@@ -9,11 +9,9 @@ namespace clgauge::detail {
 
 class FileLock {
 public:
-    /// Throws `Error` if another process holds it for longer than `patience`.
-    FileLock(const std::string& path, Nanoseconds patience);
+    /// Throws `Error` if another process holds the lock for longer than `timeout`.
+    FileLock(const std::string& path, Nanoseconds timeout);
     ~FileLock();
-    FileLock(const FileLock&) = delete;
-    FileLock& operator=(const FileLock&) = delete;
 
 private:
     std::filesystem::path lock_path_;

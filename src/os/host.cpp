@@ -1,3 +1,4 @@
+// Asks Linux about the machine, the date and the terminal.
 #include "os/host.hpp"
 
 #include "os/strings.hpp"
@@ -20,7 +21,7 @@ std::string processor_name() {
             return line.substr(colon + 2);
         }
     }
-    std::string board; // Arm has no model name there
+    std::string board; // On Arm, cpuinfo has no model name.
     std::getline(std::ifstream{"/proc/device-tree/model"}, board, '\0');
     return board;
 }

@@ -1,4 +1,4 @@
-// What the machine and its terminal are like.
+// Describes the machine and its terminal.
 #pragma once
 
 #include <cstddef>
@@ -7,7 +7,7 @@
 
 namespace clgauge::detail {
 
-/// What is not known is empty.
+/// A field that is not known is empty.
 struct Host {
     std::string name;
     std::string system;
@@ -18,14 +18,14 @@ struct Host {
 
 Host describe_host();
 
-/// In bytes. The cache is the last level's, or 0 if that is not known.
+/// Both return bytes. The cache size is that of the last level, or 0 if it is not known.
 std::size_t host_cache_size();
 std::size_t host_memory_size();
 
-/// ISO 8601, in UTC.
+/// Returns the date and time in ISO 8601, in UTC.
 std::string current_date();
 
-/// Empty if the descriptor is no terminal, or one that cannot move its cursor.
+/// Returns nothing if the descriptor is no terminal, or is one that cannot move its cursor.
 std::optional<std::size_t> terminal_width(int descriptor);
 
 } // namespace clgauge::detail

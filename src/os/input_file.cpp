@@ -1,3 +1,4 @@
+// Reads a whole file or pipe up to a size limit, and lists the files below a folder.
 #include "os/input_file.hpp"
 
 #include "os/descriptor.hpp"

@@ -1,4 +1,4 @@
-// Compiled without sanitizers, which call into it before they are ready.
+// Finds the real dlsym. This file is compiled without sanitizers, which call into it before they are ready.
 #include "os/libraries.hpp"
 
 #include <dlfcn.h>
@@ -6,7 +6,7 @@
 namespace clgauge::detail {
 namespace {
 
-// Atomic builtins on plain pointers: no guard, and no inline function that a sanitized copy could stand in for.
+// These are plain pointers used with atomic builtins: std::atomic's inline functions might link to sanitized copies.
 Dlsym found_system = nullptr;
 Dlsym found_next = nullptr;
 
@@ -21,7 +21,7 @@ constexpr const char* first_version = "GLIBC_2.2.5";
 Dlsym system_dlsym() {
     Dlsym function = __atomic_load_n(&found_system, __ATOMIC_RELAXED);
     if (function == nullptr) {
-        // By version, which no wrapper has. glibc 2.34 moved dlsym, and gave it that version on every processor.
+        // We ask by version, which no wrapper has. glibc 2.34 moved dlsym, and gave it that version on every processor.
         Address address = dlvsym(RTLD_NEXT, "dlsym", "GLIBC_2.34");
         function = reinterpret_cast<Dlsym>(address != nullptr ? address : dlvsym(RTLD_NEXT, "dlsym", first_version));
         __atomic_store_n(&found_system, function, __ATOMIC_RELAXED);
@@ -39,7 +39,7 @@ Dlsym next_dlsym() noexcept {
 }
 
 Address next_symbol(const char* name) {
-    // Volatile, so that this is no tail call: "next" is counted from the return address.
+    // The volatile prevents a tail call, since RTLD_NEXT is resolved from the return address.
     const volatile Address address = system_dlsym()(RTLD_NEXT, name);
     return address;
 }

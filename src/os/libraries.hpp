@@ -8,10 +8,10 @@ using Dlsym = Address (*)(Address library, const char* name) noexcept;
 
 /// These two work before any constructor has run, since sanitizers and allocators call dlsym that early.
 Dlsym system_dlsym();
-/// Another wrapper if one stands between us and the system's.
+/// Returns the dlsym of another wrapper, if one stands between ours and the system's.
 Dlsym next_dlsym() noexcept;
 
-/// The definition that comes after this program's or library's own.
+/// Returns the definition that comes after this program's or library's own.
 Address next_symbol(const char* name);
 
 /// Clears dlerror when it ends, since the program must not find our failed look-ups there.

@@ -1,3 +1,4 @@
+// Reads the ELF headers of loaded objects, and rewrites their import slots.
 #include "os/loaded_objects.hpp"
 
 #include "os/spin_lock.hpp"
@@ -7,7 +8,6 @@
 #include <mutex>
 #include <sys/mman.h>
 #include <unistd.h>
-#include <utility>
 
 namespace clgauge::detail {
 namespace {
@@ -110,7 +110,7 @@ std::vector<Import> imports_of(const LoadedObject& object, const std::function<b
             }
         }
     };
-    read(DT_RELA, DT_RELASZ, dynamic.number(DT_RELACOUNT)); // Those that come first are many, and name no symbol.
+    read(DT_RELA, DT_RELASZ, dynamic.number(DT_RELACOUNT)); // The first entries are many, and name no symbol.
     read(DT_JMPREL, DT_PLTRELSZ, 0);
     return imports;
 }
@@ -171,25 +171,15 @@ LoadCounts load_counts() {
 }
 
 ObjectHandle::ObjectHandle(const LoadedObject& object)
-    : handle_(dlopen(object.path.empty() ? nullptr : object.path.c_str(), RTLD_LAZY | RTLD_NOLOAD)) {
+    : handle_(dlopen(object.path.empty() ? nullptr : object.path.c_str(), RTLD_LAZY | RTLD_NOLOAD), dlclose) {
     link_map* map = nullptr;
-    if (handle_ != nullptr && (dlinfo(handle_, RTLD_DI_LINKMAP, &map) != 0 || map->l_addr != object.bias)) {
-        dlclose(release()); // The file has been loaded again, somewhere else.
-    }
-}
-
-ObjectHandle::~ObjectHandle() {
-    if (handle_ != nullptr) {
-        dlclose(handle_);
+    if (handle_ && (dlinfo(handle_.get(), RTLD_DI_LINKMAP, &map) != 0 || map->l_addr != object.bias)) {
+        handle_.reset(); // The file has been loaded again, somewhere else.
     }
 }
 
 Address ObjectHandle::find(const char* name) const {
-    return handle_ != nullptr ? system_dlsym()(handle_, name) : nullptr;
-}
-
-Address ObjectHandle::release() {
-    return std::exchange(handle_, nullptr);
+    return handle_ ? system_dlsym()(handle_.get(), name) : nullptr;
 }
 
 std::vector<Importer> importers(const std::function<bool(const LoadedObject&)>& wants_object,

@@ -1,4 +1,4 @@
-// The program and its libraries as they lie in memory: what they hold, define and import.
+// Describes the program and its libraries as they lie in memory: what they hold, define and import.
 #pragma once
 
 #include "os/libraries.hpp"
@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <functional>
 #include <link.h>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -21,7 +22,7 @@ struct LoadedObject {
     std::size_t segment_count = 0;
 
     bool holds(const void* address) const;
-    /// Whether the text is among its constants.
+    /// Returns whether the text occurs in the object's read-only segments.
     bool mentions(std::string_view text) const;
     bool came_with_the_program() const;
 };
@@ -29,11 +30,11 @@ struct LoadedObject {
 std::vector<LoadedObject> loaded_objects();
 std::optional<LoadedObject> object_holding(const void* address);
 
-/// How many objects the process has ever loaded and unloaded, and how many it has now.
+/// Counts how many objects the process has ever loaded and unloaded, and how many it has now.
 struct LoadCounts {
     std::uint64_t loads = 0;
     std::uint64_t unloads = 0;
-    std::size_t present = 0; ///< Unlike the others, this leaves out what dlmopen has loaded apart.
+    std::size_t present = 0; ///< Unlike the others, this leaves out what dlmopen has loaded into other namespaces.
 };
 LoadCounts load_counts();
 
@@ -41,22 +42,19 @@ LoadCounts load_counts();
 class ObjectHandle {
 public:
     explicit ObjectHandle(const LoadedObject& object);
-    ~ObjectHandle();
-    ObjectHandle(const ObjectHandle&) = delete;
-    ObjectHandle& operator=(const ObjectHandle&) = delete;
 
     /// It is false if the object has gone.
     explicit operator bool() const { return handle_ != nullptr; }
     /// Searches the object and the libraries that it depends on.
     Address find(const char* name) const;
     /// Leaves the object loaded for good, and returns its handle.
-    Address release();
+    Address release() { return handle_.release(); }
 
 private:
-    Address handle_;
+    std::unique_ptr<void, int (*)(void*)> handle_;
 };
 
-/// A place where the dynamic linker puts the address of a function.
+/// An import is a slot in which the dynamic linker puts the address of a function.
 struct Import {
     std::string name;
     Address* slot = nullptr;

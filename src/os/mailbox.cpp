@@ -1,3 +1,4 @@
+// Passes file descriptors over Unix sockets, with SCM_RIGHTS.
 #include "os/mailbox.hpp"
 
 #include <clgauge/error.hpp>
@@ -28,35 +29,35 @@ Descriptor new_socket() {
     return Descriptor{socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC | SOCK_NONBLOCK, 0)};
 }
 
-/// A message of one number, with room for a descriptor.
-struct Envelope {
-    Envelope() {
-        message.msg_iov = &part;
-        message.msg_iovlen = 1;
-        message.msg_control = control.data();
-        message.msg_controllen = control.size();
+/// Holds a message of one number, with room for a descriptor.
+struct MessageBuffer {
+    MessageBuffer() {
+        header.msg_iov = &part;
+        header.msg_iovlen = 1;
+        header.msg_control = control.data();
+        header.msg_controllen = control.size();
     }
 
     std::uint32_t number = 0;
     iovec part{&number, sizeof number};
     alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control{};
-    msghdr message{};
+    msghdr header{};
 };
 
-/// Empty if the sender has closed the connection without a letter.
-std::optional<Mailbox::Letter> letter_from(const Descriptor& connection) {
-    Envelope envelope;
-    if (recvmsg(connection.number(), &envelope.message, MSG_CMSG_CLOEXEC | MSG_DONTWAIT) <= 0) {
+/// Returns nothing if the sender has closed the connection without a message.
+std::optional<Mailbox::Message> message_from(const Descriptor& connection) {
+    MessageBuffer buffer;
+    if (recvmsg(connection.number(), &buffer.header, MSG_CMSG_CLOEXEC | MSG_DONTWAIT) <= 0) {
         return std::nullopt;
     }
     int file = -1;
-    if (cmsghdr* const part = CMSG_FIRSTHDR(&envelope.message); part != nullptr && part->cmsg_type == SCM_RIGHTS) {
+    if (cmsghdr* const part = CMSG_FIRSTHDR(&buffer.header); part != nullptr && part->cmsg_type == SCM_RIGHTS) {
         std::memcpy(&file, CMSG_DATA(part), sizeof file);
     }
     ucred sender{};
     socklen_t size = sizeof sender;
     getsockopt(connection.number(), SOL_SOCKET, SO_PEERCRED, &sender, &size);
-    return Mailbox::Letter{sender.pid, envelope.number, Descriptor{file}};
+    return Mailbox::Message{sender.pid, buffer.number, Descriptor{file}};
 }
 
 } // namespace
@@ -70,16 +71,16 @@ Mailbox::Mailbox(const std::string& path) : socket_(new_socket()) {
     }
 }
 
-std::optional<Mailbox::Letter> Mailbox::take() {
+std::optional<Mailbox::Message> Mailbox::take() {
     // The oldest connections are looked at again after each new one, since its sender may have just filled one.
     for (;;) {
         const auto ready = std::find_if(connections_.begin(), connections_.end(),
                                         [](const Descriptor& connection) { return is_readable(connection.number()); });
         if (ready != connections_.end()) {
-            std::optional<Letter> letter = letter_from(*ready);
+            std::optional<Message> message = message_from(*ready);
             connections_.erase(ready);
-            if (letter) {
-                return letter;
+            if (message) {
+                return message;
             }
         } else if (Descriptor accepted{accept4(socket_.number(), nullptr, nullptr, SOCK_CLOEXEC)}) {
             connections_.push_back(std::move(accepted));
@@ -104,18 +105,18 @@ bool Mailbox::send(const char* path, std::uint32_t number, const Descriptor& fil
         connect(sender.number(), reinterpret_cast<const sockaddr*>(&*address), sizeof *address) != 0) {
         return false;
     }
-    Envelope envelope;
-    envelope.number = number;
-    cmsghdr* const part = CMSG_FIRSTHDR(&envelope.message);
+    MessageBuffer buffer;
+    buffer.number = number;
+    cmsghdr* const part = CMSG_FIRSTHDR(&buffer.header);
     part->cmsg_level = SOL_SOCKET;
     part->cmsg_type = SCM_RIGHTS;
     part->cmsg_len = CMSG_LEN(sizeof(int));
     const int enclosed = file.number();
     std::memcpy(CMSG_DATA(part), &enclosed, sizeof enclosed);
     if (!file) {
-        envelope.message.msg_controllen = 0;
+        buffer.header.msg_controllen = 0;
     }
-    return sendmsg(sender.number(), &envelope.message, MSG_NOSIGNAL) > 0;
+    return sendmsg(sender.number(), &buffer.header, MSG_NOSIGNAL) > 0;
 }
 
 } // namespace clgauge::detail

@@ -8,12 +8,11 @@
 
 namespace clgauge::detail {
 
-/// Each letter has a connection of its own. The kernel keeps thousands of those for a listener that is busy or stopped,
-/// but only ten datagrams.
+/// Each message has its own connection: for a stopped listener the kernel queues thousands, but only ten datagrams.
 class Mailbox {
 public:
-    struct Letter {
-        int sender = 0; ///< its process id, as the listener knows it
+    struct Message {
+        int sender = 0; ///< This is the process id as the listener sees it.
         std::uint32_t number = 0;
         Descriptor file;
     };
@@ -21,9 +20,9 @@ public:
     /// Throws `Error`.
     explicit Mailbox(const std::string& path);
 
-    /// The letters of one sender come in the order in which they were sent.
-    std::optional<Letter> take();
-    /// One of them is readable when a letter may have come.
+    /// The messages of one sender come in the order in which they were sent.
+    std::optional<Message> take();
+    /// One of these descriptors is readable when a message may have come.
     std::vector<int> descriptors() const;
 
     /// `file` may be empty. Returns false, with errno set, if the mailbox is full or cannot be reached.
@@ -31,7 +30,7 @@ public:
 
 private:
     Descriptor socket_;
-    std::list<Descriptor> connections_; ///< whose letters have not come yet, the oldest first
+    std::list<Descriptor> connections_; ///< These still wait for their messages. The oldest is first.
 };
 
 } // namespace clgauge::detail

@@ -1,3 +1,4 @@
+// Maps memory and makes memory files within the process's resource limits.
 #include "os/mapping.hpp"
 
 #include <algorithm>
@@ -11,8 +12,7 @@ namespace clgauge::detail {
 Mapping::Mapping(std::size_t size, int protection, int flags, int descriptor) {
     void* const address = mmap(nullptr, size, protection, flags | MAP_NORESERVE, descriptor, 0);
     if (address != MAP_FAILED) {
-        data_ = static_cast<std::byte*>(address);
-        size_ = size;
+        data_ = {static_cast<std::byte*>(address), Unmap{size}};
     }
 }
 
@@ -29,10 +29,8 @@ Mapping Mapping::of_file(const Descriptor& file, Access access) {
     return {static_cast<std::size_t>(status.st_size), protection, MAP_SHARED, file.number()};
 }
 
-Mapping::~Mapping() {
-    if (data_ != nullptr) {
-        munmap(data_, size_);
-    }
+void Mapping::Unmap::operator()(std::byte* data) const {
+    munmap(data, size);
 }
 
 std::size_t affordable_size(std::size_t wanted, std::size_t least) {

@@ -4,10 +4,11 @@
 #include "os/descriptor.hpp"
 
 #include <cstddef>
+#include <memory>
 
 namespace clgauge::detail {
 
-/// Each way to make one gives an empty mapping on failure. Pages cost memory only once they are touched.
+/// A mapping that could not be made is empty. Pages cost memory only once they are touched.
 class Mapping {
 public:
     enum class Access { read, write };
@@ -16,30 +17,26 @@ public:
     static Mapping anonymous(std::size_t size);
     static Mapping of_file(const Descriptor& file, Access access);
 
-    Mapping(Mapping&& other) noexcept : data_(std::exchange(other.data_, nullptr)), size_(other.size_) {}
-    Mapping& operator=(Mapping&& other) noexcept {
-        std::swap(data_, other.data_);
-        std::swap(size_, other.size_);
-        return *this;
-    }
-    ~Mapping();
-
-    std::byte* data() const { return data_; }
-    std::size_t size() const { return size_; }
+    std::byte* data() const { return data_.get(); }
+    std::size_t size() const { return data_.get_deleter().size; }
     explicit operator bool() const { return data_ != nullptr; }
 
 private:
+    struct Unmap {
+        std::size_t size;
+        void operator()(std::byte* data) const;
+    };
+
     Mapping(std::size_t size, int protection, int flags, int descriptor);
 
-    std::byte* data_ = nullptr;
-    std::size_t size_ = 0;
+    std::unique_ptr<std::byte, Unmap> data_;
 };
 
-/// How much address space a block that would like `wanted` bytes may reserve. Unused pages count against `ulimit -v`
-/// too, so under that limit a block takes only a sixty-fourth of it, but never less than `least`.
+/// Returns how much address space a block that would like `wanted` bytes may reserve. Unused pages count against
+/// `ulimit -v` too, so under that limit a block takes only a sixty-fourth of it, but never less than `least`.
 std::size_t affordable_size(std::size_t wanted, std::size_t least);
 
-/// A file of zeros that has no name and lives in memory.
+/// Makes a file of zeros that has no name and lives in memory.
 Descriptor memory_file(std::size_t size);
 
 } // namespace clgauge::detail

@@ -1,3 +1,4 @@
+// Writes to a hidden spare file, and then renames it or exchanges it with the visible one.
 #include "os/output_file.hpp"
 
 #include <clgauge/error.hpp>
@@ -59,8 +60,9 @@ OutputFile::OutputFile(const std::string& path) : given_(path), path_(final_targ
         fail();
     }
     spare_path_ = path_.parent_path() / fmt::format(".clgauge-{}-{:x}.tmp", getpid(), std::hash<std::string>{}(path_));
-    new_spare();
+    open_spare(); // This proves that the folder can be written.
     unlink(spare_path_.c_str());
+    spare_ = {};
 }
 
 OutputFile::~OutputFile() {
@@ -74,23 +76,25 @@ bool OutputFile::is_there() const {
 }
 
 void OutputFile::fail() const {
-    const char* const way_out = errno == ENOENT   ? "Create its folder first."
-                                : errno == EISDIR ? "Name a file in it."
-                                : errno == ENOSPC ? "Free some space."
-                                                  : "Choose another path.";
-    throw Error{fmt::format("cannot write '{}': {}. {}", given_, last_os_error(), way_out)};
+    const char* const advice = errno == ENOENT   ? "Create its folder first."
+                               : errno == EISDIR ? "Name a file in it."
+                               : errno == ENOSPC ? "Free some space."
+                                                 : "Choose another path.";
+    throw Error{fmt::format("cannot write '{}': {}. {}", given_, last_os_error(), advice)};
 }
 
-Descriptor OutputFile::new_spare() const {
-    unlink(spare_path_.c_str());
-    Descriptor file{open(spare_path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)};
-    if (!file) {
-        fail();
+OutputFile::Copy& OutputFile::open_spare() {
+    if (!spare_.file) {
+        unlink(spare_path_.c_str());
+        spare_.file = Descriptor{open(spare_path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)};
+        if (!spare_.file) {
+            fail();
+        }
+        if (struct stat status{}; stat(path_.c_str(), &status) == 0) {
+            fchmod(spare_.file.number(), status.st_mode & 0777U);
+        }
     }
-    if (struct stat status{}; stat(path_.c_str(), &status) == 0) {
-        fchmod(file.number(), status.st_mode & 0777U);
-    }
-    return file;
+    return spare_;
 }
 
 void OutputFile::extend(Copy& copy, std::initializer_list<std::string_view> pieces, std::string_view tail) const {
@@ -107,16 +111,9 @@ void OutputFile::extend(Copy& copy, std::initializer_list<std::string_view> piec
     copy.kept = size;
 }
 
-void OutputFile::fill_spare(std::string_view front, std::string_view tail) {
-    if (!spare_.file) {
-        spare_ = {new_spare(), 0};
-    }
-    extend(spare_, {front.substr(spare_.kept)}, tail);
-}
-
-/// The two take turns, and each is only appended to.
+/// Swaps the names of the spare and the visible file, so that each only ever has to be appended to.
 bool OutputFile::exchange() {
-    // glibc has the function and RENAME_EXCHANGE only from version 2.28.
+    // glibc has renameat2 and RENAME_EXCHANGE only from version 2.28.
     constexpr long rename_exchange = 2;
     const bool is_done = syscall(SYS_renameat2, long{AT_FDCWD}, spare_path_.c_str(), long{AT_FDCWD}, path_.c_str(),
                                  rename_exchange) == 0;
@@ -138,7 +135,7 @@ bool OutputFile::grow(std::string_view front, std::string_view tail) {
     if (stream_ || start < next_rewrite_) {
         return static_cast<bool>(stream_);
     }
-    fill_spare(front, tail);
+    extend(open_spare(), {front.substr(spare_.kept)}, tail);
     if (front.size() <= small_size || !shown_.file) {
         rename_spare();
     } else if (!exchange()) {
@@ -155,10 +152,7 @@ void OutputFile::append(std::string_view piece, std::string_view tail, bool is_l
     } else if (!spare_lacks_) {
         extend(shown_, {piece}, tail);
     } else {
-        if (!spare_.file) {
-            spare_ = {new_spare(), 0};
-        }
-        extend(spare_, {*spare_lacks_, piece}, tail);
+        extend(open_spare(), {*spare_lacks_, piece}, tail);
         spare_lacks_ = piece;
         if (!shown_.file) {
             rename_spare();
@@ -177,7 +171,7 @@ void OutputFile::replace(std::string_view content) {
         return;
     }
     spare_ = {};
-    fill_spare(content, {});
+    extend(open_spare(), {content}, {});
     rename_spare();
     shown_ = {};
 }

@@ -1,4 +1,4 @@
-// A file that is replaced by rename, so that it is whole at every moment.
+// Writes a file that is replaced by rename, so that it is whole at every moment.
 #pragma once
 
 #include "os/descriptor.hpp"
@@ -14,37 +14,34 @@ public:
     /// Checks that the path can be written, and leaves what is there alone.
     explicit OutputFile(const std::string& path);
     ~OutputFile();
-    OutputFile(const OutputFile&) = delete;
-    OutputFile& operator=(const OutputFile&) = delete;
 
-    /// `front` must begin with the last call's, which lets a long file grow at the cost of what is new.
-    /// False if it was put off, as it is on a file system where each update costs the whole file.
+    /// Writes `front` and `tail`. `front` must begin with the last call's, so that only what is new has to be written.
+    /// Returns false if the update was put off, as it is on a file system where each one costs the whole file.
     bool grow(std::string_view front, std::string_view tail);
 
-    /// Adds to what earlier calls gave, and keeps none of it. A pipe gets only the last tail. On a file system that
-    /// cannot exchange two names it writes in place, where a kill may cut the last piece short.
+    /// Adds `piece` to the earlier ones, without keeping them in memory. A pipe gets only the last tail. On a file
+    /// system that cannot exchange two names it writes in place, where a kill may cut the last piece short.
     void append(std::string_view piece, std::string_view tail, bool is_last);
 
-    /// A pipe or a device gets this alone.
+    /// Replaces the whole content. A pipe or a device gets only this, and nothing from `grow`.
     void replace(std::string_view content);
 
-    /// As `replace`, but a pipe or a device is left waiting. Always true.
+    /// Works as `replace`, but writes nothing to a pipe or a device. It returns true, since it is never put off.
     bool rewrite(std::string_view content) { return stream_ || (replace(content), true); }
 
     bool is_there() const;
     bool is_same_file(const OutputFile& other) const { return !stream_ && path_ == other.path_; }
 
 private:
-    /// A file whose first `kept` bytes are known to be right.
+    /// The first `kept` bytes of the file are known to be right.
     struct Copy {
         Descriptor file;
         std::size_t kept = 0;
     };
 
     [[noreturn]] void fail() const;
-    Descriptor new_spare() const;
+    Copy& open_spare();
     void extend(Copy& copy, std::initializer_list<std::string_view> pieces, std::string_view tail) const;
-    void fill_spare(std::string_view front, std::string_view tail);
     bool exchange();
     void rename_spare();
 
@@ -55,7 +52,7 @@ private:
     Copy shown_;
     Copy spare_;
     std::uint64_t next_rewrite_ = 0;
-    std::optional<std::string> spare_lacks_ = ""; ///< of what was appended; none once it writes in place
+    std::optional<std::string> spare_lacks_ = ""; ///< The spare lacks this piece. It is unset once we write in place.
 };
 
 } // namespace clgauge::detail

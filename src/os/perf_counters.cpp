@@ -1,3 +1,4 @@
+// Opens and reads groups of perf events, and explains why one was refused.
 #include "os/perf_counters.hpp"
 
 #include "os/this_process.hpp"
@@ -31,7 +32,8 @@ CounterGroup::CounterGroup(int thread) {
 }
 
 std::optional<CounterReading> CounterGroup::read() const {
-    std::array<std::uint64_t, 3 + counter_names.size()> words{}; // the count, two times, and each open member
+    // The kernel gives the number of members, the two times, and then the count of each open member.
+    std::array<std::uint64_t, 3 + counter_names.size()> words{};
     if (::read(members_.front().number(), words.data(), sizeof words) <= 0) {
         return std::nullopt;
     }

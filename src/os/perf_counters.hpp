@@ -1,4 +1,4 @@
-// The processor's counters for one thread, through perf_event_open.
+// Reads the processor's counters for one thread, through perf_event_open.
 #pragma once
 
 #include "os/descriptor.hpp"
@@ -11,18 +11,18 @@ namespace clgauge::detail {
 inline constexpr std::array counter_names{"cycles", "instructions", "cache misses", "branch misses"};
 
 struct CounterReading {
-    std::uint64_t enabled = 0; ///< ns for which the thread ran
-    std::uint64_t running = 0; ///< the part of them for which the group had the hardware
+    std::uint64_t enabled = 0; ///< The thread ran for this many ns.
+    std::uint64_t running = 0; ///< The group had the hardware for this many of those ns.
     std::array<std::uint64_t, counter_names.size()> counts{};
 };
 
-/// They count as one group, so that all see the same instructions. Threads that the thread starts later are included.
+/// Counts as one group, so that all counters see the same instructions. It includes threads that `thread` starts later.
 class CounterGroup {
 public:
     explicit CounterGroup(int thread);
 
     bool is_open() const { return static_cast<bool>(members_.front()); }
-    /// The errno with which the counter was refused, or 0.
+    /// Returns the errno with which the counter was refused, or 0.
     int error_of(std::size_t counter) const { return errors_[counter]; }
 
     std::optional<CounterReading> read() const;
@@ -32,10 +32,10 @@ private:
     std::array<int, counter_names.size()> errors_{};
 };
 
-/// The cause of a refusal, and the way out.
+/// Returns the cause of a refusal, and what to do about it.
 std::string describe_counter_error(int error);
 
-/// This process's, with the calling one last.
+/// Returns the ids of this process's threads, with the calling one last.
 std::vector<int> own_threads();
 
 } // namespace clgauge::detail

@@ -1,37 +1,25 @@
+// Parses /proc/PID/stat, and follows the parent ids in it.
 #include "os/process_table.hpp"
 
 #include "os/program_name.hpp"
 #include "os/strings.hpp"
+#include "os/this_process.hpp"
 
 #include <filesystem>
-#include <fstream>
 #include <map>
 #include <sstream>
 #include <sys/wait.h>
 #include <unistd.h>
 
 namespace clgauge::detail {
-namespace {
-
-/// The parts of one of a process's files, each of which ends in a 0. There are none once the process has gone.
-std::vector<std::string> proc_file(int id, const char* name) {
-    std::ifstream file{"/proc/" + std::to_string(id) + "/" + name};
-    std::vector<std::string> parts;
-    for (std::string part; std::getline(file, part, '\0');) {
-        parts.push_back(part);
-    }
-    return parts;
-}
-
-} // namespace
 
 std::string LiveProcess::name() const {
-    const std::vector<std::string> command = proc_file(id, "cmdline");
+    const std::vector<std::string> command = read_proc_file(std::to_string(id) + "/cmdline");
     return command.empty() ? short_name : program_name(command);
 }
 
 std::optional<LiveProcess> live_process(int id) {
-    const std::vector<std::string> text = proc_file(id, "stat");
+    const std::vector<std::string> text = read_proc_file(std::to_string(id) + "/stat");
     const std::size_t name_end = text.empty() ? std::string::npos : text[0].rfind(')');
     if (name_end == std::string::npos) {
         return std::nullopt;
@@ -42,7 +30,7 @@ std::optional<LiveProcess> live_process(int id) {
     char state = 0;
     fields >> state >> process.parent;
     std::string threads;
-    for (int field = 5; field <= 20; ++field) { // as proc(5) numbers them
+    for (int field = 5; field <= 20; ++field) { // In proc(5), field 20 is the number of threads.
         fields >> threads;
     }
     process.is_asleep = state != 'R' && state != 'D';
@@ -53,7 +41,7 @@ std::optional<LiveProcess> live_process(int id) {
 
 std::vector<LiveProcess> live_descendants(const std::set<int>& excepted) {
     if (siginfo_t any{}; waitid(P_ALL, 0, &any, WEXITED | WNOHANG | WNOWAIT) != 0) {
-        return {}; // there is no child, so the whole table need not be read
+        return {}; // There is no child, so the table need not be read.
     }
     std::multimap<int, LiveProcess> by_parent;
     std::error_code ignored;

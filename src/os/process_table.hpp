@@ -1,4 +1,4 @@
-// What /proc says of other processes.
+// Reads what /proc says of other processes.
 #pragma once
 
 #include <optional>
@@ -11,17 +11,16 @@ namespace clgauge::detail {
 struct LiveProcess {
     int id = 0;
     int parent = 0;
-    bool is_asleep = false; ///< it waits for something or is stopped, so it is not on its way out
+    bool is_asleep = false; ///< It waits for something or is stopped, so it is not about to exit.
     std::string short_name;
 
-    /// As `program_name` gives it.
     std::string name() const;
 };
 
-/// Empty if it has ended, even if nobody has waited for it yet.
+/// Returns nothing if the process has ended, even if nobody has waited for it yet.
 std::optional<LiveProcess> live_process(int id);
 
-/// This process's children, theirs and so on, without the `excepted` ones and their descendants.
+/// Returns this process's children, theirs and so on, without the `excepted` ones and their descendants.
 std::vector<LiveProcess> live_descendants(const std::set<int>& excepted);
 
 } // namespace clgauge::detail

@@ -1,3 +1,4 @@
+// Finds the script among the options of a known interpreter.
 #include "os/program_name.hpp"
 
 #include <algorithm>
@@ -28,10 +29,10 @@ std::string program_name(const std::vector<std::string>& command) {
         }
         const bool is_short = word.size() > 1 && word[1] != '-';
         if (word == "-" || (is_short && word.back() == 'c') || (word == "-e" && name.find("sh") == std::string::npos)) {
-            break; // code, not a script
+            break; // The interpreter is given code, not a script.
         }
         if (word == "-W" || word == "-X" || word == "-o") {
-            ++i; // its value
+            ++i; // These options take a value.
         }
     }
     return name.empty() ? "program" : name;

@@ -1,3 +1,4 @@
+// Forks the witness process, which reports the signals that it gets over a socket.
 #include "os/signal_witness.hpp"
 
 #include "os/this_process.hpp"
@@ -27,7 +28,7 @@ void take_witness_name(std::size_t command_line_size) {
 
 /// Sends on each signal as it comes, and a signal of number 0 after all that came before a question. Returns when the
 /// other end of the socket has gone.
-void bear_witness(const Descriptor& signals, int socket) {
+void report_signals(const Descriptor& signals, int socket) {
     for (;;) {
         std::array<pollfd, 2> watched{{{socket, POLLIN, 0}, {signals.number(), POLLIN, 0}}};
         poll(watched.data(), watched.size(), -1);
@@ -56,7 +57,7 @@ std::optional<SentSignal> SentSignal::take_from(const Descriptor& signals) {
     return sent;
 }
 
-SignalWitness::SignalWitness(const Descriptor& signals, const std::function<void()>& at_our_death) {
+SignalWitness::SignalWitness(const Descriptor& signals, const std::function<void()>& when_killed) {
     std::array<int, 2> ends{};
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0) {
         return;
@@ -68,14 +69,14 @@ SignalWitness::SignalWitness(const Descriptor& signals, const std::function<void
     for (const std::string& word : command) {
         command_line_size += word.size() + 1;
     }
-    // They differ when the dynamic loader was run as a program.
+    // The two differ when the dynamic loader was run as a program.
     const bool starts_at_name = !command.empty() && command.front() == program_invocation_name;
     process_ = fork();
     if (process_ == 0) {
         socket_ = {};
         take_witness_name(starts_at_name ? command_line_size : 0);
-        bear_witness(signals, its_end.number());
-        at_our_death();
+        report_signals(signals, its_end.number());
+        when_killed();
         _exit(0);
     }
 }
@@ -91,7 +92,7 @@ std::vector<SentSignal> SignalWitness::take() {
     std::vector<SentSignal> seen;
     const char question = 1;
     send(socket_.number(), &question, 1, MSG_NOSIGNAL | MSG_DONTWAIT);
-    const std::uint64_t deadline = steady_ns_after(std::chrono::seconds{1}); // someone may have stopped it
+    const std::uint64_t deadline = steady_ns_after(std::chrono::seconds{1}); // Someone may have stopped the witness.
     for (SentSignal sent; socket_; seen.push_back(sent)) {
         wait_until_readable({socket_.number()}, deadline);
         if (recv(socket_.number(), &sent, sizeof sent, MSG_DONTWAIT) != sizeof sent || sent.number == 0) {

@@ -11,11 +11,11 @@ namespace clgauge::detail {
 
 struct SentSignal {
     int number = 0;
-    int sender = 0; ///< 0 for the kernel
-    int code = 0;   ///< such as SI_QUEUE
+    int sender = 0; ///< It is 0 if the kernel sent the signal.
+    int code = 0;   ///< This is si_code, such as SI_QUEUE.
     sigval value{};
 
-    /// Reads one from a signalfd. Never waits.
+    /// Reads one signal from a signalfd. It never waits.
     static std::optional<SentSignal> take_from(const Descriptor& signals);
 };
 
@@ -23,11 +23,9 @@ struct SentSignal {
 class SignalWitness {
 public:
     /// `signals` is a signalfd for signals that the calling thread blocks. If this process is killed, the witness calls
-    /// `at_our_death`, which may not allocate or lock, and ends.
-    SignalWitness(const Descriptor& signals, const std::function<void()>& at_our_death);
+    /// `when_killed`, which may not allocate or lock, and ends.
+    SignalWitness(const Descriptor& signals, const std::function<void()>& when_killed);
     ~SignalWitness();
-    SignalWitness(const SignalWitness&) = delete;
-    SignalWitness& operator=(const SignalWitness&) = delete;
 
     /// Returns what the group has been sent since the last call. Without a witness, that is nothing.
     std::vector<SentSignal> take();

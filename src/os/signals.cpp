@@ -1,3 +1,4 @@
+// Catches signals into a pipe, blocks them in our own threads, and names them.
 #include "os/signals.hpp"
 
 #include <clgauge/error.hpp>
@@ -8,6 +9,7 @@
 #include <cstring>
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <map>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -90,24 +92,12 @@ void die_by(int signal) {
 }
 
 std::string signal_name(int signal) {
-    constexpr std::array<std::pair<int, const char*>, 12> names{{{SIGHUP, "SIGHUP"},
-                                                                 {SIGINT, "SIGINT"},
-                                                                 {SIGQUIT, "SIGQUIT"},
-                                                                 {SIGILL, "SIGILL"},
-                                                                 {SIGTRAP, "SIGTRAP"},
-                                                                 {SIGABRT, "SIGABRT"},
-                                                                 {SIGBUS, "SIGBUS"},
-                                                                 {SIGFPE, "SIGFPE"},
-                                                                 {SIGKILL, "SIGKILL"},
-                                                                 {SIGSEGV, "SIGSEGV"},
-                                                                 {SIGPIPE, "SIGPIPE"},
-                                                                 {SIGTERM, "SIGTERM"}}};
-    for (const auto& [number, name] : names) {
-        if (number == signal) {
-            return fmt::format("{} ({})", name, strsignal(signal));
-        }
-    }
-    return fmt::format("signal {} ({})", signal, strsignal(signal));
+    const std::map<int, std::string> names{{SIGHUP, "SIGHUP"},   {SIGINT, "SIGINT"},   {SIGQUIT, "SIGQUIT"},
+                                           {SIGILL, "SIGILL"},   {SIGTRAP, "SIGTRAP"}, {SIGABRT, "SIGABRT"},
+                                           {SIGBUS, "SIGBUS"},   {SIGFPE, "SIGFPE"},   {SIGKILL, "SIGKILL"},
+                                           {SIGSEGV, "SIGSEGV"}, {SIGPIPE, "SIGPIPE"}, {SIGTERM, "SIGTERM"}};
+    const std::string name = names.count(signal) != 0 ? names.at(signal) : fmt::format("signal {}", signal);
+    return fmt::format("{} ({})", name, strsignal(signal));
 }
 
 } // namespace clgauge::detail

@@ -1,4 +1,4 @@
-// Locks for paths on which a std::mutex costs too much.
+// Provides locks for paths on which a std::mutex costs too much.
 #pragma once
 
 #include "os/thread_sanitizer.hpp"
@@ -39,13 +39,13 @@ private:
     std::atomic<bool> held_{false};
 };
 
-/// A turn at work that calls foreign code, which may call back and ask for the same turn.
+/// Guards work that calls foreign code, which may call back for the same lock. It is true if it holds the lock.
 class Turn {
 public:
     using Owner = std::atomic<std::thread::id>;
     enum class IfTaken { give_up, wait };
 
-    /// Never waits for its own thread.
+    /// It never waits for its own thread, whatever `if_taken` says.
     Turn(Owner& owner, IfTaken if_taken) {
         const std::thread::id self = std::this_thread::get_id();
         for (unsigned attempt = 0;; ++attempt) {

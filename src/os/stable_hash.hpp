@@ -1,4 +1,4 @@
-// A hash that is the same on every machine, for what is stored.
+// Computes a hash that is the same on every machine, and so can be stored.
 #pragma once
 
 #include <cstdint>
@@ -7,7 +7,7 @@
 
 namespace clgauge::detail {
 
-/// FNV-1a with 64 bits. The preloaded library uses it too, so it does without fmt.
+/// This is FNV-1a with 64 bits. The preloaded library uses it too, so it does without fmt.
 class StableHash {
 public:
     StableHash& add(std::string_view bytes) {

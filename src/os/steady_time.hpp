@@ -1,4 +1,4 @@
-// The one host clock, which every process on a machine shares.
+// Reads the one host clock, which every process on a machine shares.
 #pragma once
 
 #include <chrono>
@@ -10,7 +10,7 @@ namespace clgauge::detail {
 using Nanoseconds = std::chrono::nanoseconds;
 
 inline std::uint64_t steady_ns() {
-    timespec now; // steady_clock's own clock, without the call into the C++ library
+    timespec now; // This is steady_clock's clock, without the call into the C++ library.
     clock_gettime(CLOCK_MONOTONIC, &now);
     return static_cast<std::uint64_t>(now.tv_sec) * 1'000'000'000 + static_cast<std::uint64_t>(now.tv_nsec);
 }

@@ -1,4 +1,4 @@
-// Pieces of text, as people type them and files hold them.
+// Trims and parses pieces of text, as people type them and files hold them.
 #pragma once
 
 #include "os/real_number.hpp"
@@ -47,7 +47,7 @@ inline std::string_view trimmed(std::string_view text) {
     return text;
 }
 
-/// Empty unless all of the text is one number.
+/// Returns nothing unless all of the text is one number.
 template <typename T>
 std::optional<T> whole_text_as(std::string_view text) {
     T value{};

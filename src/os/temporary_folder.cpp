@@ -1,3 +1,4 @@
+// Makes the folder in TMPDIR if that is suitable, and otherwise in /tmp or /dev/shm.
 #include "os/temporary_folder.hpp"
 
 #include "os/descriptor.hpp"

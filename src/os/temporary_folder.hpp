@@ -1,4 +1,4 @@
-// A folder that only this user can enter, and that goes with its owner.
+// Owns a temporary folder that only this user can enter.
 #pragma once
 
 #include <filesystem>

@@ -1,3 +1,4 @@
+// Reads /proc and the environment. The preloaded library links this file too.
 #include "os/this_process.hpp"
 
 #include <array>
@@ -9,10 +10,10 @@
 
 namespace clgauge::detail {
 
-std::vector<std::string> own_command_line() {
-    // With stdio: iostreams would set up a second C++ locale in each program that we are preloaded into.
+std::vector<std::string> read_proc_file(const std::string& name) {
+    // This uses stdio, since iostreams would set up a second C++ locale in each program that we are preloaded into.
     std::vector<std::string> words;
-    if (std::FILE* const file = std::fopen("/proc/self/cmdline", "re")) {
+    if (std::FILE* const file = std::fopen(("/proc/" + name).c_str(), "re")) {
         char* word = nullptr;
         std::size_t room = 0;
         while (getdelim(&word, &room, '\0', file) > 0) {
@@ -31,7 +32,7 @@ std::string own_executable() {
 }
 
 int own_thread_id() {
-    return static_cast<int>(syscall(SYS_gettid)); // glibc has a function for it only from version 2.30.
+    return static_cast<int>(syscall(SYS_gettid)); // glibc has gettid only from version 2.30.
 }
 
 std::optional<std::string> environment_variable(const char* name) {

@@ -6,8 +6,8 @@
 namespace clgauge::detail {
 
 struct SanitizerSwitch {
-    void (*look_away)();
-    void (*look_again)();
+    void (*begin_ignoring)();
+    void (*end_ignoring)();
 };
 
 /// It is null unless clgauge is preloaded into a program that has ThreadSanitizer.
@@ -19,13 +19,13 @@ class UnseenBySanitizer {
 public:
     UnseenBySanitizer() {
         if (sanitizer_ != nullptr) {
-            sanitizer_->look_away();
+            sanitizer_->begin_ignoring();
         }
     }
 
     ~UnseenBySanitizer() {
         if (sanitizer_ != nullptr) {
-            sanitizer_->look_again();
+            sanitizer_->end_ignoring();
         }
     }
 

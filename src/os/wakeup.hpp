@@ -18,7 +18,7 @@ public:
         }
     }
 
-    /// It is readable from `ring` until `clear`.
+    /// The descriptor is readable from `ring` until `clear`.
     int descriptor() const { return counter_.number(); }
     void ring() const { eventfd_write(counter_.number(), 1); }
     void clear() const {

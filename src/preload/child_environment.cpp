@@ -1,3 +1,4 @@
+// Rewrites LD_PRELOAD, ASAN_OPTIONS and our own variable, in memory that the caller provides.
 #include "preload/child_environment.hpp"
 
 #include "os/strings.hpp"
@@ -78,7 +79,7 @@ bool ChildEnvironment::needs_repair() const {
 }
 
 std::size_t ChildEnvironment::room() const {
-    constexpr std::size_t fixed_text = 128; // the three names, our option, and the marks between them
+    constexpr std::size_t fixed_text = 128; // This holds the three names, our option, and the separators.
     return (count_ + own_entries + 1) * sizeof(char*) + fixed_text + library_path_.size() + address_.size() +
            given_preload_.size() + given_asan_options_.size();
 }

@@ -9,22 +9,22 @@ namespace clgauge::detail {
 
 class ChildEnvironment {
 public:
-    /// `repair` writes so many entries at the front, or one fewer if nothing is to be preloaded.
+    /// `repair` writes this many entries at the front, or one fewer if nothing is to be preloaded.
     static constexpr std::size_t own_entries = 3;
 
     /// `given` may be null. `address` is the value of `Roster::variable`.
     ChildEnvironment(char* const* given, const ToolFile& library, const char* address);
 
-    /// Whether the child would find the library to preload.
+    /// Returns whether the child would find the library to preload.
     bool has_library() const { return !library_path_.empty(); }
-    /// Whether the environment is that of another `clgauge run`, inside ours.
+    /// Returns whether the environment is that of another `clgauge run`, inside ours.
     bool is_of_other_run() const { return !given_address_.empty() && given_address_ != address_; }
     bool needs_repair() const;
 
-    /// The bytes that `repair` needs.
+    /// Returns the number of bytes that `repair` needs.
     std::size_t room() const;
-    /// Our library comes first in the result, before the program's own. One that is out of reach is taken out, or the
-    /// loader would complain of it.
+    /// Builds the new environment in `room`, with our library preloaded before the program's own. If our library is out
+    /// of reach it is taken out, or the loader would complain of it.
     char* const* repair(void* room) const;
 
 private:

@@ -11,7 +11,6 @@
 #include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
-#include <cstring>
 #include <spawn.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -26,7 +25,7 @@ Function* next_function(const char* name) {
     return reinterpret_cast<Function*>(next_symbol(name));
 }
 
-/// The C library's functions, or those of a wrapper behind us.
+/// Holds the C library's functions, or those of a wrapper behind us.
 struct NextFunctions {
     using Exec = int(const char*, Strings, Strings);
     using Spawn = int(pid_t*, const char*, const posix_spawn_file_actions_t*, const posix_spawnattr_t*, Strings,
@@ -47,7 +46,7 @@ const NextFunctions& next() {
     return functions;
 }
 
-/// Looking them up takes the loader's lock, which a child of vfork must not.
+/// Looks the functions up early, since that takes the loader's lock, which a child of vfork must not do.
 [[gnu::constructor]] void find_next_functions() {
     next();
 }
@@ -131,12 +130,7 @@ int with_arguments(const char* first, std::va_list& rest, Exec exec) {
 } // namespace
 } // namespace clgauge::detail
 
-using clgauge::detail::Executable;
-using clgauge::detail::followed_command;
-using clgauge::detail::next;
-using clgauge::detail::start_followed;
-using clgauge::detail::Strings;
-using clgauge::detail::with_arguments;
+using namespace clgauge::detail;
 
 extern "C" {
 
@@ -218,7 +212,7 @@ FILE* popen(const char* command, const char* mode) {
 }
 
 void _exit(int code) {
-    clgauge::detail::ToolLink::instance().stamp_exit();
+    ToolLink::instance().stamp_exit();
     next().exit(code);
     __builtin_unreachable();
 }

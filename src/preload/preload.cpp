@@ -1,4 +1,4 @@
-// The copy of the recorder that `clgauge run` loads into each process. It starts no driver and no thread.
+// Sets up the recorder that `clgauge run` loads into each process. It starts no driver and no thread.
 #include "opencl/recorder.hpp"
 #include "os/program_name.hpp"
 #include "os/this_process.hpp"
@@ -9,13 +9,13 @@
 namespace clgauge::detail {
 namespace {
 
-[[gnu::constructor]] void take_second_slot() {
-    if (RegionNames::slot != 1) { // other threads may be reading it by the second call
+[[gnu::constructor]] void use_outer_region_slot() {
+    if (RegionNames::slot != 1) { // By the second call, other threads may be reading the slot.
         RegionNames::slot = 1;
     }
 }
 
-/// One for the program, and one for each plugin that has its own copy of clgauge.
+/// The program has one source of regions, and so has each plug-in with its own copy of clgauge.
 std::array<std::atomic<RegionSource>, 256> sources{};
 std::atomic<std::size_t> sources_used{0};
 
@@ -32,7 +32,7 @@ const RegionLink* latest_region() {
 void replace_source(RegionSource old, RegionSource added) {
     for (std::size_t i = 0; i < sources.size(); ++i) {
         if (RegionSource expected = old; sources[i].compare_exchange_strong(expected, added)) {
-            sources_used = std::max(sources_used.load(), i + 1); // the dynamic loader's lock is held
+            sources_used = std::max(sources_used.load(), i + 1); // The caller holds the dynamic loader's lock.
             RegionNames::source = latest_region;
             return;
         }
@@ -48,7 +48,7 @@ Recorder* connected_recorder() {
     const Descriptor file = memory_file(affordable_size(Ledger::usual_size, Ledger::least_size));
     Mapping block = Mapping::of_file(file, Mapping::Access::write);
     if (!block || block.size() < Ledger::least_size) {
-        tool.send_ledger({}); // `clgauge run` then reports that there was no room
+        tool.send_ledger({}); // `clgauge run` then reports that there was no room.
         return nullptr;
     }
     static Ledger* ledger = nullptr;
@@ -78,7 +78,7 @@ Journal* make_journal() {
 
 Recorder* make_recorder() {
     const int error = errno;
-    take_second_slot(); // another library's constructor may call OpenCL before ours has run
+    use_outer_region_slot(); // Another library's constructor may call OpenCL before ours has run.
     Recorder* recorder = connected_recorder();
     if (recorder == nullptr) {
         // `clgauge run` has ended, or cannot be reached. The program goes on as if we were not there.

@@ -1,5 +1,5 @@
-// A program's ThreadSanitizer intercepts our calls to the C library, but cannot see our spin locks and atomics. It
-// would report races that are none, and take our mutexes for the program's own. So those calls are sent past it.
+// Sends our calls to the C library past a program's ThreadSanitizer. The sanitizer cannot see our spin locks and
+// atomics, so it would report races that are none, and it would take our mutexes for the program's own.
 #include "os/loaded_objects.hpp"
 #include "os/thread_sanitizer.hpp"
 
@@ -13,7 +13,7 @@ namespace {
 
 using Annotation = void (*)(const char* file, int line);
 
-Annotation ignore_accesses, heed_accesses, ignore_locks, heed_locks;
+Annotation ignore_accesses, watch_accesses, ignore_locks, watch_locks;
 void (*sanitizers_free)(void*);
 void* (*sanitizers_realloc)(void*, std::size_t);
 
@@ -22,8 +22,8 @@ constexpr SanitizerSwitch annotations{[] {
                                           ignore_locks(__FILE__, __LINE__);
                                       },
                                       [] {
-                                          heed_locks(__FILE__, __LINE__);
-                                          heed_accesses(__FILE__, __LINE__);
+                                          watch_locks(__FILE__, __LINE__);
+                                          watch_accesses(__FILE__, __LINE__);
                                       }};
 
 // The sanitizer owns the heap, and must know of each thread, process and signal handler.
@@ -47,8 +47,8 @@ bool find_in_process(Pointer& pointer, const char* name) {
     return pointer != nullptr;
 }
 
-/// Null if the import stays as it is.
-Address way_past(const LoadedObject& sanitizer, Address c_library, const std::string& name) {
+/// Returns the address to bind the import to, or null if it stays as it is.
+Address bypass_target(const LoadedObject& sanitizer, Address c_library, const std::string& name) {
     if (!sanitizer.holds(system_dlsym()(RTLD_DEFAULT, name.c_str())) ||
         std::find(left_to_sanitizer.begin(), left_to_sanitizer.end(), name) != left_to_sanitizer.end()) {
         return nullptr;
@@ -62,9 +62,9 @@ Address way_past(const LoadedObject& sanitizer, Address c_library, const std::st
     const DlerrorGuard guard;
     void (*start)() = nullptr;
     if (!find_in_process(start, "__tsan_init") || !find_in_process(ignore_accesses, "AnnotateIgnoreWritesBegin") ||
-        !find_in_process(heed_accesses, "AnnotateIgnoreWritesEnd") ||
+        !find_in_process(watch_accesses, "AnnotateIgnoreWritesEnd") ||
         !find_in_process(ignore_locks, "AnnotateIgnoreSyncBegin") ||
-        !find_in_process(heed_locks, "AnnotateIgnoreSyncEnd") || !find_in_process(sanitizers_free, "free") ||
+        !find_in_process(watch_locks, "AnnotateIgnoreSyncEnd") || !find_in_process(sanitizers_free, "free") ||
         !find_in_process(sanitizers_realloc, "realloc")) {
         return;
     }
@@ -79,7 +79,7 @@ Address way_past(const LoadedObject& sanitizer, Address c_library, const std::st
     const Address c_library = dlopen(LIBC_SO, RTLD_LAZY | RTLD_NOLOAD);
     thread_sanitizer = &annotations;
     for (const Import& import : imports) {
-        if (const Address target = way_past(*sanitizer, c_library, import.name)) {
+        if (const Address target = bypass_target(*sanitizer, c_library, import.name)) {
             rebind(object, import, target);
         }
     }

@@ -1,3 +1,4 @@
+// Maps the roster, and sends this process's ledger and journal to the tool's mailbox.
 #include "preload/tool_link.hpp"
 
 #include "os/mailbox.hpp"
@@ -14,7 +15,7 @@
 namespace clgauge::detail {
 namespace {
 
-/// It is never unmapped, since threads may call OpenCL until the very end.
+/// The roster is never unmapped, since threads may call OpenCL until the very end.
 Roster* map_roster(const char* path) {
     const Descriptor file{path != nullptr ? open(path, O_RDWR | O_CLOEXEC) : -1};
     if (!file || lseek(file.number(), 0, SEEK_END) != static_cast<off_t>(sizeof(Roster))) {
@@ -28,7 +29,7 @@ Roster* map_roster(const char* path) {
     ToolLink::instance();
 }
 
-[[gnu::destructor]] void tell_of_exit() {
+[[gnu::destructor]] void stamp_exit_at_unload() {
     ToolLink::instance().stamp_exit();
 }
 
@@ -72,7 +73,7 @@ void ToolLink::send_ledger(const Descriptor& file) {
 }
 
 bool ToolLink::send_journal(const Descriptor& file) const {
-    return send(Roster::journal_letter, file);
+    return send(Roster::journal_message, file);
 }
 
 void ToolLink::stamp_exit() const {

@@ -1,4 +1,4 @@
-// A preloaded process's tie to `clgauge run`.
+// Connects a preloaded process to `clgauge run`.
 #pragma once
 
 #include "os/descriptor.hpp"
@@ -11,20 +11,20 @@ class ToolLink {
 public:
     static ToolLink& instance();
 
-    /// Null if the tool has ended, or was out of reach from the start.
+    /// Returns null if the tool has ended, or was out of reach from the start.
     Roster* roster() const { return roster_ != nullptr && !roster_->is_over ? roster_ : nullptr; }
-    /// The value of `Roster::variable`.
+    /// Returns the value of `Roster::variable`.
     const char* address() const { return address_.data(); }
-    /// Whether a program that this process starts now can map the roster too.
+    /// Returns whether a program that this process starts now can map the roster too.
     bool can_be_passed_on() const;
-    /// In steady ns. For a forked child, that is the time of the fork.
+    /// Returns steady ns. For a forked child, that is the time of the fork.
     std::uint64_t process_start() const { return process_start_; }
 
-    /// Never waits. If the tool cannot take the ledger, the roster names this process as unfollowed.
+    /// It never waits. If the tool cannot take the ledger, the roster names this process as unfollowed.
     void send_ledger(const Descriptor& file);
     bool send_journal(const Descriptor& file) const;
 
-    /// Safe in a signal handler, and after vfork.
+    /// Notes the time of exit in the roster. It is safe in a signal handler, and after vfork.
     void stamp_exit() const;
 
 private:
@@ -36,7 +36,7 @@ private:
     std::optional<ToolFile> roster_file_;
     Roster* roster_ = nullptr;
     std::atomic<std::uint32_t> ticket_{0};
-    std::atomic<int> ticket_holder_{0}; ///< children inherit the ticket, but it is not theirs
+    std::atomic<int> ticket_holder_{0}; ///< Children inherit the ticket, but only this process may use it.
 };
 
 } // namespace clgauge::detail

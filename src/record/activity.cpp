@@ -1,10 +1,10 @@
+// Adds activities up, over time and over processes.
 #include "record/activity.hpp"
 
 #include "os/stable_hash.hpp"
 
 #include <cmath>
 #include <numeric>
-#include <set>
 #include <utility>
 
 namespace clgauge::detail {
@@ -82,7 +82,7 @@ std::optional<KernelHash> Activity::kernel_hash() const {
             kernels.emplace(variant.program, variant.name, variant.options);
         }
     }
-    // Each in an order of its own, so that the last is the same for a source and for its binary.
+    // Each set is sorted by itself, so that `builds` comes out the same for a source and for its binary.
     std::multiset<std::string> sources;
     std::multiset<std::string> binaries;
     std::multiset<std::string> builds;
@@ -136,7 +136,7 @@ void Activity::append(const Activity& next) {
             mine.sequence += next_sequence;
             continue;
         }
-        const bool was_empty = mine.sum.calls == 0; // its commands were all carried over
+        const bool was_empty = mine.sum.calls == 0; // All its commands were carried over to the next ledger.
         mine.sum.add(group.sum);
         if (was_empty) {
             mine.first = group.first;
@@ -197,7 +197,7 @@ Activity sum_of_processes(const std::vector<const Activity*>& processes) {
             const bool is_taken = process->groups.count(renamed) != 0 || added.groups.count(renamed) != 0;
             added.groups.emplace(is_taken ? key : renamed, group);
         }
-        added.launches.clear(); // launches of unlike processes have no order
+        added.launches.clear(); // The launches of different processes have no common order.
         for (auto& [device, busy] : sum.busy) {
             busy.overlaps_unknown = busy.overlaps_unknown || added.busy.count(device) != 0;
         }

@@ -1,4 +1,4 @@
-// A stretch of a process's OpenCL work, read out of a ledger.
+// Holds a stretch of a process's OpenCL work, as it was read out of a ledger.
 #pragma once
 
 #include "record/device_description.hpp"
@@ -12,7 +12,7 @@
 
 namespace clgauge::detail {
 
-/// Commands that may share a row: a kernel from one program, or one kind of transfer, on one device.
+/// Identifies commands that may share a row: a kernel from one program, or one kind of transfer, on one device.
 struct Variant {
     CommandKind kind = CommandKind::kernel;
     std::string region;
@@ -25,7 +25,7 @@ struct Variant {
     friend bool operator<(const Variant& a, const Variant& b) { return a.fields() < b.fields(); }
 };
 
-/// A sum of device time, with what it lacks and how sure it is.
+/// Holds a sum of device time, with what it lacks and how sure it is.
 struct Sum {
     std::uint64_t calls = 0;
     std::uint64_t measured = 0;
@@ -34,25 +34,25 @@ struct Sum {
     long double ns = 0;
     double variance = 0;
     bool estimated = false;
-    bool unbounded = false; ///< too few samples to state a variance
+    bool unbounded = false; ///< There are too few samples to state a variance.
     FaultCounts faults{};
     SharedTimes shared{};
-    std::uint64_t skipped = 0;  ///< launches that sampling passed over, and that `ns` is scaled up for
-    std::uint64_t unbinned = 0; ///< commands whose time is in `ns`, but in no sample or histogram
+    std::uint64_t skipped = 0;  ///< Sampling passed over this many launches, and `ns` is scaled up for them.
+    std::uint64_t unbinned = 0; ///< The time of this many commands is in `ns`, but in no sample or histogram.
 
     void add(const Sum& other);
-    /// Returns it as a total of that scope, which has the time of the batches that lie wholly inside.
+    /// Returns the sum as a total of that scope, which adds the time of the batches that lie wholly inside the scope.
     Sum as_total(Scope scope) const;
     std::uint64_t fault_total() const;
 };
 
-/// The commands of one variant and shape.
+/// Holds the commands of one variant and shape.
 struct Group {
-    std::uint64_t sequence = 0; ///< of its first command
+    std::uint64_t sequence = 0; ///< This is the sequence number of its first command.
     Sum sum;
-    std::optional<std::uint64_t> first; ///< the first command's time, if it has one
+    std::optional<std::uint64_t> first; ///< This is the first command's time, if it has one.
     Samples later;
-    Samples other_firsts; ///< those of further processes
+    Samples other_firsts; ///< These are the times of the first commands of further processes.
 };
 
 struct LoggedLaunch {
@@ -63,35 +63,35 @@ struct LoggedLaunch {
 };
 
 struct Busy {
-    std::uint64_t ns = 0;     ///< the union of the placed commands
-    std::uint64_t placed = 0; ///< their sum
+    std::uint64_t ns = 0;     ///< This is the length of the union of the commands on the timeline.
+    std::uint64_t placed = 0; ///< This is the sum of the durations of those commands.
     bool may_overlap = false;
-    bool overlaps_unknown = false;         ///< added up from several processes, or picked out from several threads
-    std::optional<std::uint64_t> most = 0; ///< that all commands can have taken, with those that were not timed
+    bool overlaps_unknown = false;         ///< Several processes were added up, or some threads were left out.
+    std::optional<std::uint64_t> most = 0; ///< All commands, timed or not, took at most this long.
 };
 
-/// What timing has asked of a device's driver, beyond what the program asks itself.
+/// Counts what timing has asked of a device's driver, beyond what the program asks itself.
 struct EventUse {
-    std::uint64_t added = 0;          ///< events that only we wanted
-    std::uint64_t flagged = 0;        ///< the program's events that we had stamped
-    std::uint64_t bare = 0;           ///< launches with no event on a queue that profiles only for us
-    std::uint64_t read = 0;           ///< events of either sort whose stamps we read
-    std::uint64_t optional = 0;       ///< of `added`, those that --sample could do without
-    std::uint64_t lingering = 0;      ///< of `flagged`, those on a queue that profiles even while we time nothing
-    std::uint64_t lingering_bare = 0; ///< the other commands on such a queue
-    double queued = 0;                ///< of `added` and `flagged`, about how many found the device still at work
+    std::uint64_t added = 0;          ///< These events were created only for us.
+    std::uint64_t flagged = 0;        ///< These events are the program's, but have stamps only for us.
+    std::uint64_t bare = 0;           ///< These launches had no event, on a queue that profiles only for us.
+    std::uint64_t read = 0;           ///< We read the stamps of these events, ours or the program's.
+    std::uint64_t optional = 0;       ///< --sample could do without this part of `added`.
+    std::uint64_t lingering = 0;      ///< This part of `flagged` is on queues whose profiling cannot be switched off.
+    std::uint64_t lingering_bare = 0; ///< These are the other commands on such queues.
+    double queued = 0;                ///< About this many of `added` and `flagged` found the device still at work.
 
     void add(const EventUse& other);
 };
 using EventUses = std::map<DeviceDescription, EventUse>;
 
-/// The union of the placed commands is exact. The rest are taken to overlap as much as those did.
-/// Empty if sampling has hidden the overlap.
+/// Returns the device's busy time. Commands that are not on the timeline are taken to overlap as much as those that
+/// are. Returns nothing if sampling has hidden the overlap.
 std::optional<Sum> busy_sum(const Busy& busy, Sum commands);
 
 struct Activity {
     std::map<std::pair<Variant, Shape>, Group> groups;
-    std::map<std::string, Sum> by_region; ///< kernels and transfers, without those of inner regions
+    std::map<std::string, Sum> by_region; ///< A region's sum leaves out the commands of its inner regions.
     std::vector<LoggedLaunch> launches;
     std::uint64_t launch_count = 0;
     std::map<DeviceDescription, Busy> busy;
@@ -104,26 +104,25 @@ struct Activity {
     ledger::UnknownCommands unknown_commands;
     std::uint64_t lost = 0;
     std::uint32_t blind_spots = 0;
-    std::set<std::string> unseen_work; ///< a sentence for each cause of commands that no total holds
+    std::set<std::string> unseen_work; ///< It has a sentence for each cause of commands that no total holds.
     std::uint64_t next_sequence = 0;
     bool several_processes = false;
-    bool shares_process = false; ///< another thread had a `Profiler` of its own meanwhile
+    bool shares_process = false; ///< Another thread had a `Profiler` of its own meanwhile.
 
-    /// Appends what the same process did next, but for its memory.
+    /// Appends what the same process did next. `memory` is left as it is.
     void append(const Activity& next);
 
     std::uint64_t wall() const;
-    /// Whether commands of any kernel or kind may have run that it does not hold.
+    /// Returns whether commands may have run that this activity does not hold.
     bool lacks_commands() const;
-    /// Returns the sum of each device's commands.
     std::map<DeviceDescription, Sum> sums_by_device() const;
-    /// Empty if no kernel ran.
+    /// Returns nothing if no kernel ran.
     std::optional<KernelHash> kernel_hash() const;
-    /// That of the kernels, or of the transfers if there were only those.
+    /// Returns the time of the kernels, or that of the transfers if no kernel was launched.
     double device_time() const;
 };
 
-/// What processes did side by side.
+/// Adds up processes that ran side by side.
 Activity sum_of_processes(const std::vector<const Activity*>& processes);
 
 } // namespace clgauge::detail

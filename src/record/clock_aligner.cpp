@@ -1,3 +1,4 @@
+// Tracks the offset and the drift between a device's clock and the host's.
 #include "record/clock_aligner.hpp"
 
 #include <algorithm>
@@ -7,8 +8,8 @@
 namespace clgauge::detail {
 namespace {
 
-constexpr double most_drift = 100e-6;
-constexpr double wander = 2e-6; // by which the drift itself may change, with the temperature or NTP
+constexpr double max_drift = 100e-6;
+constexpr double wander = 2e-6; // The drift itself may change by this much, with the temperature or NTP.
 constexpr double anchor_age = 5e9;
 
 double since(std::uint64_t origin, std::uint64_t time) {
@@ -26,9 +27,9 @@ void ClockAligner::observe(double time, double low, double high) {
     const Offset expected = offset_ ? predicted(time) : Offset{time, low, HUGE_VAL};
     const double least = std::max(low, expected.middle - expected.error);
     const double most = std::min(high, expected.middle + expected.error);
-    if (!offset_ || least > most) { // a clock has jumped, or the drift was not what it seemed
+    if (!offset_ || least > most) { // This is the first command, a clock has jumped, or the drift was misjudged.
         offset_ = anchor_ = next_anchor_ = {time, (low + high) / 2, (high - low) / 2};
-        drift_error_ = most_drift;
+        drift_error_ = max_drift;
     } else if (time >= offset_->time) {
         offset_ = {time, (least + most) / 2, (most - least) / 2};
         learn_drift();
@@ -37,11 +38,11 @@ void ClockAligner::observe(double time, double low, double high) {
 
 void ClockAligner::learn_drift() {
     const double passed = offset_->time - anchor_.time;
-    if (const double error = (offset_->error + anchor_.error) / passed + wander; passed > 0 && error < most_drift) {
+    if (const double error = (offset_->error + anchor_.error) / passed + wander; passed > 0 && error < max_drift) {
         drift_ = (offset_->middle - anchor_.middle) / passed;
         drift_error_ = error;
     } else if (offset_->error < anchor_.error / 2) {
-        anchor_ = next_anchor_ = *offset_; // first calls are slow, and so say little
+        anchor_ = next_anchor_ = *offset_; // The first calls are slow, so they bound the offset poorly.
     }
     if (offset_->time - next_anchor_.time > anchor_age) {
         anchor_ = std::exchange(next_anchor_, *offset_);
@@ -66,9 +67,9 @@ Execution ClockAligner::place(std::uint64_t from, std::uint64_t to, const journa
     }
     const Offset offset = predicted(start);
     const double duration = end - start;
-    // It cannot have started before its call, or ended after it was seen to.
+    // The command cannot have started before its call, or ended after it was seen to have ended.
     const double first = std::max(called, std::min(start + offset.middle, seen - duration * (1 + drift_)));
-    const double last = std::max(std::min(first + duration * (1 + drift_), seen), first + duration * (1 - most_drift));
+    const double last = std::max(std::min(first + duration * (1 + drift_), seen), first + duration * (1 - max_drift));
     const auto on_host = [&](double time) { return host_origin_ + static_cast<std::uint64_t>(std::llround(time)); };
     const std::uint64_t exact = stamps.end - stamps.start;
     return {on_host(first), std::fabs(last - first - duration) < 100 ? on_host(first) + exact : on_host(last), exact,

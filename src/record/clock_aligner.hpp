@@ -11,11 +11,11 @@ namespace clgauge::detail {
 
 class ClockAligner {
 public:
-    /// `from` and `to` are those of the call.
+    /// `from` and `to` are the host's times around the call that enqueued the command.
     Execution place(std::uint64_t from, std::uint64_t to, const journal::Stamps& stamps);
 
 private:
-    /// Host time less device time, at a device time. Both count from the first command, so a double holds them.
+    /// Holds host time minus device time, at a device time. Both count from the first command, so they fit a double.
     struct Offset {
         double time = 0;
         double middle = 0;
@@ -32,7 +32,7 @@ private:
     Offset anchor_;
     Offset next_anchor_;
     double drift_ = 0;
-    double drift_error_ = 100e-6;
+    double drift_error_ = 0;
 };
 
 } // namespace clgauge::detail

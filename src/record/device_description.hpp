@@ -1,4 +1,4 @@
-// An OpenCL device, as results name it.
+// Describes an OpenCL device, as results name it.
 #pragma once
 
 #include <cstdint>
@@ -14,9 +14,9 @@ struct DeviceDescription {
     std::string version;
     std::string driver;
     std::string platform;
-    std::uint32_t ordinal = 0; ///< its place on the platform, which tells twins apart
-    std::string pci = {};      ///< these two are empty if the driver does not say
-    std::string uuid = {};     ///< in lower case, grouped 8-4-4-4-12
+    std::uint32_t ordinal = 0; ///< Its index on the platform tells identical devices apart.
+    std::string pci = {};      ///< It is empty if the driver does not say, as is `uuid`.
+    std::string uuid = {};     ///< It is in lower case, grouped 8-4-4-4-12.
 
     auto identity() const { return std::tie(platform, ordinal, name); }
     friend bool operator==(const DeviceDescription& a, const DeviceDescription& b) {
@@ -27,7 +27,7 @@ struct DeviceDescription {
     }
 };
 
-/// Such as 0000:03:00.0.
+/// Returns a text such as 0000:03:00.0.
 std::string pci_address(unsigned domain, unsigned bus, unsigned device, unsigned function);
 
 } // namespace clgauge::detail

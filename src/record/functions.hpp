@@ -1,4 +1,4 @@
-// The OpenCL functions that clgauge stands in for, and those that it only calls.
+// Lists the OpenCL functions that clgauge intercepts, and those that it only calls.
 #pragma once
 
 #include <array>

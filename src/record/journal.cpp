@@ -1,3 +1,4 @@
+// Gives each thread a ring, labels its commands, and assigns them to frames.
 #include "record/journal.hpp"
 
 #include "os/steady_time.hpp"
@@ -28,24 +29,24 @@ struct Journal::Writer {
     bool has_given_up = false;
 
     std::uint64_t marked_frame = no_frame;
-    std::uint32_t marker_launches = 0; ///< in that frame
-    bool may_be_out_of_step = false;   ///< measuring may have begun in the middle of that frame
-    std::uint64_t run = 0;             ///< of inputs that wait for their frame
+    std::uint32_t marker_launches = 0; ///< This counts the marker's launches in `marked_frame`.
+    bool may_be_out_of_step = false;   ///< Measuring may have begun in the middle of that frame.
+    std::uint64_t run = 0;             ///< This numbers the run of inputs that wait for their frame, or is 0.
     bool maps_for_input = false;
     std::array<Recent, 32> recent{};
-    std::vector<std::unique_ptr<JournalEntry>> spare_entries =
-        {}; ///< they come back in batches, which malloc is slow at
+    /// Finished entries are reused, since they come back in batches, which malloc is slow at.
+    std::vector<std::unique_ptr<JournalEntry>> spare_entries = {};
 };
 
 std::size_t Journal::block_size() {
-    constexpr std::size_t least_rings = 8;
+    constexpr std::size_t min_rings = 8;
     return journal::size_without_rings +
-           affordable_size(sizeof(journal::Block::rings), least_rings * sizeof(journal::Ring));
+           affordable_size(sizeof(journal::Block::rings), min_rings * sizeof(journal::Ring));
 }
 
 Journal::Journal(Mapping block, void (*make_room)()) : mapping_(std::move(block)), make_room_(make_room) {
     this->block().layout = journal::Block::current;
-    // Not a thread_local's destructor, which runs before the exit handlers that still write.
+    // A thread_local's destructor would run too early: before the exit handlers that still write.
     pthread_key_create(&thread_end_, [](void* value) {
         const std::unique_ptr<Writer> ended{static_cast<Writer*>(value)};
         if (std::exchange(Writer::own, nullptr) == ended.get() && ended->ring) {
@@ -97,7 +98,7 @@ Journal::Journal(Mapping block, void (*make_room)()) : mapping_(std::move(block)
 
 /// A lost event spoils its frame, so a short wait is the lesser harm. A reader that has stopped is waited for once.
 [[gnu::noinline]] bool Journal::wait_for_room(Writer& writer) {
-    constexpr std::uint64_t patience_ns = 250'000'000;
+    constexpr std::uint64_t timeout_ns = 250'000'000;
     const auto has_room = [&] {
         writer.room_until = block().cursors[*writer.ring].read.load(std::memory_order_acquire) + journal::ring_size;
         return writer.written + 2 <= writer.room_until;
@@ -108,7 +109,7 @@ Journal::Journal(Mapping block, void (*make_room)()) : mapping_(std::move(block)
     if (!has_room() && !writer.has_given_up) {
         const int error = errno;
         const std::uint64_t start = steady_ns();
-        while (!has_room() && steady_ns() < start + patience_ns) {
+        while (!has_room() && steady_ns() < start + timeout_ns) {
             make_room_ != nullptr ? make_room_() : std::this_thread::sleep_for(std::chrono::microseconds{50});
         }
         block().stalled_ns += steady_ns() - start;
@@ -150,7 +151,7 @@ std::uint16_t Journal::label_for(const TallyKey& key, const Origin& origin) {
         publish(*origin.region);
     }
     const std::lock_guard guard{mutex_};
-    // The second half is kept for new kernels, which matter more than new shapes.
+    // The second half of the labels is kept for new kernels, which matter more than new shapes.
     const Shape shape = labels_.size() < journal::name_count / 2 ? key.shape : Shape{};
     const std::tuple identity{key.kernel, key.kind, origin.region, key.device, origin.queue, origin.is_in_order, shape};
     if (const auto known = labels_.find(identity);
@@ -191,8 +192,7 @@ bool Journal::begins_frame(Writer& writer, const FrameMarker& marker) const {
     return true;
 }
 
-/// A frame begins at its marker, but the uploads just before that are its own. So inputs go with the next other
-/// command.
+/// A frame begins at its marker, but owns the uploads just before it. So inputs join the next other command's frame.
 void Journal::assign_marked_frame(Writer& writer, Event& event, CommandKind kind, bool brings_data, bool is_marker) {
     const bool is_input = kind == CommandKind::unmap ? writer.maps_for_input : brings_data;
     writer.maps_for_input = kind == CommandKind::map ? is_input : writer.maps_for_input;
@@ -206,7 +206,7 @@ void Journal::assign_marked_frame(Writer& writer, Event& event, CommandKind kind
     const bool has_own = writer.marked_frame != no_frame && writer.marked_frame >= first_mark_;
     event.frame = has_own ? writer.marked_frame : marks_ > first_mark_ ? marks_ - 1 : no_frame;
     if (writer.run != 0) {
-        // What comes before the first frame may be set-up.
+        // Uploads before the first frame may be set-up, which belongs to no frame.
         write(writer, {Kind::inputs, 0, 0, writer.thread,
                        is_marker && event.frame == first_mark_ && has_set_up_ ? no_frame : event.frame,
                        std::exchange(writer.run, 0)});

@@ -12,7 +12,7 @@ namespace clgauge::detail {
 
 class Journal;
 
-/// A command that has not finished. Its lane owns it.
+/// Stands for a command that has not finished. The command's lane owns it.
 struct JournalEntry {
     Journal* journal;
     journal::Event event;
@@ -20,23 +20,23 @@ struct JournalEntry {
 
 class Journal {
 public:
-    /// The size of block to ask for. It must then have at least one ring.
+    /// Returns the size of block to ask for. A smaller block will do if it has at least one ring.
     static std::size_t block_size();
 
-    /// `make_room` empties the rings, if this process is the one that does.
+    /// `make_room` empties the rings. It is null if another process reads them.
     Journal(Mapping block, void (*make_room)());
 
     journal::Block& block() const { return *reinterpret_cast<journal::Block*>(mapping_.data()); }
 
     void region(const RegionLink& link, const RegionPath& path, std::uint64_t end);
 
-    /// Where and when a command was enqueued.
+    /// Says where and when a command was enqueued.
     struct Origin {
-        std::uint64_t queue; ///< its number
+        std::uint64_t queue;
         bool is_in_order;
         const RegionPath* region;
         std::uint64_t frame;
-        const char* frame_kernel; ///< if it is not empty, this `FrameMarker` marks the frames instead
+        const char* frame_kernel; ///< If it is not empty, this `FrameMarker` decides the frame instead.
         std::uint64_t host_before;
         std::uint64_t host_after;
     };
@@ -44,10 +44,10 @@ public:
     /// Notes a command that the driver has accepted. An input is one that brings data to the device.
     JournalEntry* enqueued(const TallyKey& key, bool is_input, const Origin& origin);
 
-    /// No marked frame is under way any more. With `has_set_up`, the uploads before the next are not its own.
+    /// Ends the current marked frame. With `has_set_up`, the uploads before the next frame are not part of it.
     void restart_marks(bool has_set_up) { first_mark_ = marks_.load(), has_set_up_ = has_set_up; }
 
-    /// Deletes the entry.
+    /// Writes the command with its stamps, and takes over the entry.
     static void finished(JournalEntry* entry, const journal::Stamps& stamps);
 
 private:
@@ -74,14 +74,14 @@ private:
     std::mutex mutex_;
     std::vector<std::uint32_t> free_rings_;
     std::uint32_t text_used_ = 1;
-    std::map<const void*, journal::Text> texts_; ///< by the kernel or the device that it names
+    std::map<const void*, journal::Text> texts_; ///< The key is the kernel or the device that the text names.
     std::map<std::tuple<const KernelIdentity*, CommandKind, const RegionPath*, const DeviceDescription*, std::uint64_t,
                         bool, Shape>,
              std::uint16_t>
         labels_;
 };
 
-/// Defined once for the linked library and once for the one that `clgauge run` preloads. Null if there is no room.
+/// The linked library and the preloaded one each define this. It returns null if there is no room.
 Journal* make_journal();
 
 } // namespace clgauge::detail

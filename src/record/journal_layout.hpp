@@ -1,4 +1,4 @@
-// The single events that frames and timelines need: plain records in one block, with a ring for each thread.
+// Lays out the journal, which has the single events that frames and timelines need, in a ring for each thread.
 //
 // `clgauge run` maps a program's block and empties the rings, so what was written survives however the program ends.
 #pragma once
@@ -12,35 +12,35 @@ namespace clgauge::detail::journal {
 
 enum class Kind : std::uint8_t {
     region,
-    command,  ///< takes two slots
-    enqueued, ///< a frame has one more command to wait for
-    inputs,   ///< the inputs of the run `from` are for `frame`
-    thread,   ///< its name is in `from` and `to`
+    command,  ///< It takes two slots: the event and its stamps.
+    enqueued, ///< A frame has one more command to wait for.
+    inputs,   ///< The run of inputs with the number `from` belongs to `frame`.
+    thread,   ///< The thread's name is in the bytes of `from` and `to`.
 };
 
 namespace flag {
-constexpr std::uint8_t leads_frame = 1; ///< no region around it is for the same frame
+constexpr std::uint8_t leads_frame = 1; ///< No region around this one is for the same frame.
 constexpr std::uint8_t ends_anywhere = 2;
-constexpr std::uint8_t is_input = 4;    ///< `frame` holds the number of its run, as the frame is not known yet
-constexpr std::uint8_t leads_batch = 8; ///< its stamps are those of several commands, none of which has its own
+constexpr std::uint8_t is_input = 4;    ///< `frame` holds the number of the input's run, as its frame is not known yet.
+constexpr std::uint8_t leads_batch = 8; ///< The stamps are those of several commands, none of which has its own.
 } // namespace flag
 
 struct Event {
     Kind kind = Kind::region;
     std::uint8_t flags = 0;
-    std::uint16_t name = 0; ///< among the regions, or the labels
+    std::uint16_t name = 0; ///< This is an index into the block's regions, or into its labels.
     std::uint32_t thread = 0;
     std::uint64_t frame = 0;
-    std::uint64_t from = 0; ///< steady ns, of the region or of the call that enqueued the command
+    std::uint64_t from = 0; ///< `from` and `to` are steady ns around the region, or around the enqueue call.
     std::uint64_t to = 0;
 };
 
-/// All 0 for a command that has no time.
+/// All are 0 for a command that has no time.
 struct Stamps {
     std::uint64_t queued = 0;
     std::uint64_t start = 0;
     std::uint64_t end = 0;
-    std::uint64_t seen = 0; ///< steady ns by which it had ended
+    std::uint64_t seen = 0; ///< The command had ended by this time, in steady ns.
 };
 
 union Slot {
@@ -53,7 +53,7 @@ struct alignas(8) Text {
     std::uint32_t size;
 };
 
-/// What alike commands of one queue share.
+/// Holds what the commands of one kernel or kind, shape and region share on one queue.
 struct Label {
     Text name;
     Text device;
@@ -85,17 +85,16 @@ struct Block {
     std::uint64_t layout;
     std::atomic<std::uint32_t> rings_used;
     std::atomic<std::uint64_t> dropped;
-    std::atomic<std::uint64_t> stalled_ns; ///< that threads spent waiting for room
+    std::atomic<std::uint64_t> stalled_ns; ///< Threads spent this long waiting for room.
     std::array<Cursor, ring_count> cursors;
     std::array<std::atomic<Text>, name_count> regions;
-    std::array<Label, name_count> labels; ///< the first of each stands for all that found no room
+    std::array<Label, name_count> labels; ///< Entry 0, here and in `regions`, stands for all that found no room.
     std::array<char, 4 << 20> text;
     alignas(4096) std::array<Ring, ring_count> rings;
 };
 
 constexpr std::size_t size_without_rings = sizeof(Block) - sizeof(Block::rings);
 
-/// How many rings a block of that many bytes has.
 constexpr std::size_t rings_in(std::size_t size) {
     return std::min(ring_count, (size - std::min(size, size_without_rings)) / sizeof(Ring));
 }

@@ -1,17 +1,17 @@
+// Decodes a journal's slots into region and command events, on the host's clock.
 #include "record/journal_reader.hpp"
 
 #include <clgauge/detail/region_link.hpp>
 
 #include <cstring>
-#include <utility>
 
 namespace clgauge::detail {
 namespace {
 
 using journal::Kind;
 
-constexpr std::size_t most_runs = 1 << 16;
-constexpr std::size_t most_threads = 1 << 14;
+constexpr std::size_t max_runs = 1 << 16;
+constexpr std::size_t max_threads = 1 << 14;
 
 std::optional<std::uint64_t> known(std::uint64_t frame) {
     return frame != no_frame ? std::optional{frame} : std::nullopt;
@@ -118,14 +118,14 @@ void JournalReader::take(const journal::Event& event, const journal::Stamps& sta
             input->second.frame = known(event.frame);
             send(input->second, sinks);
         }
-        if (frame_of_run_.size() > most_runs) {
+        if (frame_of_run_.size() > max_runs) {
             frame_of_run_.erase(frame_of_run_.begin());
         }
     } else if (event.kind == Kind::thread) {
         std::array<char, 17> name{};
         std::memcpy(name.data(), &event.from, 8);
         std::memcpy(name.data() + 8, &event.to, 8);
-        if (threads_.size() < most_threads) {
+        if (threads_.size() < max_threads) {
             threads_[event.thread] = name.data();
         }
         for (Sink* sink : sinks) {
@@ -150,7 +150,7 @@ std::size_t JournalReader::drain(const Sinks& sinks) {
             most = std::max<std::size_t>(most, written - read);
         }
     }
-    // A like share of each ring at a time, so that the stages of a frame arrive close together.
+    // Taking an equal share of each ring in turn makes the stages of a frame arrive close together.
     for (std::size_t turns = (most + 1023) / 1024; turns > 0; --turns) {
         for (auto& [ring, read, written] : backlogs) {
             const auto& slots = block_.rings[ring];

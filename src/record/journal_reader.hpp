@@ -16,13 +16,13 @@ public:
 
     explicit JournalReader(journal::Block& block) : block_(block) {}
 
-    /// Takes what is there now. Returns the most slots that one ring held.
+    /// Reads what the rings hold now, and returns the number of slots that the fullest one held.
     std::size_t drain(const Sinks& sinks);
 
-    /// Hands over the inputs whose frame was never told.
+    /// Sends on the inputs whose frame is still not known, except for the newest `kept`.
     void release_inputs(const Sinks& sinks, std::size_t kept = 0);
 
-    /// For a sink that comes late.
+    /// Returns the threads' names so far, for a sink that is added late.
     const std::map<std::uint32_t, std::string>& threads() const { return threads_; }
 
 private:
@@ -50,7 +50,7 @@ private:
     std::uint64_t stalled_ns_ = 0;
 };
 
-/// How long the next drain may wait, after one that found so many slots in a ring.
+/// Returns how long the next drain may wait, given what the last one returned.
 inline Nanoseconds rest_after(std::size_t most) {
     return std::chrono::microseconds{most > journal::ring_size / 4 ? 0 : most > journal::ring_size / 256 ? 200 : 5000};
 }

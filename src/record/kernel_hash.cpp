@@ -1,3 +1,4 @@
+// Writes and parses the stored form of a kernel hash.
 #include "record/kernel_hash.hpp"
 
 #include "os/strings.hpp"

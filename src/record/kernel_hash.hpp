@@ -9,10 +9,10 @@
 namespace clgauge::detail {
 
 struct KernelHash {
-    std::uint64_t sources = 0;  ///< with the files that they include
-    std::uint64_t binaries = 0; ///< equal to `sources` unless the program read its binaries back
-    std::uint64_t builds = 0;   ///< the kernels' names and options
-    /// False in files whose `sources` and `binaries` rest on `std::hash`. Those say nothing about today's kernels.
+    std::uint64_t sources = 0;  ///< This covers the sources and the files that they include.
+    std::uint64_t binaries = 0; ///< It equals `sources` unless the program read its binaries back.
+    std::uint64_t builds = 0;   ///< This covers the kernels' names and build options.
+    /// It is false in files whose hashes rest on `std::hash`. Those say nothing about today's kernels.
     bool is_stable = true;
 
     /// A run that fills a binary cache knows its kernels by both hashes, and a later one only by that of the binaries.

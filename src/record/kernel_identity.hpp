@@ -1,4 +1,4 @@
-// What tells one kernel from another, whatever its handle is.
+// Tells one kernel from another, whatever their handles are.
 #pragma once
 
 #include <cstdint>
@@ -10,8 +10,8 @@ namespace clgauge::detail {
 struct KernelIdentity {
     std::string name;
     std::string options;
-    std::uint64_t program = 0; ///< a hash of its source and headers, or of its binary
-    std::uint64_t binary = 0;  ///< that of the binary which was read from it, as another process may load that
+    std::uint64_t program = 0; ///< This is a hash of the program's source and headers, or of its binary.
+    std::uint64_t binary = 0;  ///< This is a hash of the binary that was read back, which another process may load.
 
     friend bool operator<(const KernelIdentity& a, const KernelIdentity& b) {
         return std::tie(a.name, a.options, a.program) < std::tie(b.name, b.options, b.program);

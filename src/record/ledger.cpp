@@ -1,3 +1,4 @@
+// Allocates a ledger's tallies, timelines and histograms from its block.
 #include "record/ledger.hpp"
 
 #include <cstring>
@@ -5,7 +6,7 @@
 namespace clgauge::detail {
 namespace {
 
-// Whole cache lines, so that no two queues write to one.
+// Records take whole cache lines, so that no two queues write to the same line.
 constexpr std::size_t rounded(std::size_t size) {
     return (size + 63) / 64 * 64;
 }

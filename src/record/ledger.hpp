@@ -13,7 +13,7 @@
 
 namespace clgauge::detail {
 
-/// What tells one tally of a queue from another. The pointers are interned, and live for good.
+/// Tells one tally of a queue from another. The pointers are interned, and are never freed.
 struct TallyKey {
     CommandKind kind = CommandKind::kernel;
     const KernelIdentity* kernel = nullptr;
@@ -33,7 +33,7 @@ public:
     static constexpr std::size_t usual_size = std::size_t{128} << 20U;
     static constexpr std::size_t least_size = std::size_t{1} << 20U;
 
-    /// A device's timeline, which all its queues share.
+    /// All the queues of a device share its timeline.
     struct SharedTimeline {
         SpinLock lock;
         ledger::Timeline* timeline = nullptr;
@@ -43,7 +43,7 @@ public:
 
     explicit Ledger(Mapping block);
 
-    /// Forgets every record. Nobody may be writing.
+    /// Forgets every record. No thread may be writing meanwhile.
     void clear();
 
     ledger::Header& header() const { return at(ledger::Ref<ledger::Header>{}); }
@@ -54,7 +54,7 @@ public:
         return *reinterpret_cast<T*>(block_.data() + ref.offset);
     }
 
-    /// None when the block is full.
+    /// Returns a null reference when the block is full.
     template <typename T>
     ledger::Ref<T> make() {
         const ledger::Ref<T> ref{reserve(sizeof(T), std::is_same_v<T, ledger::Octave> ? block_.size() : usual_end())};
@@ -67,12 +67,12 @@ public:
     ledger::Text write(std::string_view text);
     std::uint64_t next_sequence() { return sequence_.fetch_add(1, std::memory_order_relaxed); }
 
-    /// Whether the kernel may have a tally for this shape, or must use the merged one.
+    /// Returns whether the kernel may have a tally for this shape. If not, it must use `Shape::merged`.
     bool admits_shape(const TallyKey& key);
 
-    /// Null when the block is full.
+    /// Returns null when the block is full.
     ledger::Tally* add_tally(const TallyKey& key);
-    /// Counts durations, which are below 2^63, past the tally's kept samples.
+    /// Adds the commands that come after the tally's kept samples. Their durations must be below 2^63.
     void add_to_histogram(ledger::Tally& tally, const ledger::Interval* first, const ledger::Interval* last);
     SharedTimeline& timeline_of(const DeviceDescription& device);
 

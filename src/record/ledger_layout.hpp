@@ -1,4 +1,4 @@
-// What the recorder writes: plain records in one block of memory.
+// Lays out the ledger, which the recorder writes as plain records in one block of memory.
 //
 // `clgauge run` maps a program's block, so it can read all that was collected however the program ends.
 #pragma once
@@ -12,7 +12,7 @@
 
 namespace clgauge::detail::ledger {
 
-/// An offset from the start of the block. 0 is none.
+/// Refers to a record by its offset from the start of the block. An offset of 0 is null.
 template <typename T>
 struct Ref {
     std::uint32_t offset = 0;
@@ -29,19 +29,19 @@ struct Interval {
     std::uint64_t end;
 };
 
-/// When a device was busy: the recent part as sorted, disjoint intervals, and the part before `horizon` as a sum.
+/// Says when a device was busy: the recent part as sorted, disjoint intervals, and the part before `horizon` as a sum.
 struct Timeline {
     static constexpr std::uint32_t capacity = 16384;
 
-    std::uint64_t placed = 0; ///< the summed durations of the commands in it
+    std::uint64_t placed = 0; ///< This is the sum of the durations of the commands in it.
     std::uint64_t horizon = 0;
     std::uint64_t folded = 0;
-    std::uint64_t first_start = 0; ///< of the intervals that were folded
-    std::uint64_t skipped = 0;     ///< so many launches that sampling passed over are known to have ended,
-    std::uint64_t tail = 0;        ///< at most this long after the last interval
+    std::uint64_t first_start = 0; ///< The first of the folded intervals started here.
+    std::uint64_t skipped = 0;     ///< This many launches that sampling passed over are known to have ended.
+    std::uint64_t tail = 0;        ///< They ended at most this long after the last interval.
     std::uint32_t size = 0;
-    bool may_overlap = false;                 ///< several queues feed it, or one that is out of order
-    std::array<Interval, capacity> intervals; // left untouched, so that it costs no memory until it is used
+    bool may_overlap = false;                 ///< Several queues feed it, or one that is out of order.
+    std::array<Interval, capacity> intervals; // It is not initialised, so it costs no memory until it is used.
 };
 
 struct Device {
@@ -54,53 +54,53 @@ struct Device {
 struct Kernel {
     Text name;
     Text options;
-    std::uint64_t program = 0; ///< a hash of its source or binary
+    std::uint64_t program = 0; ///< These two are as in `KernelIdentity`.
     std::uint64_t binary = 0;
 };
 
 struct Sample {
     static constexpr std::uint64_t pending = UINT64_MAX;
 
-    std::uint64_t sequence = 0; ///< orders the commands of all queues
+    std::uint64_t sequence = 0; ///< This number orders the commands of all queues.
     std::uint64_t duration = pending;
 };
 
 using SampleBlock = std::array<Sample, 32>;
 using Octave = std::array<std::uint64_t, Sketch::steps>;
 
-/// Alike commands of one queue.
+/// Counts the commands of one queue that have the same `TallyKey`.
 struct alignas(64) Tally {
-    static constexpr std::uint32_t kept = 1024; ///< so many are kept as samples, and the rest in `octaves`
+    static constexpr std::uint32_t kept = 1024; ///< This many are kept as samples, and the rest go into `octaves`.
 
-    // Written when a command is enqueued.
+    // These are written when a command is enqueued.
     std::uint64_t calls = 0;
-    std::uint64_t skipped = 0; ///< by sampling
+    std::uint64_t skipped = 0; ///< Sampling passed over these.
     std::uint64_t bytes = 0;
-    std::uint64_t unsized = 0;  ///< transfers whose size is not known
-    std::uint64_t borrowed = 0; ///< timed by an event that the program asked for
-    std::uint64_t flagged = 0;  ///< the program's events, timed or not, on a queue that profiles only for us
-    std::uint64_t framed = 0;   ///< launches in a frame, which are timed whatever --sample says
-    std::uint64_t carried = 0;  ///< still running at the end, and counted again in the next ledger
+    std::uint64_t unsized = 0;  ///< The size of these transfers is not known.
+    std::uint64_t borrowed = 0; ///< These were timed by an event that the program asked for.
+    std::uint64_t flagged = 0;  ///< These had the program's event, timed or not, on a queue that profiles only for us.
+    std::uint64_t framed = 0;   ///< These launches were in a frame, so they are timed whatever --sample says.
+    std::uint64_t carried = 0;  ///< These were still running at the end, and are counted again in the next ledger.
     FaultCounts refusals{};
 
-    // Written when its event is read. All but `faults` and `shared` leave out the kept samples.
+    // These are written when its event is read. All but `faults` and `shared` leave out the kept samples.
     std::uint64_t count = 0;
     std::uint64_t sum = 0;
     std::uint64_t min = UINT64_MAX;
     std::uint64_t max = 0;
     std::uint64_t pivot = 0;
-    double squares = 0;         ///< of the distances from `pivot`
-    std::uint64_t unbinned = 0; ///< of `count`, those for which the block had no room in `octaves`
+    double squares = 0;         ///< This is the sum of the squared distances from `pivot`.
+    std::uint64_t unbinned = 0; ///< For this part of `count` the block had no room in `octaves`.
     FaultCounts faults{};
     SharedTimes shared{};
     std::array<Ref<Octave>, 64> octaves{};
 
     std::array<Ref<SampleBlock>, kept / std::tuple_size_v<SampleBlock>> blocks{};
-    std::uint64_t sequence = 0; ///< of its first command
+    std::uint64_t sequence = 0; ///< This is the sequence number of its first command.
     CommandKind kind = CommandKind::kernel;
     bool in_order = true;
-    bool has_our_flag = false; ///< the queue profiles only for us
-    bool keeps_flag = false;   ///< the driver cannot switch the queue's profiling off
+    bool has_our_flag = false; ///< The queue profiles only for us.
+    bool keeps_flag = false;   ///< The driver cannot switch the queue's profiling off.
     ThreadTag thread{};
     std::uint32_t lane = 0;
     Ref<Kernel> kernel;
@@ -112,10 +112,10 @@ struct alignas(64) Tally {
     std::uint64_t timed() const { return calls - std::min(calls, skipped); }
 };
 
-/// One of the first launches, with all its stamps.
+/// Holds all the stamps of one of the first `limits::logged_launches` launches.
 struct Launch {
-    Ref<Tally> tally;              ///< none once it has been carried over
-    std::uint64_t host_before = 0; ///< steady ns around the call that enqueued it
+    Ref<Tally> tally;              ///< It is null once the launch has been carried over to the next ledger.
+    std::uint64_t host_before = 0; ///< These two are steady ns around the call that enqueued it.
     std::uint64_t host_after = 0;
     std::uint64_t queued = 0;
     std::uint64_t flushed = 0;
@@ -128,7 +128,7 @@ struct Launch {
 struct Call {
     std::uint64_t count = 0;
     std::uint64_t ns = 0;
-    bool partial = false; ///< quick calls were left untimed
+    bool partial = false; ///< Quick calls were left untimed.
 };
 
 struct HostTime {
@@ -138,15 +138,15 @@ struct HostTime {
     std::uint64_t since = 0;
 };
 
-/// Host time in launches, which come too often to share a lock. Queues are spread over several of these.
+/// Counts host time in launches, which come too often to share a lock. Queues are spread over several of these.
 struct alignas(64) LaunchTime {
     static constexpr std::array functions{Function::clEnqueueNDRangeKernel, Function::clEnqueueTask,
                                           Function::clEnqueueNativeKernel, Function::clEnqueueCommandBufferKHR};
 
     std::array<std::atomic<std::uint64_t>, functions.size()> counts{};
     std::array<std::atomic<std::uint64_t>, functions.size()> ns{};
-    std::array<std::atomic<std::uint64_t>, phase_count> during{}; ///< the phase that the time was booked under
-    std::array<std::atomic<bool>, functions.size()> partial{};    ///< quick ones were left untimed
+    std::array<std::atomic<std::uint64_t>, phase_count> during{}; ///< It splits `ns` by the phase at the time.
+    std::array<std::atomic<bool>, functions.size()> partial{};    ///< Quick calls were left untimed.
 };
 
 struct Memory {
@@ -157,7 +157,7 @@ struct Memory {
     std::uint64_t unsized = 0;
 };
 
-/// Commands that the driver refused, and the first of them.
+/// Counts the commands that the driver refused, and describes the first.
 struct Rejections {
     std::uint64_t count = 0;
     Function function{};
@@ -165,7 +165,7 @@ struct Rejections {
     std::array<char, 96> kernel{};
 };
 
-/// Commands that came through functions which we do not know, and the first of those.
+/// Counts the commands that came through functions which we do not know, and names the first such function.
 struct UnknownCommands {
     std::uint64_t count = 0;
     std::array<char, 64> function{};
@@ -173,7 +173,7 @@ struct UnknownCommands {
     void add(const UnknownCommands& later) { *this = {count + later.count, count != 0 ? function : later.function}; }
 };
 
-/// What may have escaped the recorder, as bits.
+/// These bits say what may have escaped the recorder.
 namespace blind_spot {
 constexpr std::uint32_t second_library = 1;
 constexpr std::uint32_t hooks_bypassed = 2;
@@ -186,11 +186,11 @@ struct Header {
     static constexpr std::uint64_t current = 0x636c67'0001 + (sizeof(Tally) << 40U);
 
     std::uint64_t layout = current;
-    std::uint64_t process_start = 0; ///< steady ns
+    std::uint64_t process_start = 0; ///< It is in steady ns.
     Text process_name;
     std::atomic<std::uint32_t> last_tally{0};
     std::atomic<std::uint32_t> blind_spots{0};
-    std::atomic<std::uint64_t> lost{0}; ///< commands for which the block had no room
+    std::atomic<std::uint64_t> lost{0}; ///< The block had no room for this many commands.
     Rejections rejections;
     UnknownCommands unknown_commands;
     Memory memory;
@@ -200,15 +200,15 @@ struct Header {
     std::array<LaunchTime, 32> launch_times{};
 };
 
-/// What the recorder is told to do. `clgauge run` tells every process through a file that they map.
+/// Tells the recorder what to do. `clgauge run` shares it with every process, in a file that they map.
 struct RecordingSettings {
     std::atomic<std::uint32_t> wants{0};
     std::atomic<std::uint32_t> sample{1};
-    std::atomic<bool> profile{true}; ///< switch profiling on in each new queue
+    std::atomic<bool> profile{true}; ///< Profiling is to be switched on in each new queue.
     std::atomic<std::uint64_t> seed{0};
-    std::uint64_t from = 0; ///< host time counts between these two, in steady ns
+    std::uint64_t from = 0; ///< Host time counts between `from` and `until`, in steady ns.
     std::uint64_t until = UINT64_MAX;
-    std::array<char, 256> frame_kernel{}; ///< ends in a 0
+    std::array<char, 256> frame_kernel{}; ///< The text ends in a 0.
 };
 
 } // namespace clgauge::detail::ledger

@@ -1,3 +1,4 @@
+// Checks every offset in a ledger, merges the tallies of all queues, and estimates what sampling skipped.
 #include "record/ledger_reader.hpp"
 
 #include "record/timeline.hpp"
@@ -74,11 +75,10 @@ Samples read_histogram(const Block& block, const Tally& tally) {
     return samples;
 }
 
-/// Scales up for the launches that sampling passed over. `drawn` were chosen by lot, and `forced` were the first.
+/// Scales up for the launches that sampling passed over. `drawn` were chosen at random, and `forced` were the first.
 void estimate(Sum& sum, std::uint64_t skipped, const Samples& drawn, const std::vector<std::uint64_t>& forced) {
     Samples basis = drawn;
-    // First launches are often slow, so they stand for the rest only when there is little else, and the very first
-    // last.
+    // First launches are often slow, so they are used only if none was drawn, and the very first only if it is alone.
     for (auto duration = forced.rbegin(); duration != forced.rend(); ++duration) {
         if (basis.count == 0 || (drawn.count == 0 && duration + 1 != forced.rend())) {
             basis.add(*duration);
@@ -89,12 +89,12 @@ void estimate(Sum& sum, std::uint64_t skipped, const Samples& drawn, const std::
     if (drawn.count <= limits::sampled_burst) {
         sum.unbounded = true;
     } else {
-        // The error of the mean, and the scatter of the skipped launches about it. Few samples widen it, as Student's
-        // t.
+        // The variance has two parts: the error of the mean, and the scatter of the skipped launches about it. With few
+        // samples it is widened, as by Student's t.
         const auto n = static_cast<double>(basis.count);
         const auto rest = static_cast<double>(skipped);
         const double widening = 1 + 1.21 / (n - 1) + 1.1 / std::pow(n - 1, 2) + 3.2 / std::pow(n - 1, 5);
-        // A burst's launches may be so alike that they are worth one.
+        // The launches of a burst may be so alike that they are worth only one sample.
         sum.variance = std::pow(basis.stddev() * widening, 2) * (rest * rest / n + rest) * limits::sampled_burst;
     }
     if (basis.count > 0) {
@@ -102,8 +102,8 @@ void estimate(Sum& sum, std::uint64_t skipped, const Samples& drawn, const std::
     }
 }
 
-/// The tallies of all queues for one variant and shape.
-struct Gathered {
+/// Merges the tallies of all queues for one variant and shape.
+struct GroupTallies {
     std::uint64_t sequence = UINT64_MAX;
     Sum sum;
     std::vector<ledger::Sample> kept;
@@ -176,14 +176,14 @@ struct Gathered {
     }
 };
 
-/// The tallies of all queues on one device.
+/// Merges the tallies of all queues on one device.
 struct DeviceTallies {
     const ledger::Timeline* timeline = nullptr;
     Sum sum;
     EventUse events;
     std::set<std::uint32_t> lanes;
     bool in_order = true;
-    bool has_others = false; ///< the timeline also holds commands that are left out
+    bool has_others = false; ///< The timeline also holds the commands of threads that are left out.
 
     void add(const Tally& tally, const Sum& own) {
         sum.add(own.as_total(Scope::device));
@@ -220,7 +220,7 @@ struct DeviceTallies {
 };
 
 void read_commands(const Block& block, const ThreadTags& others, Activity& activity) {
-    std::map<std::pair<Variant, Shape>, Gathered> gathered;
+    std::map<std::pair<Variant, Shape>, GroupTallies> groups;
     std::map<DeviceDescription, DeviceTallies> devices;
     for (Ref<Tally> ref{block.header().last_tally.load(std::memory_order_acquire)}; ref;) {
         const Tally& tally = block.at(ref);
@@ -243,14 +243,14 @@ void read_commands(const Block& block, const ThreadTags& others, Activity& activ
         activity.next_sequence = std::max(activity.next_sequence, tally.sequence + 1);
         const std::string region =
             tally.kind == CommandKind::kernel ? variant.region : std::exchange(variant.region, {});
-        const Sum own = gathered[{std::move(variant), tally.shape}].add(block, tally);
+        const Sum own = groups[{std::move(variant), tally.shape}].add(block, tally);
         activity.launch_count += tally.kind == CommandKind::kernel ? own.calls : 0;
         device.add(tally, own);
         if (!region.empty()) {
             activity.by_region[region].add(own.as_total(Scope::variant));
         }
     }
-    for (auto& [key, tallies] : gathered) {
+    for (auto& [key, tallies] : groups) {
         activity.groups.emplace(key, tallies.group());
     }
     for (const auto& [description, device] : devices) {
@@ -282,7 +282,7 @@ void read_launches(const Block& block, const ThreadTags& others, Activity& activ
     }
 }
 
-/// Threads that launch at the same moment each count, so no phase gives up more than it has.
+/// Moves launch time into `other_calls`. Threads' launches may overlap, so no phase gives up more time than it has.
 void add_launch_time(const ledger::LaunchTime& time, Activity& activity) {
     for (std::size_t i = 0; i < ledger::LaunchTime::functions.size(); ++i) {
         ledger::Call& call = activity.calls[index_of(ledger::LaunchTime::functions[i])];

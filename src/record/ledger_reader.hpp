@@ -8,10 +8,10 @@ namespace clgauge::detail {
 
 struct LedgerOwner {
     std::string name;
-    std::uint64_t start = 0; ///< steady ns
+    std::uint64_t start = 0; ///< It is in steady ns.
 };
 
-/// Both throw `Error` if the block is damaged.
+/// This and `read_ledger` throw `Error` if the block is damaged.
 LedgerOwner read_owner(const Mapping& block);
 /// Host time is counted up to `until`, in steady ns. The commands of the threads `others` are left out.
 Activity read_ledger(const Mapping& block, std::uint64_t until, const ThreadTags& others = {});

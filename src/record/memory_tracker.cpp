@@ -1,29 +1,29 @@
+// Mirrors the driver's reference counts, and adds each allocation to all the usages that are open.
 #include "record/memory_tracker.hpp"
 
 namespace clgauge::detail {
 
 void MemoryTracker::open(ledger::Memory& usage) {
     const std::lock_guard guard{mutex_};
-    open_[&usage] = {&usage, next_serial_};
+    first_serials_[&usage] = next_serial_;
 }
 
-void MemoryTracker::close(const ledger::Memory& usage) {
+void MemoryTracker::close(ledger::Memory& usage) {
     const std::lock_guard guard{mutex_};
-    open_.erase(&usage);
-    if (open_.empty()) {
+    first_serials_.erase(&usage);
+    if (first_serials_.empty()) {
         objects_.clear();
     }
 }
 
 void MemoryTracker::allocated(Handle object, std::optional<std::uint64_t> bytes) {
     const std::lock_guard guard{mutex_};
-    for (const auto& entry : open_) {
-        ledger::Memory& usage = *entry.second.first;
-        ++usage.allocations;
-        usage.unsized += bytes ? 0U : 1U;
-        usage.allocated += bytes.value_or(0);
-        usage.live += static_cast<std::int64_t>(bytes.value_or(0));
-        usage.peak = std::max(usage.peak, usage.live);
+    for (const auto& [usage, first_serial] : first_serials_) {
+        ++usage->allocations;
+        usage->unsized += bytes ? 0U : 1U;
+        usage->allocated += bytes.value_or(0);
+        usage->live += static_cast<std::int64_t>(bytes.value_or(0));
+        usage->peak = std::max(usage->peak, usage->live);
         objects_[object] = {1, bytes.value_or(0), nullptr, next_serial_};
     }
     ++next_serial_;
@@ -49,8 +49,7 @@ void MemoryTracker::releasing(Handle object) {
     for (auto known = objects_.find(object); known != objects_.end() && --known->second.references == 0;) {
         const Object freed = known->second;
         objects_.erase(known);
-        for (const auto& entry : open_) {
-            const auto [usage, first_serial] = entry.second;
+        for (const auto& [usage, first_serial] : first_serials_) {
             usage->live -= freed.serial >= first_serial ? static_cast<std::int64_t>(freed.bytes) : 0;
         }
         known = objects_.find(freed.parent);

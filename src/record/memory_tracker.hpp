@@ -10,18 +10,18 @@ namespace clgauge::detail {
 
 class MemoryTracker {
 public:
-    /// A `cl_mem`, or the address of SVM.
+    /// A handle is a `cl_mem`, or the address of SVM.
     using Handle = const void*;
 
     /// From `open` to `close`, `usage` follows what is allocated in that time.
     void open(ledger::Memory& usage);
-    void close(const ledger::Memory& usage);
+    void close(ledger::Memory& usage);
 
     void allocated(Handle object, std::optional<std::uint64_t> bytes);
-    /// A sub-buffer, or an image over a buffer: it has no memory of its own, and keeps its parent's alive.
+    /// Notes a sub-buffer, or an image over a buffer. It has no memory of its own, and keeps its parent's alive.
     void viewed(Handle view, Handle parent);
     void retained(Handle object);
-    /// Call before the driver hears of it, since another thread may be given the same handle at once.
+    /// Call this before the driver's release, since another thread may be given the same handle at once.
     void releasing(Handle object);
 
 private:
@@ -34,7 +34,7 @@ private:
 
     std::mutex mutex_;
     std::uint64_t next_serial_ = 0;
-    std::map<const ledger::Memory*, std::pair<ledger::Memory*, std::uint64_t>> open_; ///< each with its first serial
+    std::map<ledger::Memory*, std::uint64_t> first_serials_; ///< An open usage counts the objects from this serial on.
     std::unordered_map<Handle, Object> objects_;
 };
 

@@ -1,3 +1,4 @@
+// Interns the paths of regions that the cache does not hold.
 #include "record/region_names.hpp"
 
 #include "record/command.hpp"
@@ -5,7 +6,7 @@
 namespace clgauge::detail {
 namespace {
 
-// Not a member, since links in a forked child still point at the parent's paths.
+// This is no member, since the links in a forked child still point at the parent's paths.
 std::atomic<std::uint32_t> next_id{1};
 
 const RegionPath& beyond_limit() {

@@ -15,15 +15,15 @@ namespace clgauge::detail {
 
 struct RegionPath {
     std::string text;
-    std::uint16_t id = 0; ///< 0 once they have run out
+    std::uint16_t id = 0; ///< It is 0 once the ids have run out.
 };
 
 /// Gives the region that the calling thread's commands belong to, or null.
 using RegionSource = const RegionLink* (*)();
 
-/// What the preloaded copy of clgauge offers to a copy that the program links. It is exported as `clgauge_outer_v1`.
+/// The preloaded copy of clgauge exports this as `clgauge_outer_v1`, for a copy that the program links.
 struct OuterTable {
-    void (*replace_source)(RegionSource old, RegionSource added); ///< either may be null
+    void (*replace_source)(RegionSource old, RegionSource added); ///< Either source may be null.
     void (*region_ended)(const RegionLink* link, std::uint64_t end);
 };
 
@@ -39,7 +39,7 @@ inline std::string spelled_out(const RegionLink& link) {
 
 class RegionNames {
 public:
-    /// Null unless the program has regions.
+    /// It is null unless the program has regions.
     static inline std::atomic<RegionSource> source{nullptr};
 
     static const RegionLink* innermost() {
@@ -47,27 +47,27 @@ public:
         return known != nullptr ? known() : nullptr;
     }
 
-    /// Which of a link's `paths` is this copy's.
+    /// This copy of clgauge uses this index into a link's `paths`.
     static inline std::size_t slot = 0;
 
-    /// It lives for good.
+    /// The path is never freed.
     [[gnu::always_inline]] const RegionPath& path_of(const RegionLink& link) {
         return link.paths[slot] != nullptr ? *link.paths[slot] : *(link.paths[slot] = look_up(link));
     }
 
-    /// Null outside any region.
+    /// Returns null outside any region.
     [[gnu::always_inline]] const std::string* current() {
         const RegionLink* const link = innermost();
         return link != nullptr ? &path_of(*link).text : nullptr;
     }
 
-    /// The limit on names begins anew, so that a case's keys do not depend on the cases before it.
+    /// Starts the limit on names anew, so that a case's keys do not depend on the cases before it.
     void renew_limit();
 
 private:
     using Ends = std::pair<std::uint64_t, std::uint64_t>;
 
-    /// From a path, by a name, to another. It lives for good.
+    /// Leads from the path `outer`, by the name of a region inside it, to `path`. It is never freed.
     struct Step {
         const RegionPath* outer;
         std::string name;
@@ -83,7 +83,7 @@ private:
         return {words[0], words[1]};
     }
 
-    /// With its size, they tell a name of up to 16 bytes from any other.
+    /// Returns the first and last word of a name. With the size, they tell a name of up to 16 bytes from any other.
     [[gnu::always_inline]] static Ends ends_of(std::string_view name) {
         return name.size() >= 8   ? words_at_ends<std::uint64_t>(name)
                : name.size() >= 4 ? words_at_ends<std::uint32_t>(name)

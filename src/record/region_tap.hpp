@@ -7,10 +7,10 @@ namespace clgauge::detail {
 
 using RegionTap = void (*)(const RegionLink& link, bool begins);
 
-/// Called while `region_flag::lttng_listener` is among the listeners.
+/// It is called while `region_flag::lttng_listener` is among the listeners.
 extern std::atomic<RegionTap> region_tap;
 
-/// Whether this process runs under `clgauge run`.
+/// Returns whether this process runs under `clgauge run`.
 bool has_outer_copy();
 
 } // namespace clgauge::detail

@@ -1,4 +1,4 @@
-// What hears of single regions and commands. Times are steady ns.
+// Defines the interface that receives single regions and commands. All times are steady ns.
 #pragma once
 
 #include "record/command.hpp"
@@ -18,7 +18,7 @@ struct RegionEvent {
     const RegionName* name;
     std::uint32_t thread;
     std::optional<std::uint64_t> frame;
-    bool leads_frame; ///< no region around it is for the same frame
+    bool leads_frame; ///< No region around this one is for the same frame.
     bool ends_anywhere;
     std::uint64_t from;
     std::uint64_t to;
@@ -26,7 +26,7 @@ struct RegionEvent {
 
 struct CommandLabel {
     std::size_t index = 0;
-    std::string name; ///< the kernel's, or such as "[write]"
+    std::string name; ///< This is the kernel's name, or a text such as "[write]".
     CommandKind kind = CommandKind::kernel;
     const RegionName* region = nullptr;
     Shape shape;
@@ -35,35 +35,35 @@ struct CommandLabel {
     bool in_order = true;
 };
 
-/// A command's run, on the host's clock.
+/// Says when a command ran, on the host's clock.
 struct Execution {
     std::uint64_t start = 0;
     std::uint64_t end = 0;
-    std::uint64_t duration = 0; ///< by the device's own
-    std::uint64_t error = 0;    ///< how far `start` and `end` may be off
+    std::uint64_t duration = 0; ///< It is measured by the device's own clock.
+    std::uint64_t error = 0;    ///< `start` and `end` may be off by this much.
 };
 
 struct CommandEvent {
     const CommandLabel* label;
     std::uint32_t thread;
     std::optional<std::uint64_t> frame;
-    bool was_announced; ///< by `enqueued`
-    std::uint64_t from; ///< of the call that enqueued it
+    bool was_announced; ///< `Sink::enqueued` has been called for it, if it has a frame.
+    std::uint64_t from; ///< `from` and `to` lie around the call that enqueued it.
     std::uint64_t to;
     std::optional<Execution> execution;
-    std::optional<Execution> batch = {}; ///< with the first of several commands that have a time only together
+    std::optional<Execution> batch = {}; ///< It is set in the first of commands that have a time only together.
 };
 
-/// Events come when they end, and those of unlike threads in no order.
+/// Events come when they end, and those of different threads come in no particular order.
 class Sink {
 public:
     virtual ~Sink() = default;
     virtual void region(const RegionEvent& /*event*/) {}
     virtual void command(const CommandEvent& /*event*/) {}
-    /// A command of that frame is to come.
+    /// Announces that a command of that frame is to come.
     virtual void enqueued(std::uint64_t /*frame*/) {}
     virtual void thread_named(std::uint32_t /*thread*/, const std::string& /*name*/) {}
-    /// More events found no room, or threads have spent more time waiting for it.
+    /// Reports how many more events found no room, and how much longer threads have waited for room.
     virtual void overflowed(std::uint64_t /*dropped*/, std::uint64_t /*stalled_ns*/) {}
 };
 

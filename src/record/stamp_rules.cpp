@@ -1,3 +1,4 @@
+// Finds stamps that are impossible, that overlap, or that a batch of commands shares.
 #include "record/stamp_rules.hpp"
 
 namespace clgauge::detail {
@@ -61,7 +62,7 @@ void StampRules::judge_each(std::vector<FinishedCommand>& commands, std::uint64_
             last = stamped;
             continue;
         }
-        leader = leader != nullptr ? leader : &command; // the batch may have begun in an earlier call
+        leader = leader != nullptr ? leader : &command; // The batch may have begun in an earlier call.
         leader->interval.end = last.end = own.end;
         leader->leads_batch = true;
         leader->fault = command.fault = Fault::shared_stamps;
@@ -81,7 +82,7 @@ void StampRules::apply(std::vector<FinishedCommand>& commands, std::uint64_t see
     if (!in_order || sum <= longest_between(earliest, seen)) {
         return;
     }
-    // Each would fit, but not all in a row, and nothing tells which are wrong.
+    // Each duration would fit into the host's time, but their sum does not, and nothing tells which are wrong.
     for (FinishedCommand& command : commands) {
         command.fault = command.fault && command.fault != Fault::shared_stamps ? command.fault : Fault::too_long;
         command.leads_batch = false;

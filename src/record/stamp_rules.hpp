@@ -9,20 +9,20 @@ namespace clgauge::detail {
 
 struct FinishedCommand {
     ledger::Interval interval{};
-    std::uint64_t not_before = 0; ///< a steady time before it was enqueued
+    std::uint64_t not_before = 0; ///< This steady time was read before the command was enqueued.
     std::optional<Fault> fault;
-    std::uint64_t queued = 0; ///< its QUEUED stamp, if the journal wants that
-    bool leads_batch = false; ///< with `Fault::shared_stamps`: it is the first, and `interval` is that of them all
+    std::uint64_t queued = 0; ///< The QUEUED stamp is read only if the journal wants it.
+    bool leads_batch = false; ///< It is the first of commands that share their stamps, and `interval` spans them all.
 };
 
-/// Returns what is wrong with the stamps in themselves.
+/// Returns the fault that a command's stamps show by themselves, if any.
 std::optional<Fault> fault_of(ledger::Interval interval, const ledger::Tally& tally);
 
 class StampRules {
 public:
     bool in_order = true;
-    std::uint64_t tick = 0;  ///< the timer's stated resolution
-    ledger::Interval last{}; ///< the stamps of the command before
+    std::uint64_t tick = 0;  ///< This is the resolution that the device states for its timer.
+    ledger::Interval last{}; ///< These are the stamps of the previous command.
 
     /// `commands` are in the order of enqueuing, and had all ended by the steady time `seen`.
     void apply(std::vector<FinishedCommand>& commands, std::uint64_t seen);

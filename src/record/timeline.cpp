@@ -1,3 +1,4 @@
+// Merges batches of intervals into a timeline, and folds the older half into a sum when it is full.
 #include "record/timeline.hpp"
 
 #include <algorithm>
@@ -50,7 +51,8 @@ void append_union(Timeline& timeline, const Interval* a, const Interval* a_end, 
     timeline.size = size;
 }
 
-/// The usual case, of one in-order queue. False, with nothing changed, if an interval starts inside an earlier one.
+/// Handles the usual case, one in-order queue. Returns false, with nothing changed, if intervals overlap or are
+/// unsorted.
 bool append_disjoint(Timeline& timeline, const std::vector<Interval>& batch) {
     std::uint64_t last_end = timeline.size > 0 ? timeline.intervals[timeline.size - 1].end : timeline.horizon;
     std::uint64_t sum = 0;

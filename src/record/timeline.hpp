@@ -7,8 +7,8 @@
 
 namespace clgauge::detail {
 
-/// Leaves out what begins before the horizon, so that `placed` falls short and the reader knows to estimate.
-/// False, with nothing changed, if the batch reaches back over more than `tail_limit` intervals.
+/// Adds a batch. What begins before the horizon is left out, so `placed` falls short and the reader knows to estimate.
+/// Returns false, with nothing changed, if the batch reaches back over more than `tail_limit` intervals.
 bool place(ledger::Timeline& timeline, std::vector<ledger::Interval>& batch, std::vector<ledger::Interval>& scratch,
            std::size_t tail_limit = SIZE_MAX);
 

@@ -1,4 +1,4 @@
-// Batteries under /sys/class/power_supply.
+// Finds batteries under /sys/class/power_supply.
 #include "sensors/sysfs.hpp"
 
 #include <cmath>
@@ -8,9 +8,9 @@ namespace clgauge::detail {
 FoundRails battery_rails(const Path& sys) {
     FoundRails rails;
     for (const Path& supply : entries_of(sys / "class" / "power_supply")) {
-        const bool has_power = is_there(supply / "power_now");
+        const bool has_power = path_exists(supply / "power_now");
         if (text_in(supply / "type") != "Battery" || text_in(supply / "scope") == "Device" ||
-            (!has_power && !is_there(supply / "current_now"))) {
+            (!has_power && !path_exists(supply / "current_now"))) {
             continue;
         }
         const Path file = supply / (has_power ? "power_now" : "current_now");
@@ -27,7 +27,7 @@ FoundRails battery_rails(const Path& sys) {
             rails.emplace_back(sysfs_rail({supply.filename(), Rail::Quantity::watts, std::chrono::seconds{2}},
                                           "battery", {"", Preference::whole_system, "batteries"}, file, read));
         if (text_in(supply / "status") != "Discharging") {
-            added.coverage.reset(); // nothing flows through it that a total would lack
+            added.coverage.reset(); // The system does not draw from this battery, so a total does not lack it.
         }
     }
     return rails;

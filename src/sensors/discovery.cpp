@@ -1,3 +1,4 @@
+// Gathers the rails of every source, names them, and applies --rails.
 #include "sensors/discovery.hpp"
 
 #include "sensors/sysfs.hpp"

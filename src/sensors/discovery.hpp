@@ -10,13 +10,13 @@ namespace clgauge::detail {
 
 std::vector<std::shared_ptr<Rail>>& registered_rails();
 
-/// Each has a name of its own. Throws `Error` for a wrong --sysfs, --rails or --rail-file.
+/// Returns rails with unique names. Throws `Error` for a wrong --sysfs, --rails or --rail-file.
 FoundRails find_rails(const Settings& settings);
 
-/// `NAME:UNIT:PATH`. Throws `Error`.
+/// Parses `NAME:UNIT:PATH`. Throws `Error`.
 std::shared_ptr<Rail> parse_rail_file(const std::string& text);
 
-/// Qualifies the names that several rails have.
+/// Adds a place or a number to each name that several rails share.
 void make_names_unique(FoundRails& rails);
 
 bool powers(const FoundRail& rail, const DeviceDescription& device);

@@ -1,3 +1,4 @@
+// Interpolates between a trace's points, and adds up the margin of error.
 #include "sensors/energy_estimate.hpp"
 
 #include <cmath>
@@ -9,9 +10,9 @@ namespace {
 using Point = EnergyTrace::Point;
 using Points = std::vector<Point>;
 
-constexpr std::uint64_t settling_ns = 50'000'000; // for regulators and clocks to follow a change of load
+constexpr std::uint64_t settling_ns = 50'000'000; // Regulators and clocks take this long to follow a change of load.
 
-/// The index of the point that ends the step holding `time`; the first or last step if it is outside.
+/// Returns the index of the point that ends the step around `time`, or the nearest step if `time` is outside them all.
 std::size_t step_at(const Points& points, std::uint64_t time) {
     const auto end = std::partition_point(points.begin() + 1, points.end() - 1,
                                           [&](const Point& point) { return point.time < time; });
@@ -44,21 +45,21 @@ std::uint64_t period_of(const EnergyTrace& trace) {
 /// A power reading that stays the same is still an update, and a fast counter has several between two of our readings.
 std::uint64_t updates_in(const EnergyTrace& trace, Span window) {
     const auto seen = static_cast<std::uint64_t>(std::lround(gained(trace.points(), window, &Point::updates)));
-    return (trace.is_counter() && seen < least_updates) || trace.may_be_stale()
+    return (trace.is_counter() && seen < min_updates) || trace.may_be_stale()
                ? seen
                : std::max(seen, (window.to - window.from) / period_of(trace));
 }
 
-Unmeasured why_silent(const EnergyTrace& trace) {
+Unmeasured missing_readings_reason(const EnergyTrace& trace) {
     return {1, !trace.last_problem().empty() ? trace.last_problem()
                : trace.is_counter()          ? "the counter stands still, or steps too seldom for this window."
                                              : "the sensor gave no reading in time."};
 }
 
-EnergyOrNot plain_energy(const EnergyTrace& trace, Span window, std::uint64_t needed = least_updates) {
+EnergyOrNot plain_energy(const EnergyTrace& trace, Span window, std::uint64_t needed = min_updates) {
     const Points& points = trace.points();
     if (points.size() < 2) {
-        return why_silent(trace);
+        return missing_readings_reason(trace);
     }
     const Span seen{std::max(window.from, points.front().time), std::min(window.to, points.back().time)};
     const std::uint64_t updates = seen.from < seen.to ? updates_in(trace, seen) : 0;
@@ -74,9 +75,9 @@ EnergyOrNot plain_energy(const EnergyTrace& trace, Span window, std::uint64_t ne
                                ? gained(points, seen, &Point::unknown) / 1e9 + window.seconds() - seen.seconds()
                                : window.seconds();
     // What a sleeping GPU draws is nothing like what it drew awake, so that cannot be filled in.
-    const double most_unknown = window.seconds() / (trace.last_problem() == gpu_asleep ? 100 : 5);
-    if (unknown > most_unknown || (updates < needed && !is_doubtful)) {
-        return why_silent(trace);
+    const double max_unknown = window.seconds() / (trace.last_problem() == gpu_asleep ? 100 : 5);
+    if (unknown > max_unknown || (updates < needed && !is_doubtful)) {
+        return missing_readings_reason(trace);
     }
     Energy energy{window, gained(points, seen, &Point::joules) * window.seconds() / seen.seconds(), 0, updates,
                   unknown > window.seconds() / 1000 || is_doubtful};
@@ -119,7 +120,7 @@ std::optional<Span> between_updates(const Points& points, Span span) {
 } // namespace
 
 std::optional<Span> settled_window(const EnergyTrace& trace, Span load) {
-    // A power reading tells of the period before it.
+    // A power reading describes the period before it.
     return between_updates(trace.points(),
                            {load.from + settling_ns + (trace.is_counter() ? 0 : period_of(trace)), load.to});
 }

@@ -1,4 +1,4 @@
-// Energy over a stretch of a trace, with how sure it is. Pure functions.
+// Estimates the energy over a stretch of a trace, and how sure that is. All functions are pure.
 #pragma once
 
 #include "sensors/energy_trace.hpp"
@@ -15,30 +15,30 @@ struct Span {
 struct Energy {
     Span window;
     double joules = 0;
-    double margin = 0; ///< in joules, from timing and scatter; it knows nothing of the sensor's calibration
+    double margin = 0; ///< It is in joules, and covers timing and scatter, but not the sensor's calibration.
     std::uint64_t updates = 0;
-    bool is_filled_in = false; ///< in part, for a reset or failed reads
+    bool is_filled_in = false; ///< A part of it is a guess, after a reset or failed reads, or from a stale meter.
 
     double watts() const { return joules / window.seconds(); }
 };
 
 using EnergyOrNot = std::variant<Energy, Unmeasured>;
-constexpr std::uint64_t least_updates = 3;
+constexpr std::uint64_t min_updates = 3;
 
-/// From the first update that has seen only `load` to the last inside it. Empty if there are not two.
+/// Returns the span from the first update that has seen only `load` to the last inside it, if there are two.
 std::optional<Span> settled_window(const EnergyTrace& trace, Span load);
 
-/// Of a load that goes on unchanged on both sides of the window.
+/// Returns the energy of a load that goes on unchanged on both sides of the window.
 EnergyOrNot steady_energy(const EnergyTrace& trace, Span window);
 
-/// Of a load that keeps step with the sensor, in two stretches of unlike phase. Each weighs the same. The window has
-/// their joint length.
+/// Returns the energy of a load that keeps step with the sensor, from two stretches of different phase. Each stretch
+/// weighs the same, and the result's window is as long as both together.
 EnergyOrNot two_phase_energy(const EnergyTrace& trace, Span first, Span second);
 
-/// Of something that begins and ends with the window.
+/// Returns the energy of a load that begins and ends with the window.
 EnergyOrNot whole_energy(const EnergyTrace& trace, Span window);
 
-/// Mean watts over at most `most` equal parts, each with its start in seconds from the window's.
+/// Splits the window into at most `most` equal parts, and returns each one's offset in seconds and its mean watts.
 std::vector<std::pair<double, double>> power_series(const EnergyTrace& trace, Span window, std::size_t most);
 
 } // namespace clgauge::detail

@@ -1,3 +1,4 @@
+// Integrates power readings and unwraps energy counters, and notes the time that they leave unknown.
 #include "sensors/energy_trace.hpp"
 
 namespace clgauge::detail {
@@ -16,7 +17,7 @@ void EnergyTrace::add(const Observation& observation) {
     if (std::optional<std::string> problem = value != nullptr ? why_impossible(*value, description_.quantity, range_)
                                                               : std::get<Unmeasured>(observation.reading).reason) {
         last_problem_ = std::move(*problem);
-        failed_since_ = true;
+        last_read_failed_ = true;
         return;
     }
     if (!is_counter()) {
@@ -24,10 +25,10 @@ void EnergyTrace::add(const Observation& observation) {
     } else if (!add_count(observation, *value)) {
         return;
     }
-    has_dropped_ = false;
+    has_ignored_reading_ = false;
     last_value_ = *value;
     last_seen_ = observation.time - observation.slack;
-    failed_since_ = false;
+    last_read_failed_ = false;
     ++readings_;
 }
 
@@ -38,7 +39,7 @@ std::uint64_t EnergyTrace::lag() const {
 
 void EnergyTrace::add_power(std::uint64_t time, double watts) {
     peak_watts_ = std::max(peak_watts_, watts);
-    least_watts_ = std::min(least_watts_, watts);
+    min_watts_ = std::min(min_watts_, watts);
     if (points_.empty()) {
         append({time});
         return;
@@ -51,11 +52,11 @@ void EnergyTrace::add_power(std::uint64_t time, double watts) {
         note_change(point.time, ++point.updates);
     }
     // A late or failed read loses nothing until the sensor has had time to update.
-    const Nanoseconds least = std::chrono::milliseconds{failed_since_ ? 20 : 100};
+    const Nanoseconds least = std::chrono::milliseconds{last_read_failed_ ? 20 : 100};
     if (Nanoseconds{step} > std::max({2 * period_or_guess(), 3 * read_every_, least})) {
         point.unknown += step;
-        last_problem_ =
-            failed_since_ ? last_problem_ : "reads came too late: the CPU was busy, or another rail's read blocked.";
+        last_problem_ = last_read_failed_ ? last_problem_
+                                          : "reads came too late: the CPU was busy, or another rail's read blocked.";
     }
     append(point);
 }
@@ -64,11 +65,11 @@ std::optional<double> EnergyTrace::gain_to(double joules, std::uint64_t longest_
     double gained = joules - *last_value_;
     const bool has_wrapped = gained < 0 && description_.range;
     gained += has_wrapped ? *description_.range : 0;
-    // A reset looks like a wrap, but for the power that it would take.
+    // A reset looks like a wrap. Only the power that the wrap would imply tells them apart.
     const double watts =
         gained / seconds(has_wrapped ? longest_step : std::max<std::uint64_t>(longest_step, 1'000'000'000));
     const bool is_possible =
-        gained >= 0 && watts <= most_machine_watts && !(has_wrapped && peak_watts_ > 0 && watts > 10 * peak_watts_);
+        gained >= 0 && watts <= max_machine_watts && !(has_wrapped && peak_watts_ > 0 && watts > 10 * peak_watts_);
     return is_possible ? std::optional{gained} : std::nullopt;
 }
 
@@ -95,11 +96,11 @@ bool EnergyTrace::add_count(const Observation& observation, double joules) {
     const std::uint64_t time = std::max(earliest + (latest - earliest) / 2, point.time + 1);
     const std::uint64_t step = time - point.time;
     std::optional<double> gained = gain_to(joules, step + point.slack + (latest - earliest));
-    if (!gained && !std::exchange(has_dropped_, true)) {
-        return false; // one bad reading, unless the next agrees
+    if (!gained && !std::exchange(has_ignored_reading_, true)) {
+        return false; // One bad reading is ignored, unless the next one agrees with it.
     }
     const bool may_have_wrapped_twice =
-        failed_since_ && description_.range && peak_watts_ * seconds(latest - last_seen_) > *description_.range;
+        last_read_failed_ && description_.range && peak_watts_ * seconds(latest - last_seen_) > *description_.range;
     const bool has_stalled =
         gained && period() &&
         Nanoseconds{step} > std::max<Nanoseconds>(10 * *period(), std::chrono::milliseconds{150}) &&
@@ -109,8 +110,8 @@ bool EnergyTrace::add_count(const Observation& observation, double joules) {
         point.unknown += step;
         last_problem_ = may_have_wrapped_twice ? last_problem_ : "the counter was reset or jumped.";
     } else if (has_stalled) {
-        point.unknown += step; // it may have drawn nothing, or stopped counting
-        last_problem_ = failed_since_ ? last_problem_ : "the counter stood still for a while.";
+        point.unknown += step; // The rail may have drawn nothing, or the counter may have stopped.
+        last_problem_ = last_read_failed_ ? last_problem_ : "the counter stood still for a while.";
     } else if (first_change_ != 0) {
         recent_watts_ = *gained / seconds(step);
         peak_watts_ = std::max(peak_watts_, recent_watts_);
@@ -137,7 +138,7 @@ void EnergyTrace::note_change(std::uint64_t time, std::uint64_t updates) {
 
 void EnergyTrace::append(const Point& point) {
     if (points_.size() == point_limit) {
-        // Points that are closer than the older half's mean spacing go, so that half stays evenly covered.
+        // This thins out the older half: points closer than twice its mean spacing go, so that it stays evenly covered.
         const auto newer = points_.begin() + point_limit / 2;
         const std::uint64_t spacing = 2 * (newer->time - points_.front().time) / (point_limit / 2) + 1;
         const auto is_close = [&](const Point& kept, const Point& next) { return next.time - kept.time < spacing; };
@@ -158,9 +159,9 @@ std::optional<Nanoseconds> EnergyTrace::period() const {
         return description_.period;
     }
     const Nanoseconds seen{(last_change_ - first_change_) / (points_.back().updates - updates_at_first_change_)};
-    // One that changes at nearly every reading is faster than we look.
-    const bool outruns_us = points_.back().updates * 10 >= (readings_ - 1) * 9;
-    return outruns_us && description_.period ? std::min(seen, *description_.period) : seen;
+    // A sensor that changes at nearly every reading may update faster than we read it.
+    const bool is_faster_than_reads = points_.back().updates * 10 >= (readings_ - 1) * 9;
+    return is_faster_than_reads && description_.period ? std::min(seen, *description_.period) : seen;
 }
 
 } // namespace clgauge::detail

@@ -1,4 +1,4 @@
-// Rails under /sys/class/hwmon.
+// Finds rails under /sys/class/hwmon.
 #include "os/strings.hpp"
 #include "record/device_description.hpp"
 #include "sensors/sysfs.hpp"
@@ -59,7 +59,7 @@ class Chip {
 public:
     explicit Chip(const Path& entry)
         : device_(entry / "device"), folder_(has_old_layout(entry) ? device_ : entry),
-          name_(text_in(is_there(entry / "name") ? entry / "name" : device_ / "name")), pci_(pci_of(device_)) {
+          name_(text_in(path_exists(entry / "name") ? entry / "name" : device_ / "name")), pci_(pci_of(device_)) {
         std::error_code ignored;
         const bool is_linked = std::filesystem::is_symlink(device_, ignored);
         place_ = !pci_.empty() ? pci_
@@ -104,7 +104,7 @@ private:
     static bool has_old_layout(const Path& entry) {
         const bool has_channels = !channels_in(entry, "power").empty() || !channels_in(entry, "energy").empty();
         return !has_channels && (!channels_in(entry / "device", "power").empty() ||
-                                 (!is_there(entry / "name") && is_there(entry / "device" / "name")));
+                                 (!path_exists(entry / "name") && path_exists(entry / "device" / "name")));
     }
 
     Path file(const char* kind, int number, const char* ending) const {
@@ -130,7 +130,7 @@ private:
     }
 
     Path power_file(int number) const {
-        return file("power", number, is_there(file("power", number, "average")) ? "average" : "input");
+        return file("power", number, path_exists(file("power", number, "average")) ? "average" : "input");
     }
 
     void add_ina3221() {
@@ -144,7 +144,7 @@ private:
         for (const int number : numbers) {
             const std::string label = text_in(file("in", number, "label"));
             const std::string name = label.empty() ? fmt::format("ina3221/{}", number) : label;
-            if (label != "NC" && is_there(file("curr", number, "input")) && is_enabled(number)) {
+            if (label != "NC" && path_exists(file("curr", number, "input")) && is_enabled(number)) {
                 add({name, Quantity::watts, period}, jetson_coverage(name, place_),
                     {file("in", number, "input"), file("curr", number, "input")});
             }
@@ -152,7 +152,7 @@ private:
     }
 
     void add_ina2xx(bool is_jetson) {
-        if (!is_there(file("power", 1, "input"))) {
+        if (!path_exists(file("power", 1, "input"))) {
             return;
         }
         const bool is_bridged = name_.find('_') != std::string::npos;
@@ -168,21 +168,16 @@ private:
 
     void add_amdgpu() {
         if (channels_in(folder_, "power").count(1) == 0) {
-            rails_.push_back({{"amdgpu"},
-                              nullptr,
-                              "hwmon",
-                              std::nullopt,
-                              "this card reports no power. Use an external meter.",
-                              place_,
-                              pci_});
+            const char* const problem = "this card reports no power. Use an external meter.";
+            rails_.push_back({{"amdgpu"}, nullptr, "hwmon", std::nullopt, problem, place_, pci_});
             return;
         }
-        // Only an APU has a north bridge, and its figure takes in the CPU.
+        // Only an APU has a north bridge, and its figure includes the CPU.
         const bool is_apu =
             text_in(file("in", 1, "label")) == "vddnb" || text_in(file("power", 1, "label")) == "slowPPT";
         const Coverage coverage = is_apu ? Coverage{"socket 0/package/", Preference::twin}
                                          : Coverage{"card " + place_ + "/", Preference::part};
-        add({"amdgpu"}, coverage, {power_file(1)}).range.least = least_awake_watts;
+        add({"amdgpu"}, coverage, {power_file(1)}).range.least = min_awake_watts;
     }
 
     void add_acpi_meter() {
@@ -197,7 +192,7 @@ private:
                 {power_file(1)});
         } else {
             add({name_, Quantity::watts, period}, {"", Preference::whole_system}, {power_file(1)}).range.least =
-                least_awake_watts;
+                min_awake_watts;
         }
     }
 
@@ -256,7 +251,7 @@ bool has_preference(const FoundRail& rail, Preference preference) {
 }
 
 /// One ACPI meter is the whole server's. Of several, nothing says whether they add up or overlap.
-void doubt_several_server_meters(FoundRails& rails) {
+void mark_server_meters_unknown(FoundRails& rails) {
     const auto is_server = [](const FoundRail& rail) { return has_preference(rail, Preference::whole_system); };
     if (std::count_if(rails.begin(), rails.end(), is_server) < 2) {
         return;
@@ -271,6 +266,8 @@ void doubt_several_server_meters(FoundRails& rails) {
 
 /// Where only the inner meters of a socket are known, a rail that cannot be read keeps their sum from looking whole.
 void add_unmetered_sockets(FoundRails& rails) {
+    const char* const problem =
+        "no ACPI meter is known to be that of the whole socket. If one is, pick it with --rails.";
     std::set<std::string> sockets;
     for (const FoundRail& rail : rails) {
         if (has_preference(rail, Preference::inner_part) && starts_with(rail.coverage->path, "socket ")) {
@@ -281,12 +278,7 @@ void add_unmetered_sockets(FoundRails& rails) {
         const Coverage whole{socket + "/package/", Preference::superchip_part};
         if (std::none_of(rails.begin(), rails.end(),
                          [&](const FoundRail& rail) { return rail.coverage && rail.coverage->path == whole.path; })) {
-            rails.push_back(
-                {{socket},
-                 nullptr,
-                 "hwmon",
-                 whole,
-                 "no ACPI meter is known to be that of the whole socket. If one is, pick it with --rails."});
+            rails.push_back({{socket}, nullptr, "hwmon", whole, problem});
         }
     }
 }
@@ -303,17 +295,17 @@ FoundRails hwmon_rails(const Path& sys) {
     std::set<std::string> supplies;
     for (const Path& supply : entries_of(sys / "class" / "power_supply")) {
         std::string name = supply.filename();
-        std::replace(name.begin(), name.end(), '-', '_'); // as the kernel does for its hwmon twin
+        std::replace(name.begin(), name.end(), '-', '_'); // The kernel does the same to name the supply's hwmon chip.
         supplies.insert(name);
     }
     FoundRails rails;
     for (Chip& chip : chips) {
-        if (supplies.count(chip.name()) == 0) { // a battery is found as that
+        if (supplies.count(chip.name()) == 0) { // `battery_rails` finds the power supplies.
             const FoundRails more = chip.rails(is_jetson);
             rails.insert(rails.end(), more.begin(), more.end());
         }
     }
-    doubt_several_server_meters(rails);
+    mark_server_meters_unknown(rails);
     add_unmetered_sockets(rails);
     return rails;
 }

@@ -1,4 +1,4 @@
-// Rails under /sys/bus/iio, and JetPack 4's.
+// Finds rails under /sys/bus/iio, and those of JetPack 4's ina3221x driver.
 #include "os/strings.hpp"
 #include "sensors/sysfs.hpp"
 
@@ -25,7 +25,7 @@ std::vector<Path> devices_of(const Path& sys) {
     return devices;
 }
 
-/// The bridge shows an `ina226` as hwmon's `ina226_u76`.
+/// Returns whether the iio-hwmon bridge shows the chip too, as it shows an `ina226` under the name `ina226_u76`.
 bool is_bridged(const Path& sys, const std::string& name) {
     const std::vector<Path> chips = entries_of(sys / "class/hwmon");
     const std::string model = name.substr(0, name.find_first_of("-_"));
@@ -62,9 +62,9 @@ FoundRails iio_rails(const Path& sys) {
         for (int number = 0; number < 8; ++number) {
             const std::string channel = fmt::format("in_power{}", number);
             const Path ready = device / (channel + "_input");
-            const Path file = is_there(ready) ? ready : device / (channel + "_raw");
+            const Path file = path_exists(ready) ? ready : device / (channel + "_raw");
             const std::string label = text_in(device / fmt::format("rail_name_{}", number));
-            if (!is_there(file) || label == "NC") {
+            if (!path_exists(file) || label == "NC") {
                 continue;
             }
             const std::string name = !label.empty() ? label : chip.empty() ? place : chip;

@@ -1,3 +1,4 @@
+// Recognises error codes and wrong units among readings, and words the reason.
 #include "sensors/impossible_reading.hpp"
 
 #include <cmath>
@@ -29,7 +30,7 @@ std::optional<std::string> why_impossible(double value, Rail::Quantity quantity,
         return "the sensor gave a number with all bits set, which is how firmware says that it has no reading.";
     }
     if (quantity == Rail::Quantity::joules) {
-        return std::nullopt; // a counter may stand anywhere, and is judged by what it gains
+        return std::nullopt; // A counter may have any value, and is judged by what it gains.
     }
     if (value < 0) {
         return "the sensor gave a negative power.";

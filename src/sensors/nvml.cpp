@@ -1,4 +1,4 @@
-// NVIDIA's GPUs, through a library that is opened at run time.
+// Reads NVIDIA's GPUs through NVML, which is opened at run time.
 #include "os/libraries.hpp"
 #include "os/strings.hpp"
 #include "record/device_description.hpp"
@@ -26,7 +26,7 @@ struct FieldValue {
     unsigned field, scope;
     long long timestamp, latency;
     int type, status;
-    unsigned value, unused; // a union, of which power uses the unsigned member
+    unsigned value, unused; // NVML has a union here, of which power uses the unsigned member.
 };
 
 constexpr int success = 0;
@@ -37,10 +37,16 @@ constexpr unsigned instant_power = 186;
 constexpr int unsigned_type = 1;
 constexpr unsigned ampere = 7;
 
-/// It is never shut down or closed, as a sampler may outlive any owner.
+/// The library is never shut down or closed, as a sampler may outlive any owner.
 class Nvml {
 public:
-    explicit Nvml(Address library) : library_(library) {}
+    Nvml() : library_(dlopen("libnvidia-ml.so.1", RTLD_LAZY)) {
+        start_status = library_ != nullptr ? call("nvmlInit_v2") : driver_not_loaded;
+        start_status = start_status == success ? call("nvmlDeviceGetCount_v2", &gpu_count) : start_status;
+    }
+
+    int start_status = success;
+    unsigned gpu_count = 0;
 
     template <typename... Arguments>
     int call(const char* name, Arguments... arguments) const {
@@ -54,7 +60,7 @@ public:
                                words != nullptr ? words(status) : "error", status)};
     }
 
-    // Each gives its status, and milliwatts or millijoules.
+    // Each of these three returns NVML's status, and millijoules or milliwatts.
     std::pair<int, double> energy(Gpu* gpu) const {
         unsigned long long value = 0;
         const int status = call("nvmlDeviceGetTotalEnergyConsumption", gpu, &value);
@@ -90,24 +96,11 @@ void identify(const Nvml& nvml, Gpu* gpu, FoundRail& found) {
     }
 }
 
-/// The library with its count of GPUs, or the status with which that failed.
-struct Started {
-    Started() : library(dlopen("libnvidia-ml.so.1", RTLD_LAZY)), nvml(library) {
-        status = library != nullptr ? nvml.call("nvmlInit_v2") : driver_not_loaded;
-        status = status == success ? nvml.call("nvmlDeviceGetCount_v2", &count) : status;
-    }
-
-    Address library;
-    Nvml nvml;
-    int status = success;
-    unsigned count = 0;
-};
-
-Gpu* gpu_of(const Started& started, const DeviceDescription& device) {
-    for (unsigned index = 0; index < started.count; ++index) {
+Gpu* gpu_of(const Nvml& nvml, const DeviceDescription& device) {
+    for (unsigned index = 0; index < nvml.gpu_count; ++index) {
         FoundRail identity{};
-        if (Gpu* gpu = nullptr; started.nvml.call("nvmlDeviceGetHandleByIndex_v2", index, &gpu) == success) {
-            if (identify(started.nvml, gpu, identity); powers(identity, device)) {
+        if (Gpu* gpu = nullptr; nvml.call("nvmlDeviceGetHandleByIndex_v2", index, &gpu) == success) {
+            if (identify(nvml, gpu, identity); powers(identity, device)) {
                 return gpu;
             }
         }
@@ -123,29 +116,29 @@ FoundRail rail_of(const Nvml& nvml, unsigned index) {
         return found;
     }
     identify(nvml, gpu, found);
-    unsigned architecture = 0; // a library that lacks the call is older than Ampere
+    unsigned architecture = 0; // A library that lacks this call is older than Ampere.
     const int asked = nvml.call("nvmlDeviceGetArchitecture", gpu, &architecture);
     const bool averages = asked == success ? architecture >= ampere : asked != function_not_found;
-    // The counter first: instant power sees only a quarter of each period on some cards, and since Ampere the other is
-    // a 1 s mean.
-    struct Way {
+    // The energy counter is tried first. On some cards instant power sees only a quarter of each period, and since
+    // Ampere the averaged power is the mean of a whole second.
+    struct Method {
         std::pair<int, double> (Nvml::*read)(Gpu*) const;
         Rail::Quantity quantity;
         Nanoseconds period;
     };
-    for (const Way& way :
-         {Way{&Nvml::energy, Rail::Quantity::joules, 100ms}, Way{&Nvml::instant, Rail::Quantity::watts, 100ms},
-          Way{&Nvml::averaged, Rail::Quantity::watts, averages ? 1000ms : 100ms}}) {
-        const int status = (nvml.*way.read)(gpu).first;
+    for (const Method& method :
+         {Method{&Nvml::energy, Rail::Quantity::joules, 100ms}, Method{&Nvml::instant, Rail::Quantity::watts, 100ms},
+          Method{&Nvml::averaged, Rail::Quantity::watts, averages ? 1000ms : 100ms}}) {
+        const int status = (nvml.*method.read)(gpu).first;
         if (status == not_supported || status == function_not_found ||
-            (status != success && way.read == &Nvml::instant)) {
+            (status != success && method.read == &Nvml::instant)) {
             continue;
         }
-        found.description = {found.description.name, way.quantity, way.period};
+        found.description = {found.description.name, method.quantity, method.period};
         found.coverage = {"card " + (found.pci.empty() ? found.description.name : found.pci) + "/", Preference::part};
-        found.range.least = least_awake_watts;
-        found.is_slow = way.quantity == Rail::Quantity::joules;
-        found.rail = callback_rail(found.description, [nvml, gpu, read = way.read]() -> Rail::Reading {
+        found.range.least = min_awake_watts;
+        found.is_slow = method.quantity == Rail::Quantity::joules;
+        found.rail = callback_rail(found.description, [nvml, gpu, read = method.read]() -> Rail::Reading {
             const auto [code, thousandths] = (nvml.*read)(gpu);
             return code == success ? Rail::Reading{thousandths / 1000} : nvml.failure(code);
         });
@@ -158,12 +151,12 @@ FoundRail rail_of(const Nvml& nvml, unsigned index) {
 } // namespace
 
 FoundRails nvml_rails() {
-    const auto [library, nvml, status, count] = Started{};
+    const Nvml nvml;
     FoundRails rails;
-    if (status != success && status != driver_not_loaded) {
-        rails.push_back({{"nvidia"}, nullptr, "nvml", std::nullopt, nvml.failure(status).reason});
+    if (nvml.start_status != success && nvml.start_status != driver_not_loaded) {
+        rails.push_back({{"nvidia"}, nullptr, "nvml", std::nullopt, nvml.failure(nvml.start_status).reason});
     }
-    for (unsigned index = 0; index < count; ++index) {
+    for (unsigned index = 0; index < nvml.gpu_count; ++index) {
         rails.push_back(rail_of(nvml, index));
     }
     return rails;
@@ -173,12 +166,12 @@ std::vector<std::string> throttle_causes(const DeviceDescription& device) {
     if (device.type != "GPU" || (device.pci.empty() && device.uuid.empty())) {
         return {};
     }
-    static const Started started;
+    static const Nvml nvml;
     static std::map<DeviceDescription, Gpu*> gpus;
-    Gpu* const gpu = (gpus.count(device) != 0 ? gpus[device] : gpus[device] = gpu_of(started, device));
+    Gpu* const gpu = (gpus.count(device) != 0 ? gpus[device] : gpus[device] = gpu_of(nvml, device));
     unsigned long long bits = 0;
-    if (gpu == nullptr || (started.nvml.call("nvmlDeviceGetCurrentClocksEventReasons", gpu, &bits) != success &&
-                           started.nvml.call("nvmlDeviceGetCurrentClocksThrottleReasons", gpu, &bits) != success)) {
+    if (gpu == nullptr || (nvml.call("nvmlDeviceGetCurrentClocksEventReasons", gpu, &bits) != success &&
+                           nvml.call("nvmlDeviceGetCurrentClocksThrottleReasons", gpu, &bits) != success)) {
         return {};
     }
     // The other bits are for idling, and for clocks that the user has set.

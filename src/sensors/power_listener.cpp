@@ -1,3 +1,4 @@
+// Keeps the process's set of power listeners.
 #include "sensors/power_listener.hpp"
 
 #include <mutex>
@@ -12,13 +13,13 @@ struct Listeners {
 };
 
 Listeners& listeners() {
-    static auto* const kept = new Listeners; // a sampler may outlive any static object
-    return *kept;
+    static auto* const instance = new Listeners; // It is never freed, as a sampler may outlive any static object.
+    return *instance;
 }
 
 } // namespace
 
-PowerListener::PowerListener(Hear hear) : hear_(std::move(hear)) {
+PowerListener::PowerListener(Callback callback) : callback_(std::move(callback)) {
     const std::lock_guard guard{listeners().mutex};
     listeners().all.insert(this);
 }
@@ -28,10 +29,10 @@ PowerListener::~PowerListener() {
     listeners().all.erase(this);
 }
 
-void PowerListener::tell_all(const std::string& rail, std::uint64_t time, double watts) {
+void PowerListener::notify_all(const std::string& rail, std::uint64_t time, double watts) {
     const std::lock_guard guard{listeners().mutex};
     for (const PowerListener* listener : listeners().all) {
-        listener->hear_(rail, time, watts);
+        listener->callback_(rail, time, watts);
     }
 }
 

@@ -1,4 +1,4 @@
-// Hears what the samplers of this process read, up to a hundred times a second for each rail.
+// Receives what the samplers of this process read, up to a hundred times a second for each rail.
 #pragma once
 
 #include <cstdint>
@@ -9,18 +9,18 @@ namespace clgauge::detail {
 
 class PowerListener {
 public:
-    /// The mean power from `time` (steady ns) on. It is called from a sampler's thread.
-    using Hear = std::function<void(const std::string& rail, std::uint64_t time, double watts)>;
+    /// A sampler's thread calls this with the mean power from `time` (steady ns) on.
+    using Callback = std::function<void(const std::string& rail, std::uint64_t time, double watts)>;
 
-    explicit PowerListener(Hear hear);
+    explicit PowerListener(Callback callback);
     ~PowerListener();
     PowerListener(const PowerListener&) = delete;
     PowerListener& operator=(const PowerListener&) = delete;
 
-    static void tell_all(const std::string& rail, std::uint64_t time, double watts);
+    static void notify_all(const std::string& rail, std::uint64_t time, double watts);
 
 private:
-    Hear hear_;
+    Callback callback_;
 };
 
 } // namespace clgauge::detail

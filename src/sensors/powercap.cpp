@@ -1,4 +1,4 @@
-// RAPL's and SCMI's zones under /sys/class/powercap.
+// Finds the zones of RAPL and SCMI under /sys/class/powercap.
 #include "os/strings.hpp"
 #include "sensors/sysfs.hpp"
 
@@ -13,9 +13,9 @@ struct Package {
     std::string die;
 };
 
-/// Some AMD parts show one socket's counter for each of its dies. Those then read the same, but for the moment between.
-std::string own_die(const std::string& socket, const std::string& die, const Path& counter,
-                    std::map<std::string, std::vector<std::pair<std::string, Path>>>& seen) {
+/// Returns the die whose counter this is. Some AMD parts show one socket's counter again for each of its dies.
+std::string die_of_counter(const std::string& socket, const std::string& die, const Path& counter,
+                           std::map<std::string, std::vector<std::pair<std::string, Path>>>& seen) {
     for (const auto& [other_die, other_counter] : seen[socket]) {
         const std::optional<double> before = known_number_in(other_counter);
         const std::optional<double> own = known_number_in(counter);
@@ -33,7 +33,7 @@ std::string own_die(const std::string& socket, const std::string& die, const Pat
 
 FoundRails powercap_rails(const Path& sys) {
     std::vector<Path> zones = entries_of(sys / "class" / "powercap");
-    // Parents first, and a zone before its mmio twin.
+    // Parents come first, and a zone comes before its mmio twin.
     const auto order = [](const Path& zone) {
         const std::string id = zone.filename();
         return std::pair{id.find("mmio") != std::string::npos, std::count(id.begin(), id.end(), ':')};
@@ -47,9 +47,9 @@ FoundRails powercap_rails(const Path& sys) {
         const std::string id = zone.filename();
         const Path counter = zone / "energy_uj";
         std::string name = text_in(zone / "name");
-        if (name.empty() || !is_there(counter)) {
-            // A zone may have a power instead. DTPM's is a model's figure, and no reading.
-            if (const Path power = zone / "power_uw"; !name.empty() && is_there(power) && !starts_with(id, "dtpm")) {
+        if (name.empty() || !path_exists(counter)) {
+            // A zone may give a power instead. DTPM's comes from a model, and is no reading.
+            if (const Path power = zone / "power_uw"; !name.empty() && path_exists(power) && !starts_with(id, "dtpm")) {
                 rails.emplace_back(sysfs_rail({name}, "powercap", {}, power, product_of({power}, 1e-6))).place = id;
             }
             continue;
@@ -61,7 +61,7 @@ FoundRails powercap_rails(const Path& sys) {
             const std::size_t dash = std::min(name.find("-die-"), name.size());
             const std::string socket = "socket " + name.substr(8, dash - 8);
             const std::string die = dash < name.size() ? name.substr(dash + 1) + "/" : "";
-            const std::string counted = die.empty() || is_twin ? die : own_die(socket, die, counter, dies);
+            const std::string counted = die.empty() || is_twin ? die : die_of_counter(socket, die, counter, dies);
             packages[id] = {name, socket, counted};
             coverage = {fmt::format("{}/package/{}", socket, counted),
                         is_twin || counted != die ? Preference::twin : Preference::part};

@@ -1,3 +1,4 @@
+// Makes rails from a user's callbacks and files, and keeps the registered ones.
 #include "sensors/discovery.hpp"
 #include "sensors/sysfs.hpp"
 
@@ -43,7 +44,7 @@ FoundRail own_rail(const std::shared_ptr<Rail>& rail) {
         throw Error{"a rail is null, has no name, or is named '[total]'. Give it a name of its own."};
     }
     FoundRail found{rail->description(), rail, "user", Coverage{}};
-    found.range.most = most_meter_watts;
+    found.range.most = max_meter_watts;
     return found;
 }
 

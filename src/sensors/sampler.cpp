@@ -1,3 +1,4 @@
+// Schedules the reads of each rail, and adds them to its trace.
 #include "sensors/sampler.hpp"
 
 #include "os/signals.hpp"
@@ -10,11 +11,11 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::uint64_t tick = 2'000'000;    // reads fall on these, so that rails share a wake-up
-constexpr std::uint64_t rest_per_read = 100; // so that reading takes 1% of a core
+constexpr std::uint64_t tick = 2'000'000;             // Reads fall on multiples of this, so that rails share a wake-up.
+constexpr std::uint64_t interval_per_read_cost = 100; // This keeps reading to 1% of a core.
 
-void sleep_until(std::uint64_t time) {
-    std::this_thread::sleep_until(std::chrono::steady_clock::time_point{Nanoseconds{time}});
+std::chrono::steady_clock::time_point time_point_of(std::uint64_t time) {
+    return std::chrono::steady_clock::time_point{Nanoseconds{time}};
 }
 
 std::uint64_t cpu_cost_of(Rail& rail) {
@@ -46,29 +47,29 @@ Sampler::Sampler(FoundRails rails) : rails_(std::move(rails)) {
                                        ? 0ms
                                        : std::min<Nanoseconds>(description.period.value_or(8ms) / 2, 20ms);
         channels_[i].interval =
-            std::max({tick, static_cast<std::uint64_t>(wanted.count()), cost * rest_per_read}) / tick * tick;
+            std::max({tick, static_cast<std::uint64_t>(wanted.count()), cost * interval_per_read_cost}) / tick * tick;
     }
     for (std::size_t i = 0; i < rails_.size(); ++i) {
         for (const std::uint64_t deadline = steady_ns_after(700ms);
              channels_[i].lock && !channels_[i].lock->is_decided() && steady_ns() < deadline;) {
-            sleep_until(std::min(channels_[i].lock->next_read(), deadline));
+            std::this_thread::sleep_until(time_point_of(std::min(channels_[i].lock->next_read(), deadline)));
             read(i);
         }
     }
 }
 
-void Sampler::tell_listeners(Channel& channel, const std::string& rail) {
+void Sampler::notify_listeners(Channel& channel, const std::string& rail) {
     const std::vector<EnergyTrace::Point>& points = channel.trace.points();
     // A counter's first point is only where it stood at the start.
     if (points.size() < (channel.trace.is_counter() ? 2U : 1U) ||
-        (channel.told && points.back().time < channel.told->time + 10'000'000)) {
+        (channel.last_notified && points.back().time < channel.last_notified->time + 10'000'000)) {
         return;
     }
     const EnergyTrace::Point& now = points.back();
-    if (const std::optional<EnergyTrace::Point> before = std::exchange(channel.told, now);
+    if (const std::optional<EnergyTrace::Point> before = std::exchange(channel.last_notified, now);
         before && before->unknown == now.unknown) {
-        PowerListener::tell_all(rail, before->time,
-                                (now.joules - before->joules) * 1e9 / static_cast<double>(now.time - before->time));
+        PowerListener::notify_all(rail, before->time,
+                                  (now.joules - before->joules) * 1e9 / static_cast<double>(now.time - before->time));
     }
 }
 
@@ -84,7 +85,7 @@ void Sampler::read(std::size_t index) {
     if (observation) {
         const std::lock_guard guard{mutex_};
         channel.trace.add(*observation);
-        tell_listeners(channel, rails_[index].description.name);
+        notify_listeners(channel, rails_[index].description.name);
     }
 }
 
@@ -93,13 +94,13 @@ void Sampler::start(const std::vector<bool>& wanted) {
     for (std::size_t i = 0; i < channels_.size(); ++i) {
         channels_[i].trace = EnergyTrace{rails_[i].description, rails_[i].source == "user",
                                          Nanoseconds{channels_[i].interval}, rails_[i].range};
-        channels_[i].told.reset();
+        channels_[i].last_notified.reset();
         channels_[i].is_read = rails_[i].rail != nullptr && (wanted.empty() || wanted[i]);
         channels_[i].next_read = channels_[i].is_read ? 0 : never;
         if (channels_[i].lock) {
             channels_[i].lock->restart();
         } else if (channels_[i].is_read) {
-            read(i); // so that the trace begins before what is measured
+            read(i); // The trace must begin before what is measured.
         }
     }
     stopping_ = false;
@@ -117,8 +118,7 @@ void Sampler::run() {
             wake = std::min(wake, channels_[i].next_read);
         }
         std::unique_lock guard{mutex_};
-        if (stop_asked_.wait_until(guard, std::chrono::steady_clock::time_point{Nanoseconds{wake}},
-                                   [&] { return stopping_; })) {
+        if (stop_asked_.wait_until(guard, time_point_of(wake), [&] { return stopping_; })) {
             return;
         }
     }
@@ -140,11 +140,11 @@ void Sampler::wait_for(std::uint64_t time) {
         const std::vector<EnergyTrace::Point>& points = channel.trace.points();
         const Nanoseconds period =
             channel.trace.is_counter() ? channel.trace.period_or_guess() : Nanoseconds{channel.trace.lag()};
-        const Nanoseconds patience =
+        const Nanoseconds timeout =
             channel.lock ? 400ms : 100ms + Nanoseconds{channel.interval} + std::min<Nanoseconds>(period, 2s);
-        const bool is_heard = !points.empty() && (time == 0 || points.back().time >= time);
-        return channel.is_read && !is_heard &&
-               steady_ns() < std::max(time, started_) + static_cast<std::uint64_t>(patience.count());
+        const bool has_reading = !points.empty() && (time == 0 || points.back().time >= time);
+        return channel.is_read && !has_reading &&
+               steady_ns() < std::max(time, started_) + static_cast<std::uint64_t>(timeout.count());
     };
     for (std::unique_lock guard{mutex_}; is_running() && std::any_of(channels_.begin(), channels_.end(), is_awaited);
          guard.lock()) {

@@ -1,11 +1,12 @@
+// Searches for the phase of a counter's updates, confirms it, and then reads once every few periods.
 #include "sensors/step_lock.hpp"
 
 namespace clgauge::detail {
 namespace {
 
-constexpr std::uint64_t reads_a_period = 6;    // while searching
-constexpr std::uint64_t stride = 2;            // periods between reads once locked
-constexpr std::uint64_t trusted_periods = 100; // before the phase is checked again
+constexpr std::uint64_t reads_a_period = 6;    // This rate applies while the phase is searched for.
+constexpr std::uint64_t stride = 2;            // Once the phase is known, reads are this many periods apart.
+constexpr std::uint64_t trusted_periods = 100; // After this many periods the phase is checked again.
 
 } // namespace
 
@@ -24,7 +25,7 @@ void StepLock::search(std::uint64_t start, std::uint64_t end, double value) {
         return;
     }
     if (!previous || previous->second == value || end - previous->first > period_ / 2) {
-        return; // no update, or we were held up and cannot place it
+        return; // There was no update, or we were held up and cannot tell when it came.
     }
     const std::uint64_t half_width = (end - previous->first) / 2;
     const std::uint64_t found = previous->first + half_width;
@@ -53,7 +54,7 @@ void StepLock::search(std::uint64_t start, std::uint64_t end, double value) {
 std::optional<Observation> StepLock::on_grid(std::uint64_t start, std::uint64_t end, double value) {
     const std::uint64_t stamp = edge_ + (std::max(start, edge_) - edge_) / period_ * period_;
     if (start < stamp + period_ / 4 || end > stamp + period_ * 3 / 4) {
-        // Too near an update to know which side it was on.
+        // The read was too near an update to know on which side of it it fell.
         next_read_ = stamp + period_ / 2 + (start < stamp + period_ / 4 ? 0 : period_);
         return std::nullopt;
     }
@@ -75,7 +76,7 @@ std::optional<Observation> StepLock::take(std::uint64_t start, std::uint64_t end
         return Observation{start + (end - start) / 2, (end - start) / 2, reading};
     }
     if (state_ == State::locked && last_stamp_ == 0 && start > edge_ + trusted_periods * period_) {
-        state_ = State::searching; // it rested for too long to trust the phase
+        state_ = State::searching; // Reads have paused for too long to trust the phase.
     }
     if (state_ == State::locked) {
         return on_grid(start, end, *value);

@@ -12,14 +12,14 @@ class StepLock {
 public:
     explicit StepLock(Nanoseconds period) : period_(static_cast<std::uint64_t>(period.count())) {}
 
-    /// Takes a read that lasted from `start` to `end`. Gives what the trace should hear of it, if anything.
+    /// Takes a read that lasted from `start` to `end`, and returns what to add to the trace, if anything.
     std::optional<Observation> take(std::uint64_t start, std::uint64_t end, const Rail::Reading& reading);
     std::uint64_t next_read() const { return next_read_; }
 
-    /// Reads stopped for a while, and the trace begins anew.
+    /// Call this when reads have paused and a new trace begins.
     void restart();
 
-    /// False until it is known whether the counter keeps the period.
+    /// Returns false until it is known whether the counter keeps its period.
     bool is_decided() const { return state_ == State::locked || state_ == State::given_up; }
 
 private:
@@ -30,12 +30,12 @@ private:
 
     std::uint64_t period_;
     State state_ = State::searching;
-    std::uint64_t edge_ = 0;       ///< the time of one update
-    std::uint64_t last_stamp_ = 0; ///< of the last observation on the grid
-    std::uint64_t moved_by_ = 0;   ///< how far the grid was last corrected, until an observation carries that
+    std::uint64_t edge_ = 0;       ///< The counter updated at this time, which anchors the grid.
+    std::uint64_t last_stamp_ = 0; ///< This is the time of the last observation on the grid.
+    std::uint64_t moved_by_ = 0;   ///< The grid was corrected by this much, which the next observation's slack gets.
     std::uint64_t search_start_ = 0;
     std::uint64_t next_read_ = 0;
-    std::optional<std::pair<std::uint64_t, double>> previous_; ///< the search's last read
+    std::optional<std::pair<std::uint64_t, double>> previous_; ///< It is the start and value of the search's last read.
     bool is_proven_ = false;
 };
 

@@ -1,3 +1,4 @@
+// Parses the files of sensors, and says why one cannot be read.
 #include "sensors/sysfs.hpp"
 
 #include "os/descriptor.hpp"
@@ -13,7 +14,7 @@
 namespace clgauge::detail {
 namespace {
 
-/// Opened for each read, so that a file which is replaced, or a device that comes back, is followed.
+/// Opens the file anew each time, so that a file which is replaced, or a device that comes back, is followed.
 std::optional<std::string> content_of(const Path& file) {
     const Descriptor descriptor{open(file.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
     std::array<char, 1024> bytes; // NOLINT: filled by read
@@ -27,14 +28,14 @@ std::string short_name(const Path& file) {
 
 std::string failure_of(const Path& file) {
     const int error = errno;
-    const char* const way_out = error == EACCES && file.filename() == "energy_uj"
-                                    ? " Linux lets only root read it; docs/power.md has a udev rule."
-                                : error == EACCES  ? " Run as root, or have its mode changed."
-                                : error == ENODATA ? " The channel is switched off."
-                                : error == EPERM || error == EBUSY
-                                    ? " The device is asleep, resetting or in use by another reader."
-                                    : "";
-    return fmt::format("cannot read {}: {}.{}", short_name(file), lower_case(last_os_error()), way_out);
+    const char* const advice = error == EACCES && file.filename() == "energy_uj"
+                                   ? " Linux lets only root read it; docs/power.md has a udev rule."
+                               : error == EACCES  ? " Run as root, or have its mode changed."
+                               : error == ENODATA ? " The channel is switched off."
+                               : error == EPERM || error == EBUSY
+                                   ? " The device is asleep, resetting or in use by another reader."
+                                   : "";
+    return fmt::format("cannot read {}: {}.{}", short_name(file), lower_case(last_os_error()), advice);
 }
 
 } // namespace
@@ -85,7 +86,7 @@ std::vector<Path> entries_of(const Path& folder) {
     return entries;
 }
 
-bool is_there(const Path& path) {
+bool path_exists(const Path& path) {
     return access(path.c_str(), F_OK) == 0;
 }
 

@@ -1,4 +1,4 @@
-// Why a GPU holds its clocks down, where NVML tells.
+// Tells why a GPU holds its clocks down, where NVML knows.
 #pragma once
 
 #include "record/device_description.hpp"
@@ -7,7 +7,7 @@
 
 namespace clgauge::detail {
 
-/// Such as "its power limit". Empty if it runs freely, or nothing is known.
+/// Returns phrases such as "its power limit". There are none if the GPU runs freely, or if nothing is known.
 std::vector<std::string> throttle_causes(const DeviceDescription& device);
 
 } // namespace clgauge::detail

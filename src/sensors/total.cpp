@@ -1,3 +1,4 @@
+// Picks rails greedily, the healthiest and most preferred first, and finds what their total lacks.
 #include "sensors/total.hpp"
 
 #include "os/strings.hpp"
@@ -11,7 +12,7 @@ bool holds(const Coverage& outer, const Coverage& inner) {
     return starts_with(inner.path, outer.path) && (outer.peers.empty() || outer.peers != inner.peers);
 }
 
-std::vector<bool> greedy(const std::vector<Candidate>& rails, Health worst) {
+std::vector<bool> choose_greedily(const std::vector<Candidate>& rails, Health worst) {
     std::vector<std::size_t> order(rails.size());
     std::iota(order.begin(), order.end(), 0);
     const auto rank = [&](std::size_t i) {
@@ -34,7 +35,7 @@ std::vector<bool> greedy(const std::vector<Candidate>& rails, Health worst) {
 Candidate candidate_of(const FoundRail& rail, const EnergyTrace& trace, bool works) {
     const bool reads_zero = trace.last_value() == 0.0;
     if (!works && reads_zero && !trace.is_counter() && trace.swing() == 0) {
-        return {std::nullopt, Health::at_zero}; // an unused rail, which a total does not lack
+        return {std::nullopt, Health::at_zero}; // The rail is unused, so a total does not lack it.
     }
     return {rail.coverage, rail.rail == nullptr ? Health::unreadable
                            : works              ? Health::works
@@ -50,12 +51,12 @@ TotalChoice choose_total(std::vector<Candidate> rails, Health worst) {
             rail.coverage.reset();
         }
     }
-    TotalChoice choice{greedy(rails, worst), {}};
+    TotalChoice choice{choose_greedily(rails, worst), {}};
     std::vector<Candidate> if_all_worked = rails;
     for (Candidate& rail : if_all_worked) {
         rail.health = rail.health == Health::at_zero ? Health::silent : Health::works;
     }
-    const std::vector<bool> ideal = greedy(if_all_worked, Health::silent);
+    const std::vector<bool> ideal = choose_greedily(if_all_worked, Health::silent);
     for (std::size_t i = 0; i < rails.size(); ++i) {
         bool is_covered = !ideal[i] || choice.counts[i];
         for (std::size_t other = 0; !is_covered && other < rails.size(); ++other) {

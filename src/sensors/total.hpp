@@ -5,12 +5,12 @@
 
 namespace clgauge::detail {
 
-/// Best first.
+/// The best state is listed first.
 enum class Health {
     works,
-    silent,     ///< it may yet work: asleep, failing to read, or standing still
-    at_zero,    ///< a counter that has never moved
-    unreadable, ///< for good
+    silent,     ///< It may yet work: it is asleep, fails to read, or stands still.
+    at_zero,    ///< It is a counter that has never moved.
+    unreadable, ///< It can never be read.
 };
 
 struct Candidate {
@@ -23,7 +23,7 @@ Candidate candidate_of(const FoundRail& rail, const EnergyTrace& trace, bool wor
 
 struct TotalChoice {
     std::vector<bool> counts;
-    std::vector<std::size_t> lacks; ///< rails that ought to count, and have no stand-in
+    std::vector<std::size_t> lacks; ///< These rails ought to count but do not, and no other covers them.
 };
 
 /// Only rails that are at least as healthy as `worst` count.

@@ -1,3 +1,4 @@
+// Computes exact distributions of ranks for small samples, and normal approximations for large ones.
 #include "stats/rank_tests.hpp"
 
 #include <cmath>
@@ -16,7 +17,7 @@ Interval between_ranks(Reals& values, std::size_t rank) {
     return {at_rank(values, rank), at_rank(values, values.size() - 1 - rank)};
 }
 
-/// The chance of each sum, when `drawn` of the ranks are drawn.
+/// Returns the probability of each sum, when `drawn` of the ranks are drawn at random.
 Reals sum_distribution(const std::vector<std::size_t>& ranks, std::size_t drawn) {
     const std::size_t most = std::accumulate(ranks.begin(), ranks.end(), std::size_t{0});
     std::vector<Reals> ways(drawn + 1, Reals(most + 1));
@@ -35,7 +36,7 @@ Reals sum_distribution(const std::vector<std::size_t>& ranks, std::size_t drawn)
     return ways[drawn];
 }
 
-/// For a statistic that is `distance` from its mean, with a correction for continuity.
+/// Returns the p-value of a statistic that is `distance` from its mean, with a correction for continuity.
 double normal_p(double distance, double variance) {
     return variance > 0 ? std::min(1.0, std::erfc((distance - 0.5) / std::sqrt(2 * variance))) : 1;
 }
@@ -74,7 +75,7 @@ double rank_sum_test(const Reals& a, const Reals& b) {
     Reals all = a;
     all.insert(all.end(), b.begin(), b.end());
     std::sort(all.begin(), all.end());
-    // Doubled, so that the mean rank of ties is whole.
+    // Ranks are doubled, so that the mean rank of ties is a whole number.
     const auto rank_of = [&](double value) {
         const auto [first, last] = std::equal_range(all.begin(), all.end(), value);
         return static_cast<std::size_t>((first - all.begin()) + (last - all.begin()) + 1);

@@ -1,4 +1,4 @@
-// Tests and intervals that assume nothing of a distribution. Pure functions; every p-value is two-sided.
+// Provides tests and intervals that assume no distribution. All are pure functions, and every p-value is two-sided.
 #pragma once
 
 #include <clgauge/statistics.hpp>
@@ -7,27 +7,27 @@ namespace clgauge::detail {
 
 using Reals = std::vector<double>;
 
-/// Both need a value. They may hold infinities.
+/// For both of these, `values` must not be empty. It may hold infinities.
 double median_of(Reals values);
 double quantile_of(Reals values, double share);
 
-/// That differences are as often above 0 as below. Those of 0 are left out.
+/// Tests whether the differences are as often above 0 as below. Those of 0 are left out.
 double sign_test(const Reals& differences);
 
-/// Of the median, by order statistics. Empty if there are too few values.
+/// Returns the median's confidence interval from order statistics, or nothing if there are too few values.
 std::optional<Interval> median_interval(Reals values, double alpha);
 
-/// Mann and Whitney's. Exact, ties included, for up to `exact_limit` values in all; normal with corrections past that.
+/// Runs the Mann-Whitney test. It is exact, ties included, for up to `exact_limit` values, and normal past that.
 double rank_sum_test(const Reals& a, const Reals& b);
 constexpr std::size_t exact_limit = 50;
 
-/// The least p-value that so many values can give.
+/// Returns the smallest p-value that samples of these sizes can give.
 double least_rank_sum_p(std::size_t a, std::size_t b);
 
-/// Hodges and Lehmann's, from the differences between each of `a` values and each of `b`.
+/// Returns the Hodges-Lehmann interval, from the differences between each of `a` values and each of `b` values.
 std::optional<Interval> shift_interval(Reals differences, std::size_t a, std::size_t b, double alpha);
 
-/// Holm's correction for making all these tests.
+/// Applies Holm's correction for multiple tests.
 Reals holm(const Reals& p_values);
 
 } // namespace clgauge::detail

@@ -1,3 +1,4 @@
+// Compares the thirds of a series, and looks for a gap in its sorted times.
 #include "stats/sample_shape.hpp"
 
 #include <cmath>
@@ -12,7 +13,7 @@ Reals third_of(const Reals& times, std::size_t which) {
     return {edge(which), edge(which + 1)};
 }
 
-double spread_of(const Reals& times) {
+double interquartile_range(const Reals& times) {
     return quantile_of(times, 0.75) - quantile_of(times, 0.25);
 }
 
@@ -29,7 +30,7 @@ std::optional<double> relative_reach(const Samples& samples) {
 }
 
 bool has_settled(const Reals& times, double tolerance) {
-    if (times.size() < least_to_settle) {
+    if (times.size() < min_to_settle) {
         return false;
     }
     const Reals before = third_of(times, 1);
@@ -38,7 +39,7 @@ bool has_settled(const Reals& times, double tolerance) {
     const double allowed = tolerance * median_of(last);
     // A slow slide moves little between two short stretches, but it moves every time the same way.
     const bool slides = change > allowed / 4 && rank_sum_test(before, last) < 0.05;
-    return !slides && change <= std::max(allowed, spread_of(last));
+    return !slides && change <= std::max(allowed, interquartile_range(last));
 }
 
 std::optional<double> drift_of(const Reals& times) {
@@ -60,7 +61,7 @@ std::optional<TwoModes> two_modes_of(Reals times) {
         return std::nullopt;
     }
     std::sort(times.begin(), times.end());
-    // Where the samples are sparsest: a few strays between the groups do not hide that.
+    // The split goes where the samples are sparsest. `reach` keeps a few strays between the groups from hiding that.
     const std::size_t reach = times.size() / 50;
     const auto gap_at = [&](std::size_t split) { return times[split + reach] - times[split - 1 - reach]; };
     std::size_t best = least;
@@ -69,7 +70,7 @@ std::optional<TwoModes> two_modes_of(Reals times) {
     }
     const Reals low(times.begin(), times.begin() + static_cast<std::ptrdiff_t>(best));
     const Reals high(times.begin() + static_cast<std::ptrdiff_t>(best), times.end());
-    if (gap_at(best) <= 1.5 * (spread_of(low) + spread_of(high))) {
+    if (gap_at(best) <= 1.5 * (interquartile_range(low) + interquartile_range(high))) {
         return std::nullopt;
     }
     return TwoModes{median_of(low), median_of(high),

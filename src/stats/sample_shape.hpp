@@ -1,4 +1,4 @@
-// What a series of times looks like. Pure functions.
+// Finds whether a series of times has settled, drifts or has two modes. All functions are pure.
 #pragma once
 
 #include "stats/rank_tests.hpp"
@@ -7,14 +7,14 @@
 
 namespace clgauge::detail {
 
-/// How far the median's 95% interval reaches, as a share of the median. Empty if that is not known.
+/// Returns how far the median's 95% interval reaches, as a share of the median, if that is known.
 std::optional<double> relative_reach(const Samples& samples);
 
-/// Whether the last third is like the one before it. Never with under `least_to_settle` times.
+/// Returns whether the last third is like the one before it. That takes at least `min_to_settle` times.
 bool has_settled(const Reals& times, double tolerance);
-constexpr std::size_t least_to_settle = 12;
+constexpr std::size_t min_to_settle = 12;
 
-/// By what share the last third differs from the first, if that is no chance and the middle lies between them.
+/// Returns the relative change from the first third to the last, if it is significant and the middle lies between.
 std::optional<double> drift_of(const Reals& times);
 
 struct TwoModes {
@@ -23,7 +23,7 @@ struct TwoModes {
     double high_share = 0;
 };
 
-/// Set if the times fall into two groups with a gap between them.
+/// Returns the modes if the times fall into two groups with a gap between them.
 std::optional<TwoModes> two_modes_of(Reals times);
 
 } // namespace clgauge::detail

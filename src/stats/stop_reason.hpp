@@ -1,4 +1,4 @@
-// The reasons for which sampling ends.
+// Lists the reasons for which sampling ends.
 #pragma once
 
 #include <array>

@@ -1,3 +1,4 @@
+// Applies the rules for warm-up and for stopping to the times so far.
 #include "stats/stopping.hpp"
 
 namespace clgauge::detail {
@@ -6,7 +7,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr std::size_t kept_in_order = 1'000'000;
-constexpr std::uint64_t least_samples = 20;
+constexpr std::uint64_t min_samples = 20;
 
 } // namespace
 
@@ -24,12 +25,12 @@ void Paces::add(const Pace& pace) {
     }
 }
 
-bool Paces::is_time_to_look() {
-    if (count() < next_look_) {
+bool Paces::is_check_due() {
+    if (count() < next_check_) {
         return false;
     }
-    // One look falls on the last count whose samples are all kept.
-    next_look_ = std::min(count() + count() / 2, count() < Samples::raw_limit ? Samples::raw_limit : UINT64_MAX);
+    // One check falls on the last count at which all samples are still kept.
+    next_check_ = std::min(count() + count() / 2, count() < Samples::raw_limit ? Samples::raw_limit : UINT64_MAX);
     return true;
 }
 
@@ -43,7 +44,7 @@ bool is_warm(Paces& paces, Nanoseconds spent, const Settings& settings) {
     }
     // A clock that is still rising looks steady for its first few calls.
     const bool is_long_enough = spent >= std::min<Nanoseconds>(settings.max_time / 10, 10ms) || paces.count() >= 200;
-    return is_long_enough && paces.count() >= least_to_settle && paces.is_time_to_look() &&
+    return is_long_enough && paces.count() >= min_to_settle && paces.is_check_due() &&
            has_settled(paces.leading().in_order, std::max(settings.precision, 0.01));
 }
 
@@ -55,8 +56,8 @@ std::optional<StopReason> reason_to_stop(Paces& paces, Nanoseconds spent, Nanose
     const bool is_late = spent >= settings.max_time;
     // Samples of one moment agree better than runs do, so they must span some time.
     const bool is_long_enough =
-        paces.count() >= least_samples && (measuring >= 100ms || paces.count() >= Samples::raw_limit);
-    if (is_late || (is_long_enough && paces.is_time_to_look())) {
+        paces.count() >= min_samples && (measuring >= 100ms || paces.count() >= Samples::raw_limit);
+    if (is_late || (is_long_enough && paces.is_check_due())) {
         if (const std::optional<double> reach = relative_reach(paces.leading().samples);
             reach && *reach <= settings.precision) {
             return StopReason::precision;

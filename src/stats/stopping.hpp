@@ -10,12 +10,12 @@
 
 namespace clgauge::detail {
 
-/// The times of iterations, on the host and on the device.
+/// Collects the times of iterations, on the host and on the device.
 class Paces {
 public:
     struct Times {
         Samples samples;
-        Reals in_order; ///< the first million
+        Reals in_order; ///< Only the first million times are kept here.
 
         void add(double ns);
     };
@@ -27,19 +27,19 @@ public:
     bool device_leads() const { return device_.samples.count != 0 && device_.samples.median() > 0; }
     const Times& leading() const { return device_leads() ? device_ : host_; }
 
-    /// True now and then, ever more seldom: each look at the same data is a chance to be misled.
-    bool is_time_to_look();
+    /// Returns true ever more seldom, since each check of the same data is another chance to be misled.
+    bool is_check_due();
 
 private:
     Times host_;
     Times device_;
-    std::uint64_t next_look_ = 0;
+    std::uint64_t next_check_ = 0;
 };
 
-/// `spent` counts from the end of the cold call, which is not among the paces.
+/// `spent` counts from the end of the cold call, which is not among the times in `paces`.
 bool is_warm(Paces& paces, Nanoseconds spent, const Settings& settings);
 
-/// `spent` takes in the warm-up, and `measuring` does not.
+/// `spent` includes the warm-up, and `measuring` does not.
 std::optional<StopReason> reason_to_stop(Paces& paces, Nanoseconds spent, Nanoseconds measuring,
                                          const Settings& settings);
 

@@ -1,3 +1,4 @@
+// Reads a program's ELF header, its #! line and its file mode.
 #include "session/run/executable.hpp"
 
 #include "os/descriptor.hpp"
@@ -58,7 +59,7 @@ std::optional<Obstacle> obstacle_at(const char* path, int interpreters_left) {
     if (ElfW(Ehdr) header{}; read_at(file, 0, header) && std::memcmp(header.e_ident, ELFMAG, SELFMAG) == 0) {
         return gains_rights(path) ? Obstacle::is_privileged : obstacle_in_elf(file, header);
     }
-    std::array<char, 256> line{}; // the kernel reads no more of it
+    std::array<char, 256> line{}; // The kernel reads no more than this of a #! line.
     if (!read_at(file, 0, line) || line[0] != '#' || line[1] != '!' || interpreters_left == 0) {
         return std::nullopt;
     }
@@ -107,7 +108,7 @@ Executable Executable::under(int descriptor, const char* path) {
     std::array<char, 16> number{};
     std::to_chars(number.data(), &number.back(), descriptor);
     program.set_path({"/proc/self/fd/", number.data(), path[0] != '\0' ? "/" : "", path});
-    // The file's own path has its name. A file that lives only in memory has no such path.
+    // The link leads to a path with the program's name, unless the file lives only in memory.
     if (std::array<char, 1024> own{};
         path[0] == '\0' && readlink(program.path(), own.data(), own.size() - 1) > 0 && access(own.data(), X_OK) == 0) {
         program.set_path({own.data()});

@@ -9,19 +9,19 @@ namespace clgauge::detail {
 
 class Executable {
 public:
-    /// With each of these three, the text must outlive the result.
+    /// For each of these three, the text must outlive the result.
     static Executable at(const char* path);
     /// Looks in PATH, as execvp does.
     static Executable in_path(const char* name);
-    /// As execveat takes it. With an empty path, the descriptor is the program's own.
+    /// Resolves the path as execveat does. With an empty path, the descriptor is that of the program itself.
     static Executable under(int descriptor, const char* path);
 
-    /// If not, exec will fail.
+    /// If this returns false, exec will fail.
     bool exists() const;
     std::string_view name() const;
-    /// Whether it is a helper that the C library or a driver runs for itself, and that does no OpenCL work.
+    /// Returns whether it is a helper that the C library or a driver runs for itself, and that does no OpenCL work.
     bool is_system_helper() const;
-    /// For a script, this is its interpreter's.
+    /// For a script, this returns the obstacle of its interpreter.
     std::optional<Obstacle> obstacle() const;
 
 private:
@@ -29,7 +29,7 @@ private:
     const char* path() const { return given_ != nullptr ? given_ : joined_.data(); }
 
     const char* given_ = nullptr;
-    std::array<char, 1024> joined_{}; ///< short, since a crash handler calls exec on a small stack
+    std::array<char, 1024> joined_{}; ///< It is shorter than PATH_MAX, as a crash handler calls exec on a small stack.
 };
 
 } // namespace clgauge::detail

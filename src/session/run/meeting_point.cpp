@@ -1,3 +1,4 @@
+// Sets up the mailbox, the roster and the variables that lead a program to them.
 #include "session/run/meeting_point.hpp"
 
 #include "os/this_process.hpp"
@@ -14,7 +15,7 @@
 namespace clgauge::detail {
 namespace {
 
-std::string before(const std::string& ours, const char* variable) {
+std::string prepend_to(const std::string& ours, const char* variable) {
     const std::string theirs = environment_variable(variable).value_or("");
     return theirs.empty() ? ours : ours + ":" + theirs;
 }
@@ -48,7 +49,7 @@ MeetingPoint::MeetingPoint()
         throw Error{fmt::format("cannot read {}: {}. It has to move together with this tool; install clgauge again.",
                                 library_, last_os_error())};
     }
-    if (library_.find_first_of(" :") != std::string::npos) { // LD_PRELOAD has no way to quote them
+    if (library_.find_first_of(" :") != std::string::npos) { // LD_PRELOAD has no way to quote these characters.
         std::filesystem::create_symlink(library_, folder_.path() + "/preload.so");
         library_ = folder_.path() + "/preload.so";
     }
@@ -77,8 +78,8 @@ std::string MeetingPoint::offer(const std::string& path) {
 
 std::map<std::string, std::string> MeetingPoint::environment() const {
     return {{Roster::variable, address_},
-            {"LD_PRELOAD", before(library_, "LD_PRELOAD")},
-            {"ASAN_OPTIONS", before(Roster::asan_option, "ASAN_OPTIONS")}};
+            {"LD_PRELOAD", prepend_to(library_, "LD_PRELOAD")},
+            {"ASAN_OPTIONS", prepend_to(Roster::asan_option, "ASAN_OPTIONS")}};
 }
 
 void MeetingPoint::expect(const std::string& program) const {

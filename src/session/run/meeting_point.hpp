@@ -1,4 +1,4 @@
-// The files by which the processes of a program find `clgauge run`.
+// Owns the files by which the processes of a program find `clgauge run`.
 #pragma once
 
 #include "os/mailbox.hpp"
@@ -16,17 +16,15 @@ public:
     /// Throws `Error`.
     MeetingPoint();
     ~MeetingPoint() { dismiss(); }
-    MeetingPoint(const MeetingPoint&) = delete;
-    MeetingPoint& operator=(const MeetingPoint&) = delete;
 
     Roster& roster() const { return *reinterpret_cast<Roster*>(roster_.data()); }
     Mailbox& mailbox() { return mailbox_; }
 
-    /// What the program needs in its environment to be observed.
+    /// Returns the variables that the program needs in order to be observed.
     std::map<std::string, std::string> environment() const;
-    /// Looks at the program that we are about to start, as its processes look at theirs.
+    /// Notes the program that we are about to start if it cannot be followed, as the exec hooks do for its children.
     void expect(const std::string& program) const;
-    /// A sentence for each program that could not be followed.
+    /// Returns a sentence for each program that could not be followed.
     std::set<std::string> unfollowed() const;
 
     /// Tells the processes that outlive us to record no more. It neither allocates nor locks.

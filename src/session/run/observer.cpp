@@ -1,3 +1,4 @@
+// Turns the watcher's notifications into a recording for each process.
 #include "session/run/observer.hpp"
 
 #include "record/ledger_reader.hpp"
@@ -5,16 +6,16 @@
 namespace clgauge::detail {
 
 Observer::Observer(MeetingPoint& meeting_point, int program, std::uint64_t start, Settings settings, TraceFile* trace)
-    : settings_(std::move(settings)), trace_(trace), orders_(meeting_point.roster().orders), program_(program),
-      program_start_(start), watcher_(meeting_point, program, start) {}
+    : settings_(std::move(settings)), trace_(trace), recording_settings_(meeting_point.roster().orders),
+      program_(program), program_start_(start), watcher_(meeting_point, program, start) {}
 
-Observer::Place Observer::place_of(int process) {
+Observer::Position Observer::find_running(int process) {
     return std::find_if(running_.begin(), running_.end(),
                         [&](const Watched& each) { return each.recording.process == process; });
 }
 
-void Observer::hear(int sender, ProcessWatcher::NewJournal& journal) {
-    const auto process = place_of(sender);
+void Observer::handle(int sender, ProcessWatcher::NewJournal& journal) {
+    const auto process = find_running(sender);
     if (process == running_.end()) {
         return;
     }
@@ -28,8 +29,8 @@ void Observer::hear(int sender, ProcessWatcher::NewJournal& journal) {
     }
 }
 
-void Observer::hear(int sender, ProcessWatcher::NewLedger& ledger) {
-    Watched process{{"program", sender, ledger.heard, 0, false, nullptr, {}}, std::move(ledger.block)};
+void Observer::handle(int sender, ProcessWatcher::NewLedger& ledger) {
+    Watched process{{"program", sender, ledger.received, 0, false, nullptr, {}}, std::move(ledger.block)};
     if (!process.block || process.block.size() < sizeof(ledger::Header)) {
         process.recording.problem = "there was no room to record its OpenCL calls. Raise 'ulimit -v', '-f' or '-n'.";
     } else {
@@ -41,19 +42,19 @@ void Observer::hear(int sender, ProcessWatcher::NewLedger& ledger) {
             process.recording.problem = error.what();
         }
     }
-    if (const auto replaced = place_of(sender); replaced != running_.end()) {
-        close(replaced, {process.recording.start, 0}); // it has called exec
+    if (const auto replaced = find_running(sender); replaced != running_.end()) {
+        close(replaced, {process.recording.start, 0}); // The process has called exec.
     } else if (sender == program_ && !program_end_) {
         process.recording.start = program_start_;
     }
     running_.push_back(std::move(process));
 }
 
-void Observer::hear(int sender, const ProcessWatcher::End& end) {
+void Observer::handle(int sender, const ProcessWatcher::End& end) {
     if (sender == program_ && !program_end_) {
         program_end_ = end;
     }
-    if (const auto process = place_of(sender); process != running_.end()) {
+    if (const auto process = find_running(sender); process != running_.end()) {
         close(process, end);
     }
 }
@@ -65,15 +66,18 @@ void Observer::read(Watched& process, std::uint64_t now) {
         return;
     }
     try {
-        const auto clipped = [&](std::uint64_t time) { return std::clamp(time, orders_.from, orders_.until); };
+        const auto clipped = [&](std::uint64_t time) {
+            return std::clamp(time, recording_settings_.from, recording_settings_.until);
+        };
         Activity activity = read_ledger(process.block, clipped(now));
-        // The time before the recorder was loaded.
+        // The time before the recorder was loaded is in no phase yet.
         const std::uint64_t wall = clipped(now) - std::min(clipped(now), clipped(recording.start));
         activity.phases[index_of(Phase::rest)] += wall - std::min(wall, activity.wall());
         recording.activity = std::make_shared<Activity>(std::move(activity));
         if (process.events) {
-            process.events->describe(recording, !recording.has_ended || now > orders_.until ||
-                                                    orders_.from > std::max(recording.start, program_start_));
+            process.events->describe(recording,
+                                     !recording.has_ended || now > recording_settings_.until ||
+                                         recording_settings_.from > std::max(recording.start, program_start_));
         } else {
             recording.frames = FrameLog{settings_}.keys();
         }
@@ -83,29 +87,29 @@ void Observer::read(Watched& process, std::uint64_t now) {
     }
 }
 
-void Observer::close(Place process, const ProcessWatcher::End& end) {
+void Observer::close(Position process, const ProcessWatcher::End& end) {
     if (process->events) {
         process->events->finish();
     }
     process->recording.has_ended = true;
     process->recording.end_doubt = end.doubt;
-    process->recording.start = std::min(process->recording.start, end.time); // without a ledger, it is only a guess
+    process->recording.start = std::min(process->recording.start, end.time); // Without a ledger, the start is a guess.
     read(*process, end.time);
     ended_.push_back(std::move(process->recording));
     running_.erase(process);
 }
 
 Nanoseconds Observer::update() {
-    for (ProcessWatcher::News& news : watcher_.take()) {
-        std::visit([&](auto& what) { hear(news.process, what); }, news.what);
+    for (ProcessWatcher::Notification& notification : watcher_.take()) {
+        std::visit([&](auto& what) { handle(notification.process, what); }, notification.what);
     }
-    Nanoseconds rest = std::chrono::hours{1};
+    Nanoseconds delay = std::chrono::hours{1};
     for (const Watched& process : running_) {
         if (process.events) {
-            rest = std::min(rest, rest_after(process.events->drain()));
+            delay = std::min(delay, rest_after(process.events->drain()));
         }
     }
-    return rest;
+    return delay;
 }
 
 void Observer::catch_up() {

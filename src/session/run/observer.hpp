@@ -11,19 +11,19 @@ namespace clgauge::detail {
 
 class Observer {
 public:
-    /// The program is timed from `start`, which takes in the loading of its libraries. `trace` may be null.
+    /// The program is timed from `start`, which includes the loading of its libraries. `trace` may be null.
     Observer(MeetingPoint& meeting_point, int program, std::uint64_t start, Settings settings, TraceFile* trace);
 
-    /// It is readable when `update` has work.
+    /// The descriptor is readable when `update` has work.
     int descriptor() const { return watcher_.descriptor(); }
-    /// Returns how long the next call may wait.
+    /// Handles the notifications and drains the journals. Returns how long the next call may wait.
     Nanoseconds update();
     /// Updates with all that has happened up to this moment.
     void catch_up();
     void finish_trace();
 
     const std::optional<ProcessWatcher::End>& program_end() const { return program_end_; }
-    /// Processes in the order in which they started; those that still run, as they are now.
+    /// Returns the processes in the order in which they started. Those that still run are read as they are now.
     std::vector<Recording> recordings(std::uint64_t now);
 
 private:
@@ -32,18 +32,18 @@ private:
         Mapping block;
         std::unique_ptr<ProcessEvents> events = {};
     };
-    using Place = std::list<Watched>::iterator;
+    using Position = std::list<Watched>::iterator;
 
-    Place place_of(int process);
-    void hear(int sender, ProcessWatcher::NewLedger& ledger);
-    void hear(int sender, ProcessWatcher::NewJournal& journal);
-    void hear(int sender, const ProcessWatcher::End& end);
+    Position find_running(int process);
+    void handle(int sender, ProcessWatcher::NewLedger& ledger);
+    void handle(int sender, ProcessWatcher::NewJournal& journal);
+    void handle(int sender, const ProcessWatcher::End& end);
     void read(Watched& process, std::uint64_t now);
-    void close(Place process, const ProcessWatcher::End& end);
+    void close(Position process, const ProcessWatcher::End& end);
 
     Settings settings_;
     TraceFile* trace_;
-    const ledger::RecordingSettings& orders_;
+    const ledger::RecordingSettings& recording_settings_;
     int program_;
     std::uint64_t program_start_;
     std::optional<ProcessWatcher::End> program_end_;

@@ -1,3 +1,4 @@
+// Makes this process a subreaper, and finds its live descendants in /proc.
 #include "session/run/orphans.hpp"
 
 #include "os/process_table.hpp"
@@ -12,7 +13,7 @@ namespace clgauge::detail {
 
 Orphans::Orphans() {
     for (const LiveProcess& process : live_descendants({})) {
-        strangers_.insert(process.id);
+        earlier_descendants_.insert(process.id);
     }
     prctl(PR_SET_CHILD_SUBREAPER, 1);
 }
@@ -33,14 +34,14 @@ void Orphans::reap(int program) {
 }
 
 std::set<std::string> Orphans::survivors() const {
-    // Some end with the program, as Python's resource tracker does, or a job that a script kills as it exits. Those
-    // have been woken by now, so only a process that is awake gets a moment to leave.
+    // Some descendants end with the program, as Python's resource tracker does, or a job that a script kills as it
+    // exits. Those have been woken by now, so only a process that is awake gets a moment to leave.
     const std::uint64_t deadline = steady_ns_after(std::chrono::milliseconds{250});
     const auto is_asleep = [](const LiveProcess& process) { return process.is_asleep; };
-    std::vector<LiveProcess> left = live_descendants(strangers_);
+    std::vector<LiveProcess> left = live_descendants(earlier_descendants_);
     while (!std::all_of(left.begin(), left.end(), is_asleep) && steady_ns() < deadline) {
         std::this_thread::sleep_for(std::chrono::milliseconds{2});
-        left = live_descendants(strangers_);
+        left = live_descendants(earlier_descendants_);
     }
     std::set<std::string> names;
     for (const LiveProcess& process : left) {

@@ -15,14 +15,14 @@ public:
     Orphans(const Orphans&) = delete;
     Orphans& operator=(const Orphans&) = delete;
 
-    /// Does what init would for those that have ended.
+    /// Waits for the children that have ended, as init would, but leaves `program` to its owner.
     static void reap(int program);
 
-    /// Returns the names of those that go on after the program. Call it once the program has been waited for.
+    /// Returns the names of the descendants that outlive the program. Call it once the program has been waited for.
     std::set<std::string> survivors() const;
 
 private:
-    std::set<int> strangers_;
+    std::set<int> earlier_descendants_;
 };
 
 } // namespace clgauge::detail

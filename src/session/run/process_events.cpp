@@ -1,6 +1,5 @@
+// Drains one process's journal into the region log, the frame log, the tracepoints and the trace.
 #include "session/run/process_events.hpp"
-
-#include "session/run/observer.hpp"
 
 namespace clgauge::detail {
 

@@ -1,16 +1,15 @@
-// The regions, frames and timeline of one process under `clgauge run`.
+// Collects the regions, frames and timeline of one process under `clgauge run`.
 #pragma once
 
 #include "instruments/frame_timer/frame_log.hpp"
 #include "instruments/region_timer/region_log.hpp"
+#include "measure/recording.hpp"
 #include "os/mapping.hpp"
 #include "record/journal_reader.hpp"
 #include "report/trace/lttng.hpp"
 #include "report/trace/trace_sink.hpp"
 
 namespace clgauge::detail {
-
-struct Recording;
 
 class ProcessEvents {
 public:
@@ -19,9 +18,9 @@ public:
     ProcessEvents(const ProcessEvents&) = delete;
     ProcessEvents& operator=(const ProcessEvents&) = delete;
 
-    /// Returns the most slots that one ring held.
+    /// Returns the number of slots that the fullest ring held.
     std::size_t drain();
-    /// Once the process has ended, or the trace is about to.
+    /// Call this once the process has ended, or when the trace is about to end.
     void finish();
 
     /// Fills in the recording's regions and frames, as they are now.

@@ -1,3 +1,4 @@
+// Cuts recordings to the measured window, sums them, and notes what their totals lack.
 #include "session/run/process_results.hpp"
 
 #include "results/unique_names.hpp"
@@ -49,7 +50,7 @@ std::string sentence_for_survivor(const std::string& name) {
 std::set<std::string> mark_unseen_work(const ProgramRun& run, std::vector<Recording>& recordings) {
     std::set<std::string> sentences = run.unfollowed;
     if (!run.ending || run.now >= run.until) {
-        return sentences; // it is the window that ends the measuring
+        return sentences; // Measuring did not end with the program, so nothing outlived it.
     }
     for (const std::string& name : run.survivors) {
         sentences.insert(sentence_for_survivor(name));
@@ -131,7 +132,7 @@ std::vector<TestResult> program_results(const ProgramRun& run, std::vector<Recor
     TestResult& first = results.front();
     const Recording& leading = recordings.front();
     for (const std::string& sentence : unseen_work) {
-        first.measurements.note(sentence); // whatever the instruments are
+        first.measurements.note(sentence); // The note is added whichever instruments were chosen.
     }
     const bool launched_nothing =
         processes == 0 || (leading.activity != nullptr && leading.activity->launch_count == 0 &&

@@ -6,21 +6,21 @@
 
 namespace clgauge::detail {
 
-/// Times are steady ns.
+/// All times are steady ns.
 struct ProgramRun {
     std::string name;
     int process = 0;
     std::uint64_t start = 0;
     std::uint64_t now = 0;
     std::optional<Ending> ending;
-    std::uint64_t from = 0; ///< the window that --skip and --duration give
+    std::uint64_t from = 0; ///< `from` and `until` are the window that --skip and --duration give.
     std::uint64_t until = never;
-    std::uint64_t end_doubt = 0;      ///< how much earlier than `now` it may have ended
-    std::set<std::string> unfollowed; ///< a sentence for each program that could not be followed
-    std::set<std::string> survivors;  ///< the names of the descendants that went on after it
+    std::uint64_t end_doubt = 0;      ///< The program may have ended this much earlier than `now`.
+    std::set<std::string> unfollowed; ///< It has a sentence for each program that could not be followed.
+    std::set<std::string> survivors;  ///< These are the names of the descendants that outlived the program.
 };
 
-/// One for each process that used OpenCL, led by their sum; or one for the program, if none did.
+/// Returns a test for each process that used OpenCL, led by the sum of several, or one for the program if none did.
 std::vector<TestResult> program_results(const ProgramRun& run, std::vector<Recording> recordings,
                                         const std::vector<InstrumentChoice>& instruments);
 

@@ -1,3 +1,4 @@
+// Polls the mailbox and a pidfd for each process.
 #include "session/run/process_watcher.hpp"
 
 #include "os/signals.hpp"
@@ -5,15 +6,15 @@
 namespace clgauge::detail {
 namespace {
 
-constexpr std::uint64_t look_every_ns = 20'000'000;
-constexpr std::uint64_t look_without_handle_ns = 2'000'000;
-/// A longer gap between two looks means that we were stopped, or starved.
+constexpr std::uint64_t poll_interval_ns = 20'000'000;
+constexpr std::uint64_t poll_without_pidfd_ns = 2'000'000;
+/// A longer gap between two polls means that we were stopped, or starved.
 constexpr std::uint64_t longest_gap_ns = 50'000'000;
 
 } // namespace
 
 ProcessWatcher::ProcessWatcher(MeetingPoint& meeting_point, int program, std::uint64_t start)
-    : meeting_point_(meeting_point), program_(program), last_look_(start) {
+    : meeting_point_(meeting_point), program_(program), last_poll_(start) {
     watches_.emplace(program, Watch{ProcessWatch{program}, start});
     thread_ = quiet_thread("clgauge watcher", [this] { watch(); });
 }
@@ -27,37 +28,37 @@ ProcessWatcher::~ProcessWatcher() {
     thread_.join();
 }
 
-std::vector<ProcessWatcher::News> ProcessWatcher::take() {
+std::vector<ProcessWatcher::Notification> ProcessWatcher::take() {
     const std::lock_guard guard{mutex_};
-    has_news_.clear();
-    return std::exchange(news_, {});
+    has_notifications_.clear();
+    return std::exchange(notifications_, {});
 }
 
 void ProcessWatcher::catch_up() {
     const std::lock_guard guard{mutex_};
-    look();
-    look(); // a process may be heard of only after its end
+    poll();
+    poll(); // A process's first message may be read only after it has ended.
     has_changed_.ring();
 }
 
 void ProcessWatcher::watch() {
     for (std::unique_lock guard{mutex_}; !is_stopping_; guard.lock()) {
         has_changed_.clear();
-        look();
+        poll();
         std::vector<int> descriptors = meeting_point_.mailbox().descriptors();
         descriptors.push_back(has_changed_.descriptor());
-        std::uint64_t rest = look_every_ns;
+        std::uint64_t delay = poll_interval_ns;
         for (const auto& [process, watch] : watches_) {
             descriptors.push_back(watch.handle.descriptor());
-            rest = descriptors.back() < 0 ? look_without_handle_ns : rest;
+            delay = descriptors.back() < 0 ? poll_without_pidfd_ns : delay;
         }
         guard.unlock();
-        wait_until_readable(descriptors, steady_ns() + rest);
+        wait_until_readable(descriptors, steady_ns() + delay);
     }
 }
 
-void ProcessWatcher::look() {
-    // Before the letters, so that none of a process that has ended is still on its way.
+void ProcessWatcher::poll() {
+    // Ends are checked before the mailbox, so that no message of an ended process is still on its way.
     const std::uint64_t start = steady_ns();
     std::vector<int> gone;
     for (auto& [process, watch] : watches_) {
@@ -68,32 +69,32 @@ void ProcessWatcher::look() {
         }
     }
     const std::uint64_t now = steady_ns();
-    while (const std::optional<Mailbox::Letter> letter = meeting_point_.mailbox().take()) {
-        admit(*letter, now);
+    while (const std::optional<Mailbox::Message> message = meeting_point_.mailbox().take()) {
+        admit(*message, now);
     }
     for (const int process : gone) {
-        if (watches_.at(process).handle.has_ended()) { // or else a new process has its id
+        if (watches_.at(process).handle.has_ended()) { // Otherwise a new process has taken the id.
             end(process, now);
         }
     }
-    last_look_ = start;
-    if (!news_.empty()) {
-        has_news_.ring();
+    last_poll_ = start;
+    if (!notifications_.empty()) {
+        has_notifications_.ring();
     }
 }
 
-void ProcessWatcher::admit(const Mailbox::Letter& letter, std::uint64_t now) {
-    if (letter.number == Roster::journal_letter) {
-        news_.push_back({letter.sender, NewJournal{Mapping::of_file(letter.file, Mapping::Access::write)}});
+void ProcessWatcher::admit(const Mailbox::Message& message, std::uint64_t now) {
+    if (message.number == Roster::journal_message) {
+        notifications_.push_back({message.sender, NewJournal{Mapping::of_file(message.file, Mapping::Access::write)}});
         return;
     }
-    ProcessWatch handle{letter.sender};
-    if (const auto known = watches_.find(letter.sender);
+    ProcessWatch handle{message.sender};
+    if (const auto known = watches_.find(message.sender);
         known != watches_.end() && known->second.handle.has_ended() && !handle.has_ended()) {
-        end(letter.sender, now);
+        end(message.sender, now);
     }
-    watches_.try_emplace(letter.sender, Watch{std::move(handle), last_look_}).first->second.ticket = letter.number;
-    news_.push_back({letter.sender, NewLedger{Mapping::of_file(letter.file, Mapping::Access::read), now}});
+    watches_.try_emplace(message.sender, Watch{std::move(handle), last_poll_}).first->second.ticket = message.number;
+    notifications_.push_back({message.sender, NewLedger{Mapping::of_file(message.file, Mapping::Access::read), now}});
 }
 
 void ProcessWatcher::end(int process, std::uint64_t now) {
@@ -108,7 +109,7 @@ void ProcessWatcher::end(int process, std::uint64_t now) {
                                                                         : 0;
         seen = own != 0 ? End{std::clamp(own, watch.seen_alive, now), 0} : End{now, now - watch.seen_alive};
     }
-    news_.push_back({process, seen});
+    notifications_.push_back({process, seen});
     watches_.erase(process);
     program_ = process == program_ ? 0 : program_;
 }

@@ -1,4 +1,4 @@
-// Hears of a program's processes and stamps their ends, in a thread that does nothing else.
+// Learns of a program's processes and notes when they end, in a thread that does nothing else.
 #pragma once
 
 #include "os/child_process.hpp"
@@ -14,32 +14,30 @@ namespace clgauge::detail {
 class ProcessWatcher {
 public:
     struct NewLedger {
-        Mapping block; ///< empty if the process had no room for one
-        std::uint64_t heard = 0;
+        Mapping block; ///< It is empty if the process had no room for a ledger.
+        std::uint64_t received = 0;
     };
     struct NewJournal {
         Mapping block;
     };
     struct End {
-        std::uint64_t time = 0;  ///< steady ns
-        std::uint64_t doubt = 0; ///< how much earlier it may have been, if we were stopped and it left no stamp
+        std::uint64_t time = 0;  ///< It is in steady ns.
+        std::uint64_t doubt = 0; ///< The end may be this much earlier, if we were stopped and it left no exit stamp.
     };
-    struct News {
+    struct Notification {
         int process = 0;
         std::variant<NewLedger, NewJournal, End> what;
     };
 
-    /// The program's end is among the news, whether it sends a ledger or not. `start` is a time at which it was alive.
+    /// The program's end is reported whether it sends a ledger or not. `start` is a time at which it was alive.
     ProcessWatcher(MeetingPoint& meeting_point, int program, std::uint64_t start);
     ~ProcessWatcher();
-    ProcessWatcher(const ProcessWatcher&) = delete;
-    ProcessWatcher& operator=(const ProcessWatcher&) = delete;
 
-    /// It is readable when there is news.
-    int descriptor() const { return has_news_.descriptor(); }
-    /// Returns the news in order. A process's end comes after all its letters.
-    std::vector<News> take();
-    /// Makes the news whole up to this moment.
+    /// The descriptor is readable when `take` has something to return.
+    int descriptor() const { return has_notifications_.descriptor(); }
+    /// Returns the notifications in order. A process's end comes after all its messages.
+    std::vector<Notification> take();
+    /// Polls at once, so that `take` returns all that has happened up to this moment.
     void catch_up();
 
 private:
@@ -50,19 +48,19 @@ private:
     };
 
     void watch();
-    void look();
-    void admit(const Mailbox::Letter& letter, std::uint64_t now);
+    void poll();
+    void admit(const Mailbox::Message& message, std::uint64_t now);
     void end(int process, std::uint64_t now);
 
     MeetingPoint& meeting_point_;
     int program_;
-    Wakeup has_news_;
+    Wakeup has_notifications_;
     Wakeup has_changed_;
 
     std::mutex mutex_;
     std::map<int, Watch> watches_;
-    std::vector<News> news_;
-    std::uint64_t last_look_;
+    std::vector<Notification> notifications_;
+    std::uint64_t last_poll_;
     bool is_stopping_ = false;
     std::thread thread_;
 };

@@ -1,3 +1,4 @@
+// Finds the tool's files, and counts unfollowed programs without taking a lock.
 #include "session/run/roster.hpp"
 
 #include "os/strings.hpp"

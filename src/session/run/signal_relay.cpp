@@ -1,3 +1,4 @@
+// Reads signals from a signalfd, and passes on those that the witness did not get too.
 #include "session/run/signal_relay.hpp"
 
 #include "os/signals.hpp"
@@ -15,7 +16,7 @@ namespace {
 /// A service manager signals the processes of a service one by one, so the witness may get its copy a little later.
 constexpr std::chrono::milliseconds time_to_reach_all{10};
 
-bool is_pause(int signal) {
+bool is_stop_signal(int signal) {
     return signal == SIGTSTP || signal == SIGTTIN || signal == SIGTTOU;
 }
 
@@ -33,22 +34,22 @@ bool take_copy(std::vector<SentSignal>& witnessed, const SentSignal& sent) {
 
 } // namespace
 
-SignalRelay::SignalRelay(std::function<void()> at_our_death) {
+SignalRelay::SignalRelay(std::function<void()> when_killed) {
     sigset_t relayed{};
     sigfillset(&relayed);
-    sigdelset(&relayed, SIGXCPU); // it is about our own CPU time
+    sigdelset(&relayed, SIGXCPU); // This signal is about our own CPU time.
     signals_ = Descriptor{signalfd(-1, &relayed, SFD_CLOEXEC | SFD_NONBLOCK)};
     if (!signals_) {
         throw Error{"cannot catch signals: " + last_os_error()};
     }
     pthread_sigmask(SIG_BLOCK, &relayed, &mask_before_);
-    const struct sigaction by_default {}; // with SIGCHLD ignored, the program's exit status would be lost
+    const struct sigaction by_default {}; // With SIGCHLD ignored, the program's exit status would be lost.
     sigaction(SIGCHLD, &by_default, &child_action_before_);
 
     const auto has_witness = std::make_shared<std::promise<void>>();
     const std::future<void> ready = has_witness->get_future();
-    thread_ = quiet_thread("clgauge signals", [this, has_witness, at_our_death = std::move(at_our_death)] {
-        SignalWitness witness{signals_, at_our_death};
+    thread_ = quiet_thread("clgauge signals", [this, has_witness, when_killed = std::move(when_killed)] {
+        SignalWitness witness{signals_, when_killed};
         has_witness->set_value();
         serve(witness);
     });
@@ -57,7 +58,7 @@ SignalRelay::SignalRelay(std::function<void()> at_our_death) {
 
 SignalRelay::~SignalRelay() {
     stop();
-    while (SentSignal::take_from(signals_)) { // they were meant for the program
+    while (SentSignal::take_from(signals_)) { // Pending signals were meant for the program, so they are dropped.
     }
     restore();
 }
@@ -98,16 +99,16 @@ void SignalRelay::serve(SignalWitness& witness) {
 
 void SignalRelay::collect(std::vector<SentSignal>& caught) {
     while (const std::optional<SentSignal> sent = SentSignal::take_from(signals_)) {
-        if (sent->number == SIGCHLD && sent->code > 0) { // from the kernel, about a child of ours
+        if (sent->number == SIGCHLD && sent->code > 0) { // The kernel sent it about a child of ours.
             Orphans::reap(program_);
         } else {
-            is_asked_to_pause_ = is_pause(sent->number) || (is_asked_to_pause_ && sent->number != SIGCONT);
+            is_asked_to_pause_ = is_stop_signal(sent->number) || (is_asked_to_pause_ && sent->number != SIGCONT);
             caught.push_back(*sent);
         }
     }
 }
 
-/// Leaves in `caught` the signals that came too late for the witness to speak of.
+/// Leaves in `caught` the signals that came too late for the witness to have reported them.
 void SignalRelay::relay(std::vector<SentSignal>& caught, SignalWitness& witness) {
     for (const std::uint64_t until = steady_ns_after(time_to_reach_all); steady_ns() < until; collect(caught)) {
         wait_until_readable({signals_.number()}, until);

@@ -13,17 +13,15 @@ namespace clgauge::detail {
 /// is sent reaches it directly, and only the rest is passed on. That happens in a thread, however busy the tool is.
 class SignalRelay {
 public:
-    /// Blocks the signals in the calling thread; all other threads must be quiet ones. Throws `Error`.
-    /// `at_our_death` is as for `SignalWitness`.
-    explicit SignalRelay(std::function<void()> at_our_death);
+    /// Blocks the signals in the calling thread; all other threads must block them already. Throws `Error`.
+    /// `when_killed` is as for `SignalWitness`.
+    explicit SignalRelay(std::function<void()> when_killed);
     ~SignalRelay();
-    SignalRelay(const SignalRelay&) = delete;
-    SignalRelay& operator=(const SignalRelay&) = delete;
 
     /// Gives the calling thread, or a forked child, the signals as this process was started with them.
     void restore() const;
 
-    /// Signals that have come so far are passed on too.
+    /// Starts to pass signals on, beginning with those that have come so far.
     void start(int program);
     /// The signals stay blocked, so that none cuts the report short.
     void stop();

@@ -1,3 +1,4 @@
+// Tests which texts count as a floating-point number.
 #include "os/strings.hpp"
 #include "support/catch.hpp"
 

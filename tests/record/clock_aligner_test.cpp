@@ -1,3 +1,4 @@
+// Tests clock alignment against a simulated device whose clock drifts.
 #include "record/clock_aligner.hpp"
 #include "support/catch.hpp"
 

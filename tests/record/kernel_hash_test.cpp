@@ -1,4 +1,4 @@
-// The hashes that files store. The answers are FNV-1a's test vectors.
+// Tests the hashes that files store. The expected values are FNV-1a's test vectors.
 #include "os/stable_hash.hpp"
 #include "record/kernel_hash.hpp"
 #include "results/json.hpp"

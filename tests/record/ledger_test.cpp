@@ -1,3 +1,4 @@
+// Tests what a ledger still reports once its block is full.
 #include "instruments/opencl_timer/command_keys.hpp"
 #include "record/ledger.hpp"
 #include "record/ledger_reader.hpp"
@@ -25,7 +26,7 @@ TEST_CASE("a full ledger keeps medians true while it can, and then gives none") 
     count(*tallies[0], 1000, 1100);
     count(*tallies[0], 1'000'000, 5000);
     count(*tallies[1], 1000, 1100);
-    for (std::uint64_t octave = 0; octave < 160; ++octave) { // uses up the room that is kept for histograms
+    for (std::uint64_t octave = 0; octave < 160; ++octave) { // This uses up the room that is kept for histograms.
         count(*tallies[2 + octave / 40], std::uint64_t{1} << octave % 40, 1);
     }
     count(*tallies[1], 1'000'000, 5000);

@@ -1,3 +1,4 @@
+// Tests how overlapping, shared and overlong stamps are judged.
 #include "record/stamp_rules.hpp"
 #include "support/catch.hpp"
 

@@ -1,3 +1,4 @@
+// Tests a timeline's busy time against a count of the covered ticks.
 #include "record/timeline.hpp"
 #include "support/catch.hpp"
 
@@ -23,7 +24,7 @@ TEST_CASE("the busy time of random intervals is the count of the ticks that they
         }
         REQUIRE(place(*timeline, batch, scratch));
     }
-    CHECK(timeline->horizon > 0); // it has folded
+    CHECK(timeline->horizon > 0); // The timeline has folded its older half.
     CHECK(timeline->placed == sum);
     CHECK(busy_time(*timeline) == static_cast<std::uint64_t>(std::count(covered.begin(), covered.end(), true)));
 

@@ -1,4 +1,4 @@
-// The arithmetic of energy, against simulated sensors on a clock of the test's own.
+// Tests the arithmetic of energy against simulated sensors, on a clock of the test's own.
 #include "instruments/power/iteration_marks.hpp"
 #include "sensors/step_lock.hpp"
 #include "sensors/sysfs.hpp"
@@ -14,9 +14,9 @@ using Quantity = Rail::Quantity;
 namespace {
 
 constexpr std::uint64_t ms = 1'000'000;
-constexpr std::uint64_t origin = 1000 * ms; // when the load begins
+constexpr std::uint64_t origin = 1000 * ms; // The load begins at this time.
 
-/// 100 W, and 400 W from `origin` on.
+/// The simulated rail draws 100 W, and 400 W from `origin` on.
 double joules_by(std::uint64_t time) {
     return (100.0 * static_cast<double>(time) + 300.0 * static_cast<double>(time - std::min(time, origin))) / 1e9;
 }
@@ -107,7 +107,7 @@ TEST_CASE("bursts that keep step with the counter are right at any phase, though
         starts.push_back(origin + i * 100 * ms + (i < 4 ? 0 : 50 * ms));
         marks.add({starts.back(), starts.back() + 100 * ms});
     }
-    const auto joules = [&](std::uint64_t time) { // 100 W, and 300 W more for the first half of each iteration
+    const auto joules = [&](std::uint64_t time) { // The rail draws 100 W, and 400 W in each iteration's first half.
         double sum = 100e-9 * static_cast<double>(time);
         for (const std::uint64_t start : starts) {
             sum += 300e-9 * static_cast<double>(std::clamp(time, start, start + 50 * ms) - start);

@@ -1,3 +1,4 @@
+// Tests the rank statistics against SciPy's answers, and the shape of samples against simulated series.
 #include "stats/sample_shape.hpp"
 #include "support/catch.hpp"
 

@@ -1,3 +1,4 @@
+// Tests warm-up and the stopping rule on simulated times.
 #include "stats/stopping.hpp"
 #include "support/catch.hpp"
 
@@ -35,7 +36,7 @@ TEST_CASE("under the stopping rule, the 95% interval covers the true median at l
         Paces paces;
         run(paces, {}, [&, median = median, sigma = sigma] {
             const double deviation = std::normal_distribution{0.0, sigma}(random);
-            return Pace{median * std::exp(deviation > 0 ? 1.5 * deviation : deviation), {}}; // skewed, as times are
+            return Pace{median * std::exp(deviation > 0 ? 1.5 * deviation : deviation), {}}; // Times are skewed.
         });
         const Interval interval = paces.leading().samples.median_interval().value();
         covered += interval.low <= median && median <= interval.high ? 1 : 0;

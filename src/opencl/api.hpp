@@ -1,4 +1,4 @@
-// The OpenCL C API, with every function that a program may call.
+// Declares the OpenCL C API, with every function that a program may call.
 #pragma once
 
 #define CL_TARGET_OPENCL_VERSION 300

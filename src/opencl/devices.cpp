@@ -1,3 +1,4 @@
+// Asks the driver for its devices, and for what identifies each.
 #include "opencl/devices.hpp"
 
 #include "opencl/info.hpp"
@@ -8,18 +9,8 @@
 namespace clgauge::detail {
 namespace {
 
-template <typename Handle, typename Query, typename... Subject>
-std::vector<Handle> listed(Query query, Subject... subject) {
-    cl_uint count = 0;
-    if (query(subject..., 0, nullptr, &count) != CL_SUCCESS || count == 0) {
-        return {};
-    }
-    std::vector<Handle> handles(count);
-    return query(subject..., count, handles.data(), nullptr) == CL_SUCCESS ? handles : std::vector<Handle>{};
-}
-
 std::vector<cl_device_id> devices_of(cl_platform_id platform) {
-    return listed<cl_device_id>(real.clGetDeviceIDs, platform, cl_device_type{CL_DEVICE_TYPE_ALL});
+    return handle_list<cl_device_id>(real.clGetDeviceIDs, platform, cl_device_type{CL_DEVICE_TYPE_ALL});
 }
 
 const char* type_name(cl_device_type type) {
@@ -70,13 +61,13 @@ std::string uuid_of(cl_device_id device, const std::string& extensions) {
 } // namespace
 
 std::string pci_address(unsigned domain, unsigned bus, unsigned device, unsigned function) {
-    std::array<char, 40> text{}; // fmt is kept out of what is loaded into other programs
+    std::array<char, 40> text{}; // fmt is not used, since this code is loaded into other programs.
     static_cast<void>(std::snprintf(text.data(), text.size(), "%04x:%02x:%02x.%x", domain, bus, device, function));
     return text.data();
 }
 
 std::vector<cl_platform_id> all_platforms() {
-    return listed<cl_platform_id>(real.clGetPlatformIDs);
+    return handle_list<cl_platform_id>(real.clGetPlatformIDs);
 }
 
 std::vector<cl_device_id> all_devices() {

@@ -8,7 +8,7 @@
 
 namespace clgauge::detail {
 
-/// Empty where there is no loader, too.
+/// Both lists are empty where there is no OpenCL loader.
 std::vector<cl_platform_id> all_platforms();
 std::vector<cl_device_id> all_devices();
 

@@ -1,3 +1,4 @@
+// Holds the names of OpenCL's error codes, and the messages for what could not be measured.
 #include "opencl/errors.hpp"
 
 #include "opencl/api.hpp"
@@ -99,22 +100,19 @@ std::string describe(const ledger::Rejections& rejections) {
 }
 
 std::vector<std::string> describe_blind_spots(std::uint32_t spots) {
+    using namespace ledger::blind_spot;
     std::vector<std::string> texts;
-    if ((spots & ledger::blind_spot::second_library) != 0) {
-        texts.emplace_back("the program opened a second OpenCL library, and calls through that one are not measured");
-    }
-    if ((spots & ledger::blind_spot::hooks_bypassed) != 0) {
-        texts.emplace_back(
-            "the program has OpenCL functions of its own, and calls that they do not pass on are not measured");
-    }
-    if ((spots & ledger::blind_spot::extension_commands) != 0) {
-        texts.emplace_back(
-            "the program looked up more clEnqueue functions than can be watched, and their commands are not timed");
-    }
-    if ((spots & ledger::blind_spot::no_journal) != 0) {
-        texts.emplace_back(
-            "there was no room to record regions, frames or a timeline. Raise 'ulimit -v', '-f' or '-n'.");
-    }
+    const auto note = [&](std::uint32_t spot, const char* text) {
+        if ((spots & spot) != 0) {
+            texts.emplace_back(text);
+        }
+    };
+    note(second_library, "the program opened a second OpenCL library, and calls through that one are not measured");
+    note(hooks_bypassed,
+         "the program has OpenCL functions of its own, and calls that they do not pass on are not measured");
+    note(extension_commands,
+         "the program looked up more clEnqueue functions than can be watched, and their commands are not timed");
+    note(no_journal, "there was no room to record regions, frames or a timeline. Raise 'ulimit -v', '-f' or '-n'.");
     return texts;
 }
 

@@ -8,10 +8,10 @@
 
 namespace clgauge::detail {
 
-/// Such as "CL_INVALID_VALUE (-30)".
+/// Returns a text such as "CL_INVALID_VALUE (-30)".
 std::string error_name(std::int32_t code);
 
-/// Throws `Error` unless the code is that of success.
+/// Throws `Error` unless the code is CL_SUCCESS.
 void check(std::int32_t code, const std::string& action);
 
 std::string describe(const ledger::Rejections& rejections);

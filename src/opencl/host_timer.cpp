@@ -1,13 +1,14 @@
+// Adds the host's time to the ledger whenever a thread enters or leaves an OpenCL call.
 #include "opencl/host_timer.hpp"
 
 namespace clgauge::detail {
 
-/// Books the time since the last change, and notes what goes on from now.
+/// Adds the time since the last change to the phase that is ending, and works out the next phase.
 void HostTimer::advance(std::uint64_t now) {
     if (time_ == nullptr) {
         return;
     }
-    now = std::max(clipped(now), time_->since); // threads read the clock before they take the lock
+    now = std::max(clipped(now), time_->since); // Threads read the clock before they take the lock.
     time_->phases[index_of(time_->phase)] += now - time_->since;
     time_->since = now;
     time_->phase = threads_[index_of(Phase::building)] != 0      ? Phase::building
@@ -23,8 +24,8 @@ void HostTimer::switch_to(Ledger* ledger, std::uint64_t now) {
         const std::lock_guard guard{lock_};
         advance(now);
         time_ = ledger != nullptr ? &ledger->header().host : nullptr;
-        if ((orders_.wants & wants::calls) == 0) {
-            mappings_.clear(); // their unmapping will not be seen
+        if ((settings_.wants & wants::calls) == 0) {
+            mappings_.clear(); // Their unmapping will not be seen.
         }
     }
     restart(now);
@@ -49,7 +50,7 @@ void HostTimer::leave(Phase phase, std::uint64_t now, std::optional<Function> fu
     const std::lock_guard guard{lock_};
     --threads_[index_of(phase)];
     advance(now);
-    if (time_ != nullptr && function && now >= begun_ && entered <= orders_.until) {
+    if (time_ != nullptr && function && now >= begun_ && entered <= settings_.until) {
         ledger::Call& call = time_->calls[index_of(*function)];
         ++call.count;
         call.ns += clipped(now) - std::max(clipped(entered), begun_);

@@ -11,10 +11,10 @@ namespace clgauge::detail {
 
 class HostTimer {
 public:
-    explicit HostTimer(const ledger::RecordingSettings& orders) : orders_(orders) {}
+    explicit HostTimer(const ledger::RecordingSettings& settings) : settings_(settings) {}
 
     void switch_to(Ledger* ledger, std::uint64_t now);
-    /// Begins the ledger's time anew, so that what clgauge did since the switch is left out.
+    /// Resets the ledger's phases, so that the time which clgauge has spent since the switch is left out.
     void restart(std::uint64_t now);
 
     void enter(Phase phase, std::uint64_t now);
@@ -28,10 +28,10 @@ public:
     void freed(cl_mem object);
 
 private:
-    std::uint64_t clipped(std::uint64_t time) const { return std::clamp(time, orders_.from, orders_.until); }
+    std::uint64_t clipped(std::uint64_t time) const { return std::clamp(time, settings_.from, settings_.until); }
     void advance(std::uint64_t now);
 
-    const ledger::RecordingSettings& orders_;
+    const ledger::RecordingSettings& settings_;
     alignas(64) std::atomic<Phase> phase_{Phase::rest};
     alignas(64) SpinLock lock_;
     ledger::HostTime* time_ = nullptr;

@@ -1,3 +1,4 @@
+// Follows #include lines through the folders in which a driver would look.
 #include "opencl/included_files.hpp"
 
 #include "os/descriptor.hpp"
@@ -21,14 +22,14 @@ void skip_spaces(std::string_view& text) {
     text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
 }
 
-/// Takes the text before the next of `ends`, and that too.
+/// Returns the text before the next of the characters `ends`, and removes it and that character.
 std::string_view take_until(std::string_view& text, std::string_view ends) {
     const std::string_view taken = text.substr(0, text.find_first_of(ends));
     text.remove_prefix(std::min(taken.size() + 1, text.size()));
     return taken;
 }
 
-/// Each is empty or ends in a slash.
+/// Returns the working folder as an empty string, and then each `-I` folder with a slash at its end.
 std::vector<std::string> include_folders(std::string_view options) {
     std::vector<std::string> folders{""};
     while (!options.empty()) {
@@ -44,7 +45,7 @@ std::vector<std::string> include_folders(std::string_view options) {
     return folders;
 }
 
-/// Reads each file once, so that files which include each other end.
+/// Reads each file only once, so that files which include each other cause no endless loop.
 class IncludedFiles {
 public:
     explicit IncludedFiles(std::string_view options) : folders_(include_folders(options)) {}
@@ -63,7 +64,7 @@ public:
 private:
     void add_file(const std::string& path) {
         struct stat status {};
-        // Only a plain file: reading a pipe would take what the driver is to get.
+        // Only regular files are read, since reading a pipe would take what the driver is to get.
         if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode) || status.st_size > largest_included_file ||
             seen_.size() == most_included_files || !seen_.emplace(status.st_dev, status.st_ino).second) {
             return;

@@ -1,4 +1,4 @@
-// The files that a kernel's source includes: an edit in one makes it another kernel.
+// Hashes the files that a kernel's source includes, since an edit in one of them makes it another kernel.
 #pragma once
 
 #include <cstdint>
@@ -8,11 +8,11 @@
 
 namespace clgauge::detail {
 
-/// The name of each `#include`, also of one that the preprocessor would skip. A name from a macro is not seen.
+/// Returns the name in each `#include`, even one that the preprocessor would skip. A name from a macro is missed.
 std::vector<std::string> included_names(std::string_view source);
 
-/// Of those files and what they include. Drivers search in unlike orders, so every file of a name counts: in the
-/// working folder, in each `-I` of the options, and beside the file that names it. 0 if there is none.
+/// Hashes those files and what they include, or returns 0 if none is found. Drivers search in different orders, so
+/// every match counts: in the working folder, in each `-I` folder, and beside the including file.
 std::uint64_t hash_of_included(const std::vector<std::string>& names, std::string_view options);
 
 } // namespace clgauge::detail

@@ -1,14 +1,15 @@
-// Asks the clGet...Info functions for a value or a text.
+// Asks the clGet... functions for a value, a text or a list of handles.
 #pragma once
 
 #include "opencl/symbol_table.hpp"
 
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace clgauge::detail {
 
-/// The names of queries are macros of type int.
+/// Converts the name of a query, which is a macro of type int, to the cl_uint that the function takes.
 template <typename T>
 auto as_argument(T value) {
     return static_cast<std::conditional_t<std::is_same_v<T, int>, cl_uint, T>>(value);
@@ -22,7 +23,7 @@ std::optional<T> info(Query query, Subject... subject) {
                                                                                        : std::nullopt;
 }
 
-/// Empty on failure.
+/// Returns an empty string if the query fails.
 template <typename Query, typename... Subject>
 std::string text_info(Query query, Subject... subject) {
     std::size_t size = 0;
@@ -35,6 +36,21 @@ std::string text_info(Query query, Subject... subject) {
     }
     text.resize(std::char_traits<char>::length(text.c_str()));
     return text;
+}
+
+/// Returns an empty list if the query fails.
+template <typename Handle, typename Query, typename... Subject>
+std::vector<Handle> handle_list(Query query, Subject... subject) {
+    cl_uint count = 0;
+    if (query(subject..., 0, nullptr, &count) != CL_SUCCESS || count == 0) {
+        return {};
+    }
+    std::vector<Handle> handles(count);
+    return query(subject..., count, handles.data(), nullptr) == CL_SUCCESS ? handles : std::vector<Handle>{};
+}
+
+inline cl_command_queue_properties flags_of(cl_command_queue queue) {
+    return info<cl_command_queue_properties>(real.clGetCommandQueueInfo, queue, CL_QUEUE_PROPERTIES).value_or(0);
 }
 
 } // namespace clgauge::detail

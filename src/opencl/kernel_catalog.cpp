@@ -1,3 +1,4 @@
+// Follows programs from their source to their kernels, so that each kernel has a hash of its code.
 #include "opencl/kernel_catalog.hpp"
 
 #include "opencl/included_files.hpp"
@@ -13,10 +14,6 @@ namespace {
 // Releases are not followed, so a driver that never reuses a handle would grow the cache without end.
 constexpr std::size_t cached_kernels = 1 << 14;
 
-std::uint64_t hash_of(std::string_view content) {
-    return StableHash{}.add(content).value();
-}
-
 } // namespace
 
 void KernelCatalog::build_ended(std::uint64_t start, bool has_failed) {
@@ -31,7 +28,7 @@ Builds KernelCatalog::take_builds() {
 }
 
 void KernelCatalog::program_created(cl_program program, std::string_view content, std::vector<std::string> includes) {
-    const std::uint64_t hash = hash_of(content);
+    const std::uint64_t hash = StableHash{}.add(content).value();
     const std::lock_guard guard{mutex_};
     const auto source = content_of_binary_.find(hash);
     programs_[program] = {source != content_of_binary_.end() ? source->second : hash, {}, 0, std::move(includes)};
@@ -42,16 +39,16 @@ std::string KernelCatalog::program_built(cl_program program, const char* options
     const std::string given = options != nullptr ? options : "";
     std::unique_lock guard{mutex_};
     std::vector<std::string> includes = programs_[program].includes;
-    std::uint64_t of_programs = 0;
+    std::uint64_t programs_hash = 0;
     for (cl_program header : headers) {
         const Program& known = programs_[header];
-        of_programs = with_part(of_programs, known.content);
+        programs_hash = with_part(programs_hash, known.content);
         includes.insert(includes.end(), known.includes.begin(), known.includes.end());
     }
-    guard.unlock(); // files may be slow, and launches take this lock
-    const std::uint64_t of_files = hash_of_included(includes, given);
+    guard.unlock(); // Reading files may be slow, and launches take this lock.
+    const std::uint64_t files_hash = hash_of_included(includes, given);
     guard.lock();
-    programs_[program].header_hash = of_programs + of_files;
+    programs_[program].header_hash = programs_hash + files_hash;
     return std::exchange(programs_[program].options, given);
 }
 
@@ -67,7 +64,7 @@ void KernelCatalog::program_linked(cl_program program, const std::vector<cl_prog
 }
 
 void KernelCatalog::binary_read(cl_program program, std::string_view binary) {
-    const std::uint64_t hash = hash_of(binary);
+    const std::uint64_t hash = StableHash{}.add(binary).value();
     const std::lock_guard guard{mutex_};
     content_of_binary_[hash] = programs_[program].hash();
     programs_[program].binary = hash;

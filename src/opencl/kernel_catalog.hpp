@@ -25,20 +25,20 @@ class KernelCatalog {
 public:
     /// Counts a build, a compilation or a link that began at `start`.
     void build_ended(std::uint64_t start, bool has_failed);
-    /// Those since the last call.
+    /// Returns the totals of the builds since the last call.
     Builds take_builds();
 
     void program_created(cl_program program, std::string_view content, std::vector<std::string> includes = {});
-    /// Returns the options that it had before. `headers` are those that a compilation is handed as programs.
+    /// Returns the program's earlier options. `headers` are the header programs given to clCompileProgram.
     std::string program_built(cl_program program, const char* options, const std::vector<cl_program>& headers = {});
     void program_linked(cl_program program, const std::vector<cl_program>& parts, const char* options);
 
-    /// A program made from this binary later on is the same program.
+    /// Notes a program's binary, so that a program which is later made from it counts as the same one.
     void binary_read(cl_program program, std::string_view binary);
 
     void kernel_created(cl_kernel kernel);
 
-    /// It changes whenever the handle may have come to mean another kernel.
+    /// Returns a number that changes whenever the handle may have come to mean another kernel.
     std::uint32_t epoch_of(cl_kernel kernel) const {
         return epochs_[slot_of<epoch_bits>(kernel)].load(std::memory_order_acquire);
     }
@@ -49,7 +49,7 @@ public:
         return reinterpret_cast<cl_kernel>(&stand_in);
     }
 
-    /// May call the driver. The identity lives for good. Null stands for a native kernel.
+    /// It may call the driver. The identity is never freed. A null handle stands for a native kernel.
     const KernelIdentity& identify(cl_kernel kernel);
 
 private:
@@ -58,7 +58,7 @@ private:
         std::string options;
         std::uint64_t binary = 0;
         std::vector<std::string> includes = {};
-        std::uint64_t header_hash = 0; ///< as they were when it was last built
+        std::uint64_t header_hash = 0; ///< It covers the included files as they were at the last build.
 
         std::uint64_t hash() const { return content + header_hash; }
     };

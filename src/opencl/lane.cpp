@@ -1,4 +1,4 @@
-// A lane's side that counts commands as they are enqueued.
+// Counts a queue's commands as they are enqueued.
 #include "opencl/lane.hpp"
 
 #include "opencl/symbol_table.hpp"
@@ -7,7 +7,7 @@
 namespace clgauge::detail {
 namespace {
 
-/// SplitMix64, whose output has no period that a pattern of launches could fall in with.
+/// This is SplitMix64, whose output has no period that a pattern of launches could fall in with.
 std::uint64_t next_random(std::uint64_t& state) {
     std::uint64_t mixed = state += golden_ratio;
     mixed = (mixed ^ (mixed >> 30U)) * 0xBF58476D1CE4E5B9;
@@ -75,9 +75,9 @@ cl_command_queue Lane::retain_queue() {
     return bound != nullptr && real.clRetainCommandQueue(bound) == CL_SUCCESS ? bound : nullptr;
 }
 
-const Lane::Recent& Lane::recent_for(const Command& command) {
+const Lane::CachedTally& Lane::cached_tally_for(const Command& command) {
     const bool is_kernel = command.kind == CommandKind::kernel;
-    Recent& recent =
+    CachedTally& recent =
         recent_[is_kernel ? slot_of<recent_bits>(command.kernel) : (1U << recent_bits) + index_of(command.kind)];
     const std::uint32_t epoch = kernels_.epoch_of(command.kernel);
     if (!recent.matches(command, epoch)) {
@@ -88,10 +88,10 @@ const Lane::Recent& Lane::recent_for(const Command& command) {
 
 TallyKey Lane::key_of(const Command& command) {
     const std::lock_guard guard{lock_};
-    return recent_for(command).key;
+    return cached_tally_for(command).key;
 }
 
-void Lane::look_up_tally(const Command& command, Recent& recent, std::uint32_t epoch) {
+void Lane::look_up_tally(const Command& command, CachedTally& recent, std::uint32_t epoch) {
     const KernelIdentity* kernel =
         recent.kernel == command.kernel && recent.epoch == epoch ? recent.key.kernel : nullptr;
     if (kernel == nullptr && command.kind == CommandKind::kernel) {
@@ -129,11 +129,11 @@ bool Lane::is_used_only_by(const ThreadTags& threads) {
                                             [&](const auto& entry) { return threads.has(entry.first.thread); });
 }
 
-bool Lane::chooses(const Command& command, std::uint32_t one_in) {
+bool Lane::samples_launch(const Command& command, std::uint32_t one_in) {
     const std::lock_guard guard{lock_};
-    const ledger::Tally* const tally = recent_for(command).tally;
-    // Any launch may open a burst, so each has the same chance. Timed alone, one reads 4% longer on NVIDIA than it
-    // does when all are timed.
+    const ledger::Tally* const tally = cached_tally_for(command).tally;
+    // Launches are sampled in bursts, since on NVIDIA one that is timed alone reads 4% longer. Any launch may open a
+    // burst, so each has the same chance.
     if (((next_random(random_) >> 32U) * one_in * limits::sampled_burst >> 32U) == 0) {
         left_in_burst_ = limits::sampled_burst;
     }
@@ -175,9 +175,9 @@ ledger::Ref<ledger::Launch> Lane::log_launch(ledger::Tally& tally, const Enqueue
     return ref;
 }
 
-/// True if the lane keeps the event.
+/// Returns whether the lane keeps the event.
 bool Lane::count(const Command& command, const Enqueued& enqueued) {
-    ledger::Tally* const tally = recent_for(command).tally;
+    ledger::Tally* const tally = cached_tally_for(command).tally;
     if (tally == nullptr) {
         if (ledger_ != nullptr) {
             ledger_->header().lost.fetch_add(1, std::memory_order_relaxed);
@@ -218,14 +218,14 @@ bool Lane::count(const Command& command, const Enqueued& enqueued) {
     return keeps;
 }
 
-void Lane::record(const Command& command, const Enqueued& enqueued, std::uint32_t orders) {
+void Lane::record(const Command& command, const Enqueued& enqueued, std::uint32_t wanted) {
     lock_.lock();
     const bool kept = count(command, enqueued);
     bool due =
-        incoming_.size() >= batch_size || (!kept && enqueued.event != nullptr && ++turned_away_ % batch_size == 0);
-    if (orders != orders_seen_.load(std::memory_order_relaxed)) {
-        orders_seen_.store(orders, std::memory_order_relaxed);
-        due = (!std::exchange(collected_since_tick_, false) && orders >= wants::tick) || due;
+        incoming_.size() >= batch_size || (!kept && enqueued.event != nullptr && ++unkept_events_ % batch_size == 0);
+    if (wanted != wanted_seen_.load(std::memory_order_relaxed)) {
+        wanted_seen_.store(wanted, std::memory_order_relaxed);
+        due = (!std::exchange(collected_since_tick_, false) && wanted >= wants::tick) || due;
     }
     lock_.unlock();
     for (cl_event event : {enqueued.event, enqueued.opening}) {

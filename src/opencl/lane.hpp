@@ -1,7 +1,7 @@
-// All that the recorder keeps for one queue. No lock is shared between queues, and none is held over a driver call.
+// Holds what is recorded of one queue. No lock is shared between queues, and none is held over a driver call.
 #pragma once
 
-#include "opencl/driver_habits.hpp"
+#include "opencl/driver_quirks.hpp"
 #include "opencl/kernel_catalog.hpp"
 #include "os/steady_time.hpp"
 #include "record/ledger.hpp"
@@ -14,7 +14,7 @@ namespace clgauge::detail {
 
 struct JournalEntry;
 
-/// A command as its hook sees it.
+/// Describes a command as its hook sees it, before the driver is called.
 struct Command {
     CommandKind kind = CommandKind::kernel;
     cl_kernel kernel = nullptr;
@@ -22,24 +22,24 @@ struct Command {
     const std::size_t* global = nullptr;
     const std::size_t* local = nullptr;
     const std::string* region = nullptr;
-    bool is_input = false; ///< it brings data to the device
+    bool is_input = false; ///< It brings data to the device.
     ThreadTag thread = own_thread_tag;
 };
 
 Shape shape_of(const Command& command);
 
-/// What came of enqueuing it.
+/// Holds what is known of a command once the driver has accepted it.
 struct Enqueued {
-    cl_event event = nullptr;   ///< the lane releases it
-    cl_event opening = nullptr; ///< a marker whose end stands for the command's start; the lane releases it
+    cl_event event = nullptr;   ///< The lane releases this and `opening`.
+    cl_event opening = nullptr; ///< The end of this marker, if there is one, stands for the command's start.
     bool timed = true;
-    bool is_programs_event = false; ///< the program asked for an event itself
+    bool is_programs_event = false; ///< The program asked for an event itself.
     bool is_in_frame = false;
-    std::uint64_t not_before = 0; ///< a steady time before the call
+    std::uint64_t not_before = 0; ///< The steady clock showed this at some time before the call.
     std::optional<std::uint64_t> bytes;
-    std::uint64_t host_before = 0; ///< 0 if the call was not timed
+    std::uint64_t host_before = 0; ///< It is 0 if the call was not timed.
     std::uint64_t host_after = 0;
-    JournalEntry* entry = nullptr; ///< the lane finishes it
+    JournalEntry* entry = nullptr; ///< The lane marks it as finished.
 };
 
 /// A lane outlives its queue and is then given to another, so a stale pointer to one is never dangerous.
@@ -47,17 +47,17 @@ class alignas(64) Lane {
 public:
     struct Binding {
         const DeviceDescription* device = nullptr;
-        DriverHabits habits;
-        std::uint64_t tick = 0; ///< the timer's stated resolution
+        DriverQuirks quirks;
+        std::uint64_t tick = 0; ///< The device states this as its timer's resolution, in ns.
     };
-    /// What the program may change while the queue lives.
+    /// The program may change these while the queue lives.
     struct alignas(4) Properties {
         bool in_order = true;
         bool is_profiled = true;
-        bool has_our_flag = false; ///< it profiles only because we asked
+        bool has_our_flag = false; ///< The queue profiles only because clgauge asked for that.
         Fault if_unprofiled = Fault::queue_too_old;
     };
-    /// Whether the driver has clSetCommandQueueProperty.
+    /// Says whether the driver has clSetCommandQueueProperty.
     enum class Setter : std::uint8_t { unknown, present, missing };
     enum class Effort { quick, thorough };
 
@@ -67,17 +67,17 @@ public:
     /// Returns once no `retain_queue` is under way.
     void unbind();
     cl_command_queue queue() const { return queue_.load(std::memory_order_acquire); }
-    /// The queue with a reference for the caller, or null if it has gone.
+    /// Returns the queue with a reference for the caller, or null if it has been released.
     cl_command_queue retain_queue();
     Properties properties() const { return properties_.load(std::memory_order_relaxed); }
     void set_properties(Properties properties) { properties_ = properties; }
     bool is_profiled() const { return properties().is_profiled; }
     bool is_in_order() const { return properties().in_order; }
-    const DriverHabits& habits() const { return binding_.habits; }
+    const DriverQuirks& quirks() const { return binding_.quirks; }
     std::uint64_t number() const { return number_; }
     const DeviceDescription* device() const { return binding_.device; }
 
-    /// Returns the steady time that was last read for this queue, which bounds an enqueue at no cost.
+    /// Returns the steady time that was last read for this queue. It is a free lower bound for an enqueue's time.
     std::uint64_t last_clock() const { return last_clock_.load(std::memory_order_relaxed); }
     std::uint64_t read_clock() {
         const std::uint64_t now = steady_ns();
@@ -86,14 +86,14 @@ public:
     }
 
     TallyKey key_of(const Command& command);
-    /// Draws lots for --sample.
-    bool chooses(const Command& command, std::uint32_t one_in);
-    void record(const Command& command, const Enqueued& enqueued, std::uint32_t orders);
+    /// Decides at random whether this launch is timed under --sample.
+    bool samples_launch(const Command& command, std::uint32_t one_in);
+    void record(const Command& command, const Enqueued& enqueued, std::uint32_t wanted);
 
-    /// A launch is routine if all it needs is an event: no lots, no log, no host time, no new orders.
-    bool takes_routine_launch(std::uint32_t orders) {
+    /// A launch is routine if it needs only an event: it is not sampled, logged or timed, and `wanted` is as before.
+    bool takes_routine_launch(std::uint32_t wanted) {
         const std::uint32_t left = routine_launches_.load(std::memory_order_relaxed);
-        if (left == 0 || orders != orders_seen_.load(std::memory_order_relaxed)) {
+        if (left == 0 || wanted != wanted_seen_.load(std::memory_order_relaxed)) {
             return false;
         }
         routine_launches_.store(left - 1, std::memory_order_relaxed);
@@ -101,11 +101,11 @@ public:
     }
     void allow_routine_launches(bool calls_are_timed);
 
-    /// What `record` does, if the launch is like its kernel's last one and nothing is due. Otherwise nothing.
+    /// Does the work of `record` for a launch like its kernel's last one. Returns false if `record` is needed.
     [[gnu::always_inline]] bool record_repeat(const Command& launch, cl_event event, bool is_programs_event,
                                               std::uint64_t not_before) {
         const std::lock_guard guard{lock_};
-        const Recent& recent = recent_[slot_of<recent_bits>(launch.kernel)];
+        const CachedTally& recent = recent_[slot_of<recent_bits>(launch.kernel)];
         if (!recent.matches(launch, kernels_.epoch_of(launch.kernel)) || recent.tally->timed() < ledger::Tally::kept ||
             incoming_.size() >= batch_size - 1 || held_count_ > limits::in_flight / 2 || event == nullptr) {
             return false;
@@ -118,12 +118,12 @@ public:
         return true;
     }
 
-    /// Reads and releases the events that have finished. Only a thorough one waits for another thread's.
+    /// Reads and releases the events that have finished. A quick call gives up if another thread is collecting.
     void collect(Effort effort);
-    /// Collects for the last time into the old ledger. What is still running stays unfinished there, unless one of the
-    /// threads `going_on` enqueued it.
-    void switch_to(Ledger* ledger, const ThreadTags& going_on);
-    /// Whether the commands in the current ledger are all from those threads, and there are some.
+    /// Collects for the last time into the old ledger. A command that is still running stays unfinished there, unless
+    /// one of the threads `continuing` enqueued it.
+    void switch_to(Ledger* ledger, const ThreadTags& continuing);
+    /// Returns whether the current ledger has commands of this queue, and all are from those threads.
     bool is_used_only_by(const ThreadTags& threads);
     bool holds(cl_event event);
     bool has_events() {
@@ -131,7 +131,7 @@ public:
         return in_flight() != 0;
     }
 
-    /// Whether launches still go into the ledger's log, which wants the host's time around each.
+    /// Returns whether launches still go into the ledger's log, which needs the host's time around each.
     bool is_logging() const { return logging_.load(std::memory_order_relaxed); }
 
     /// Two clock reads would double the cost of a quick launch, so launches are timed only while they are slow.
@@ -144,29 +144,29 @@ public:
     }
     void launch_took(Function function, std::uint64_t ns, Phase during);
 
-    // Whether it may hold commands that nobody has waited for.
+    /// Notes that the queue may hold commands that nobody has waited for.
     void mark_busy() {
         if (state_.load(std::memory_order_relaxed) != State::busy) {
             state_.store(State::busy, std::memory_order_relaxed);
             used.store(true, std::memory_order_relaxed);
         }
     }
-    /// Returns what `mark_finished` takes once the wait for the whole queue is over.
+    /// Call before a wait for the whole queue, and pass the result to `mark_finished` after it.
     std::uint64_t mark_finishing() {
         advance(State::busy, State::finishing);
         const std::lock_guard guard{lock_};
         return retired_ + in_flight();
     }
     void mark_finished(std::uint64_t held);
-    /// The program has seen that event finish, and so in an in-order queue all before it.
+    /// Notes that the program has seen this event finish, and so, in an in-order queue, all those before it.
     void mark_awaited(cl_event event);
     bool is_idle() const { return state_.load() == State::idle; }
 
     std::atomic<bool> used{false};
     std::atomic<Setter> setter{Setter::unknown};
-    std::atomic<bool> keeps_flag{false};              ///< the driver cannot switch its profiling off
-    std::atomic<int> references{0};                   ///< the program's, to the queue
-    alignas(64) std::atomic<std::thread::id> maker{}; ///< these two are read by every thread, so they lie apart
+    std::atomic<bool> keeps_flag{false};              ///< The driver cannot switch the queue's profiling off.
+    std::atomic<int> references{0};                   ///< It counts the program's references to the queue.
+    alignas(64) std::atomic<std::thread::id> maker{}; ///< Every thread reads this and `next`, so they lie apart.
     Lane* next = nullptr;
 
 private:
@@ -188,15 +188,15 @@ private:
         JournalEntry* entry = nullptr;
         cl_event opening = nullptr;
 
-        /// Whether its duration is all that anybody wants of it.
+        /// Returns whether only its duration is needed.
         bool is_routine() const {
             return (sample.offset | launch.offset | reinterpret_cast<std::uintptr_t>(entry) |
                     reinterpret_cast<std::uintptr_t>(opening)) == 0;
         }
     };
 
-    /// The tally that a kernel handle last went to.
-    struct Recent {
+    /// Caches the tally in which a kernel handle was last counted.
+    struct CachedTally {
         cl_kernel kernel = nullptr;
         std::uint32_t epoch = 0;
         ledger::Tally* tally = nullptr;
@@ -223,9 +223,9 @@ private:
 
     void advance(State from, State to) { state_.compare_exchange_strong(from, to); }
 
-    // With `lock_` held, which the first two may let go of for a while.
-    const Recent& recent_for(const Command& command);
-    void look_up_tally(const Command& command, Recent& recent, std::uint32_t epoch);
+    // These need `lock_` to be held. The first two may release it for a while.
+    const CachedTally& cached_tally_for(const Command& command);
+    void look_up_tally(const Command& command, CachedTally& recent, std::uint32_t epoch);
     ledger::Tally* tally_of(TallyKey key);
     std::size_t in_flight() const { return incoming_.size() + held_count_; }
     bool count(const Command& command, const Enqueued& enqueued);
@@ -237,7 +237,7 @@ private:
         tally.flagged += properties().has_our_flag ? 1U : 0U;
     }
 
-    // In the collector's turn.
+    // These need the turn `collector_` to be held.
     void read_finished(Effort effort);
     void take_incoming();
     std::uint64_t seen_ended(std::size_t count);
@@ -257,7 +257,7 @@ private:
     std::atomic<State> state_{State::idle};
     std::atomic<bool> logging_{true};
     std::atomic<std::uint32_t> routine_launches_{0};
-    std::atomic<std::uint32_t> orders_seen_{0};
+    std::atomic<std::uint32_t> wanted_seen_{0};
     std::atomic<std::uint32_t> untimed_launches_{0};
     std::atomic<Properties> properties_{Properties{}};
     std::atomic<std::uint64_t> last_clock_{0};
@@ -266,23 +266,23 @@ private:
 
     SpinLock lock_;
     std::size_t held_count_ = 0;
-    std::uint64_t retired_ = 0;             ///< events that were held once
-    std::atomic<std::uint64_t> awaited_{0}; ///< the program has waited for so many of the first that were held
-    std::uint64_t drained_ = 0;             ///< so many of the first had ended by the steady time `drained_at_`
+    std::uint64_t retired_ = 0;             ///< So many events have been held and released.
+    std::atomic<std::uint64_t> awaited_{0}; ///< The program has waited for so many of the first events.
+    std::uint64_t drained_ = 0;             ///< So many of the first events had ended by `drained_at_`.
     std::uint64_t drained_at_ = 0;
-    std::uint32_t turned_away_ = 0;
-    Ledger* ledger_; ///< changed under `lock_` and in the collector's turn
+    std::uint32_t unkept_events_ = 0;
+    Ledger* ledger_; ///< Changing it takes both `lock_` and `collector_`.
     std::uint64_t number_;
     std::uint64_t random_;
     std::uint32_t quick_launches_ = 0;
     std::uint32_t left_in_burst_ = 0;
-    std::uint64_t skipped_ = 0;    ///< launches that sampling has passed over in this ledger
-    std::uint64_t last_timed_ = 0; ///< a steady time before the last timed command was enqueued
+    std::uint64_t skipped_ = 0;    ///< Sampling has passed over so many launches in this ledger.
+    std::uint64_t last_timed_ = 0; ///< The last timed command was enqueued after this steady time.
     bool ends_with_skipped_ = false;
-    std::atomic<bool> has_batches_{false}; ///< then a sampled launch would get the time of others too
+    std::atomic<bool> has_batches_{false}; ///< Commands have shared their stamps, so none may be skipped.
     bool collected_since_tick_ = false;
     std::vector<Pending> incoming_;
-    std::array<Recent, (1U << recent_bits) + command_kind_names.size()> recent_{};
+    std::array<CachedTally, (1U << recent_bits) + command_kind_names.size()> recent_{};
     std::unordered_map<TallyKey, ledger::Tally*, KeyHash> tallies_;
 
     Turn::Owner collector_{};
@@ -291,7 +291,7 @@ private:
     std::vector<ledger::Interval> intervals_;
     std::vector<ledger::Interval> scratch_;
     Ledger::SharedTimeline* timeline_ = nullptr;
-    std::vector<FinishedCommand> finished_; ///< filled only when an event that is being read is not routine
+    std::vector<FinishedCommand> finished_; ///< It is filled only for events that are not routine.
     StampRules rules_;
 };
 

@@ -1,4 +1,4 @@
-// A lane's side that writes the times of finished commands into the ledger.
+// Writes the times of a queue's finished commands into the ledger.
 #include "opencl/lane.hpp"
 #include "record/journal.hpp"
 #include "record/timeline.hpp"
@@ -20,29 +20,29 @@ Scope common_scope(const Ledger& ledger, const ledger::Tally& a, const ledger::T
 
 } // namespace
 
-/// The commands' intervals are the last of `intervals_`, and they had all ended by `seen`.
+/// The intervals of these commands are the last `count` of `intervals_`, and all had ended by the steady time `seen`.
 void Lane::book(const Pending* first, std::size_t count, std::uint64_t seen) {
     const ledger::Interval* const intervals = intervals_.data() + intervals_.size() - count;
-    // This shows cheaply that `StampRules` would find nothing wrong with routine commands, as is usual.
+    // Usually `StampRules` would find nothing wrong with routine commands, and this loop shows that cheaply.
     const bool in_order = is_in_order();
     std::uint64_t doubts = finished_.empty() ? 0 : UINT64_MAX;
     std::uint64_t earliest = std::max<std::uint64_t>(in_order ? rules_.last.end : 0, 1);
     std::uint64_t sum = 0;
-    bool is_one_run = true;
+    bool has_one_tally = true;
     for (std::size_t i = 0; i < count; ++i) {
         const std::uint64_t duration = intervals[i].end - intervals[i].start;
         // Each of these wraps around, and so sets the top bit, if it is negative.
         doubts |= (intervals[i].start - earliest) | (duration - 1) | (seen - first[i].not_before - duration);
         earliest = in_order ? intervals[i].end : 1;
         sum += duration;
-        is_one_run &= first[i].tally == first->tally;
+        has_one_tally &= first[i].tally == first->tally;
     }
     if (doubts >> 63U != 0 || (in_order && first->not_before + sum > seen)) {
         book_each(first, count, seen);
         return;
     }
     // Durations are counted a run at a time, which costs less than counting each between two calls to the driver.
-    for (std::size_t from = 0, to = is_one_run ? count : 0; from < count; from = to) {
+    for (std::size_t from = 0, to = has_one_tally ? count : 0; from < count; from = to) {
         while (to < count && first[to].tally == first[from].tally) {
             ++to;
         }

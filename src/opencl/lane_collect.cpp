@@ -1,4 +1,4 @@
-// A lane's side that reads the events of finished commands.
+// Reads the events of a queue's finished commands.
 #include "opencl/lane.hpp"
 #include "opencl/symbol_table.hpp"
 #include "record/journal.hpp"
@@ -18,7 +18,7 @@ std::uint64_t stamp_or_zero(cl_event event, cl_profiling_info name) {
 }
 
 cl_int status_of(cl_event event) {
-    cl_int status = CL_COMPLETE; // a driver that will not say is judged by its stamps
+    cl_int status = CL_COMPLETE; // If the query fails, the command is judged by its stamps.
     real.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
     return status;
 }
@@ -31,11 +31,11 @@ std::size_t Lane::read_routine_events() {
     const Pending* const last = held_.data() + held_.size();
     const Pending* pending = first;
     for (bool goes_on = true; goes_on && pending != last;) {
-        std::array<ledger::Interval, 256> read; // kept apart, so that the loop need not check for room
+        std::array<ledger::Interval, 256> read; // A fixed array spares the loop a check for room.
         auto* interval = read.data();
         for (const Pending* const end = std::min(last, pending + read.size()); pending != end; ++pending, ++interval) {
             cl_event event = pending->event;
-            *interval = {}; // a driver may report success and write nothing
+            *interval = {}; // A driver may report success and write nothing.
             if (!pending->is_routine() || status_of(event) != CL_COMPLETE ||
                 !read_stamp(event, CL_PROFILING_COMMAND_START, interval->start) ||
                 !read_stamp(event, CL_PROFILING_COMMAND_END, interval->end)) {
@@ -49,7 +49,7 @@ std::size_t Lane::read_routine_events() {
     return static_cast<std::size_t>(pending - first);
 }
 
-/// Reads all that is wanted of it, and releases it. `place` counts the events that have been read before it.
+/// Reads the stamps that are needed, and releases the event. `place` counts the events read before it in this pass.
 void Lane::read_event(const Pending& pending, cl_int status, std::size_t place) {
     finished_.resize(place + 1);
     FinishedCommand& command = finished_.back();
@@ -74,12 +74,12 @@ void Lane::read_event(const Pending& pending, cl_int status, std::size_t place) 
     real.clReleaseEvent(pending.event);
 }
 
-/// `place` counts from the oldest event that is held. The question must not hold up the program, or move its work.
+/// The query must neither block the program nor flush its queue. `place` counts from the oldest event that is held.
 bool Lane::may_ask_status(const Pending& pending, std::size_t place, Effort effort) const {
     if (retired_ + place < awaited_.load(std::memory_order_relaxed)) {
         return true;
     }
-    if (habits().polling == Polling::end_stamp) {
+    if (quirks().polling == Polling::end_stamp) {
         cl_ulong end = 0;
         return read_stamp(pending.event, CL_PROFILING_COMMAND_END, end);
     }
@@ -107,11 +107,10 @@ void Lane::mark_finished(std::uint64_t held) {
         drained_ = held;
         drained_at_ = steady_ns();
     }
-    routine_launches_.store(0, std::memory_order_relaxed); // so that the next launch reads the clock
+    routine_launches_.store(0, std::memory_order_relaxed); // This makes the next launch read the clock.
 }
 
-/// Returns a steady time by which the oldest `count` commands had ended. They may be read long after the program's
-/// wait.
+/// Returns a steady time by which the oldest `count` commands had ended, which may be long before they are read.
 std::uint64_t Lane::seen_ended(std::size_t count) {
     const std::uint64_t now = read_clock();
     const std::lock_guard guard{lock_};
@@ -122,12 +121,12 @@ void Lane::read_finished(Effort effort) {
     const std::size_t held_before = held_.size();
     take_incoming();
     const bool in_order = is_in_order();
-    const bool asks_freely = habits().polling == Polling::status;
-    // A quick look passes over a bounded number of running commands, so a long backlog never makes it quadratic.
+    const bool asks_freely = quirks().polling == Polling::status;
+    // A quick pass skips a bounded number of running commands, so that a long backlog never makes it quadratic.
     std::size_t passes = effort == Effort::thorough && (asks_freely || !in_order) ? held_.size()
                          : in_order                                               ? 0
                                     : 64 + 2 * (held_.size() - held_before);
-    std::size_t count = asks_freely ? read_routine_events() : 0; // the finished ones are moved to the front
+    std::size_t count = asks_freely ? read_routine_events() : 0; // Finished events are moved to the front.
     std::size_t position = first_held_ + count;
     for (const std::size_t end = held_.size(); position < end; ++position) {
         const Pending& pending = held_[position];
@@ -189,7 +188,7 @@ void Lane::carry_over(Pending& pending, Ledger& old_ledger, const TallyKey& key)
     }
 }
 
-void Lane::switch_to(Ledger* ledger, const ThreadTags& going_on) {
+void Lane::switch_to(Ledger* ledger, const ThreadTags& continuing) {
     const Turn turn{collector_, Turn::IfTaken::wait};
     read_finished(Effort::thorough);
     {
@@ -198,14 +197,14 @@ void Lane::switch_to(Ledger* ledger, const ThreadTags& going_on) {
         incoming_.clear();
         std::unordered_map<const ledger::Tally*, TallyKey> carried_keys;
         for (const auto& [key, tally] : tallies_) {
-            if (first_held_ < held_.size() && going_on.has(key.thread)) {
+            if (first_held_ < held_.size() && continuing.has(key.thread)) {
                 carried_keys.emplace(tally, key);
             }
         }
         Ledger* const old_ledger = std::exchange(ledger_, ledger);
         timeline_ = nullptr;
         tallies_.clear();
-        for (Recent& recent : recent_) {
+        for (CachedTally& recent : recent_) {
             recent.tally = nullptr;
         }
         logging_ = true;
@@ -245,7 +244,7 @@ bool Lane::holds(cl_event event) {
 }
 
 void Lane::mark_awaited(cl_event event) {
-    if (habits().polling == Polling::status || !is_in_order()) {
+    if (quirks().polling == Polling::status || !is_in_order()) {
         return;
     }
     if (const Turn turn{collector_, Turn::IfTaken::give_up}) {

@@ -1,6 +1,7 @@
+// Works out the role of each library that defines OpenCL functions, and chooses the one that is timed.
 #include "opencl/library_catalog.hpp"
 
-#include "opencl/api.hpp"
+#include "opencl/info.hpp"
 
 #include <algorithm>
 #include <array>
@@ -24,8 +25,8 @@ Address own_definition(const LoadedObject& object, const ObjectHandle& handle, c
     return object.holds(found) ? found : nullptr;
 }
 
-/// Where a driver's table begins with this tag, a loader of cl_khr_icd 2.0 follows the second word of each object.
-/// An older loader leaves that word null.
+/// If a driver's table begins with this tag, a loader of cl_khr_icd 2.0 dispatches through the second word of each
+/// object. An older loader leaves that word null.
 bool lacks_dispatch_data(cl_platform_id platform) {
     constexpr std::uintptr_t icd_2_tag = 0x4F50454E434C3331;
     const auto* const words = reinterpret_cast<const std::uintptr_t* const*>(platform);
@@ -99,12 +100,7 @@ bool Library::dispatches_for(Library& other) {
 
 void Library::examine_platforms() {
     const auto list = reinterpret_cast<decltype(&clGetPlatformIDs)>(find("clGetPlatformIDs"));
-    cl_uint count = 0;
-    std::vector<cl_platform_id> platforms;
-    if (list != nullptr && list(0, nullptr, &count) == CL_SUCCESS) {
-        platforms.resize(count);
-        list(count, platforms.data(), nullptr);
-    }
+    const auto platforms = list != nullptr ? handle_list<cl_platform_id>(list) : std::vector<cl_platform_id>{};
     platforms_ = std::any_of(platforms.begin(), platforms.end(), lacks_dispatch_data) ? Platforms::lack_dispatch_data
                                                                                       : Platforms::fit_for_any_loader;
     ++library_catalog().revision;
@@ -202,8 +198,8 @@ bool note_forwarding(Library& from, Library& to) {
 
 Address next_definition(const char* name) {
     const Address next = next_symbol(name);
-    const bool is_of_copy = next_copy() != nullptr && Library::holding(next) == Library::holding(next_copy());
-    return is_of_copy ? next_copy()->next_definition(name) : next;
+    const bool is_in_next_copy = next_copy() != nullptr && Library::holding(next) == Library::holding(next_copy());
+    return is_in_next_copy ? next_copy()->next_definition(name) : next;
 }
 
 Address definition_for(const LoadedObject& importer, const char* name) {

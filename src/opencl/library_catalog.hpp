@@ -1,4 +1,4 @@
-// The libraries that define OpenCL functions in this process, and which of them a caller would reach without us.
+// Knows the libraries that define OpenCL functions in this process, and which one a caller would reach without us.
 // Nothing here holds a lock, since a library's constructor may call in while the dynamic linker holds its own.
 #pragma once
 
@@ -8,10 +8,10 @@
 
 namespace clgauge::detail {
 
-/// What is known of one loaded object. It is never freed, and the copies of clgauge in a process share it.
+/// Holds what is known of one loaded object. It is never freed, and the copies of clgauge in a process share it.
 class Library {
 public:
-    /// An object shows its role by how it looks OpenCL functions up, or is looked into. The first role stays.
+    /// An object shows its role by how it looks up OpenCL functions, or by who looks into it. The first role stays.
     enum class Role : std::uint8_t {
         unknown,
         wrapper,    ///< It gets functions from a handle, so it has our stand-ins and belongs in front of the hooks.
@@ -20,16 +20,16 @@ public:
     };
 
     static Library& of(const LoadedObject& object);
-    /// Null if the address is in no object.
+    /// Returns null if the address is in no object.
     static Library* holding(const void* address);
 
-    /// Whether it defines all that timing needs. A loader and a vendor's library do, and so may a wrapper.
+    /// A complete library defines all that timing needs. A loader and a vendor's library do, and so may a wrapper.
     bool is_complete() const { return is_complete_; }
     bool is_copy_of_clgauge() const { return is_copy_; }
     bool is_loader() { return loader_kind() != LoaderKind::none; }
-    /// Whether its functions work on the objects that the other library has made.
+    /// Returns whether its functions work on the objects that the other library has made.
     bool dispatches_for(Library& other);
-    /// Whether it is a loader that has not yet started its drivers, and so has made no objects.
+    /// An idle loader has not yet started its drivers, and so has made no objects.
     bool is_idle_loader() { return platforms_ == Platforms::unseen && is_loader(); }
     /// Call once a loader has started its drivers.
     void examine_platforms();
@@ -44,7 +44,7 @@ public:
 
     /// Returns its own definition, not that of a library which it depends on.
     Address find(const char* name) const;
-    /// Keeps it loaded for good, so that its functions outlive the program's own dlclose.
+    /// Keeps it loaded even after the program's own dlclose, and returns its handle.
     Address keep();
 
 private:
@@ -78,10 +78,10 @@ struct LibraryCatalog {
     std::atomic<std::uint64_t> revision{0}; ///< It grows whenever a call may have to go another way.
 };
 
-/// That of the last copy of clgauge, so that all copies agree.
+/// Returns the catalog of the last copy of clgauge, so that all copies agree.
 LibraryCatalog& library_catalog();
 
-/// What a copy of clgauge offers to the one in front of it. Its dlsym answers `name` with this table.
+/// A copy of clgauge offers this table to the copy in front of it, by answering a dlsym for `name`.
 struct StackedCopy {
     static constexpr const char* name = "clGaugeStackedCopy1";
 
@@ -91,26 +91,25 @@ struct StackedCopy {
     void (*note_untimed_commands)();
 };
 
-/// Null if this is the last copy.
+/// Returns null if this is the last copy.
 const StackedCopy* next_copy();
 
-/// The library that the hooks call: the first complete one that the program has reached. Null until then.
+/// Returns the library that the hooks call, which is the first complete one that the program has reached, or null.
 Library* timed_library();
-/// Makes it the timed library, if there is none and it can be.
+/// Makes this the timed library, if there is none yet and this one is complete and no wrapper.
 void note_reached(Library& library);
-/// As timed_library(), but settles for a library that is merely loaded.
+/// Does what `timed_library` does, but settles for a library that is merely loaded.
 Library* timed_or_loaded_library();
 
-/// Notes that `from` passes calls on to `to`. Returns false if that is the inner working of a loader or a vendor's
-/// library, which we stay out of.
+/// Notes that `from` passes calls on to `to`. Returns false if that is internal to a loader or a vendor's library.
 bool note_forwarding(Library& from, Library& to);
 
-/// The first definition behind the copies of clgauge that every library can see.
+/// Returns the first global definition behind the copies of clgauge.
 Address next_definition(const char* name);
-/// What the object's import of this name would be bound to without clgauge.
+/// Returns what the object's import of this name would be bound to without clgauge.
 Address definition_for(const LoadedObject& importer, const char* name);
 
-/// Whether a call to the hook of this name does what a call to the definition would.
+/// Returns whether a call to the hook of this name does what a call to the definition would.
 bool hook_reaches(const char* name, Address definition);
 
 } // namespace clgauge::detail

@@ -1,3 +1,4 @@
+// Passes the requests of instruments and the Framework on to the recorder that is linked into this program.
 #include "opencl/live.hpp"
 
 #include "opencl/devices.hpp"
@@ -48,7 +49,7 @@ private:
 } // namespace
 
 Recorder* make_recorder() {
-    auto* const recorder = new Recorder{own_orders, false};
+    auto* const recorder = new Recorder{own_settings, false};
     recorder->queues.switch_our_flags(false);
     return recorder;
 }
@@ -108,23 +109,23 @@ void collect_finished_commands() {
 
 std::unique_ptr<ActivitySource> live_window(std::uint32_t wanted, const Settings& settings) {
     if ((wanted & wants::commands) != 0) {
-        own_orders.profile = true;
-        own_orders.seed = settings.seed;
-        region_listeners |= region_flag::names_listener; // from now on, as a region may begin before a window does
+        own_settings.profile = true;
+        own_settings.seed = settings.seed;
+        region_listeners |= region_flag::names_listener; // It stays set, since a region may begin before a window.
     }
     return std::make_unique<LiveSource>(wanted, settings);
 }
 
 void start_adding_profiling() {
-    own_orders.profile = true;
+    own_settings.profile = true;
 }
 
 bool is_adding_profiling() {
-    return own_orders.profile;
+    return own_settings.profile;
 }
 
 void stop_adding_profiling() {
-    own_orders.profile = (own_orders.wants & wants::commands) != 0;
+    own_settings.profile = (own_settings.wants & wants::commands) != 0;
 }
 
 Builds take_builds() {
@@ -165,7 +166,7 @@ bool has_used_opencl() {
 }
 
 std::optional<std::string> hook_problem() {
-    if (loaded_opencl_library().handle == nullptr || Recorder::hooks_are_live()) {
+    if (loaded_opencl_library() == nullptr || Recorder::hooks_are_live()) {
         return std::nullopt;
     }
     return "OpenCL calls do not come through clgauge's hooks. Link clgauge into the executable and leave its cl* and "

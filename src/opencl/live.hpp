@@ -1,4 +1,4 @@
-// The recorder of this process, as instruments and the Framework use it.
+// Gives instruments and the Framework access to the recorder of this process.
 #pragma once
 
 #include "opencl/kernel_catalog.hpp"
@@ -14,12 +14,12 @@ namespace clgauge::detail {
 /// Records `wanted` (bits of `wants`) between each begin and end. Throws `Unavailable`.
 std::unique_ptr<ActivitySource> live_source(std::uint32_t wanted, const Settings& settings = {});
 
-/// The same without the checks, for what is of use with no OpenCL too.
+/// Does the same without checking for a platform and live hooks, for what also works with no OpenCL.
 std::unique_ptr<ActivitySource> live_window(std::uint32_t wanted, const Settings& settings);
 void collect_finished_commands();
 
-/// The sources that this thread makes while one lives hold every thread's commands, as those of a case or a whole
-/// program should. Others leave out the threads that are running a `Profiler` of their own.
+/// Sources that this thread makes during this object's life record every thread's commands, as a case or a whole
+/// program needs. Other sources leave out the threads that are running a `Profiler` of their own.
 class WholeProcess {
 public:
     WholeProcess();
@@ -33,10 +33,10 @@ private:
     bool before_;
 };
 
-/// Whether something that slows OpenCL calls has begun, such as a trace.
+/// Returns whether a recording that slows OpenCL calls, such as a trace, is under way.
 bool is_recording();
 
-/// While it lives, what had begun before it slows no call.
+/// Pauses the recordings that are under way for as long as it lives, so that they slow no call.
 class PausedRecording {
 public:
     PausedRecording();
@@ -48,7 +48,7 @@ private:
     bool has_paused_;
 };
 
-/// Returns what timing has asked of the drivers since the last call.
+/// Returns how many events timing has asked of each device since the last call.
 EventUses take_event_uses();
 
 /// Leaves new queues as the program asks for them, until an instrument needs their events.
@@ -61,10 +61,10 @@ struct Rejection {
     bool is_of_work_group = false;
 };
 
-/// What the driver has rejected since the last call.
+/// Returns what the driver has rejected since the last call.
 std::optional<Rejection> take_rejections();
 Builds take_builds();
-/// The devices that were given a command since the last call.
+/// Returns the devices that were given a command since the last call.
 std::vector<DeviceDescription> take_used_devices();
 std::vector<DeviceDescription> used_devices();
 std::vector<DeviceDescription> devices_with_queues();
@@ -72,12 +72,12 @@ std::vector<DeviceDescription> devices_with_queues();
 void renew_region_limit();
 
 bool has_used_opencl();
-/// Set if the program's calls go past clgauge, so that queues cannot be waited for.
+/// Returns a message if the program's calls go past clgauge, so that its queues cannot be waited for.
 std::optional<std::string> hook_problem();
 
-/// A wait may never end while one is open.
+/// A wait may never end while a user event is open.
 bool has_open_user_events();
-/// If one is open, no later wait is for the commands enqueued so far.
+/// If a user event is open, later waits leave out the commands that have been enqueued so far.
 void abandon_blocked_queues();
 
 } // namespace clgauge::detail

@@ -1,4 +1,4 @@
-// The registry's side that switches profiling in queues that exist. The flag alone slows a program's own events.
+// Switches profiling on and off in existing queues, since the flag alone slows a program's own events.
 #include "opencl/info.hpp"
 #include "opencl/queue_registry.hpp"
 
@@ -7,11 +7,7 @@ namespace {
 
 constexpr cl_command_queue_properties profiling_flag = CL_QUEUE_PROFILING_ENABLE;
 
-cl_command_queue_properties flags_of(cl_command_queue queue) {
-    return info<cl_command_queue_properties>(real.clGetCommandQueueInfo, queue, CL_QUEUE_PROPERTIES).value_or(0);
-}
-
-/// A loader calls the slot in the driver's table even if it is null, as it is in PoCL before 7.
+/// Looks into the driver's table, since a loader calls the slot even if it is null, as it is in PoCL before 7.
 bool has_property_setter(cl_command_queue queue) {
     constexpr std::size_t slot = 13;
     const auto device = info<cl_device_id>(real.clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE);
@@ -23,7 +19,7 @@ bool has_property_setter(cl_command_queue queue) {
            (*reinterpret_cast<const Address* const*>(queue))[slot] != nullptr;
 }
 
-/// Some drivers report success and change nothing.
+/// Reads the flag back, since some drivers report success and change nothing.
 bool switch_profiling(cl_command_queue queue, bool on) {
     return real.clSetCommandQueueProperty(queue, profiling_flag, on ? CL_TRUE : CL_FALSE, nullptr) == CL_SUCCESS &&
            ((flags_of(queue) & profiling_flag) != 0) == on;
@@ -70,12 +66,12 @@ cl_int QueueRegistry::set_property(cl_command_queue queue, cl_command_queue_prop
     now.in_order = (flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
     if ((properties & profiling_flag) != 0) {
         const bool is_on = (flags & profiling_flag) != 0;
-        const bool stays_ours = is_on ? now.has_our_flag : orders_.profile.load();
+        const bool stays_ours = is_on ? now.has_our_flag : settings_.profile.load();
         now.has_our_flag = enable == CL_FALSE && stays_ours && (is_on || switch_profiling(queue, our_flags_are_on_));
         now.is_profiled = is_on || now.has_our_flag;
         const std::lock_guard guard{mutex_};
         disguises_[queue].hides_flag = now.has_our_flag;
-        hiding_ = true;
+        hides_profiling_ = true;
     }
     lane->set_properties(now);
     return status;

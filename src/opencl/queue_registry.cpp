@@ -1,3 +1,4 @@
+// Binds lanes to queues, reuses them, and waits for the queues that have work.
 #include "opencl/queue_registry.hpp"
 
 #include "opencl/devices.hpp"
@@ -10,12 +11,12 @@ namespace clgauge::detail {
 
 void QueueRegistry::created(cl_command_queue queue, Disguise disguise, Fault if_unprofiled) {
     if (Lane* const stale = find(queue)) {
-        retire(*stale, queue); // its last release did not come through us
+        retire(*stale, queue); // Its last release did not come through the hooks.
     }
-    sweep();
+    collect_released();
     {
         const std::lock_guard guard{mutex_};
-        // Events outlive their queue, so entries do too. They go when the handle comes back, or when there are many.
+        // Entries outlive their queue, as events do. They are dropped when the handle is reused, or there are many.
         if (disguises_.size() > (1U << 14) + bound_.size()) {
             for (auto entry = disguises_.begin(); entry != disguises_.end();) {
                 entry = bound_.count(entry->first) != 0 ? std::next(entry) : disguises_.erase(entry);
@@ -24,7 +25,7 @@ void QueueRegistry::created(cl_command_queue queue, Disguise disguise, Fault if_
         disguises_.erase(queue);
         if (disguise.hides_flag) {
             disguises_.emplace(queue, std::move(disguise));
-            hiding_ = true;
+            hides_profiling_ = true;
         }
     }
     Lane* const lane = adopt(queue, if_unprofiled);
@@ -68,7 +69,7 @@ void QueueRegistry::retire(Lane& lane, cl_command_queue queue) {
 }
 
 void QueueRegistry::leave_marker(cl_command_queue queue, const DeviceDescription& device) {
-    // A loader calls even a slot that the driver's table lacks. XRT says 1.0, but has this one.
+    // A loader calls even a slot that the driver's table lacks. XRT claims OpenCL 1.0, but has this function.
     const bool lacks_wait_lists = starts_with(device.version, "OpenCL 1.1 ");
     cl_event marker = nullptr;
     if ((lacks_wait_lists || real.clEnqueueMarkerWithWaitList(queue, 0, nullptr, &marker) != CL_SUCCESS) &&
@@ -79,14 +80,14 @@ void QueueRegistry::leave_marker(cl_command_queue queue, const DeviceDescription
     markers_.push_back(marker);
 }
 
-void QueueRegistry::sweep() {
+void QueueRegistry::collect_released() {
     std::vector<Lane*> unfinished;
     std::vector<cl_event> markers;
     {
         const std::lock_guard guard{mutex_};
         std::copy_if(retired_.begin(), retired_.end(), std::back_inserter(unfinished),
                      [](Lane* lane) { return lane->has_events(); });
-        // With a reference of our own, as a wait in another thread may take the list meanwhile.
+        // Each marker is retained, since a wait in another thread may take the list meanwhile.
         std::copy_if(markers_.begin(), markers_.end(), std::back_inserter(markers),
                      [](cl_event marker) { return real.clRetainEvent(marker) == CL_SUCCESS; });
     }
@@ -98,7 +99,7 @@ void QueueRegistry::sweep() {
             const std::lock_guard guard{mutex_};
             if (const auto listed = std::find(markers_.begin(), markers_.end(), marker); listed != markers_.end()) {
                 markers_.erase(listed);
-                real.clReleaseEvent(marker); // not the last reference, so the driver calls nobody back
+                real.clReleaseEvent(marker); // It is not the last reference, so no callback runs under the lock.
             }
         }
         real.clReleaseEvent(marker);
@@ -156,7 +157,7 @@ Lane* QueueRegistry::spare_lane() {
         retired_.erase(spare);
         return lane;
     }
-    auto* const lane = new Lane{kernels_, ledger_, lanes_made_++, orders_.seed};
+    auto* const lane = new Lane{kernels_, ledger_, lanes_made_++, settings_.seed};
     lane->next = lanes_.load();
     lanes_.store(lane, std::memory_order_release);
     return lane;
@@ -168,14 +169,13 @@ Lane* QueueRegistry::adopt(cl_command_queue queue, Fault if_unprofiled) {
     if (!device) {
         return nullptr;
     }
-    const cl_command_queue_properties properties =
-        info<cl_command_queue_properties>(real.clGetCommandQueueInfo, queue, CL_QUEUE_PROPERTIES).value_or(0);
+    const cl_command_queue_properties properties = flags_of(queue);
     const DeviceDescription* const description = description_of(*device);
     const Lane::Binding binding{
-        description, habits_of(description->platform),
+        description, quirks_of(description->platform),
         info<std::size_t>(real.clGetDeviceInfo, *device, CL_DEVICE_PROFILING_TIMER_RESOLUTION).value_or(0)};
-    if (binding.habits.polling != Polling::status) {
-        polls_carefully_ = true;
+    if (binding.quirks.polling != Polling::status) {
+        tracks_awaited_events_ = true;
     }
     Lane* const lane = spare_lane();
     lane->references = 1;
@@ -189,7 +189,7 @@ Lane* QueueRegistry::adopt(cl_command_queue queue, Fault if_unprofiled) {
             return lane;
         }
     }
-    lane->unbind(); // another thread was first
+    lane->unbind(); // Another thread has adopted the queue first.
     const std::lock_guard guard{mutex_};
     retired_.push_back(lane);
     const auto winner = bound_.find(queue);
@@ -213,12 +213,12 @@ std::vector<cl_command_queue> QueueRegistry::queues_of(const _cl_command_buffer_
     return known != command_buffers_.end() ? known->second : std::vector<cl_command_queue>{};
 }
 
-void QueueRegistry::switch_to(Ledger* ledger, const ThreadTags& going_on) {
+void QueueRegistry::switch_to(Ledger* ledger, const ThreadTags& continuing) {
     {
         const std::lock_guard guard{mutex_};
         ledger_ = ledger;
     }
-    for_each_lane([&](Lane& lane) { lane.switch_to(ledger, going_on); });
+    for_each_lane([&](Lane& lane) { lane.switch_to(ledger, continuing); });
 }
 
 std::vector<cl_event> QueueRegistry::take_markers() {
@@ -247,7 +247,7 @@ void QueueRegistry::inherit_from(QueueRegistry& parents) {
     // Another of the parent's threads may have been changing it at the fork.
     if (const std::unique_lock guard{parents.mutex_, std::try_to_lock}) {
         disguises_ = parents.disguises_;
-        hiding_ = !disguises_.empty();
+        hides_profiling_ = !disguises_.empty();
     }
 }
 
@@ -261,7 +261,7 @@ cl_int QueueRegistry::wait(bool idle_ones_too, const ThreadTags& others) {
         }
     });
     const std::vector<cl_event> markers = take_markers();
-    // All start before any is waited for: they may run side by side, or one may wait for another.
+    // All queues are flushed before any is waited for: they may run side by side, or one may wait for another.
     if (busy.size() + markers.size() > 1) {
         for (const auto& [lane, queue] : busy) {
             real.clFlush(queue);

@@ -9,54 +9,54 @@ class QueueRegistry {
 public:
     using PropertyList = std::vector<cl_queue_properties>;
 
-    /// What the program is shown of a queue, where that is not what the driver has.
+    /// Holds what the program is shown of a queue, where that differs from what the driver has.
     struct Disguise {
         bool hides_flag = false;
         std::optional<PropertyList> asked_for = {};
     };
 
-    QueueRegistry(KernelCatalog& kernels, const ledger::RecordingSettings& orders)
-        : kernels_(kernels), orders_(orders) {}
+    QueueRegistry(KernelCatalog& kernels, const ledger::RecordingSettings& settings)
+        : kernels_(kernels), settings_(settings) {}
 
     void created(cl_command_queue queue, Disguise disguise, Fault if_unprofiled);
     void retained(cl_command_queue queue);
-    /// Call before the driver hears of it. True for the program's last reference.
+    /// Call before the driver's release. Returns whether this is the program's last reference.
     bool releasing(cl_command_queue queue);
 
-    /// Null unless it is in the first place to look.
+    /// Looks only in the cache's first way, and returns null if the lane is not there.
     Lane* cached(cl_command_queue queue) const {
         Lane* const lane = cache_[slot_of<cache_bits>(queue)].load(std::memory_order_acquire);
         return lane != nullptr && lane->queue() == queue && queue != nullptr ? lane : nullptr;
     }
 
-    /// Null for a queue that is not known.
+    /// Returns null for a queue that is not known.
     Lane* find(cl_command_queue queue) {
         Lane* const lane = cached(queue);
         return lane != nullptr ? lane : search(queue);
     }
 
-    /// Takes in a queue whose creation we did not see. Null if the driver does not know it either.
+    /// Also registers a queue whose creation we did not see. Returns null if the driver does not know it either.
     Lane* find_or_adopt(cl_command_queue queue) {
         Lane* const lane = find(queue);
         return lane != nullptr ? lane : adopt(queue, Fault::queue_too_old);
     }
 
-    bool hides_profiling() const { return hiding_.load(std::memory_order_relaxed); }
-    /// The program may have released the queue.
+    bool hides_profiling() const { return hides_profiling_.load(std::memory_order_relaxed); }
+    /// It still answers after the program has released the queue.
     Disguise disguise_of(cl_command_queue queue);
 
-    /// Switches the profiling that we added on or off, in every queue whose driver allows that, and in those to come.
+    /// Switches the profiling that we added on or off, in every present and future queue whose driver allows that.
     void switch_our_flags(bool on);
-    /// Does what clSetCommandQueueProperty would, but a queue that the program stops profiling goes on for us.
+    /// Does what clSetCommandQueueProperty would, but keeps profiling for us where the program switches it off.
     cl_int set_property(cl_command_queue queue, cl_command_queue_properties properties, cl_bool enable,
                         cl_command_queue_properties* before);
 
     void command_buffer_created(const _cl_command_buffer_khr* buffer, std::vector<cl_command_queue> queues);
-    /// Returns those that it was made for, or none if that was not seen.
+    /// Returns the queues that the buffer was made for, or none if its creation was not seen.
     std::vector<cl_command_queue> queues_of(const _cl_command_buffer_khr* buffer);
 
-    /// Whether any queue needs to hear which events the program has waited for.
-    bool polls_carefully() const { return polls_carefully_.load(std::memory_order_relaxed); }
+    /// Returns whether any lane needs to hear which events the program has waited for.
+    bool tracks_awaited_events() const { return tracks_awaited_events_.load(std::memory_order_relaxed); }
     bool has_lanes() const { return lanes_.load() != nullptr; }
 
     template <typename Visit>
@@ -66,21 +66,20 @@ public:
         }
     }
 
-    /// Collects for queues that were released while commands still ran.
-    void sweep();
-    /// Collects for the queues that this thread made, as a wait on one may have finished commands of another.
+    /// Reads the finished events of queues that were released while commands still ran.
+    void collect_released();
+    /// Reads those of the queues that this thread made, since a wait on one may have finished commands of another.
     void collect_own();
-    /// In a forked child, so that inherited queues still show what was asked for.
+    /// Call in a forked child, so that inherited queues still show the properties that were asked for.
     void inherit_from(QueueRegistry& parents);
-    void switch_to(Ledger* ledger, const ThreadTags& going_on);
+    void switch_to(Ledger* ledger, const ThreadTags& continuing);
 
-    /// Flushes and finishes each queue that may have work, but for those of the threads `others`. Gives the first
-    /// error.
+    /// Finishes each queue that may have work, unless only the threads `others` use it. Returns the first error.
     cl_int wait(bool idle_ones_too, const ThreadTags& others);
-    /// Takes every queue for finished, without a wait.
+    /// Marks every queue as finished, without a wait.
     void abandon();
 
-    /// Of the queues that were given a command since they were last forgotten.
+    /// Returns the devices that were given a command since they were last forgotten.
     std::vector<DeviceDescription> used_devices(bool forget);
 
 private:
@@ -98,15 +97,15 @@ private:
 
     std::array<std::atomic<Lane*>, (1U << cache_bits) + cache_ways> cache_{};
     std::atomic<Lane*> lanes_{nullptr};
-    std::atomic<bool> hiding_{false};
-    std::atomic<bool> polls_carefully_{false};
+    std::atomic<bool> hides_profiling_{false};
+    std::atomic<bool> tracks_awaited_events_{false};
     std::atomic<bool> waits_expected_{false};
     KernelCatalog& kernels_;
-    const ledger::RecordingSettings& orders_;
+    const ledger::RecordingSettings& settings_;
 
-    std::mutex flag_mutex_; ///< held while a queue's profiling is switched, and taken before `mutex_`
+    std::mutex flag_mutex_; ///< It is held while profiling is switched, and is taken before `mutex_`.
     bool our_flags_are_on_ = true;
-    std::map<const DeviceDescription*, bool> keeps_flags_; ///< whether the last try to switch one off there failed
+    std::map<const DeviceDescription*, bool> keeps_flags_; ///< It is true where switching off last failed.
 
     std::mutex mutex_;
     Ledger* ledger_ = nullptr;
@@ -117,7 +116,7 @@ private:
     std::unordered_map<const _cl_command_buffer_khr*, std::vector<cl_command_queue>> command_buffers_;
     std::map<cl_device_id, DeviceDescription> devices_;
     std::set<DeviceDescription> used_devices_;
-    std::vector<cl_event> markers_; ///< the ends of queues that were released with work left
+    std::vector<cl_event> markers_; ///< Each marks the end of a queue that was released with work left.
 };
 
 } // namespace clgauge::detail

@@ -1,3 +1,4 @@
+// Creates the recorder, carries it across a fork, and notes the commands that it could not time.
 #include "opencl/recorder.hpp"
 
 #include "opencl/hooks/lookup.hpp"
@@ -11,7 +12,7 @@ namespace clgauge::detail {
 namespace {
 
 SpinLock creation;
-Recorder* inherited = nullptr; ///< the parent's, whose events and locks mean nothing in a forked child
+Recorder* inherited = nullptr; ///< The parent's recorder is not used, as its events and locks are void in a child.
 thread_local bool probe_under_way = false;
 
 void add_rejection(ledger::Rejections& rejections, Function function, cl_int code, const std::string& kernel) {
@@ -26,7 +27,7 @@ void add_rejection(ledger::Rejections& rejections, Function function, cl_int cod
 } // namespace
 
 Recorder::Recorder(const ledger::RecordingSettings& given, bool eager)
-    : orders(given), queues(kernels, given), host(given), eager_(eager) {}
+    : settings(given), queues(kernels, given), host(given), eager_(eager) {}
 
 Recorder& Recorder::create() {
     const std::lock_guard guard{creation};
@@ -57,9 +58,9 @@ Journal* Recorder::create_journal() {
     return journal_;
 }
 
-void Recorder::switch_to(Ledger* ledger, std::uint64_t now, const ThreadTags& going_on) {
+void Recorder::switch_to(Ledger* ledger, std::uint64_t now, const ThreadTags& continuing) {
     host.switch_to(ledger, now);
-    queues.switch_to(ledger, going_on);
+    queues.switch_to(ledger, continuing);
     const std::lock_guard guard{mutex_};
     ledger_ = ledger;
     if (ledger_ != nullptr) {
@@ -113,9 +114,9 @@ bool Recorder::hooks_are_live() {
         }
         return !std::exchange(probe_under_way, false);
     };
-    // As a library that links the loader calls it, and as one that opens it does.
+    // The first call is that of a library which links the loader, and the second that of one which opens it.
     const bool are_live = arrives(system_dlsym()(RTLD_DEFAULT, "clFlush")) &&
-                          arrives(exported_dlsym()(loaded_opencl_library().handle, "clFlush"));
+                          arrives(exported_dlsym()(loaded_opencl_library(), "clFlush"));
     dlerror();
     return are_live;
 }

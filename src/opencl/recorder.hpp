@@ -1,4 +1,4 @@
-// What the hooks report to. There is one for each copy of clgauge in a process, made by the first OpenCL call.
+// Receives what the hooks report. Each copy of clgauge in a process makes one recorder, at its first OpenCL call.
 #pragma once
 
 #include "opencl/host_timer.hpp"
@@ -18,21 +18,21 @@ public:
     }
     static Recorder* if_created() { return instance_.load(std::memory_order_acquire); }
 
-    /// An eager one collects whenever the program learns that commands have finished, in case it then dies.
+    /// An eager recorder reads events whenever the program learns that commands have finished, in case it then dies.
     Recorder(const ledger::RecordingSettings& given, bool eager);
 
-    std::uint32_t wanted() const { return orders.wants.load(std::memory_order_relaxed); }
+    std::uint32_t wanted() const { return settings.wants.load(std::memory_order_relaxed); }
     bool wants(std::uint32_t any_of) const { return (wanted() & any_of) != 0; }
     bool is_eager() const { return eager_.load(std::memory_order_relaxed); }
     void set_eager(bool eager) { eager_ = eager; }
 
-    /// Made when it is first needed. Null if there is no room for one.
+    /// Makes the journal when it is first needed. Returns null if there is no room for one.
     Journal* journal() {
         Journal* const existing = journal_.load(std::memory_order_acquire);
         return existing != nullptr ? existing : create_journal();
     }
 
-    /// Whether a command that this thread enqueues now goes into the journal.
+    /// Returns whether a command that this thread enqueues now goes into the journal.
     static bool journals_command(std::uint32_t wanted) {
         return (wanted & wants::timeline) != 0 ||
                ((wanted & wants::regions) != 0 && frame_of(RegionNames::innermost()) != no_frame);
@@ -40,34 +40,34 @@ public:
 
     void region_ended(const RegionLink& link, std::uint64_t end) {
         if (Journal* const events =
-                wants(wants::regions) && link.begin >= orders.from && end <= orders.until ? journal() : nullptr) {
+                wants(wants::regions) && link.begin >= settings.from && end <= settings.until ? journal() : nullptr) {
             events->region(link, regions.path_of(link), end);
         }
     }
 
-    /// Once it returns, nothing writes to the ledger before. Host time is split at `now`.
-    /// The running commands of the threads `going_on` move to the new ledger.
-    void switch_to(Ledger* ledger, std::uint64_t now, const ThreadTags& going_on = {});
+    /// Once it returns, nothing writes to the old ledger. Host time is split at `now`.
+    /// The running commands of the threads `continuing` move to the new ledger.
+    void switch_to(Ledger* ledger, std::uint64_t now, const ThreadTags& continuing = {});
 
     void rejected(Function function, cl_int code, cl_kernel kernel);
     ledger::Rejections take_rejections();
 
-    /// `queue` may be any word, as the function's parameters are not known.
+    /// `queue` need not be a valid handle, since the function's parameters are not known.
     void unknown_command_enqueued(std::string_view function, cl_command_queue queue);
     void note_blind_spot(std::uint32_t spot);
     bool has_blind_spot(std::uint32_t spot) const { return (blind_spots_ & spot) != 0; }
 
-    /// Whether a call that a library makes by name arrives at our hooks.
+    /// Returns whether a call that a library makes by name arrives at our hooks.
     static bool hooks_are_live();
-    /// Call for a null queue in clFlush. True if that is the probe, which must go no further.
+    /// clFlush calls this for a null queue. If it returns true, the call is our probe and must go no further.
     static bool takes_probe();
 
-    /// Collects when the program exits, before the driver shuts down. Call once a queue exists.
+    /// Arranges to read events when the program exits, before the driver shuts down. Call once a queue exists.
     void collect_at_exit();
-    /// Whether the exit handlers have begun, after which a driver may be gone.
+    /// Returns whether the exit handlers have begun, after which a driver may be gone.
     bool is_exiting() const { return is_exiting_; }
 
-    const ledger::RecordingSettings& orders;
+    const ledger::RecordingSettings& settings;
     KernelCatalog kernels;
     QueueRegistry queues;
     RegionNames regions;
@@ -93,7 +93,7 @@ private:
     ledger::Rejections rejections_;
 };
 
-/// Defined once for the linked library and once for the one that `clgauge run` preloads.
+/// It is defined once for the linked library, and once for the library that `clgauge run` preloads.
 Recorder* make_recorder();
 
 } // namespace clgauge::detail

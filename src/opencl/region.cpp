@@ -1,3 +1,4 @@
+// Keeps each thread's chain of open regions, and tells the listeners when one begins or ends.
 #include "opencl/recorder.hpp"
 #include "os/libraries.hpp"
 #include "record/region_tap.hpp"
@@ -13,8 +14,8 @@ std::atomic<RegionTap> region_tap{nullptr};
 
 struct OpenRegionState {
     std::string path;
-    RegionLink link{};         ///< for its end, in whichever thread
-    RegionLink for_commands{}; ///< for the thread that began it
+    RegionLink link{};         ///< Listeners get this when the region ends, in whichever thread.
+    RegionLink for_commands{}; ///< Commands of the thread that began the region get this.
     const RegionLink* around = nullptr;
     std::atomic<bool> has_ended{false};
 };
@@ -39,7 +40,7 @@ const RegionLink* commands_region() {
                                                                                    : innermost_region;
 }
 
-// Before the program's own static initialisers.
+// This priority makes it run before the program's own static initialisers.
 [[gnu::constructor(101)]] void announce_regions() {
     RegionNames::source = commands_region;
     outer = static_cast<const OuterTable*>(system_dlsym()(RTLD_DEFAULT, "clgauge_outer_v1"));
@@ -50,7 +51,7 @@ const RegionLink* commands_region() {
     }
 }
 
-// A plugin with a copy of its own may be unloaded.
+// A plug-in that has its own copy of clgauge may be unloaded.
 [[gnu::destructor(101)]] void withdraw_regions() {
     if (outer != nullptr) {
         outer->replace_source(commands_region, nullptr);

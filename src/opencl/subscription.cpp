@@ -1,3 +1,4 @@
+// Owns the journal of this process, and passes its events to the sinks that have subscribed.
 #include "opencl/subscription.hpp"
 
 #include "opencl/recorder.hpp"
@@ -9,7 +10,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-struct Hub {
+struct JournalHub {
     std::mutex mutex;
     std::optional<JournalReader> reader;
     JournalReader::Sinks sinks;
@@ -17,8 +18,8 @@ struct Hub {
     std::size_t drain() { return reader ? reader->drain(sinks) : 0; }
 };
 
-Hub& hub() {
-    static auto* const kept = new Hub; // threads may write to the journal until the very end
+JournalHub& hub() {
+    static auto* const kept = new JournalHub; // It is never freed, since threads write to the journal until the end.
     return *kept;
 }
 
@@ -58,11 +59,11 @@ void Subscription::leave() {
 
 void Subscription::begin() {
     leave();
-    Journal* const journal = Recorder::instance().journal(); // made now, so that no region pays for that
+    Journal* const journal = Recorder::instance().journal(); // It is made now, so that no region pays for that.
     if (journal != nullptr && marks_frames_) {
         journal->restart_marks(!std::exchange(has_begun_, true));
     }
-    window_->begin(); // which ends the commands that were still running, before the sink can hear of them
+    window_->begin(); // This ends the commands that were still running, before the sink can hear of them.
     const std::lock_guard guard{hub().mutex};
     hub().drain();
     hub().sinks.push_back(&sink_);

@@ -32,10 +32,10 @@ private:
     bool has_begun_ = false;
 };
 
-/// While it is held, no sink is called.
+/// No sink is called while the returned lock is held.
 [[nodiscard]] std::unique_lock<std::mutex> hold_sinks();
 
-/// Returns how long the next call may wait.
+/// Passes new events to the sinks, and returns how long the next call may wait.
 Nanoseconds drain_own_journal();
 
 /// Empties the journal from a thread of its own. Ten times a second it also reads finished commands, and calls `tick`.

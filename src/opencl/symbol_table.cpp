@@ -1,3 +1,4 @@
+// Finds the definition that each hook passes its calls on to.
 #include "opencl/symbol_table.hpp"
 
 #include "opencl/library_catalog.hpp"
@@ -52,10 +53,10 @@ Address definition_behind_hook(Function function) {
     return goes_behind_hook(own) || timed == timed_library() ? own : definition_behind_hook(function);
 }
 
-OpenCLLibrary loaded_opencl_library() {
+Address loaded_opencl_library() {
     const DlerrorGuard guard;
     Library* const library = timed_or_loaded_library();
-    return {library != nullptr ? library->keep() : nullptr};
+    return library != nullptr ? library->keep() : nullptr;
 }
 
 Address find_entry_point(Function function) {

@@ -1,4 +1,4 @@
-// The real OpenCL entry points, each looked up when it is first called.
+// Holds the real OpenCL entry points, each of which is looked up when it is first called.
 #pragma once
 
 #include "opencl/api.hpp"
@@ -20,7 +20,7 @@ inline constexpr std::array entry_points{CLGAUGE_FUNCTIONS(CLGAUGE_LISTED)};
 inline constexpr std::size_t hook_count = std::array{CLGAUGE_HOOKED_FUNCTIONS(CLGAUGE_LISTED)}.size();
 #undef CLGAUGE_LISTED
 
-/// Empty unless the symbol table has an entry point of this name.
+/// Returns nothing unless the symbol table has an entry point of this name.
 constexpr std::optional<Function> listed_function(std::string_view name) {
     for (const Function function : entry_points) {
         if (name == function_names[index_of(function)]) {
@@ -42,15 +42,10 @@ constexpr bool depends_on_loader(Function function) {
            function == Function::clGetExtensionFunctionAddressForPlatform;
 }
 
-/// The loader, or the vendor's library where there is none.
-struct OpenCLLibrary {
-    Address handle = nullptr;
-};
+/// Returns a handle of the loader or vendor's library that the hooks call, or null if the process has loaded none.
+Address loaded_opencl_library();
 
-/// Returns the library that the hooks call. It is empty if the process has loaded none yet.
-OpenCLLibrary loaded_opencl_library();
-
-/// Loads libOpenCL if need be. Null if there is none, or it lacks the function.
+/// Loads libOpenCL if need be. Returns null if there is none, or if it lacks the function.
 Address definition_behind_hook(Function function);
 /// Returns that definition, or the way to it through the next copy of clgauge.
 Address find_entry_point(Function function);
@@ -64,7 +59,6 @@ public:
     static constexpr Function name = Name;
 
     Result operator()(Arguments... arguments) const { return target_.load(std::memory_order_acquire)(arguments...); }
-    bool exists() const { return find_entry_point(Name) != nullptr; }
 
 private:
     using Pointer = Result (*)(Arguments...);
@@ -97,7 +91,7 @@ private:
         }
     }
 
-    // Set at compile time, so it works from another file's static initialiser.
+    // It is initialised at compile time, so that it works from another file's static initialiser.
     static inline std::atomic<Pointer> target_{&first_call};
     static inline std::atomic<Pointer> unseen_target_{nullptr};
 };
@@ -109,7 +103,7 @@ struct SymbolTable {
 #undef CLGAUGE_ENTRY_POINT
 };
 
-/// Calls through it are not recorded.
+/// Calls through this table go to the driver, and are not recorded.
 inline constexpr SymbolTable real{};
 
 } // namespace clgauge::detail

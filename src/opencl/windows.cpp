@@ -1,3 +1,4 @@
+// Changes the ledger whenever a window opens or closes, and hands what the old one holds to the open windows.
 #include "opencl/windows.hpp"
 
 #include "opencl/recorder.hpp"
@@ -10,9 +11,9 @@ namespace clgauge::detail {
 
 Windows& Windows::instance() {
     static Windows* const windows = [] {
-        auto* const made = new Windows; // the recorder points into it, and is never destroyed
+        auto* const made = new Windows; // It is never destroyed, since the recorder points into it.
         pthread_atfork(nullptr, nullptr, [] {
-            own_orders.wants = 0; // nothing in the child would read what it recorded
+            own_settings.wants = 0; // Nothing in a forked child would read what it recorded.
             region_listeners &= ~region_flag::own_listener;
         });
         return created_ = made;
@@ -25,7 +26,7 @@ Mapping Windows::new_block() {
     if (!block) {
         throw Error{"cannot reserve address space for the record of OpenCL calls: " + last_os_error()};
     }
-    // So that no page fault of ours lands in the first iteration's wall time.
+    // The first pages are touched now, so that no page fault of ours lands in the first iteration's wall time.
     std::memset(block.data(), 0, Ledger::least_size / 2);
     return block;
 }
@@ -33,10 +34,10 @@ Mapping Windows::new_block() {
 void Windows::open(Window& window) {
     const std::lock_guard guard{mutex_};
     const std::uint64_t now = steady_ns();
-    if (!window.is_of_process && own_thread_tag == ThreadTag{}) {
+    if (!window.covers_all_threads && own_thread_tag == ThreadTag{}) {
         own_thread_tag = ThreadTag{++tags_given_};
     }
-    window.opener = window.is_of_process ? ThreadTag{} : own_thread_tag;
+    window.opener = window.covers_all_threads ? ThreadTag{} : own_thread_tag;
     window.is_paused = false;
     window.activity = std::make_shared<Activity>();
     if ((window.wanted & wants::memory) != 0) {
@@ -62,9 +63,7 @@ void Windows::pause() {
     for (Window* window : open_) {
         window->is_paused = window->opener == ThreadTag{} || window->opener == own_thread_tag;
     }
-    if (!open_.empty()) {
-        change_to(open_, steady_ns(), own_thread_tag);
-    }
+    change_to(open_, steady_ns(), own_thread_tag);
 }
 
 void Windows::resume(const std::optional<std::string>& loss) {
@@ -74,9 +73,7 @@ void Windows::resume(const std::optional<std::string>& loss) {
             window->activity->unseen_work.insert(*loss);
         }
     }
-    if (!open_.empty()) {
-        change_to(open_, steady_ns(), own_thread_tag);
-    }
+    change_to(open_, steady_ns(), own_thread_tag);
 }
 
 bool Windows::any_wants(std::uint32_t bits, std::uint32_t unless) {
@@ -86,10 +83,10 @@ bool Windows::any_wants(std::uint32_t bits, std::uint32_t unless) {
     });
 }
 
-ThreadTags Windows::openers_of(const std::vector<Window*>& windows, ThreadTag but) {
+ThreadTags Windows::openers_of(const std::vector<Window*>& windows, ThreadTag except) {
     ThreadTags openers;
     for (const Window* window : windows) {
-        if (window->opener != ThreadTag{} && window->opener != but && !openers.has(window->opener)) {
+        if (window->opener != ThreadTag{} && window->opener != except && !openers.has(window->opener)) {
             openers.push_back(window->opener);
         }
     }
@@ -109,13 +106,13 @@ EventUses Windows::take_events() {
     return std::exchange(events_, {});
 }
 
-void Windows::give_orders(const std::vector<Window*>& windows) {
+void Windows::configure_recorder(const std::vector<Window*>& windows) {
     std::uint32_t wanted = 0;
     std::uint32_t sample = UINT32_MAX;
     std::string_view frame_kernel;
     for (const Window* window : windows) {
         if (window->is_paused) {
-            wanted |= window->wanted & wants::memory; // or it would take what is freed meanwhile for a leak
+            wanted |= window->wanted & wants::memory; // Otherwise what is freed meanwhile would look leaked.
             continue;
         }
         wanted |= window->wanted;
@@ -126,19 +123,19 @@ void Windows::give_orders(const std::vector<Window*>& windows) {
         }
         if ((window->wanted & wants::commands) != 0) {
             sample = std::min(sample, window->settings.sample);
-            own_orders.seed = window->settings.seed;
+            own_settings.seed = window->settings.seed;
         }
     }
-    own_orders.sample = sample;
-    if (frame_kernel != own_orders.frame_kernel.data()) {
-        own_orders.frame_kernel = {};
-        frame_kernel.copy(own_orders.frame_kernel.data(), own_orders.frame_kernel.size() - 1);
+    own_settings.sample = sample;
+    if (frame_kernel != own_settings.frame_kernel.data()) {
+        own_settings.frame_kernel = {};
+        frame_kernel.copy(own_settings.frame_kernel.data(), own_settings.frame_kernel.size() - 1);
     }
     Recorder& recorder = Recorder::instance();
     if ((wanted & wants::commands) != 0) {
-        recorder.queues.switch_our_flags(true); // first, so that no command is counted that gets no stamps
+        recorder.queues.switch_our_flags(true); // This comes first, so that every counted command has stamps.
     }
-    own_orders.wants = wanted;
+    own_settings.wants = wanted;
     if ((wanted & wants::regions) != 0) {
         region_listeners |= region_flag::own_listener;
     } else {
@@ -148,7 +145,7 @@ void Windows::give_orders(const std::vector<Window*>& windows) {
 }
 
 void Windows::change_to(std::vector<Window*> next, std::uint64_t now, ThreadTag cause) {
-    give_orders(next);
+    configure_recorder(next);
     Recorder& recorder = Recorder::instance();
     std::swap(current_, spare_);
     current_->clear();
@@ -156,17 +153,17 @@ void Windows::change_to(std::vector<Window*> next, std::uint64_t now, ThreadTag 
     recorder.switch_to(next.empty() ? nullptr : current_.get(), now,
                        cause != ThreadTag{} ? openers_of(open_, cause) : ThreadTags{});
     if (!recorder.wants(wants::commands)) {
-        recorder.queues.switch_our_flags(false); // last, as some drivers give stamps only while the flag is on
+        recorder.queues.switch_our_flags(false); // This comes last, as some drivers give stamps only while it is on.
     }
     if (!open_.empty()) {
-        const Activity piece = read_ledger(spare_->block(), 0);
-        for (const auto& [device, use] : piece.events) {
+        const Activity recorded = read_ledger(spare_->block(), 0);
+        for (const auto& [device, use] : recorded.events) {
             events_[device].add(use);
         }
         for (Window* window : open_) {
-            if (const ThreadTags others = window->is_of_process ? ThreadTags{} : openers_of(open_, window->opener);
+            if (const ThreadTags others = window->covers_all_threads ? ThreadTags{} : openers_of(open_, window->opener);
                 others.empty()) {
-                window->activity->append(piece);
+                window->activity->append(recorded);
             } else {
                 window->activity->append(read_ledger(spare_->block(), 0, others));
             }

@@ -1,4 +1,4 @@
-// The stretches of time for which instruments have asked this process's recorder to record.
+// Keeps the windows, which are the stretches of time for which instruments have asked this process to record.
 #pragma once
 
 #include "record/activity.hpp"
@@ -10,20 +10,20 @@
 
 namespace clgauge::detail {
 
-/// What the recorder that is linked into this program is told to do.
-inline ledger::RecordingSettings own_orders;
+/// These settings steer the recorder that is linked into this program.
+inline ledger::RecordingSettings own_settings;
 
 struct Window {
     std::uint32_t wanted = 0;
     Settings settings;
-    bool is_of_process = false; ///< otherwise it leaves out the commands of other threads that have a window open
+    bool covers_all_threads = false; ///< If false, it leaves out the commands of other threads that have a window open.
     std::shared_ptr<Activity> activity = {};
     ledger::Memory memory = {};
     ThreadTag opener{};
     bool is_paused = false;
 };
 
-/// Any number of windows may be open. At each edge the ledger is changed, and the old one goes to all that were open.
+/// Any number of windows may be open at once.
 class Windows {
 public:
     static Windows& instance();
@@ -38,17 +38,17 @@ public:
     /// `loss` says what the paused windows lack, if anything.
     void resume(const std::optional<std::string>& loss);
 
-    /// Whether an open window wants one of those bits, and none of `unless`.
+    /// Returns whether an open window wants one of those bits, and none of `unless`.
     bool any_wants(std::uint32_t bits, std::uint32_t unless = 0);
     /// Returns the other threads that have a window of their own open.
     ThreadTags other_threads();
-    /// Returns those of the windows' time since the last call.
+    /// Returns the events that were used inside windows since the last call.
     EventUses take_events();
 
 private:
     static Mapping new_block();
-    static ThreadTags openers_of(const std::vector<Window*>& windows, ThreadTag but);
-    void give_orders(const std::vector<Window*>& windows);
+    static ThreadTags openers_of(const std::vector<Window*>& windows, ThreadTag except);
+    void configure_recorder(const std::vector<Window*>& windows);
     void change_to(std::vector<Window*> next, std::uint64_t now, ThreadTag cause);
 
     static inline std::atomic<Windows*> created_{nullptr};

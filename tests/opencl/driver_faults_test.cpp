@@ -1,4 +1,4 @@
-// What users of real drivers have met. Forks and exit handlers are in end_to_end/test_run.py.
+// Tests the faults that users of real drivers have met. Forks and exit handlers are in end_to_end/test_run.py.
 #include "opencl/info.hpp"
 #include "opencl/live.hpp"
 #include "support/rig.hpp"
@@ -24,7 +24,7 @@ TEST_CASE("a bad stamp or an aborted command is unmeasured, and totals that lack
     cl_kernel good = rig.kernel("good_100");
     cl_kernel bad = rig.kernel(name);
     cl_command_queue other = rig.new_queue();
-    const unsigned launches = name[0] == 'o' ? 1 : 3001; // a second of the longest would overflow the clock
+    const unsigned launches = name[0] == 'o' ? 1 : 3001; // Two of the longest would overflow the clock.
     const MeasurementsMap map = rig.measure([&] {
         rig.launch(good);
         for (unsigned i = 0; i < launches; ++i) {
@@ -151,7 +151,7 @@ TEST_CASE("polling asks a running command only what is harmless on its driver", 
             for (int i = 0; i < 5000; ++i) {
                 rig.launch(kernel, 0, queue);
             }
-            CHECK(rig.count(test_driver::live_events) < 7100); // those of the round before have been read
+            CHECK(rig.count(test_driver::live_events) < 7100); // Those of the round before have been read.
             clFinish(queue);
         }
     });
@@ -164,7 +164,7 @@ TEST_CASE("polling asks a running command only what is harmless on its driver", 
 TEST_CASE("the clocks are paired without the optional timer call or a marker", "[driver]") {
     Rig rig;
     rig.profiler.add(std::make_unique<OpenCLClock>(Settings{}, Reading::timestamps));
-    cl_kernel kernel = rig.kernel("real_1000"); // stamped by the host's own clock, so the true offset is 0
+    cl_kernel kernel = rig.kernel("real_1000"); // The host's clock stamps it, so the true offset is 0.
     const std::int64_t markers = rig.count(test_driver::markers);
     const MeasurementsMap map = rig.measure([&] { rig.launch(kernel); }, 20);
     const Measurement& host = map.at("OpenCLTimestamps/Now Wall clock");

@@ -1,4 +1,4 @@
-// Commands that come through the functions of extensions.
+// Tests the commands that come through the functions of extensions.
 #include "opencl/info.hpp"
 #include "support/rig.hpp"
 

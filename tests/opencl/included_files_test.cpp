@@ -1,3 +1,4 @@
+// Tests that a kernel's hash follows the files that its source includes.
 #include "opencl/included_files.hpp"
 #include "os/temporary_folder.hpp"
 #include "support/rig.hpp"

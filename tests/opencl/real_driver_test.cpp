@@ -1,4 +1,4 @@
-// Runs on PoCL and on Oclgrind.
+// Tests the hooks on real drivers, which are PoCL and Oclgrind.
 #include "opencl/info.hpp"
 #include "support/rig.hpp"
 
@@ -47,7 +47,7 @@ TEST_CASE("a kernel's time is that of its events, and its result is right", "[re
     const MeasurementsMap map = rig.measure([&] { rig.launch(kernel, 0, queue, 256, by_hand("count")); }, 5);
     by_hand.check(map);
 
-    // On a queue that did not ask for profiling, and with no event.
+    // This launch goes to a queue that did not ask for profiling, and has no event.
     CHECK(rig.measure([&] { rig.launch(kernel, 0, nullptr, 256); }).at("OpenCLTimer/count GWS[256] #0").min() > 0);
     clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, 1024, numbers.data(), 0, nullptr, nullptr);
     CHECK(numbers == std::vector<int>(256, 6));

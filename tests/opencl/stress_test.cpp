@@ -1,4 +1,4 @@
-// The hooks under many threads, and on a driver that fails each call in turn. The sanitizers see the rest.
+// Tests the hooks under many threads, and on a driver that fails each call in turn. The sanitizers see the rest.
 #include "support/rig.hpp"
 
 #include <atomic>
@@ -16,7 +16,7 @@ void add_other_instruments(Profiler& profiler) {
     profiler.add(std::make_unique<FrameTimer>());
 }
 
-/// Makes, uses and releases a queue, a kernel, a buffer and events. True if no call failed.
+/// Makes, uses and releases a queue, a kernel, a buffer and events. Returns true if no call failed.
 bool churn(const Rig& rig, cl_program program, const std::string& name, unsigned round) {
     cl_command_queue own = clCreateCommandQueue(rig.context, rig.devices[0], 0, nullptr);
     cl_kernel kernel = clCreateKernel(program, name.c_str(), nullptr);
@@ -38,11 +38,11 @@ bool churn(const Rig& rig, cl_program program, const std::string& name, unsigned
     return errors == CL_SUCCESS;
 }
 
-/// A program that checks each call against what the driver did to it, and goes on where it can.
+/// Checks each call against what the driver did to it, and goes on where it can.
 struct CarefulProgram {
     static inline int calls_until_fault = 0;
     static inline bool fault_lasts = false;
-    static inline std::string failed_call; ///< the first since the program's last call
+    static inline std::string failed_call; ///< It is the first to fail since the program's last call.
 
     static bool fails(const char* function) {
         const bool is_due = --calls_until_fault == 0 || (fault_lasts && calls_until_fault < 0);
@@ -89,7 +89,7 @@ struct CarefulProgram {
     }
 
     void run(const Rig& rig, cl_program program) {
-        for (int turn = 0; turn < 2; ++turn) { // the second queue comes after the first has gone with work in it
+        for (int turn = 0; turn < 2; ++turn) { // The second queue comes after the first has gone with work in it.
             cl_command_queue queue = MAKE(clCreateCommandQueue, rig.context, rig.devices[0], 0);
             cl_kernel kernel = MAKE(clCreateKernel, program, "k_100");
             cl_mem buffer = MAKE(clCreateBuffer, rig.context, 0, 64, nullptr);
@@ -138,7 +138,7 @@ TEST_CASE("16 threads make and release queues, kernels and events while measurin
     for (std::thread& thread : threads) {
         thread = std::thread{[&, name = "k_" + std::to_string(++started)] {
             for (unsigned round = 0; round < rounds; ++round) {
-                while (stops < round) { // so that they overlap however they are scheduled
+                while (stops < round) { // This makes them overlap however they are scheduled.
                     std::this_thread::sleep_for(std::chrono::microseconds{50});
                 }
                 good_rounds += churn(rig, program, name, round) ? 1U : 0U;
@@ -184,7 +184,7 @@ TEST_CASE("whichever call the driver fails, the program sees its codes, nothing 
         check_total(map, "OpenCLTimer/[transfers]", careful.written, 64);
         CHECK(rig.count(test_driver::live_events) == 0);
         CHECK(rig.count(test_driver::live_queues) == 1);
-        if (CarefulProgram::calls_until_fault > 0) { // it is past the last call, and nothing is left of the faults
+        if (CarefulProgram::calls_until_fault > 0) { // The fault is past the last call, so this run had none.
             CHECK(call > 50);
             CHECK(raw(map, "OpenCLTimer/k_100") == Integers{800});
             break;

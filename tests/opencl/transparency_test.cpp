@@ -1,4 +1,4 @@
-// The measured program cannot tell.
+// Tests that the measured program cannot tell that it is measured.
 #include "opencl/hooks/extensions.hpp"
 #include "opencl/info.hpp"
 #include "support/rig.hpp"
@@ -42,7 +42,7 @@ TEST_CASE("a queue of cl_khr_create_command_queue is timed, and shows what was a
         detail::redirect_extension("clCreateCommandQueueWithPropertiesKHR",
                                    detail::find_entry_point(detail::Function::clCreateCommandQueueWithProperties)));
     cl_kernel kernel = rig.kernel("k_5");
-    for (const cl_queue_properties flags : {0U, unsigned{CL_QUEUE_PROFILING_ENABLE}}) { // the handle comes back
+    for (const cl_queue_properties flags : {0U, unsigned{CL_QUEUE_PROFILING_ENABLE}}) { // The handle is reused.
         const std::array<cl_queue_properties, 3> asked{CL_QUEUE_PROPERTIES, flags, 0};
         cl_command_queue queue = create(rig.context, rig.devices[0], asked.data(), nullptr);
         CHECK(info<cl_command_queue_properties>(clGetCommandQueueInfo, queue, CL_QUEUE_PROPERTIES) == flags);
@@ -95,7 +95,7 @@ TEST_CASE("a handle that is freed and reused keeps no stale name or device", "[d
             clFinish(queue);
             clReleaseKernel(kernel);
             clReleaseCommandQueue(queue);
-            CHECK(rig.count(test_driver::live_queues) == 1); // it is gone at once, as it would be without us
+            CHECK(rig.count(test_driver::live_queues) == 1); // It is gone at once, as it would be without us.
         }
     });
     REQUIRE(handles[0] == handles[1]);
@@ -122,7 +122,7 @@ TEST_CASE("a program may switch a queue's profiling itself, and is timed either 
     };
     const auto body = [&] { switch_and_launch(CL_FALSE), switch_and_launch(CL_TRUE), switch_and_launch(CL_FALSE); };
     CHECK(raw(rig.measure(body), "OpenCLTimer/k_5") == Integers{15});
-    body(); // while nothing is measured
+    body(); // Nothing is measured here.
     CHECK(raw(rig.measure([&] { rig.launch(kernel, 0, queue); }), "OpenCLTimer/k_5") == Integers{5});
     CHECK(clSetCommandQueueProperty(queue, 1U << 20U, CL_TRUE, nullptr) == CL_INVALID_VALUE);
 }

@@ -1,5 +1,4 @@
-// One symbol in each file of hooks. If the loader comes first on a link line, nothing else pulls those files out of the
-// static library.
+// Declares a symbol in each file of hooks, so that a static link keeps the file even if the loader comes first.
 #pragma once
 
 namespace clgauge::detail {

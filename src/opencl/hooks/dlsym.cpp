@@ -1,4 +1,4 @@
-// Stands in for dlsym. Compiled with optimisation and without sanitizers, whatever the build's flags.
+// Stands in for dlsym. This file is compiled with optimisation and without sanitizers, whatever the build's flags.
 #include "opencl/hooks/imports.hpp"
 #include "opencl/hooks/lookup.hpp"
 

@@ -1,4 +1,4 @@
-// What every hook that enqueues a command does.
+// Records a command around the driver's call, for every hook that enqueues one.
 #pragma once
 
 #include "opencl/hooks/timed_call.hpp"
@@ -24,29 +24,30 @@ struct WaitList {
 struct Request {
     Function function;
     cl_command_queue queue;
-    cl_event* event; ///< the program's
+    cl_event* event; ///< It is null if the program asked for no event.
     bool blocking = false;
-    const WaitList* opens_behind = nullptr; ///< set if its start has to be taken from a marker behind these events
+    const WaitList* opens_behind = nullptr; ///< If set, the start is taken from a marker behind these events.
 };
 
-/// `call` takes where the event goes. `bytes` is asked only once the driver has accepted the command.
+/// `call` enqueues the command, given where its event goes. `bytes` is called only once the driver has accepted it.
 template <typename Call, typename Bytes>
-cl_int enqueue_recorded(Recorder& recorder, std::uint32_t orders, Lane& lane, const Request& request, Command& command,
+cl_int enqueue_recorded(Recorder& recorder, std::uint32_t wanted, Lane& lane, const Request& request, Command& command,
                         Call call, Bytes bytes) {
     const bool is_launch = command.kind == CommandKind::kernel;
-    const bool counts = (orders & wants::commands) != 0;
+    const bool counts = (wanted & wants::commands) != 0;
     Enqueued enqueued;
-    Journal* const journal = counts && Recorder::journals_command(orders) ? recorder.journal() : nullptr;
+    Journal* const journal = counts && Recorder::journals_command(wanted) ? recorder.journal() : nullptr;
     command.region = counts ? recorder.regions.current() : nullptr;
     enqueued.is_programs_event = request.event != nullptr;
-    enqueued.is_in_frame = is_launch && journal != nullptr &&
-                           (recorder.orders.frame_kernel[0] != '\0' || frame_of(RegionNames::innermost()) != no_frame);
-    if (counts && is_launch && !enqueued.is_in_frame) { // a frame needs all its commands
-        const std::uint32_t one_in = recorder.orders.sample.load(std::memory_order_relaxed);
-        enqueued.timed = one_in <= 1 || lane.chooses(command, one_in);
+    enqueued.is_in_frame =
+        is_launch && journal != nullptr &&
+        (recorder.settings.frame_kernel[0] != '\0' || frame_of(RegionNames::innermost()) != no_frame);
+    if (counts && is_launch && !enqueued.is_in_frame) { // A frame needs all its commands to be timed.
+        const std::uint32_t one_in = recorder.settings.sample.load(std::memory_order_relaxed);
+        enqueued.timed = one_in <= 1 || lane.samples_launch(command, one_in);
     }
     const bool needs_event = counts && enqueued.timed && lane.is_profiled();
-    const bool times_call = (orders & wants::calls) != 0 && (!is_launch || lane.times_next_launch());
+    const bool times_call = (wanted & wants::calls) != 0 && (!is_launch || lane.times_next_launch());
     const Phase phase = request.blocking ? Phase::waiting : Phase::other_calls;
     const bool brackets_call = times_call || journal != nullptr || (counts && is_launch && lane.is_logging());
     if (brackets_call || needs_event) {
@@ -66,8 +67,8 @@ cl_int enqueue_recorded(Recorder& recorder, std::uint32_t orders, Lane& lane, co
         enqueued.host_after = steady_ns();
         if (times_call && !is_launch) {
             recorder.host.leave(phase, enqueued.host_after, request.function, enqueued.host_before);
-        } else if (times_call && enqueued.host_before >= recorder.orders.from &&
-                   enqueued.host_after <= recorder.orders.until) {
+        } else if (times_call && enqueued.host_before >= recorder.settings.from &&
+                   enqueued.host_after <= recorder.settings.until) {
             lane.launch_took(request.function, enqueued.host_after - enqueued.host_before, recorder.host.phase());
         }
     }
@@ -82,11 +83,11 @@ cl_int enqueue_recorded(Recorder& recorder, std::uint32_t orders, Lane& lane, co
             enqueued.entry = journal->enqueued(
                 lane.key_of(command), command.is_input,
                 {lane.number(), lane.is_in_order(), link != nullptr ? &recorder.regions.path_of(*link) : nullptr,
-                 frame_of(link), recorder.orders.frame_kernel.data(), enqueued.host_before, enqueued.host_after});
+                 frame_of(link), recorder.settings.frame_kernel.data(), enqueued.host_before, enqueued.host_after});
         }
-        lane.record(command, enqueued, orders);
-        if (is_launch && recorder.orders.sample.load(std::memory_order_relaxed) <= 1) {
-            lane.allow_routine_launches((orders & wants::calls) != 0);
+        lane.record(command, enqueued, wanted);
+        if (is_launch && recorder.settings.sample.load(std::memory_order_relaxed) <= 1) {
+            lane.allow_routine_launches((wanted & wants::calls) != 0);
         }
         if (request.blocking) {
             lane.mark_awaited(enqueued.event);
@@ -98,7 +99,7 @@ cl_int enqueue_recorded(Recorder& recorder, std::uint32_t orders, Lane& lane, co
     } else if (enqueued.opening != nullptr) {
         real.clReleaseEvent(enqueued.opening);
     } else if (!counts && recorder.is_eager() && lane.has_events()) {
-        lane.collect(Lane::Effort::quick); // the window has just ended
+        lane.collect(Lane::Effort::quick); // Recording has just ended, and events are left.
     }
     return status;
 }
@@ -106,15 +107,15 @@ cl_int enqueue_recorded(Recorder& recorder, std::uint32_t orders, Lane& lane, co
 template <typename Call, typename Bytes>
 cl_int enqueue_innermost(const Request& request, Command command, Call call, Bytes bytes) {
     Recorder& recorder = Recorder::instance();
-    const std::uint32_t orders = recorder.wanted();
+    const std::uint32_t wanted = recorder.wanted();
     Lane* const lane = recorder.queues.find_or_adopt(request.queue);
     cl_int status = CL_SUCCESS;
-    if ((orders & (wants::commands | wants::calls)) == 0 || lane == nullptr) {
+    if ((wanted & (wants::commands | wants::calls)) == 0 || lane == nullptr) {
         status = call(request.event);
     } else if (enclosing.is(request.queue, request.event)) {
         return call(request.event);
     } else {
-        status = enqueue_recorded(recorder, orders, *lane, request, command, call, bytes);
+        status = enqueue_recorded(recorder, wanted, *lane, request, command, call, bytes);
     }
     if (status != CL_SUCCESS) {
         recorder.rejected(request.function, status, command.kernel);
@@ -124,7 +125,7 @@ cl_int enqueue_innermost(const Request& request, Command command, Call call, Byt
     return status;
 }
 
-/// For commands that a driver may build from another one.
+/// Marks the call as under way, so that a command which the driver builds from another is counted only once.
 template <typename Call, typename Bytes>
 cl_int enqueue(const Request& request, const Command& command, Call call, Bytes bytes) {
     const auto enclosed = [&](cl_event* event) {

@@ -1,4 +1,4 @@
-// Hooks for events.
+// Hooks the functions for events.
 #include "opencl/hooks/anchors.hpp"
 #include "opencl/hooks/timed_call.hpp"
 #include "opencl/info.hpp"
@@ -13,9 +13,9 @@ cl_command_queue queue_of(cl_event event) {
     return info<cl_command_queue>(real.clGetEventInfo, event, CL_EVENT_COMMAND_QUEUE).value_or(nullptr);
 }
 
-/// The program has learned that the event has finished.
+/// Call when the program has learned that the event has finished.
 void note_finished(Recorder& recorder, cl_event finished) {
-    if (!recorder.is_eager() && !recorder.queues.polls_carefully()) {
+    if (!recorder.is_eager() && !recorder.queues.tracks_awaited_events()) {
         return;
     }
     Lane* const lane = recorder.queues.find(queue_of(finished));
@@ -23,7 +23,7 @@ void note_finished(Recorder& recorder, cl_event finished) {
         lane->mark_awaited(finished);
     }
     if (recorder.is_eager()) {
-        lane != nullptr ? lane->collect(Lane::Effort::quick) : recorder.queues.sweep();
+        lane != nullptr ? lane->collect(Lane::Effort::quick) : recorder.queues.collect_released();
     }
 }
 

@@ -1,3 +1,4 @@
+// Wraps the extension functions that enqueue commands or make queues, and counts the calls of unknown ones.
 #include "opencl/hooks/extensions.hpp"
 
 #include "opencl/hooks/stand_ins.hpp"
@@ -7,7 +8,7 @@
 namespace clgauge::detail {
 namespace {
 
-/// Each platform has a function of its own, so each needs a wrapper of its own, which hands that to `Hook`.
+/// Each platform has its own function for an extension, so each needs its own wrapper, which passes it to `Hook`.
 template <auto Hook>
 struct Wrappers;
 
@@ -17,7 +18,7 @@ struct Wrappers<Hook> {
     static Address around(Address address) { return Trampolines<Pointer, Wrappers, 4>::to(address); }
 };
 
-/// The driver's function, in the form in which `transfer` takes those of the symbol table.
+/// Gives the driver's function the form of a symbol table's entry, which is what `transfer` takes.
 template <Function Name, typename... Arguments>
 struct Enqueue {
     using Pointer = cl_int (*)(cl_command_queue, Arguments..., cl_uint, const cl_event*, cl_event*);
@@ -108,7 +109,7 @@ cl_int enqueue_command_buffer(EnqueueCommandBuffer function, cl_uint count, cl_c
     const std::vector<cl_command_queue> queues =
         named != nullptr ? std::vector(named, named + count) : recorder.queues.queues_of(buffer);
     Lane* const lane = queues.size() == 1 ? recorder.queues.find_or_adopt(queues.front()) : nullptr;
-    if (lane == nullptr) { // the stamps of one that spans queues are the host's, and belong to no one device
+    if (lane == nullptr) { // With several queues, the stamps are the host's and belong to no one device.
         const cl_int status = call(event);
         if (status == CL_SUCCESS) {
             recorder.unknown_command_enqueued(function_names[index_of(Function::clEnqueueCommandBufferKHR)], nullptr);
@@ -117,7 +118,7 @@ cl_int enqueue_command_buffer(EnqueueCommandBuffer function, cl_uint count, cl_c
     }
     const WaitList awaited{waits, wait_list};
     return enqueue({Function::clEnqueueCommandBufferKHR, queues.front(), event, false,
-                    lane->habits().stamps_command_buffers_late ? &awaited : nullptr},
+                    lane->quirks().stamps_command_buffers_late ? &awaited : nullptr},
                    {CommandKind::kernel, KernelCatalog::command_buffer()}, call, no_bytes);
 }
 
@@ -131,7 +132,7 @@ public:
         for (std::size_t i = 0; i < slot_count; ++i) {
             Address taken = nullptr;
             if (slots_[i].function.compare_exchange_strong(taken, address)) {
-                slots_[i].name = new std::string{name}; // the program may call it until the very end
+                slots_[i].name = new std::string{name}; // It is never freed, since calls may come until the very end.
             }
             if (taken == nullptr || taken == address) {
                 return reinterpret_cast<Address>(wrappers[i]);
@@ -160,7 +161,7 @@ private:
 
     static void note_call(const std::string* name, cl_command_queue queue) {
         const std::string_view known = name != nullptr ? std::string_view{*name} : "a clEnqueue function";
-        if (known != "clEnqueueSVMFreeARM" && known != "clEnqueueMemAdviseINTEL") { // these run and move nothing
+        if (known != "clEnqueueSVMFreeARM" && known != "clEnqueueMemAdviseINTEL") { // These run and move nothing.
             Recorder::instance().unknown_command_enqueued(known, queue);
         }
     }

@@ -1,3 +1,4 @@
+// Scans the imports of newly loaded objects, and rebinds those that must not lead to the hooks.
 #include "opencl/hooks/imports.hpp"
 
 #include "opencl/hooks/lookup.hpp"
@@ -11,14 +12,14 @@
 namespace clgauge::detail {
 namespace {
 
-struct Survey {
+struct ImportScan {
     LoadCounts counts;
     std::uint64_t revision = 0;
 };
 
-SpinLock survey_lock; ///< It is never held over a call to the dynamic linker.
-Survey last_survey;
-std::atomic<bool> has_surveyed{false};
+SpinLock scan_lock; ///< It is never held over a call to the dynamic linker.
+ImportScan last_scan;
+std::atomic<bool> has_scanned{false};
 
 bool leads_to_hook(const LoadedObject& object, const Import& import, Address hook) {
     const Address bound = __atomic_load_n(import.slot, __ATOMIC_RELAXED);
@@ -57,10 +58,10 @@ void rebind_import(const LoadedObject& object, const Import& import) {
 } // namespace
 
 void rebind_imports() {
-    const Survey now{load_counts(), library_catalog().revision};
-    const Survey before = [] {
-        const std::lock_guard guard{survey_lock};
-        return last_survey;
+    const ImportScan now{load_counts(), library_catalog().revision};
+    const ImportScan before = [] {
+        const std::lock_guard guard{scan_lock};
+        return last_scan;
     }();
     const bool has_only_grown = now.counts.unloads == before.counts.unloads && now.revision == before.revision;
     if (has_only_grown && now.counts.loads == before.counts.loads) {
@@ -77,13 +78,13 @@ void rebind_imports() {
             }
         }
     }
-    const std::lock_guard guard{survey_lock};
-    last_survey = now;
-    has_surveyed = true;
+    const std::lock_guard guard{scan_lock};
+    last_scan = now;
+    has_scanned = true;
 }
 
 void rebind_imports_if_in_use() {
-    if (has_surveyed) {
+    if (has_scanned) {
         const DlerrorGuard guard;
         rebind_imports();
     }

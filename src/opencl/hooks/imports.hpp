@@ -6,7 +6,7 @@ namespace clgauge::detail {
 /// Looks at what has been loaded or learned since the last call. With one OpenCL library it changes nothing.
 void rebind_imports();
 
-/// It does the same, but nothing in a process that has not yet used OpenCL.
+/// Does the same, unless the process has not yet used OpenCL.
 void rebind_imports_if_in_use();
 
 } // namespace clgauge::detail

@@ -1,4 +1,4 @@
-// Hooks for launching kernels.
+// Hooks the functions that launch kernels.
 #include "opencl/hooks/anchors.hpp"
 #include "opencl/hooks/enqueue.hpp"
 
@@ -9,7 +9,7 @@ const Anchor anchors::launches;
 namespace {
 
 Command launch_of(cl_kernel kernel, cl_uint dimensions, const size_t* global, const size_t* local) {
-    static constexpr std::array<size_t, 3> empty{}; // what a null range means, since OpenCL 2.1
+    static constexpr std::array<size_t, 3> empty{}; // Since OpenCL 2.1, a null range means an empty one.
     return {CommandKind::kernel, kernel, dimensions <= 3 ? dimensions : 0, global != nullptr ? global : empty.data(),
             local};
 }
@@ -44,14 +44,14 @@ Command launch_of(cl_kernel kernel, cl_uint dimensions, const size_t* global, co
 
 } // namespace
 
-// The two common cases, nothing wanted and a routine launch, are spelled out here: their cost is clgauge's headline.
+// The two common cases, no recording and a routine launch, are written out here to keep their cost low.
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset,
                               const size_t* global, const size_t* local, cl_uint waits, const cl_event* wait_list,
                               cl_event* event) {
     Recorder* const recorder = Recorder::if_created();
     Lane* const lane = recorder != nullptr ? recorder->queues.cached(queue) : nullptr;
-    const std::uint32_t orders = lane != nullptr ? recorder->wanted() : 0;
-    if (lane != nullptr && (orders & (wants::commands | wants::calls)) == 0) {
+    const std::uint32_t wanted = lane != nullptr ? recorder->wanted() : 0;
+    if (lane != nullptr && (wanted & (wants::commands | wants::calls)) == 0) {
         const cl_int status =
             real.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waits, wait_list, event);
         if (status != CL_SUCCESS) {
@@ -60,8 +60,8 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
         lane->mark_busy();
         return CL_SUCCESS;
     }
-    if (lane == nullptr || enclosing.queue == queue || Recorder::journals_command(orders) ||
-        !lane->takes_routine_launch(orders)) {
+    if (lane == nullptr || enclosing.queue == queue || Recorder::journals_command(wanted) ||
+        !lane->takes_routine_launch(wanted)) {
         return launch_in_full(queue, kernel, dimensions, offset, global, local, waits, wait_list, event);
     }
     cl_event own = nullptr;
@@ -85,7 +85,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
 
 cl_int clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint waits, const cl_event* wait_list,
                      cl_event* event) {
-    constexpr std::size_t one = 1; // the standard defines a task as a range of this size
+    constexpr std::size_t one = 1; // The standard defines a task as a range of this size.
     const auto call = [&](cl_event* out) { return real.clEnqueueTask(queue, kernel, waits, wait_list, out); };
     return enqueue({Function::clEnqueueTask, queue, event}, {CommandKind::kernel, kernel, 1, &one, &one}, call,
                    no_bytes);

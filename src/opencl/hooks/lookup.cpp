@@ -1,3 +1,4 @@
+// Decides what our dlsym answers for an OpenCL name, and learns the roles of libraries from who asks.
 #include "opencl/hooks/lookup.hpp"
 
 #include "opencl/hooks/anchors.hpp"
@@ -17,7 +18,7 @@ namespace {
 
 StackedCopy this_copy{library_catalog, next_definition, stand_in_for, note_untimed_commands};
 
-/// The system answers such a search. Whoever makes it from behind the hooks gets the real function.
+/// The system answers a search with RTLD_NEXT, so a caller that lies behind the hooks gets the real function.
 void note_search_for_next(const LoadedObject& caller, const char* name) {
     if (!hooked_function(name) || caller.position <= object_holding(&this_copy)->position) {
         return;
@@ -43,7 +44,7 @@ Address found_in_process(const std::optional<LoadedObject>& caller, const char* 
     return stand_in_for(name, definition);
 }
 
-/// Whether the caller's own function of this name is one that the hook calls.
+/// Returns whether the caller's own function of this name is one that the hook calls.
 bool is_called_by_hook(const Library& caller, const char* name) {
     const bool interposes = caller.role() == Library::Role::interposer;
     const Address own = interposes || caller.is_behind_any_hook() ? caller.find(name) : nullptr;
@@ -71,7 +72,7 @@ Address found_in_library(Library* caller, const char* name, Address definition) 
     return caller != nullptr && is_called_by_hook(*caller, name) ? definition : stand_in_for(name, definition);
 }
 
-/// Null leaves the answer to the system.
+/// Returns null to leave the answer to the system.
 Address answer_for(Address handle, const char* name, const std::optional<LoadedObject>& caller) {
     if (handle == RTLD_NEXT) {
         if (caller) {

@@ -10,7 +10,7 @@ namespace clgauge::detail {
     return name[0] == 'c' && name[1] == 'l' && name[2] >= 'A' && name[2] <= 'Z';
 }
 
-/// What dlsym should answer for a name that begins like an OpenCL function's.
+/// Holds what dlsym should answer for a name that begins like an OpenCL function's.
 struct Redirect {
     bool applies = false;
     Address address = nullptr;
@@ -18,7 +18,7 @@ struct Redirect {
 
 Redirect redirect(Address library, const char* name, const void* caller);
 
-/// The dlsym that other libraries get. It is defined beside ours, so that a call to it links every hook in.
+/// Returns the dlsym that other libraries get. It is defined beside ours, so that a call to it links every hook in.
 Dlsym exported_dlsym();
 
 } // namespace clgauge::detail

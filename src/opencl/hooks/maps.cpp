@@ -1,4 +1,4 @@
-// Hooks for maps, unmaps and migrations.
+// Hooks the functions for maps, unmaps and migrations.
 #include "opencl/hooks/anchors.hpp"
 #include "opencl/hooks/transfer.hpp"
 
@@ -77,7 +77,7 @@ cl_int clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint count, const void*
         std::uint64_t sum = 0;
         for (cl_uint i = 0; i < count; ++i) {
             if (sizes == nullptr || sizes[i] == 0) {
-                return Size{}; // the whole allocation
+                return Size{}; // It stands for the whole allocation, whose size is not known.
             }
             sum += sizes[i];
         }

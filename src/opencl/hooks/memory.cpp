@@ -1,4 +1,4 @@
-// Hooks for allocating and releasing memory.
+// Hooks the functions that allocate and release memory.
 #include "opencl/hooks/anchors.hpp"
 #include "opencl/hooks/timed_call.hpp"
 #include "opencl/info.hpp"
@@ -39,7 +39,7 @@ cl_mem allocated_image(cl_mem image, const cl_image_desc* description = nullptr)
     return image;
 }
 
-/// A buffer over SVM uses the SVM's memory.
+/// A buffer over SVM uses the SVM's memory, and so is not counted again.
 cl_mem allocated_buffer(cl_mem buffer, cl_mem_flags flags, std::size_t size) {
     const bool over_svm = buffer != nullptr && (flags & CL_MEM_USE_HOST_PTR) != 0 && tracker() != nullptr &&
                           info<cl_bool>(real.clGetMemObjectInfo, buffer, CL_MEM_USES_SVM_POINTER) == cl_bool{CL_TRUE};
@@ -134,7 +134,7 @@ cl_int clEnqueueSVMFree(cl_command_queue queue, cl_uint count, void** pointers,
         recorder.rejected(Function::clEnqueueSVMFree, status, nullptr);
         return status;
     }
-    if (callback == nullptr && pointers != nullptr) { // a callback does the freeing itself
+    if (callback == nullptr && pointers != nullptr) { // A callback does the freeing itself.
         std::for_each(pointers, pointers + count, releasing_svm);
     }
     if (Lane* const lane = recorder.queues.find_or_adopt(queue)) {

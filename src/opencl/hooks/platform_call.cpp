@@ -1,3 +1,4 @@
+// Learns from each call for platforms, devices or contexts which libraries the program uses.
 #include "opencl/hooks/platform_call.hpp"
 
 #include "opencl/hooks/imports.hpp"
@@ -53,7 +54,7 @@ Address definition_meant_by(const void* caller, Function function) {
     const char* const name = function_names[index_of(function)];
     const std::optional<LoadedObject> object = object_holding(caller);
     Address definition = object ? definition_for(*object, name) : next_definition(name);
-    // After a tail call the return address is that of the caller's caller. Once a library is timed, those who mean
+    // After a tail call the return address is that of the caller's caller. Once a library is timed, callers that mean
     // another have been rebound; before that, the best guess is the importer that was loaded last.
     if (definition == nullptr && timed_library() == nullptr && !(object && object->holds(hook_for(function)))) {
         const std::vector<Importer> all =

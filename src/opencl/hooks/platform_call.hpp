@@ -1,4 +1,4 @@
-// Calls whose answer depends on which OpenCL library is asked. Each goes to the one that its caller would reach.
+// Sends each call whose answer depends on the OpenCL library to the library that its caller would reach without us.
 #pragma once
 
 #include "opencl/hooks/stand_ins.hpp"
@@ -15,11 +15,11 @@ public:
     PlatformCall(const PlatformCall&) = delete;
     PlatformCall& operator=(const PlatformCall&) = delete;
 
-    /// It is the definition, or the way to it through the next copy of clgauge.
+    /// Returns the definition, or the way to it through the next copy of clgauge.
     Address target() const { return target_; }
-    /// A call that a wrapper passes on comes by twice, and is booked once.
+    /// A call that a wrapper passes on comes by twice, and only the outer one is timed.
     bool is_outermost() const { return outer_ == nullptr; }
-    /// Whether the hooks can time what is made through this call. Ask when the target has returned.
+    /// Returns whether the hooks can time what is made through this call. Ask after the target has returned.
     bool has_reached_timed_library() const;
 
 private:
@@ -31,7 +31,7 @@ private:
     bool inner_reached_timed_library_ = false;
 };
 
-/// Returns the definition that the code at `caller` meant when it called the hook. Null if there is none.
+/// Returns the definition that the code at `caller` meant when it called the hook, or null if there is none.
 Address definition_meant_by(const void* caller, Function function);
 
 template <Function Name>
@@ -54,7 +54,7 @@ struct PlatformFunction {
     }
 };
 
-/// It is the body of each such hook. `caller` is the hook's return address.
+/// This is the body of each hook that depends on the loader. `caller` is the hook's return address.
 template <Function Name, typename Result, typename... Arguments>
 Result call_as(const void* caller, EntryPoint<Name, Result (*)(Arguments...)> entry, Arguments... arguments) {
     const auto definition = reinterpret_cast<Result (*)(Arguments...)>(definition_meant_by(caller, Name));

@@ -1,8 +1,6 @@
-// Hooks for platforms, contexts and the addresses of extensions.
+// Hooks the functions for platforms, contexts and the addresses of extensions.
 #include "opencl/hooks/anchors.hpp"
-#include "opencl/hooks/extensions.hpp"
 #include "opencl/hooks/platform_call.hpp"
-#include "opencl/hooks/timed_call.hpp"
 
 using namespace clgauge::detail;
 
@@ -31,7 +29,7 @@ cl_context clCreateContextFromType(const cl_context_properties* properties, cl_d
 }
 
 cl_int clReleaseContext(cl_context context) {
-    Recorder::instance().queues.sweep(); // the events that we hold would keep it alive
+    Recorder::instance().queues.collect_released(); // The events that we hold would keep the context alive.
     return timed(real.clReleaseContext, context);
 }
 

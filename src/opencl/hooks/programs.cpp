@@ -1,4 +1,4 @@
-// Hooks for programs and kernels, which tell kernels of one name apart.
+// Hooks the functions for programs and kernels, in order to tell apart kernels of one name.
 #include "opencl/hooks/anchors.hpp"
 #include "opencl/hooks/timed_call.hpp"
 #include "opencl/included_files.hpp"
@@ -20,7 +20,7 @@ std::string_view as_text(const void* bytes, std::size_t size) {
     return {static_cast<const char*>(bytes), size};
 }
 
-cl_kernel noted(cl_kernel kernel) {
+cl_kernel note_kernel(cl_kernel kernel) {
     if (kernel != nullptr) {
         catalog().kernel_created(kernel);
     }
@@ -120,7 +120,7 @@ cl_program clLinkProgram(cl_context context, cl_uint count, const cl_device_id* 
     cl_int* const status = error != nullptr ? error : &own_status;
     cl_program program = timed<Phase::building>(real.clLinkProgram, context, count, devices, options, part_count, parts,
                                                 callback, data, status);
-    catalog().build_ended(start, *status != CL_SUCCESS); // a failed link may still give a program, for its log
+    catalog().build_ended(start, *status != CL_SUCCESS); // A failed link may still give a program, for its log.
     if (program != nullptr) {
         catalog().program_linked(program, {parts, parts + part_count}, options);
     }
@@ -145,11 +145,11 @@ cl_int clReleaseProgram(cl_program program) {
 }
 
 cl_kernel clCreateKernel(cl_program program, const char* name, cl_int* error) {
-    return noted(timed(real.clCreateKernel, program, name, error));
+    return note_kernel(timed(real.clCreateKernel, program, name, error));
 }
 
 cl_kernel clCloneKernel(cl_kernel original, cl_int* error) {
-    return noted(timed(real.clCloneKernel, original, error));
+    return note_kernel(timed(real.clCloneKernel, original, error));
 }
 
 cl_int clCreateKernelsInProgram(cl_program program, cl_uint room, cl_kernel* kernels, cl_uint* count_out) {
@@ -157,7 +157,7 @@ cl_int clCreateKernelsInProgram(cl_program program, cl_uint room, cl_kernel* ker
     cl_uint* const count = count_out != nullptr || kernels == nullptr ? count_out : &own_count;
     const cl_int status = timed(real.clCreateKernelsInProgram, program, room, kernels, count);
     if (status == CL_SUCCESS && kernels != nullptr) {
-        std::for_each(kernels, kernels + std::min(room, *count), noted);
+        std::for_each(kernels, kernels + std::min(room, *count), note_kernel);
     }
     return status;
 }

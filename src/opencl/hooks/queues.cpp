@@ -1,4 +1,4 @@
-// Hooks for queues. Profiling is switched on in each, and the program is shown what it asked for.
+// Hooks the functions for queues. Profiling is switched on in each, and the program is shown what it asked for.
 #include "opencl/hooks/anchors.hpp"
 #include "opencl/hooks/extensions.hpp"
 #include "opencl/hooks/timed_call.hpp"
@@ -13,41 +13,38 @@ using PropertyList = QueueRegistry::PropertyList;
 
 namespace {
 
-thread_local bool creating = false; ///< a vendor's library may build one way to create a queue from the other
+thread_local bool is_creating_queue = false; ///< A vendor's library may build one way to create a queue on the other.
 
 /// `create(add_profiling, error)` makes the queue.
 template <typename Create>
 cl_command_queue create_queue(Function function, cl_command_queue_properties asked, PropertyList list, cl_int* error,
                               Create create) {
-    if (creating || (asked & CL_QUEUE_ON_DEVICE) != 0) {
+    if (is_creating_queue || (asked & CL_QUEUE_ON_DEVICE) != 0) {
         return create(false, error);
     }
     Recorder& recorder = Recorder::instance();
-    const bool adds = (asked & CL_QUEUE_PROFILING_ENABLE) == 0 && recorder.orders.profile;
+    const bool adds_flag = (asked & CL_QUEUE_PROFILING_ENABLE) == 0 && recorder.settings.profile;
     cl_command_queue queue = nullptr;
-    bool added = false;
+    QueueRegistry::Disguise disguise;
     {
         const TimedCall call{function, Phase::other_calls};
-        creating = true;
-        if (adds) {
-            queue = create(true, error);
-            added = queue != nullptr;
-        }
-        if (!added) {
+        is_creating_queue = true;
+        if (adds_flag && (queue = create(true, error)) != nullptr) {
+            disguise = {true, std::move(list)};
+        } else {
             queue = create(false, error);
         }
-        creating = false;
+        is_creating_queue = false;
     }
     if (queue != nullptr) {
-        recorder.queues.created(queue,
-                                added ? QueueRegistry::Disguise{true, std::move(list)} : QueueRegistry::Disguise{},
-                                adds ? Fault::profiling_refused : Fault::queue_too_old);
+        recorder.queues.created(queue, std::move(disguise),
+                                adds_flag ? Fault::profiling_refused : Fault::queue_too_old);
         recorder.collect_at_exit();
     }
     return queue;
 }
 
-cl_int answer(const PropertyList& list, size_t room, void* value, size_t* size_out) {
+cl_int answer_query(const PropertyList& list, size_t room, void* value, size_t* size_out) {
     const std::size_t size = list.size() * sizeof(cl_queue_properties);
     if (value != nullptr && room < size) {
         return CL_INVALID_VALUE;
@@ -120,14 +117,14 @@ cl_int clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info name,
                              size_t* size_out) {
     QueueRegistry& queues = Recorder::instance().queues;
     if (Lane* const lane = name == CL_QUEUE_REFERENCE_COUNT ? queues.find(queue) : nullptr) {
-        lane->collect(Lane::Effort::thorough); // on some drivers each event that we hold counts
+        lane->collect(Lane::Effort::thorough); // On some drivers each event that we hold is a reference.
     }
     const bool shows_properties = name == CL_QUEUE_PROPERTIES || name == CL_QUEUE_PROPERTIES_ARRAY;
     const auto disguise = shows_properties ? queues.disguise_of(queue) : QueueRegistry::Disguise{};
     if (disguise.asked_for && name == CL_QUEUE_PROPERTIES_ARRAY) {
         std::size_t size = 0;
         const cl_int supported = real.clGetCommandQueueInfo(queue, name, 0, nullptr, &size);
-        return supported == CL_SUCCESS ? answer(*disguise.asked_for, room, value, size_out) : supported;
+        return supported == CL_SUCCESS ? answer_query(*disguise.asked_for, room, value, size_out) : supported;
     }
     const cl_int status = real.clGetCommandQueueInfo(queue, name, room, value, size_out);
     if (disguise.hides_flag && name == CL_QUEUE_PROPERTIES && status == CL_SUCCESS && value != nullptr) {

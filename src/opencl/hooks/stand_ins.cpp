@@ -1,3 +1,4 @@
+// Chooses between a hook, a trampoline and the definition itself for each function that a caller looks up.
 #include "opencl/hooks/stand_ins.hpp"
 
 #include "opencl/hooks/extensions.hpp"
@@ -11,7 +12,7 @@ constexpr bool enqueues(std::string_view name) {
     return name.substr(0, std::string_view{"clEnqueue"}.size()) == "clEnqueue";
 }
 
-/// A wrapper has shown itself by the end of its first call, and its commands then come through the hooks.
+/// Notes an untimed command, unless the definition is a wrapper's, whose commands then come through the hooks.
 void note_unless_wrapper(Address definition) {
     thread_local Address last_wrapped = nullptr;
     if (definition == last_wrapped || Recorder::instance().has_blind_spot(ledger::blind_spot::second_library)) {

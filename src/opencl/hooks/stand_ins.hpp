@@ -1,4 +1,4 @@
-// What a caller is given in place of an OpenCL function, so that its calls are seen and still reach that function.
+// Gives callers a stand-in for an OpenCL function, so that their calls are seen and still reach that function.
 #pragma once
 
 #include "opencl/symbol_table.hpp"
@@ -8,9 +8,9 @@
 
 namespace clgauge::detail {
 
-/// Empty unless clgauge defines a function of this name.
+/// Returns nothing unless clgauge defines a function of this name.
 std::optional<Function> hooked_function(std::string_view name);
-/// Null for a function that has no hook.
+/// Returns null for a function that has no hook.
 Address hook_for(Function function);
 
 /// Returns the hook if that leads to the definition. Otherwise the result calls the definition, and tells the recorder
@@ -30,7 +30,7 @@ class Trampolines;
 template <typename Result, typename... Arguments, typename Forward, std::size_t Count>
 class Trampolines<Result (*)(Arguments...), Forward, Count> {
 public:
-    /// Null once they have run out.
+    /// Returns null once the functions have run out.
     static Address to(Address definition) { return claim(definition, std::make_index_sequence<Count>{}); }
 
 private:

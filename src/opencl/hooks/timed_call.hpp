@@ -1,4 +1,4 @@
-// Books the host time of one OpenCL call.
+// Measures the host time of one OpenCL call.
 #pragma once
 
 #include "opencl/recorder.hpp"

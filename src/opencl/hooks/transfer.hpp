@@ -1,4 +1,4 @@
-// What the hooks for transfers share.
+// Holds what the hooks for transfers share. Sizes are functions, since they are worked out only for a valid call.
 #pragma once
 
 #include "opencl/hooks/enqueue.hpp"

@@ -1,4 +1,4 @@
-// Hooks for reads, writes, copies and fills.
+// Hooks the functions for reads, writes, copies and fills.
 #include "opencl/hooks/anchors.hpp"
 #include "opencl/hooks/transfer.hpp"
 

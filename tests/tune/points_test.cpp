@@ -1,4 +1,4 @@
-// Finds the values that presets and logs store on a case's axes.
+// Tests that the values which presets and logs store are found on a case's axes.
 #include "support/catch.hpp"
 #include "tune/points.hpp"
 

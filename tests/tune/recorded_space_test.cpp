@@ -1,4 +1,4 @@
-// Recorded spaces, in the forms that people and spreadsheets save them in.
+// Tests the reading of recorded spaces, in the forms that people and spreadsheets save them in.
 #include "support/catch.hpp"
 #include "tune/replay/recorded_space.hpp"
 

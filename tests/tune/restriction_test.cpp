@@ -1,4 +1,4 @@
-// Restrictions as users type them.
+// Tests restrictions as users type them.
 #include "support/catch.hpp"
 #include "tune/replay/restriction.hpp"
 
@@ -15,7 +15,7 @@ std::vector<Axis> some_axes() {
             {"unroll", {"auto", 8}}, {"scale", {0.1F}}, {"block-size", {64}}};
 }
 
-/// At each axis's first value, unless `point` says otherwise.
+/// Evaluates the restriction at each axis's first value, unless `point` says otherwise.
 bool allows(const std::string& text, Coordinates point = {}) {
     point.resize(some_axes().size());
     return parse_restriction(text, some_axes())(point);

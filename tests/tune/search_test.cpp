@@ -1,4 +1,4 @@
-// The strategies of a search, on spaces whose allowed points and optimum are known by construction.
+// Tests the strategies of a search, on spaces whose allowed points and optimum are known by construction.
 #include "support/catch.hpp"
 #include "tune/search/search.hpp"
 
@@ -28,7 +28,7 @@ Space grid_of(const std::vector<int>& sizes) {
     return space;
 }
 
-/// 30 of its 50 points are allowed.
+/// The space has 50 points, of which 30 are allowed.
 Space triangle_space() {
     Space space = grid_of({5, 5, 1});
     space.axes.push_back({"layout", {"rows", "columns"}});
@@ -66,7 +66,7 @@ std::size_t distinct_and_allowed(const Space& space, const std::vector<Coordinat
     return static_cast<std::size_t>(std::count_if(distinct.begin(), distinct.end(), space.allows));
 }
 
-/// In how many of five searches `optimum` is tried.
+/// Returns in how many of five searches `optimum` is tried.
 int times_found(Strategy strategy, const Space& space, const Objective& objective, const Coordinates& optimum,
                 std::size_t budget) {
     int found = 0;
@@ -128,7 +128,7 @@ TEST_CASE("a search does not give points that it was told of beforehand", "[sear
     const auto strategy = GENERATE(Strategy::model, Strategy::random, Strategy::exhaustive);
     const Space space = grid_of({18, 18});
     const auto search = make_search(strategy, space, 1);
-    for (std::uint32_t i = 0; i < 17 * 18; ++i) { // more than the model holds
+    for (std::uint32_t i = 0; i < 17 * 18; ++i) { // These are more than the model holds.
         search->tell({i / 18, i % 18}, i);
     }
     const auto points = points_tried(*search, 100, first_two_squared);
@@ -186,7 +186,7 @@ TEST_CASE("allowed_near keeps an allowed point and moves a refused one the least
     space.axes.push_back({"size", {64, 8, 256, 32, 128}});
     space.allows = [](const Coordinates& point) { return point[2] != 2 && point[2] != 4; };
     CHECK(allowed_near(space, {3, 4, 1}) == Coordinates{3, 4, 1});
-    CHECK(allowed_near(space, {3, 4, 2}) == Coordinates{3, 4, 0}); // 64 is the nearest to 256 by value
+    CHECK(allowed_near(space, {3, 4, 2}) == Coordinates{3, 4, 0}); // By value, 64 is the nearest to 256.
 
     space.listed = {{0, 0, 0}, {4, 5, 0}, {9, 9, 0}};
     CHECK(allowed_near(space, {3, 4, 0}) == Coordinates{4, 5, 0});

@@ -1,3 +1,4 @@
+// Parses numbers with the signs and thousands separators that spreadsheets write.
 #include "tune/replay/cell_number.hpp"
 
 #include "os/strings.hpp"

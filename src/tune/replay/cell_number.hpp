@@ -1,11 +1,11 @@
-// A cell as a number, with a decimal point or a decimal comma.
+// Reads a cell as a number, with a decimal point or a decimal comma.
 #pragma once
 
 #include <clgauge/value.hpp>
 
 namespace clgauge::detail {
 
-/// What a cell says if the decimal mark is a point, and if it is a comma. A whole number is held as an integer.
+/// Holds a cell's value if the decimal mark is a point, and if it is a comma. A whole number is held as an integer.
 struct NumberReadings {
     std::optional<Value> by_point;
     std::optional<Value> by_comma;

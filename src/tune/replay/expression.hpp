@@ -1,4 +1,4 @@
-// A parsed restriction, and its value at a point.
+// Holds a parsed restriction, and evaluates it at a point.
 #pragma once
 
 #include "tune/space.hpp"
@@ -7,7 +7,7 @@
 
 namespace clgauge::detail::expression {
 
-/// A number, or a text by its index from 1, so that evaluating compares no strings.
+/// Holds a number, or a text by its index from 1, so that evaluating compares no strings.
 struct Scalar {
     double number = 0;
     std::size_t text = 0;
@@ -33,14 +33,14 @@ enum class Operation {
 
 struct Node {
     Operation operation;
-    std::size_t left = 0; ///< a node, or the axis
+    std::size_t left = 0; ///< It is the index of a node or, for `Operation::axis`, of an axis.
     std::size_t right = 0;
     Scalar constant = {};
-    std::size_t next = 0; ///< in a chain, the comparison whose left side is this one's right
+    std::size_t next = 0; ///< In a chain such as `a < b < c`, it is the index of the next comparison.
 };
 
-struct Program {
-    std::vector<Node> nodes; ///< the root is last
+struct Expression {
+    std::vector<Node> nodes; ///< The root is last.
     std::vector<std::vector<Scalar>> axes;
 
     bool operator()(const Coordinates& point) const {
@@ -60,7 +60,7 @@ struct Program {
     }
 
     Scalar finish(const Node& node, Scalar left, const Coordinates& point, bool& undefined) const {
-        // As in C, so that `y == 0 || x / y > 2` never divides by zero.
+        // `&&` and `||` short-circuit as in C, so that `y == 0 || x / y > 2` never divides by zero.
         if (node.operation == (left.number != 0 ? Operation::either : Operation::both)) {
             undefined = undefined || left.text != 0;
             return {truth(left.number != 0)};
@@ -74,7 +74,7 @@ struct Program {
             result = apply(node.operation, left.number, right.number);
             undefined = undefined || std::isnan(result) || left.text != 0 || right.text != 0;
         }
-        // The middle is handed on: evaluated twice, nested chains would take exponential time.
+        // A chain's middle value is handed on. If it were evaluated twice, nested chains would take exponential time.
         return node.next != 0 && result != 0 ? finish(nodes[node.next], right, point, undefined) : Scalar{result};
     }
 
@@ -100,7 +100,7 @@ struct Program {
             return truth(left > right);
         case Operation::at_least:
             return truth(left >= right);
-        default: // `both` and `either`, where the left side has not settled it
+        default: // This is `both` or `either`, where the left side has not settled the result.
             return truth(right != 0);
         }
     }

@@ -1,3 +1,4 @@
+// Turns a sheet's columns into axes and values, and refuses what could be read in two ways.
 #include "tune/replay/recorded_space.hpp"
 
 #include "os/input_file.hpp"
@@ -16,21 +17,21 @@
 namespace clgauge::detail {
 namespace {
 
-constexpr std::size_t most_bytes = std::size_t{256} << 20U;
-constexpr std::size_t most_parameters = 64;
+constexpr std::size_t max_bytes = std::size_t{256} << 20U;
+constexpr std::size_t max_parameters = 64;
 
-struct Spelling {
+struct DistinctCell {
     std::string text;
-    std::size_t line; ///< where it first stands
+    std::size_t line; ///< The text first appears on this line.
 };
 
-/// Holds each spelling once, as most of a parameter's cells repeat.
+/// Holds each distinct cell once, as most of a parameter's cells repeat.
 struct SpaceColumn {
     std::string name;
     std::size_t place = 0;
-    std::vector<Spelling> spellings = {};
-    std::vector<std::uint32_t> rows = {}; ///< indices into the spellings
-    std::set<DecimalMark> marks = {};     ///< of the cells that can be read in only one way
+    std::vector<DistinctCell> distinct_cells = {};
+    std::vector<std::uint32_t> rows = {}; ///< Each row has an index into `distinct_cells`.
+    std::set<DecimalMark> marks = {};     ///< They come from the cells that can be read in only one way.
 };
 
 /// Matches `time`, `time_ms` or `Runtime (µs)`, but not `time_steps`.
@@ -45,7 +46,7 @@ bool names_a_time(const std::string& name) {
            std::set<std::string_view>{"", "s", "ms", "us", "µs", "ns"}.count(unit) != 0;
 }
 
-/// Numbers come first, by size.
+/// Sorts numbers by size, and before all other values.
 bool comes_before(const Value& left, const Value& right) {
     const auto key = [](const Value& value) {
         const std::optional<double> number = value.as<double>();
@@ -56,7 +57,7 @@ bool comes_before(const Value& left, const Value& right) {
 
 class SpaceReader {
 public:
-    SpaceReader(Sheet sheet, DecimalMark mark) : sheet_(std::move(sheet)), given_(mark) {}
+    SpaceReader(Sheet sheet, DecimalMark mark) : sheet_(std::move(sheet)), given_mark_(mark) {}
 
     RecordedSpace read(const std::string& objective) {
         choose_columns(objective);
@@ -112,9 +113,8 @@ private:
         const auto parameters = static_cast<std::size_t>(values - names.begin());
         require(parameters > 0, header.line, "no parameter comes before the values, {}. Put their column last.",
                 cell_text(*values));
-        require(parameters <= most_parameters, header.line,
-                "it has {} parameters, and the limit is {}. Delete those that never vary.", parameters,
-                most_parameters);
+        require(parameters <= max_parameters, header.line,
+                "it has {} parameters, and the limit is {}. Delete those that never vary.", parameters, max_parameters);
         columns_.resize(parameters + 1);
     }
 
@@ -136,7 +136,7 @@ private:
                 const auto [entry, is_new] = known[i].try_emplace(cell, static_cast<std::uint32_t>(known[i].size()));
                 column.rows.push_back(entry->second);
                 if (is_new) {
-                    column.spellings.push_back({cell, row.line});
+                    column.distinct_cells.push_back({cell, row.line});
                     if (const NumberReadings number{cell}; !number.by_point != !number.by_comma) {
                         marks_.insert(
                             *column.marks.insert(number.by_point ? DecimalMark::point : DecimalMark::comma).first);
@@ -147,16 +147,16 @@ private:
         require(!lines_.empty(), sheet_.header().line, "no row follows the header. Add one for each point.");
     }
 
-    /// A cell like `1,234` goes by the flag, or else by its column, or else by the whole file.
-    std::optional<Value> number_of(const SpaceColumn& column, const Spelling& cell) const {
+    /// A cell like `1,234` is read by --decimal, or else as the others in its column, or else as those in the file.
+    std::optional<Value> number_of(const SpaceColumn& column, const DistinctCell& cell) const {
         const NumberReadings number{cell.text};
         if (!number.by_point || !number.by_comma || *number.by_point == *number.by_comma) {
             return number.by_point ? number.by_point : number.by_comma;
         }
-        std::set<DecimalMark> marks = given_ != DecimalMark::unknown ? std::set{given_} : column.marks;
+        std::set<DecimalMark> marks = given_mark_ != DecimalMark::unknown ? std::set{given_mark_} : column.marks;
         if (marks.empty()) {
             marks = marks_;
-            // Programs write `1.234` between commas; where that means a thousand, semicolons separate.
+            // In a comma-separated file `1.234` is a fraction. Where it means a thousand, semicolons separate cells.
             if (sheet_.separator() == ',' && cell.text.find('.') != std::string::npos) {
                 marks.insert(DecimalMark::point);
             }
@@ -166,7 +166,7 @@ private:
         return *marks.begin() == DecimalMark::point ? number.by_point : number.by_comma;
     }
 
-    Value parameter_of(const SpaceColumn& column, const Spelling& cell) const {
+    Value parameter_of(const SpaceColumn& column, const DistinctCell& cell) const {
         require(!cell.text.empty(), cell.line,
                 "the parameter {} is empty. Fill it in, delete a row that is no point, or "
                 "name the values with --objective.",
@@ -174,16 +174,16 @@ private:
         // Beside values with decimal points, "16,8" is a pair.
         const bool is_pair = sheet_.separator() == ',' && columns_.back().marks == std::set{DecimalMark::point} &&
                              !NumberReadings{cell.text}.by_point;
-        const std::string word = lower_case(cell.text); // spreadsheets save `true` as `TRUE`
+        const std::string word = lower_case(cell.text); // Spreadsheets save `true` as `TRUE`.
         const Value text = word == "true" || word == "false" ? Value{word == "true"} : Value{cell.text};
         return is_pair ? text : number_of(column, cell).value_or(text);
     }
 
-    /// One cell of text among numbers may be `auto`, but not a slip, a row of units or `Total` in the last row.
+    /// Allows one word such as `auto` among numbers, but not a typo, a row of units or `Total` in the last row.
     void refuse_stray_text(const SpaceColumn& column) const {
         static const std::set<std::string> summaries{"total", "sum", "mean", "average", "median", "min", "max", "best"};
-        const auto is_text = [](const Spelling& cell) { return !NumberReadings{cell.text}.is_number(); };
-        const auto& all = column.spellings;
+        const auto is_text = [](const DistinctCell& cell) { return !NumberReadings{cell.text}.is_number(); };
+        const auto& all = column.distinct_cells;
         const auto cell = std::find_if(all.begin(), all.end(), is_text);
         if (all.size() > 1 && std::count_if(cell, all.end(), is_text) == 1 &&
             std::count(column.rows.begin(), column.rows.end(), cell - all.begin()) == 1) {
@@ -199,16 +199,16 @@ private:
     Axis to_axis(SpaceColumn& column) const {
         refuse_stray_text(column);
         std::multimap<Value, std::size_t, decltype(&comes_before)> sorted{comes_before};
-        for (const Spelling& cell : column.spellings) {
+        for (const DistinctCell& cell : column.distinct_cells) {
             sorted.emplace(parameter_of(column, cell), sorted.size());
         }
         Axis axis{column.name, {}};
         std::vector<std::uint32_t> coordinates(sorted.size());
-        for (const auto& [value, spelling] : sorted) {
+        for (const auto& [value, index] : sorted) {
             if (axis.values.empty() || axis.values.back() != value) {
                 axis.values.push_back(value);
             }
-            coordinates[spelling] = static_cast<std::uint32_t>(axis.values.size() - 1);
+            coordinates[index] = static_cast<std::uint32_t>(axis.values.size() - 1);
         }
         for (std::uint32_t& row : column.rows) {
             row = coordinates[row];
@@ -216,16 +216,16 @@ private:
         return axis;
     }
 
-    std::optional<double> value_of(const Spelling& cell) const {
+    std::optional<double> value_of(const DistinctCell& cell) const {
         const std::optional<Value> number = number_of(columns_.back(), cell);
         if (!number && !cell.text.empty() && !means_failure(cell.text)) {
             sheet_.refuse(cell.line, fmt::format("{} in the column {} is no number. Write a number without a unit, or "
                                                  "nothing for a point that failed; --objective names another column.",
                                                  cell_text(cell.text), cell_text(columns_.back().name)));
         }
-        if (number && given_ != DecimalMark::unknown) {
+        if (number && given_mark_ != DecimalMark::unknown) {
             const NumberReadings readings{cell.text};
-            const bool by_point = given_ == DecimalMark::point;
+            const bool by_point = given_mark_ == DecimalMark::point;
             require((by_point ? readings.by_point : readings.by_comma).has_value(), cell.line,
                     "{} is no number with --decimal={}. Correct the value or the flag.", cell_text(cell.text),
                     by_point ? "point" : "comma");
@@ -241,7 +241,9 @@ private:
 
     std::map<Coordinates, std::optional<double>> values_by_point() const {
         const SpaceColumn& column = columns_.back();
-        const auto cell_of = [&](std::size_t row) -> const Spelling& { return column.spellings[column.rows[row]]; };
+        const auto cell_of = [&](std::size_t row) -> const DistinctCell& {
+            return column.distinct_cells[column.rows[row]];
+        };
         std::map<Coordinates, std::optional<double>> values;
         for (std::size_t row = 0; row < lines_.size(); ++row) {
             const std::optional<double> value = value_of(cell_of(row));
@@ -262,16 +264,16 @@ private:
     }
 
     Sheet sheet_;
-    DecimalMark given_;
-    std::vector<SpaceColumn> columns_; ///< the parameters, and then the values
-    std::vector<std::size_t> lines_;   ///< of each row
-    std::set<DecimalMark> marks_;      ///< of all columns
+    DecimalMark given_mark_;
+    std::vector<SpaceColumn> columns_; ///< The parameters come first, and the values last.
+    std::vector<std::size_t> lines_;   ///< Each row has its line number here.
+    std::set<DecimalMark> marks_;      ///< It joins the marks of all columns.
 };
 
 } // namespace
 
 RecordedSpace read_recorded_space(const std::string& path, const std::string& objective, DecimalMark mark) {
-    const std::string text = read_file(path, most_bytes);
+    const std::string text = read_file(path, max_bytes);
     return SpaceReader{{path, text}, mark}.read(objective);
 }
 

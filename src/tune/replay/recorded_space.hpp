@@ -1,4 +1,4 @@
-// A space whose every point has been measured, from a CSV file as people and spreadsheets save it.
+// Reads a space whose every point has been measured, from a CSV file as people and spreadsheets save it.
 #pragma once
 
 #include "options/tune_options.hpp"
@@ -9,9 +9,9 @@
 namespace clgauge::detail {
 
 struct RecordedSpace {
-    Space space;                                         ///< with its points listed
-    std::string objective;                               ///< the name of the values' column
-    std::map<Coordinates, std::optional<double>> values; ///< none for a point that failed
+    Space space;                                         ///< Its points are listed.
+    std::string objective;                               ///< It is the name of the values' column.
+    std::map<Coordinates, std::optional<double>> values; ///< A point that failed has no value.
 };
 
 /// `objective` names the values' column; if it is empty, that is the last. Throws `Error` with the line and the cause.

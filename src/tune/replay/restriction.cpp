@@ -1,3 +1,4 @@
+// Parses a restriction by recursive descent, and checks the types of its operands.
 #include "tune/replay/restriction.hpp"
 
 #include "os/real_number.hpp"
@@ -7,7 +8,6 @@
 #include <clgauge/detail/spelling.hpp>
 #include <clgauge/error.hpp>
 
-#include <cmath>
 #include <fmt/format.h>
 #include <map>
 
@@ -16,8 +16,8 @@ namespace {
 
 using namespace expression;
 
-constexpr std::size_t most_characters = 1000;
-constexpr int most_depth = 32;
+constexpr std::size_t max_characters = 1000;
+constexpr int max_depth = 32;
 
 /// A condition is also a number, 0 or 1. An axis such as {'auto', 16} is mixed.
 enum class Kind { condition, number, text, mixed };
@@ -25,7 +25,7 @@ enum class Kind { condition, number, text, mixed };
 struct Term {
     std::size_t node;
     Kind kind;
-    std::size_t start; ///< in the text
+    std::size_t start; ///< The term begins at this byte of the text.
 };
 
 using Operators = std::initializer_list<std::pair<std::string_view, Operation>>;
@@ -47,10 +47,10 @@ std::size_t characters_in(std::string_view text) {
 class Parser {
 public:
     Parser(const std::string& text, const std::vector<Axis>& axes) : text_(text), axes_(axes) {
-        program_.axes.resize(axes.size());
+        expression_.axes.resize(axes.size());
     }
 
-    Program parse() {
+    Expression parse() {
         advance(0);
         const Term whole = disjunction();
         if (at_ < text_.size()) {
@@ -59,22 +59,24 @@ public:
         if (whole.kind != Kind::condition) {
             refuse(whole.start, "this is a value and no condition. Compare it with something, as in 'x % 4 == 0'");
         }
-        return std::move(program_);
+        return std::move(expression_);
     }
 
 private:
     Term disjunction() {
-        return joined(&Parser::conjunction, {{"||", Operation::either}, {"or", Operation::either}}, Kind::condition);
+        return binary_operations(&Parser::conjunction, {{"||", Operation::either}, {"or", Operation::either}},
+                                 Kind::condition);
     }
 
     Term conjunction() {
-        return joined(&Parser::negation, {{"&&", Operation::both}, {"and", Operation::both}}, Kind::condition);
+        return binary_operations(&Parser::negation, {{"&&", Operation::both}, {"and", Operation::both}},
+                                 Kind::condition);
     }
 
-    /// `not` binds as in Python, where it comes from: `not x == 4` denies the comparison.
+    /// `not` binds as in Python, where it comes from: `not x == 4` negates the comparison.
     Term negation() {
         const std::size_t start = at_;
-        return take("not") ? denied(nested(&Parser::negation, start), start) : comparison();
+        return take("not") ? negated(nested(&Parser::negation, start), start) : comparison();
     }
 
     Term comparison() {
@@ -97,18 +99,20 @@ private:
         return chain;
     }
 
-    Term sum() { return joined(&Parser::product, {{"+", Operation::add}, {"-", Operation::subtract}}, Kind::number); }
+    Term sum() {
+        return binary_operations(&Parser::product, {{"+", Operation::add}, {"-", Operation::subtract}}, Kind::number);
+    }
 
     Term product() {
-        return joined(&Parser::unary,
-                      {{"*", Operation::multiply}, {"/", Operation::divide}, {"%", Operation::remainder}},
-                      Kind::number);
+        return binary_operations(&Parser::unary,
+                                 {{"*", Operation::multiply}, {"/", Operation::divide}, {"%", Operation::remainder}},
+                                 Kind::number);
     }
 
     Term unary() {
         const std::size_t start = at_;
         if (take("!")) {
-            return denied(nested(&Parser::unary, start), start);
+            return negated(nested(&Parser::unary, start), start);
         }
         if (take("-")) {
             const std::size_t operand = numeric(nested(&Parser::unary, start));
@@ -154,12 +158,12 @@ private:
 
     Term name() {
         const std::size_t start = at_;
-        // The longest, so that a name may be `block-size`.
+        // The longest match wins, so that a name may be `block-size`.
         const Axis* longest = nullptr;
         std::vector<std::string> names;
         for (const Axis& axis : axes_) {
             names.push_back(axis.name);
-            if (sees(axis.name) && (longest == nullptr || axis.name.size() > longest->name.size())) {
+            if (looks_at(axis.name) && (longest == nullptr || axis.name.size() > longest->name.size())) {
                 longest = &axis;
             }
         }
@@ -168,9 +172,9 @@ private:
             return axis_term(static_cast<std::size_t>(longest - axes_.data()), start);
         }
         if (const bool is_true = take("true") || take("True"); is_true || take("false") || take("False")) {
-            return constant({Program::truth(is_true)}, Kind::condition, start);
+            return constant({Expression::truth(is_true)}, Kind::condition, start);
         }
-        if (!is_in_word(text_[at_]) || sees("and") || sees("or") || sees("not")) {
+        if (!is_in_word(text_[at_]) || looks_at("and") || looks_at("or") || looks_at("not")) {
             refuse(start, fmt::format("expected a name, a number or '(', and found {}", found()));
         }
         for (const Axis& axis : axes_) {
@@ -183,11 +187,9 @@ private:
     }
 
     Term axis_term(std::size_t axis, std::size_t start) {
-        std::vector<Scalar>& scalars = program_.axes[axis];
-        if (scalars.empty()) {
-            for (const Value& value : axes_[axis].values) {
-                scalars.push_back(scalar_of(value));
-            }
+        std::vector<Scalar>& scalars = expression_.axes[axis];
+        for (std::size_t i = scalars.size(); i < axes_[axis].values.size(); ++i) {
+            scalars.push_back(scalar_of(axes_[axis].values[i]));
         }
         bool has_text = false;
         bool has_number = false;
@@ -206,17 +208,16 @@ private:
             return {0, texts_.try_emplace(*text, texts_.size() + 1).first->second};
         }
         if (const auto flag = value.as<bool>()) {
-            return {Program::truth(*flag)};
+            return {Expression::truth(*flag)};
         }
         double number = value.as<double>().value_or(0);
-        if (value.is_float()) { // as it is shown, so that 0.1F equals a typed 0.1
-            const std::string shown = value_text(value);
-            read_real(shown, number);
+        if (value.is_float()) { // A float counts as it is shown, so that 0.1F equals a typed 0.1.
+            read_real(value_text(value), number);
         }
         return {number};
     }
 
-    Term joined(Term (Parser::*operand)(), Operators operators, Kind kind) {
+    Term binary_operations(Term (Parser::*operand)(), Operators operators, Kind kind) {
         Term left = (this->*operand)();
         while (const auto operation = take(operators)) {
             left = add({*operation, numeric(left), numeric((this->*operand)())}, kind, left.start);
@@ -225,15 +226,15 @@ private:
     }
 
     Term nested(Term (Parser::*inner)(), std::size_t start) {
-        if (++depth_ > most_depth) {
-            refuse(start, fmt::format("it is nested over {} deep, which is the limit. Split it in two", most_depth));
+        if (++depth_ > max_depth) {
+            refuse(start, fmt::format("it is nested over {} deep, which is the limit. Split it in two", max_depth));
         }
         const Term term = (this->*inner)();
         --depth_;
         return term;
     }
 
-    Term denied(const Term& term, std::size_t start) {
+    Term negated(const Term& term, std::size_t start) {
         return add({Operation::equal, numeric(term), constant({0}, Kind::number, start).node}, Kind::condition, start);
     }
 
@@ -242,8 +243,8 @@ private:
     }
 
     Term add(const Node& node, Kind kind, std::size_t start) {
-        program_.nodes.push_back(node);
-        return {program_.nodes.size() - 1, kind, start};
+        expression_.nodes.push_back(node);
+        return {expression_.nodes.size() - 1, kind, start};
     }
 
     std::size_t numeric(const Term& term) const {
@@ -264,13 +265,13 @@ private:
         }
     }
 
-    bool sees(std::string_view token) const {
+    bool looks_at(std::string_view token) const {
         return !token.empty() && text_.compare(at_, token.size(), token) == 0 &&
                !(is_in_word(token.back()) && is_in_word(text_[at_ + token.size()]));
     }
 
     bool take(std::string_view token) {
-        const bool seen = sees(token);
+        const bool seen = looks_at(token);
         advance(seen ? token.size() : 0);
         return seen;
     }
@@ -297,9 +298,9 @@ private:
     std::string found() const { return at_ < text_.size() ? "'" + word() + "'" : "the end"; }
 
     [[noreturn]] void refuse_for_operator(const char* expected) const {
-        for (const auto& [slip, meant] : {std::pair{"=<", "<="}, {"=>", ">="}, {"=", "=="}, {"&", "&&"}, {"|", "||"}}) {
-            if (sees(slip)) {
-                refuse(at_, fmt::format("'{}' is no operator. Did you mean '{}'?", slip, meant));
+        for (const auto& [typo, meant] : {std::pair{"=<", "<="}, {"=>", ">="}, {"=", "=="}, {"&", "&&"}, {"|", "||"}}) {
+            if (looks_at(typo)) {
+                refuse(at_, fmt::format("'{}' is no operator. Did you mean '{}'?", typo, meant));
             }
         }
         refuse(at_, fmt::format("expected {}, and found {}", expected, found()));
@@ -312,18 +313,18 @@ private:
 
     const std::string& text_;
     const std::vector<Axis>& axes_;
-    std::size_t at_ = 0; ///< never at a space
+    std::size_t at_ = 0; ///< It never points at a space.
     int depth_ = 0;
     std::map<std::string, std::size_t> texts_;
-    Program program_;
+    Expression expression_;
 };
 
 } // namespace
 
 std::function<bool(const Coordinates&)> parse_restriction(const std::string& text, const std::vector<Axis>& axes) {
-    if (const std::size_t length = characters_in(text); length > most_characters) {
+    if (const std::size_t length = characters_in(text); length > max_characters) {
         throw Error{fmt::format("a restriction has {} characters, and the limit is {}. Split it in two",
-                                count_text(length), count_text(most_characters))};
+                                count_text(length), count_text(max_characters))};
     }
     return Parser{text, axes}.parse();
 }

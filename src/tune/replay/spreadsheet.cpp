@@ -1,3 +1,4 @@
+// Guesses a sheet's separator and header, and splits its rows into cells.
 #include "tune/replay/spreadsheet.hpp"
 
 #include "os/strings.hpp"
@@ -14,7 +15,7 @@
 namespace clgauge::detail {
 namespace {
 
-constexpr std::size_t most_cells = 16384; // as many as a spreadsheet has columns
+constexpr std::size_t max_cells = 16384; // A spreadsheet has this many columns.
 constexpr std::size_t sampled_rows = 200;
 
 std::ptrdiff_t numbers_in(const SheetRow& row) {
@@ -65,7 +66,7 @@ Sheet::Sheet(std::string path, std::string_view text) : path_(std::move(path)), 
         trial.separator_ = separator;
         std::ptrdiff_t numbers = 0;
         rows.clear();
-        for (SheetRow row; rows.size() < sampled_rows && row.fault == nullptr && trial.read_row(row);) {
+        for (SheetRow row; rows.size() < sampled_rows && row.problem == nullptr && trial.read_row(row);) {
             numbers += numbers_in(rows.emplace_back(row));
         }
         if (const SheetRow* const header = header_among(rows); header != nullptr && numbers > most_numbers) {
@@ -82,16 +83,16 @@ Sheet::Sheet(std::string path, std::string_view text) : path_(std::move(path)), 
     }
     for (SheetRow row; read_row(row) && row.line != header_.line;) {
     }
-    if (header_.fault != nullptr) {
-        refuse(header_.line, header_.fault);
+    if (header_.problem != nullptr) {
+        refuse(header_.line, header_.problem);
     }
 }
 
 bool Sheet::next(SheetRow& row) {
     while (read_row(row)) {
         const bool fits = row.cells.size() >= header_.width && row.width <= header_.width;
-        if (row.fault != nullptr) {
-            refuse(row.line, row.fault);
+        if (row.problem != nullptr) {
+            refuse(row.line, row.problem);
         } else if (row.maybe_comment && fits && numbers_in(row) > 0) {
             refuse(row.line, cell_text(row.cells.front()) + " may start a comment or a point. Put a space after the "
                                                             "'#' of a comment, or a value in quotes.");
@@ -100,7 +101,7 @@ bool Sheet::next(SheetRow& row) {
                                          "cell that holds {}, and put '# ' before a line that is a note.",
                                          cell_text(row.cells[row.width - 1]), counted(row.cells.size(), "cell"),
                                          header_.line, header_.width, cell_text({separator_})));
-        } else if (!row.maybe_comment && row.cells != header_.cells) { // joined files repeat their header
+        } else if (!row.maybe_comment && row.cells != header_.cells) { // Files that were joined repeat their header.
             return true;
         }
     }
@@ -122,13 +123,13 @@ bool Sheet::read_row(SheetRow& row) {
         do {
             row.cells.push_back(read_cell(row));
             row.width = row.cells.back().empty() ? row.width : row.cells.size();
-        } while (row.cells.size() <= most_cells && take_prefix(rest_, {&separator_, 1}));
+        } while (row.cells.size() <= max_cells && take_prefix(rest_, {&separator_, 1}));
         end_line();
-        if (row.cells.size() > most_cells) {
-            row.fault = "the row has over 16,384 cells, which is the limit. Give each point a row of its own.";
+        if (row.cells.size() > max_cells) {
+            row.problem = "the row has over 16,384 cells, which is the limit. Give each point a row of its own.";
         }
         // A spreadsheet quotes and pads a comment as it does any cell.
-        if (row.fault != nullptr || row.width > 1 || (row.width == 1 && row.cells.front().front() != '#')) {
+        if (row.problem != nullptr || row.width > 1 || (row.width == 1 && row.cells.front().front() != '#')) {
             return true;
         }
         after_gap = after_gap || row.width == 0;
@@ -144,7 +145,7 @@ std::string Sheet::read_cell(SheetRow& row) {
         // A quote ends the cell, unless a second one follows it.
         while (!take_prefix(rest_, "\"") || starts_with(rest_, "\"")) {
             if (rest_.empty()) {
-                row.fault = "a quote (\") opens and is never closed. Close it, or remove it.";
+                row.problem = "a quote (\") opens and is never closed. Close it, or remove it.";
                 break;
             }
             const bool ends_line = rest_.front() == '\r' || rest_.front() == '\n';

@@ -9,11 +9,11 @@ namespace clgauge::detail {
 
 struct SheetRow {
     std::size_t line = 0;
-    std::vector<std::string> cells; ///< without their quotes and the spaces around them
-    std::size_t width = 0;          ///< up to the last cell that is not empty
-    bool after_gap = false;         ///< an empty row comes before it
-    bool maybe_comment = false;     ///< such as `#ff0000,16,1.5`, which may as well be a row
-    const char* fault = nullptr;    ///< not thrown at once, as the separator may be the wrong one
+    std::vector<std::string> cells; ///< Their quotes and the spaces around them are removed.
+    std::size_t width = 0;          ///< It counts up to the last cell that is not empty.
+    bool after_gap = false;         ///< An empty row comes before it.
+    bool maybe_comment = false;     ///< It starts with `#`, but may be data, as `#ff0000,16,1.5` is.
+    const char* problem = nullptr;  ///< It is not thrown at once, since the separator may be the wrong one.
 };
 
 class Sheet {
@@ -42,7 +42,7 @@ private:
     SheetRow header_;
 };
 
-/// Whether a cell is a word such as `NaN` or `failed`, or a spreadsheet's error such as `#N/A`.
+/// Returns whether a cell is a word such as `NaN` or `failed`, or a spreadsheet's error such as `#N/A`.
 bool means_failure(std::string_view cell);
 
 /// Returns the cell in quotes, short and safe to print.

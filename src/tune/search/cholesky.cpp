@@ -1,3 +1,4 @@
+// Extends a Cholesky factor, and solves with it by substitution.
 #include "tune/search/cholesky.hpp"
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-// Random numbers that are the same with every C++ library.
+// Draws random numbers that are the same with every C++ library.
 #pragma once
 
 #include <cstddef>

@@ -1,30 +1,30 @@
+// Makes the search for each strategy.
 #include "tune/search/search.hpp"
 
-#include "tune/search/model.hpp"
-#include "tune/search/untried.hpp"
+#include "tune/search/untried_points.hpp"
 
 namespace clgauge::detail {
 namespace {
 
-/// Takes no notice of the values.
-class BlindSearch final : public Search {
+/// Tries points in order or at random, and takes no notice of their values.
+class SweepSearch final : public Search {
 public:
-    BlindSearch(const Space& space, std::optional<std::uint64_t> seed) : untried_(space, seed) {}
+    SweepSearch(const Space& space, std::optional<std::uint64_t> seed) : untried_(space, seed) {}
 
     std::optional<Coordinates> next() override { return untried_.any(); }
     void tell(const Coordinates& point, std::optional<double> /*value*/) override { untried_.remove(point); }
 
 private:
-    Untried untried_;
+    UntriedPoints untried_;
 };
 
 } // namespace
 
 std::unique_ptr<Search> make_search(Strategy strategy, const Space& space, std::uint64_t seed) {
     if (strategy == Strategy::model) {
-        return make_model_search(space, seed);
+        return make_bayesian_search(space, seed);
     }
-    return std::make_unique<BlindSearch>(space, strategy == Strategy::random ? std::optional{seed} : std::nullopt);
+    return std::make_unique<SweepSearch>(space, strategy == Strategy::random ? std::optional{seed} : std::nullopt);
 }
 
 } // namespace clgauge::detail

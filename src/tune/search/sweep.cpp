@@ -1,3 +1,4 @@
+// Counts through the points of a space, in order or by a random permutation of their indices.
 #include "tune/search/sweep.hpp"
 
 namespace clgauge::detail {
@@ -21,7 +22,7 @@ std::optional<std::uint64_t> sweep_length(const Space& space) {
 
 Sweep::Sweep(const Space& space, std::optional<std::uint64_t> seed)
     : space_(space), random_(seed.value_or(0)), size_(sweep_length(space)) {
-    if (size_ && (seed || *size_ > patience)) {
+    if (size_ && (seed || *size_ > refusal_limit)) {
         keys_ = {random_.bits(), random_.bits(), random_.bits(), random_.bits()};
         while ((std::uint64_t{1} << bits_) < *size_) {
             ++bits_;
@@ -51,7 +52,7 @@ bool Sweep::advance(Coordinates& point) {
         return false;
     }
     std::uint64_t index = scramble(visited_++);
-    while (index >= *size_) { // following the cycle back into range keeps it a permutation
+    while (index >= *size_) { // Following the cycle back into range keeps it a permutation.
         index = scramble(index);
     }
     if (!space_.listed.empty()) {

@@ -8,13 +8,14 @@ namespace clgauge::detail {
 
 class Sweep {
 public:
-    /// After this many refused points in a row, a search takes it that there are no more.
-    static constexpr std::size_t patience = std::size_t{1} << 22;
+    /// After this many refused points in a row, a search assumes that no allowed one is left.
+    static constexpr std::size_t refusal_limit = std::size_t{1} << 22;
 
-    /// Without a seed it goes in order, unless the space is so large that a refused stretch could outlast `patience`.
+    /// Without a seed it goes in order, unless the space is so large that a refused stretch could outlast
+    /// `refusal_limit`.
     Sweep(const Space& space, std::optional<std::uint64_t> seed);
 
-    /// False at the end. A space too large to count has no end, and its points are drawn independently.
+    /// Returns false at the end. A space too large to count has no end, and its points are drawn independently.
     bool advance(Coordinates& point);
 
 private:
@@ -24,7 +25,7 @@ private:
     SearchRandom random_;
     std::optional<std::uint64_t> size_;
     std::uint64_t visited_ = 0;
-    std::vector<std::uint64_t> keys_; ///< none when going in order
+    std::vector<std::uint64_t> keys_; ///< There are none when the sweep goes in order.
     unsigned bits_ = 1;
 };
 

@@ -1,7 +1,7 @@
 // Finds the allowed points that have not been tried, however few the restrictions leave.
 #pragma once
 
-#include "tune/search/axes.hpp"
+#include "tune/search/axis_order.hpp"
 #include "tune/search/sweep.hpp"
 
 #include <unordered_set>
@@ -12,25 +12,25 @@ struct CoordinatesHash {
     std::size_t operator()(const Coordinates& point) const;
 };
 
-/// For look-up only: its order differs between C++ libraries.
+/// Never iterate over one: its order differs between C++ libraries.
 using PointSet = std::unordered_set<Coordinates, CoordinatesHash>;
 
-class Untried {
+class UntriedPoints {
 public:
-    /// The seed is that of `Sweep`.
-    Untried(const Space& space, std::optional<std::uint64_t> seed);
+    /// Without a seed, points come in the order of the space.
+    UntriedPoints(const Space& space, std::optional<std::uint64_t> seed);
 
     const AxisOrders& axes() const { return axes_; }
 
     bool contains(const Coordinates& point) const;
 
-    /// False if it had been tried already, or is no point of these axes.
+    /// Returns false if the point had been tried already, or is no point of these axes.
     bool remove(const Coordinates& point);
 
-    /// One of them, after looking as hard as it takes. The same until it is removed.
+    /// Returns an untried point, after looking as hard as it takes. It returns the same one until that is removed.
     std::optional<Coordinates> any();
 
-    /// Up to `count` of them at random, perhaps with repeats, for a small and bounded effort.
+    /// Returns up to `count` untried points at random, perhaps with repeats, for a small and bounded effort.
     std::vector<Coordinates> sample(std::size_t count);
 
 private:
@@ -45,8 +45,8 @@ private:
     PointSet listed_;
     PointSet tried_;
     std::vector<Coordinates> history_;
-    std::vector<Coordinates> found_; ///< kept since the sweep passes only once; some may have been tried since
-    std::size_t misses_ = 0;         ///< of the sweep, in a row
+    std::vector<Coordinates> found_; ///< The sweep passes only once, so its finds are kept. Some may have been tried.
+    std::size_t misses_ = 0;         ///< The sweep has met so many refused points in a row.
     bool swept_ = false;
 };
 

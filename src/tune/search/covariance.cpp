@@ -1,4 +1,5 @@
-#include "tune/search/kernel.hpp"
+// Computes a rational quadratic covariance over the axes, and learns its weights by gradient ascent.
+#include "tune/search/covariance.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -43,7 +44,7 @@ Covariance::Batch Covariance::batch(const std::vector<Coordinates>& points, std:
     return batch;
 }
 
-// The correlation is the fourth power of this: close to exp(-distance), but with a longer tail and cheaper.
+// The correlation is the fourth power of this. That is close to exp(-distance), but cheaper and has a longer tail.
 Lanes Covariance::closeness(const Batch& many, const Batch& other, std::size_t lane) const {
     Lanes sum{};
     for (std::size_t i = 0; i < weights_.size(); ++i) {
@@ -70,39 +71,39 @@ Lanes Covariance::between(const Batch& many, const Batch& other, std::size_t lan
     return correlation;
 }
 
-void Covariance::add_slopes(const Batch& many, const Batch& other, std::size_t lane, const Lanes& slopes) {
+void Covariance::add_gradient(const Batch& many, const Batch& other, std::size_t lane, const Lanes& gradient) {
     Lanes by_distance = closeness(many, other, lane);
     for (std::size_t k = 0; k < lane_count; ++k) {
         const float value = by_distance[k];
-        by_distance[k] = -slopes[k] * (value * value) * (value * value) * value;
+        by_distance[k] = -gradient[k] * (value * value) * (value * value) * value;
     }
     for (std::size_t i = 0; i < weights_.size(); ++i) {
-        Terms slope = weights_[i].slope;
+        Terms sum = weights_[i].gradient;
         for (std::size_t k = 0; k < lane_count; ++k) {
             const float apart = std::abs(many[i].position[k] - other[i].position[lane]);
-            slope[0] += by_distance[k] * static_cast<float>(apart != 0);
-            slope[1] += by_distance[k] * apart;
-            slope[2] += by_distance[k] * apart * apart;
-            slope[3] += by_distance[k] * std::abs(many[i].power_of_two[k] - other[i].power_of_two[lane]);
+            sum[0] += by_distance[k] * static_cast<float>(apart != 0);
+            sum[1] += by_distance[k] * apart;
+            sum[2] += by_distance[k] * apart * apart;
+            sum[3] += by_distance[k] * std::abs(many[i].power_of_two[k] - other[i].power_of_two[lane]);
         }
-        weights_[i].slope = slope;
+        weights_[i].gradient = sum;
     }
 }
 
-// RMSProp on the logarithms. The log-normal prior stops a few points from writing an axis off.
-void Covariance::climb() {
+// This is RMSProp on the weights' logarithms. The log-normal prior stops a few points from ruling out an axis.
+void Covariance::ascend() {
     constexpr float rate = 0.15F;
     for (Weights& weights : weights_) {
         for (std::size_t term = 0; term < weights.now.size(); ++term) {
             float& weight = weights.now[term];
             if (weight > 0) {
-                const float slope = weights.slope[term] * weight - std::log(weight / weights.prior[term]);
-                float& mean_square = weights.mean_square_slope[term];
-                mean_square += 0.3F * (slope * slope - mean_square);
-                weight *= std::exp(rate * slope / std::sqrt(mean_square + 0.25F));
+                const float gradient = weights.gradient[term] * weight - std::log(weight / weights.prior[term]);
+                float& mean_square = weights.mean_square_gradient[term];
+                mean_square += 0.3F * (gradient * gradient - mean_square);
+                weight *= std::exp(rate * gradient / std::sqrt(mean_square + 0.25F));
             }
         }
-        weights.slope = {};
+        weights.gradient = {};
     }
 }
 

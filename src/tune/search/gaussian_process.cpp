@@ -1,4 +1,5 @@
-#include "tune/search/process.hpp"
+// Fits a Gaussian process through the Cholesky factor of its correlations.
+#include "tune/search/gaussian_process.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -20,7 +21,7 @@ void GaussianProcess::fit(std::vector<Coordinates> points, std::vector<float> sc
 }
 
 void GaussianProcess::factorise() {
-    constexpr float noise = 0.01F; // as a share of the scores' variance
+    constexpr float noise = 0.01F; // It is a share of the scores' variance.
     for (std::size_t i = factor_.size(); i < points_.size(); ++i) {
         std::vector<float> row;
         for (std::size_t batch = 0; batch <= i / lane_count; ++batch) {
@@ -32,7 +33,7 @@ void GaussianProcess::factorise() {
     }
 }
 
-// Generalised least squares: a plain mean would be dragged down by the many points near the best.
+// The mean is found by generalised least squares, as the many points near the best would drag a plain mean down.
 void GaussianProcess::fit_scores() {
     std::vector<Lanes> solved;
     solved.reserve(scores_.size());
@@ -48,17 +49,17 @@ void GaussianProcess::fit_scores() {
         of_ones += row[1];
     }
     mean_ = of_scores / of_ones;
-    influence_.clear();
+    coefficients_.clear();
     float squares = 0;
     for (std::size_t i = 0; i < solved.size(); ++i) {
-        influence_.push_back(solved[i][0] - mean_ * solved[i][1]);
-        squares += influence_[i] * (scores_[i] - mean_);
+        coefficients_.push_back(solved[i][0] - mean_ * solved[i][1]);
+        squares += coefficients_[i] * (scores_[i] - mean_);
     }
-    variance_ = std::max(squares / static_cast<float>(solved.size()), 1e-4F); // equal scores leave none
+    variance_ = std::max(squares / static_cast<float>(solved.size()), 1e-4F); // Equal scores would leave no variance.
 }
 
-// The log likelihood's slope in the correlations K is (influence influence' / variance - inverse of K) / 2.
-void GaussianProcess::learn() {
+// The log likelihood's gradient in the correlations K is (c c' / variance - inverse of K) / 2, for coefficients c.
+void GaussianProcess::train() {
     const std::size_t count = points_.size();
     for (std::size_t first = 0; first < count; first += lane_count) {
         const std::size_t width = std::min(lane_count, count - first);
@@ -69,35 +70,29 @@ void GaussianProcess::learn() {
         factor_.solve(inverse);
         factor_.solve_transposed(inverse);
         for (std::size_t i = first; i < count; ++i) {
-            Lanes slopes{}; // K is symmetric, so one triangle counts for both halves
+            Lanes gradient{}; // K is symmetric, so one triangle counts for both halves.
             for (std::size_t lane = 0; lane < std::min(width, i - first); ++lane) {
-                slopes[lane] = influence_[i] * influence_[first + lane] / variance_ - inverse[i][lane];
+                gradient[lane] = coefficients_[i] * coefficients_[first + lane] / variance_ - inverse[i][lane];
             }
-            covariance_.add_slopes(batches_[first / lane_count], batches_[i / lane_count], i % lane_count, slopes);
+            covariance_.add_gradient(batches_[first / lane_count], batches_[i / lane_count], i % lane_count, gradient);
         }
     }
-    covariance_.climb();
+    covariance_.ascend();
     factor_.clear();
     factorise();
     fit_scores();
 }
 
-std::vector<Lanes> GaussianProcess::correlations(const Covariance::Batch& batch) const {
-    std::vector<Lanes> rows(points_.size());
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-        rows[i] = covariance_.between(batch, batches_[i / lane_count], i % lane_count);
-    }
-    return rows;
-}
-
 std::vector<Prediction> GaussianProcess::predict(const std::vector<Coordinates>& points) const {
     std::vector<Prediction> predictions;
     for (std::size_t first = 0; first < points.size(); first += lane_count) {
-        std::vector<Lanes> rows = correlations(covariance_.batch(points, first));
+        const Covariance::Batch batch = covariance_.batch(points, first);
+        std::vector<Lanes> rows(points_.size());
         Lanes shift{};
         for (std::size_t i = 0; i < rows.size(); ++i) {
+            rows[i] = covariance_.between(batch, batches_[i / lane_count], i % lane_count);
             for (std::size_t lane = 0; lane < lane_count; ++lane) {
-                shift[lane] += influence_[i] * rows[i][lane];
+                shift[lane] += coefficients_[i] * rows[i][lane];
             }
         }
         factor_.solve(rows);

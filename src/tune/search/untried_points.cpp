@@ -1,4 +1,5 @@
-#include "tune/search/untried.hpp"
+// Sweeps a space for untried points, and looks near known ones when the sweep finds none.
+#include "tune/search/untried_points.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -14,15 +15,15 @@ std::size_t CoordinatesHash::operator()(const Coordinates& point) const {
     return static_cast<std::size_t>(hash);
 }
 
-Untried::Untried(const Space& space, std::optional<std::uint64_t> seed)
-    : space_(space), axes_(orders_of(space)), sweep_(space, seed), random_(seed.value_or(0) ^ 0x5555555555555555U),
-      listed_(space.listed.begin(), space.listed.end()) {}
+UntriedPoints::UntriedPoints(const Space& space, std::optional<std::uint64_t> seed)
+    : space_(space), axes_(space.axes.begin(), space.axes.end()), sweep_(space, seed),
+      random_(seed.value_or(0) ^ 0x5555555555555555U), listed_(space.listed.begin(), space.listed.end()) {}
 
-bool Untried::contains(const Coordinates& point) const {
+bool UntriedPoints::contains(const Coordinates& point) const {
     return (listed_.empty() || listed_.count(point) != 0) && space_.allows(point) && tried_.count(point) == 0;
 }
 
-bool Untried::remove(const Coordinates& point) {
+bool UntriedPoints::remove(const Coordinates& point) {
     const auto within = [](std::uint32_t index, const AxisOrder& axis) { return index < axis.size(); };
     if (!std::equal(point.begin(), point.end(), axes_.begin(), axes_.end(), within) || !tried_.insert(point).second) {
         return false;
@@ -31,7 +32,7 @@ bool Untried::remove(const Coordinates& point) {
     return true;
 }
 
-std::optional<Coordinates> Untried::any() {
+std::optional<Coordinates> UntriedPoints::any() {
     while (!found_.empty() && tried_.count(found_.back()) != 0) {
         found_.pop_back();
     }
@@ -44,7 +45,7 @@ std::optional<Coordinates> Untried::any() {
     return found_.empty() ? std::nullopt : std::optional{found_.back()};
 }
 
-std::vector<Coordinates> Untried::sample(std::size_t count) {
+std::vector<Coordinates> UntriedPoints::sample(std::size_t count) {
     constexpr std::size_t plenty = 50'000;
     constexpr std::size_t attempts_a_point = 16;
     if (found_.size() < plenty) {
@@ -63,9 +64,9 @@ std::vector<Coordinates> Untried::sample(std::size_t count) {
     return points;
 }
 
-void Untried::sweep_for(std::size_t wanted, std::size_t attempts) {
+void UntriedPoints::sweep_for(std::size_t wanted, std::size_t attempts) {
     Coordinates point;
-    for (; wanted > 0 && attempts > 0 && misses_ < Sweep::patience; --attempts) {
+    for (; wanted > 0 && attempts > 0 && misses_ < Sweep::refusal_limit; --attempts) {
         if (!sweep_.advance(point)) {
             swept_ = true;
             return;
@@ -78,7 +79,7 @@ void Untried::sweep_for(std::size_t wanted, std::size_t attempts) {
     }
 }
 
-Coordinates Untried::diagonal_point() {
+Coordinates UntriedPoints::diagonal_point() {
     constexpr std::size_t stops = 16;
     const float position = static_cast<float>(random_.below(stops + 1)) / stops;
     Coordinates point;
@@ -89,12 +90,12 @@ Coordinates Untried::diagonal_point() {
 }
 
 // Allowed points too rare to meet by chance still tend to lie together, and where all values are small, large or alike.
-void Untried::look_in_likely_places() {
+void UntriedPoints::look_in_likely_places() {
     constexpr int attempts = 200'000;
     for (int attempt = 0; attempt < attempts && found_.empty(); ++attempt) {
         Coordinates start =
             history_.empty() || attempt % 4 == 0 ? diagonal_point() : history_[random_.below(history_.size())];
-        Coordinates point = wander_from(axes_, std::move(start), random_.below(4), random_);
+        Coordinates point = random_walk(axes_, std::move(start), random_.below(4), random_);
         if (contains(point)) {
             found_.push_back(std::move(point));
         }

@@ -1,7 +1,8 @@
-#include "tune/search/model.hpp"
+// Searches by Bayesian optimisation: a Gaussian process models the results, and expected improvement picks a point.
+#include "tune/search/search.hpp"
 
-#include "tune/search/process.hpp"
-#include "tune/search/untried.hpp"
+#include "tune/search/gaussian_process.hpp"
+#include "tune/search/untried_points.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -17,7 +18,7 @@ double expected_improvement(const Prediction& prediction, double best) {
     return prediction.deviation * (z * std::erfc(-z / std::sqrt(2.0)) / 2 + std::exp(-z * z / 2) / root_two_pi);
 }
 
-/// Ranks, so that neither the unit nor a hopeless point matters; their logarithms, so that the best stand apart.
+/// With ranks, neither the unit nor a hopeless point matters. Their logarithms make the best points stand apart.
 std::vector<float> log_ranks_of(const std::vector<double>& values) {
     std::vector<double> sorted = values;
     std::sort(sorted.begin(), sorted.end());
@@ -30,8 +31,8 @@ std::vector<float> log_ranks_of(const std::vector<double>& values) {
     return scores;
 }
 
-/// The points at least `radius` from `centre`.
-struct SearchOutskirts {
+/// Contains the points that are at least `radius` from `centre`.
+struct SearchRegion {
     const AxisOrders& axes;
     Coordinates centre;
     double radius = 0;
@@ -39,13 +40,13 @@ struct SearchOutskirts {
     bool contains(const Coordinates& point) const { return distance_along(axes, point, centre) >= radius; }
 };
 
-class ModelSearch final : public Search {
+class BayesianSearch final : public Search {
 public:
-    ModelSearch(const Space& space, std::uint64_t seed)
-        : untried_(space, seed), random_(~seed), process_(untried_.axes()) {}
+    BayesianSearch(const Space& space, std::uint64_t seed)
+        : untried_(space, seed), random_(~seed), model_(untried_.axes()) {}
 
     std::optional<Coordinates> next() override {
-        const bool informed = told_ >= random_start && best_ != failed;
+        const bool informed = result_count_ >= initial_points && best_ != failed;
         const std::optional<Coordinates> point = informed ? most_promising() : std::nullopt;
         return point ? point : untried_.any();
     }
@@ -54,24 +55,24 @@ public:
         if (!untried_.remove(point)) {
             return;
         }
-        ++told_;
+        ++result_count_;
         points_.push_back(point);
         values_.push_back(value && !std::isnan(*value) ? *value : failed);
         stalled_ = values_.back() < best_ ? 0 : stalled_ + 1;
         best_ = std::min(best_, values_.back());
         if (points_.size() > capacity) {
-            forget();
+            drop_points();
         }
     }
 
 private:
-    static constexpr std::size_t random_start = 10;
-    static constexpr std::size_t stall_limit = 10; ///< results without a new best, before it also looks elsewhere
-    static constexpr std::size_t capacity = 256;   ///< of the model, whose cost grows with the cube
+    static constexpr std::size_t initial_points = 10;
+    static constexpr std::size_t stall_limit = 10; ///< After so many results with no new best, it looks further.
+    static constexpr std::size_t capacity = 256;   ///< The model's cost grows with the cube of its points.
     static constexpr std::size_t leader_count = 10;
     static constexpr std::size_t neighbour_count = 200;
-    static constexpr std::size_t wanderer_count = 150;
-    static constexpr std::size_t stranger_count = 200;
+    static constexpr std::size_t walk_count = 150;
+    static constexpr std::size_t random_count = 200;
     static constexpr double failed = std::numeric_limits<double>::infinity();
 
     std::vector<std::size_t> best_first() const {
@@ -81,8 +82,8 @@ private:
         return order;
     }
 
-    /// Keeps the best and the newest. Many go at once, since the model is then built afresh.
-    void forget() {
+    /// Keeps the best and the newest points. Many are dropped at once, since the model must then be built afresh.
+    void drop_points() {
         std::vector<std::size_t> order = best_first();
         std::sort(order.begin() + capacity / 4, order.end(), std::greater<>{});
         order.resize(capacity * 7 / 8);
@@ -95,31 +96,31 @@ private:
         values_.resize(order.size());
     }
 
-    /// Where this step may look. Once the search stalls, every other step leaves out what lies nearest the best: by
-    /// turns a half and four fifths of the space, as judged by `sample`. Another region then need only beat its own
-    /// best to be climbed.
-    SearchOutskirts ground_for_step(const Coordinates& best, const std::vector<Coordinates>& sample) const {
-        SearchOutskirts ground{untried_.axes(), best};
-        if (stalled_ >= stall_limit && told_ % 2 == 0 && !sample.empty()) {
+    /// Returns where this step may look. Once the search stalls, every other step leaves out what lies nearest the
+    /// best point: by turns a half and four fifths of the space, as judged by `sample`. A point in another region then
+    /// need only beat the best of that region to be followed up.
+    SearchRegion region_for_step(const Coordinates& best, const std::vector<Coordinates>& sample) const {
+        SearchRegion region{untried_.axes(), best};
+        if (stalled_ >= stall_limit && result_count_ % 2 == 0 && !sample.empty()) {
             std::vector<double> distances;
             distances.reserve(sample.size());
             for (const Coordinates& point : sample) {
-                distances.push_back(distance_along(ground.axes, point, best));
+                distances.push_back(distance_along(region.axes, point, best));
             }
             std::sort(distances.begin(), distances.end());
-            ground.radius = distances[told_ % 4 == 0 ? sample.size() * 4 / 5 : sample.size() / 2];
+            region.radius = distances[result_count_ % 4 == 0 ? sample.size() * 4 / 5 : sample.size() / 2];
         }
-        return ground;
+        return region;
     }
 
-    /// Untried points on that ground: those that differ from a leader on one axis or on a few, and the strangers.
-    std::vector<Coordinates> candidates(const SearchOutskirts& ground, const std::vector<std::size_t>& leaders,
-                                        const std::vector<Coordinates>& strangers) {
+    /// Returns untried points in the region: those that differ from a leader on one or a few axes, and random ones.
+    std::vector<Coordinates> candidates(const SearchRegion& region, const std::vector<std::size_t>& leaders,
+                                        const std::vector<Coordinates>& random_points) {
         const AxisOrders& axes = untried_.axes();
         std::vector<Coordinates> points;
         PointSet seen;
         const auto offer = [&](const Coordinates& point) {
-            if (ground.contains(point) && untried_.contains(point) && seen.insert(point).second) {
+            if (region.contains(point) && untried_.contains(point) && seen.insert(point).second) {
                 points.push_back(point);
             }
         };
@@ -133,43 +134,43 @@ private:
                 }
             }
         }
-        const std::size_t enough = points.size() + wanderer_count;
-        for (std::size_t attempt = 0; attempt < 4 * wanderer_count && points.size() < enough; ++attempt) {
+        const std::size_t enough = points.size() + walk_count;
+        for (std::size_t attempt = 0; attempt < 4 * walk_count && points.size() < enough; ++attempt) {
             const Coordinates& leader = points_[leaders[random_.below(1 + random_.below(leaders.size()))]];
-            offer(wander_from(axes, leader, 2 + random_.below(3), random_));
+            offer(random_walk(axes, leader, 2 + random_.below(3), random_));
         }
-        std::for_each(strangers.begin(), strangers.end(), offer);
+        std::for_each(random_points.begin(), random_points.end(), offer);
         return points;
     }
 
-    /// Lessons cost the most, so they thin out as the model grows. A resumed search catches up two at a time.
+    /// Training costs the most, so it gets rarer as the model grows. A resumed search catches up two steps at a time.
     void update_model(const std::vector<float>& scores) {
-        process_.fit(points_, scores);
-        for (int lessons = 0; lessons < 2 && told_ >= next_lesson_; ++lessons) {
-            process_.learn();
-            next_lesson_ += 1 + std::min(next_lesson_, capacity) / 40;
+        model_.fit(points_, scores);
+        for (int steps = 0; steps < 2 && result_count_ >= next_training_; ++steps) {
+            model_.train();
+            next_training_ += 1 + std::min(next_training_, capacity) / 40;
         }
     }
 
     std::optional<Coordinates> most_promising() {
-        const std::vector<Coordinates> strangers = untried_.sample(stranger_count);
+        const std::vector<Coordinates> random_points = untried_.sample(random_count);
         const std::vector<std::size_t> order = best_first();
-        const SearchOutskirts ground = ground_for_step(points_[order.front()], strangers);
+        const SearchRegion region = region_for_step(points_[order.front()], random_points);
         std::vector<std::size_t> leaders;
         for (std::size_t i = 0; i < order.size() && leaders.size() < leader_count; ++i) {
-            if (ground.contains(points_[order[i]])) {
+            if (region.contains(points_[order[i]])) {
                 leaders.push_back(order[i]);
             }
         }
-        if (leaders.empty()) { // nothing has been tried that far out
-            const auto far = std::find_if(strangers.begin(), strangers.end(),
-                                          [&](const Coordinates& point) { return ground.contains(point); });
-            return far != strangers.end() ? std::optional{*far} : std::nullopt;
+        if (leaders.empty()) { // Nothing has been tried that far out.
+            const auto far = std::find_if(random_points.begin(), random_points.end(),
+                                          [&](const Coordinates& point) { return region.contains(point); });
+            return far != random_points.end() ? std::optional{*far} : std::nullopt;
         }
         const std::vector<float> scores = log_ranks_of(values_);
         update_model(scores);
-        const std::vector<Coordinates> points = candidates(ground, leaders, strangers);
-        const std::vector<Prediction> predictions = process_.predict(points);
+        const std::vector<Coordinates> points = candidates(region, leaders, random_points);
+        const std::vector<Prediction> predictions = model_.predict(points);
         std::optional<Coordinates> choice;
         double most = -1;
         for (std::size_t i = 0; i < points.size(); ++i) {
@@ -182,21 +183,21 @@ private:
         return choice;
     }
 
-    Untried untried_;
+    UntriedPoints untried_;
     SearchRandom random_;
-    GaussianProcess process_;
-    std::vector<Coordinates> points_; ///< those the model knows, oldest first
+    GaussianProcess model_;
+    std::vector<Coordinates> points_; ///< The model knows these, and the oldest is first.
     std::vector<double> values_;
     double best_ = failed;
-    std::size_t told_ = 0;
-    std::size_t stalled_ = 0; ///< results since the best
-    std::size_t next_lesson_ = 0;
+    std::size_t result_count_ = 0;
+    std::size_t stalled_ = 0; ///< It counts the results since the best one.
+    std::size_t next_training_ = 0;
 };
 
 } // namespace
 
-std::unique_ptr<Search> make_model_search(const Space& space, std::uint64_t seed) {
-    return std::make_unique<ModelSearch>(space, seed);
+std::unique_ptr<Search> make_bayesian_search(const Space& space, std::uint64_t seed) {
+    return std::make_unique<BayesianSearch>(space, seed);
 }
 
 } // namespace clgauge::detail

@@ -1,4 +1,4 @@
-// Which values of an axis lie near each other.
+// Tells which values of an axis lie near each other.
 #pragma once
 
 #include "tune/search/random.hpp"
@@ -12,21 +12,21 @@ public:
 
     std::size_t size() const { return sorted_.size(); }
 
-    /// Otherwise the values keep the order they came in, which may mean nothing.
+    /// The values of an axis that is not numeric keep the order in which they came, which may mean nothing.
     bool is_numeric() const { return numeric_; }
 
-    /// From 0 for the least value to 1 for the greatest.
+    /// Returns a position from 0 for the least value to 1 for the greatest.
     float position(std::uint32_t index) const;
 
-    /// The value nearest to that position.
+    /// Returns the index of the value nearest to that position.
     std::uint32_t at(float position) const;
 
     bool is_power_of_two(std::uint32_t index) const { return power_of_two_[index]; }
 
-    /// Every other value; on a long axis, a few at each scale of distance.
+    /// Returns all the other values or, on a long axis, a few at each scale of distance.
     std::vector<std::uint32_t> alternatives(std::uint32_t index, SearchRandom& random) const;
 
-    /// Another value if there is one, more likely near than far.
+    /// Returns another value if there is one. A near value is likelier than a far one.
     std::uint32_t step(std::uint32_t index, SearchRandom& random) const;
 
 private:
@@ -38,12 +38,10 @@ private:
 
 using AxisOrders = std::vector<AxisOrder>;
 
-AxisOrders orders_of(const Space& space);
-
-/// Each axis on which they differ adds up to 1, and a little for differing at all.
+/// Each axis on which the points differ adds up to 1 for the distance, and 0.1 for differing at all.
 double distance_along(const AxisOrders& axes, const Coordinates& a, const Coordinates& b);
 
-/// The point after a step on each of up to `steps` axes.
-Coordinates wander_from(const AxisOrders& axes, Coordinates point, std::size_t steps, SearchRandom& random);
+/// Returns the point after so many random steps, each along a random axis.
+Coordinates random_walk(const AxisOrders& axes, Coordinates point, std::size_t steps, SearchRandom& random);
 
 } // namespace clgauge::detail

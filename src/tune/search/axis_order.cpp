@@ -1,4 +1,5 @@
-#include "tune/search/axes.hpp"
+// Sorts the values of each axis, and measures and takes steps along them.
+#include "tune/search/axis_order.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -62,10 +63,6 @@ std::uint32_t AxisOrder::step(std::uint32_t index, SearchRandom& random) const {
     return sorted_[other < rank ? other : other + 1];
 }
 
-AxisOrders orders_of(const Space& space) {
-    return AxisOrders(space.axes.begin(), space.axes.end());
-}
-
 double distance_along(const AxisOrders& axes, const Coordinates& a, const Coordinates& b) {
     double distance = 0;
     for (std::size_t axis = 0; axis < axes.size(); ++axis) {
@@ -77,7 +74,7 @@ double distance_along(const AxisOrders& axes, const Coordinates& a, const Coordi
     return distance;
 }
 
-Coordinates wander_from(const AxisOrders& axes, Coordinates point, std::size_t steps, SearchRandom& random) {
+Coordinates random_walk(const AxisOrders& axes, Coordinates point, std::size_t steps, SearchRandom& random) {
     for (; steps > 0 && !axes.empty(); --steps) {
         const std::size_t axis = random.below(axes.size());
         point[axis] = axes[axis].step(point[axis], random);

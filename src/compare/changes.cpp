@@ -1,3 +1,4 @@
+// Finds the kernels and transfers that changed, and those that explain a change in time.
 #include "compare/changes.hpp"
 
 #include "results/text.hpp"
@@ -23,13 +24,14 @@ bool were_commands_timed(const CaseEvidence& evidence, Side side) {
     });
 }
 
-/// A count that varies between calls has a mean that varies between runs, so a mean must differ by more.
-std::optional<std::pair<double, double>> changed(const KeyEvidence& key, std::optional<double> Figure::*which) {
+/// Returns both sides' counts if they differ. A count that is not whole varies by run, and must differ by a fifth.
+std::optional<std::pair<double, double>> changed_counts(const KeyEvidence& key,
+                                                        std::optional<double> RunSummary::*which) {
     std::array<Reals, 2> values;
     for (const Side side : both_sides) {
-        for (const auto& [run, figure] : key.runs[side]) {
-            if (figure.*which) {
-                values[side].push_back(*(figure.*which));
+        for (const auto& [run, summary] : key.runs[side]) {
+            if (summary.*which) {
+                values[side].push_back(*(summary.*which));
             }
         }
         if (values[side].empty()) {
@@ -43,18 +45,18 @@ std::optional<std::pair<double, double>> changed(const KeyEvidence& key, std::op
                                                                       : std::nullopt;
 }
 
-double typical(const KeyEvidence& key, Side side) {
-    return key.runs[side].empty() ? 0 : median_of(medians_of(key, side));
-}
-
 } // namespace
 
-Reals medians_of(const KeyEvidence& key, Side side) {
-    Reals medians;
-    for (const auto& [run, figure] : key.runs[side]) {
-        medians.push_back(key.value_of(figure));
+Reals run_values(const KeyEvidence& key, Side side) {
+    Reals values;
+    for (const auto& [run, summary] : key.runs[side]) {
+        values.push_back(key.value_of(summary));
     }
-    return medians;
+    return values;
+}
+
+double median_over_runs(const KeyEvidence& key, Side side) {
+    return key.runs[side].empty() ? 0 : median_of(run_values(key, side));
 }
 
 Changes changes_in(const CaseEvidence& evidence) {
@@ -67,7 +69,7 @@ Changes changes_in(const CaseEvidence& evidence) {
         changes.texts.push_back("an old run is left out, as it " + *failure);
     }
     if (std::any_of(evidence.keys.begin(), evidence.keys.end(),
-                    [](const auto& key) { return key.second.goes_by_means(); })) {
+                    [](const auto& key) { return key.second.compares_means(); })) {
         changes.texts.emplace_back("only some runs were short enough to be batched, so means are compared");
     }
     const bool are_timed = were_commands_timed(evidence, old_side) && were_commands_timed(evidence, new_side);
@@ -85,11 +87,11 @@ Changes changes_in(const CaseEvidence& evidence) {
         } else if (key.runs[old_side].empty()) {
             changes.texts.push_back(name_of(key) + " is new");
         } else {
-            if (const auto calls = changed(key, &Figure::calls)) {
+            if (const auto calls = changed_counts(key, &RunSummary::calls)) {
                 changes.texts.push_back(fmt::format("{}: {} → {} {}", name_of(key), mean_count_text(calls->first),
                                                     mean_count_text(calls->second), is_kernel ? "launches" : "calls"));
             }
-            if (const auto bytes = changed(key, &Figure::bytes)) {
+            if (const auto bytes = changed_counts(key, &RunSummary::bytes)) {
                 changes.texts.push_back(fmt::format("{}: {} → {} bytes", name_of(key), mean_count_text(bytes->first),
                                                     mean_count_text(bytes->second)));
             }
@@ -112,7 +114,9 @@ std::optional<std::string> explanation_of(const CaseEvidence& evidence, const Ju
     std::multimap<double, const KeyEvidence*, std::greater<>> by_share;
     for (const auto& [name, key] : evidence.keys) {
         if (is_part(key)) {
-            by_share.emplace((typical(key, new_side) - typical(key, old_side)) / (total.after - total.before), &key);
+            by_share.emplace((median_over_runs(key, new_side) - median_over_runs(key, old_side)) /
+                                 (total.after - total.before),
+                             &key);
         }
     }
     std::vector<std::string> parts;
@@ -121,14 +125,14 @@ std::optional<std::string> explanation_of(const CaseEvidence& evidence, const Ju
          part != by_share.end() && part->first > 0.1 && explained < 0.75 && parts.size() < 3; ++part) {
         explained += part->first;
         parts.push_back(fmt::format("{} ({} → {})", name_of(*part->second),
-                                    amount_text(typical(*part->second, old_side)),
-                                    amount_text(typical(*part->second, new_side))));
+                                    amount_text(median_over_runs(*part->second, old_side)),
+                                    amount_text(median_over_runs(*part->second, new_side))));
     }
     if (explained < 0.3) {
-        return subject == Subject::wall_time && !by_share.empty()
-                   ? std::optional<
-                         std::string>{"no kernel or transfer explains the change, so it is in the host's time"}
-                   : std::nullopt;
+        if (subject != Subject::wall_time || by_share.empty()) {
+            return std::nullopt;
+        }
+        return "no kernel or transfer explains the change, so it is in the host's time";
     }
     return fmt::format("{} {} {} of the change in {}", fmt::join(parts, " and "),
                        parts.size() == 1 ? "explains" : "explain", explained > 0.95 ? "all" : percent_text(explained),

@@ -7,19 +7,21 @@
 
 namespace clgauge::detail {
 
-/// Each run's median.
-Reals medians_of(const KeyEvidence& key, Side side);
+/// Returns one value for each run: its median, or its mean where means are compared.
+Reals run_values(const KeyEvidence& key, Side side);
+/// Returns 0 for a side that has no runs of the key.
+double median_over_runs(const KeyEvidence& key, Side side);
 
 struct Changes {
     std::vector<std::string> texts;
     bool has_lost_kernel = false;
-    bool may_have_lost_kernel = false; ///< it uses a device, and its kernels were not timed
+    bool may_have_lost_kernel = false; ///< The case uses a device, and its kernels were not timed.
 };
 
-/// Kernels and transfers that came, went, or differ in count or size. One run a side is enough.
+/// Lists the kernels and transfers that came, went, or differ in count or size. One run a side is enough.
 Changes changes_in(const CaseEvidence& evidence);
 
-/// The commands that account for most of a change in a total of time, or that none does. Empty if they were not timed.
+/// Names the commands behind most of a change in a total time, or says that none is. They must have been timed.
 std::optional<std::string> explanation_of(const CaseEvidence& evidence, const Judgement& total);
 
 } // namespace clgauge::detail

@@ -1,4 +1,4 @@
-// What comparing two sides found. Its writers know nothing else.
+// Holds what comparing two sides found, which is all that the writers of a comparison know.
 #pragma once
 
 #include <clgauge/statistics.hpp>
@@ -12,20 +12,20 @@ namespace clgauge::detail {
 enum class Verdict { slower, faster, inconclusive, same };
 inline constexpr std::array verdict_names{"slower", "faster", "inconclusive", "same"};
 
-/// One key of one case.
+/// Holds the result for one key of one case.
 struct Judgement {
     std::string key;
     std::string label;
     std::string unit;
-    double before = 0; ///< the median over the runs of each run's median
+    double before = 0; ///< Each side has the median over its runs of each run's median.
     double after = 0;
-    std::optional<double> ratio;      ///< new over old; empty if the old is 0
-    std::optional<Interval> interval; ///< 95%
-    std::optional<double> p;          ///< after correction
+    std::optional<double> ratio;      ///< It is new over old, and is empty if the old is 0.
+    std::optional<Interval> interval; ///< It is the ratio's 95% confidence interval.
+    std::optional<double> p;          ///< It is corrected for the number of tests.
     Verdict verdict = Verdict::inconclusive;
-    std::string reason; ///< why it cannot be judged
+    std::string reason; ///< It says why the key cannot be judged.
     bool more_is_better = false;
-    bool is_settled = false; ///< more runs would tell nothing new
+    bool is_settled = false; ///< More runs would tell nothing new.
 };
 
 struct CaseComparison {
@@ -35,7 +35,7 @@ struct CaseComparison {
     std::vector<Judgement> keys;
     std::vector<std::string> changes;
 
-    /// The gravest of its keys'.
+    /// Returns the gravest verdict of any key.
     Verdict verdict() const {
         Verdict gravest = keys.empty() ? Verdict::inconclusive : Verdict::same;
         for (const Judgement& judgement : keys) {
@@ -48,7 +48,7 @@ struct CaseComparison {
 enum class Absence { failed, missing, added, failed_before };
 inline constexpr std::array absence_names{"failed", "missing", "added", "failed_before"};
 
-/// A case that only one side has numbers for.
+/// Describes a case that only one side has numbers for.
 struct Unmatched {
     std::string name;
     Absence absence = Absence::missing;
@@ -56,7 +56,7 @@ struct Unmatched {
 };
 
 struct Comparison {
-    std::string old_side; ///< a path or a command
+    std::string old_side; ///< Each side is named by a path or a command.
     std::string new_side;
     bool is_paired = false;
     double threshold = 0;

@@ -1,3 +1,4 @@
+// Maps each field of a comparison to its name in the JSON, and back.
 #include "compare/comparison_json.hpp"
 
 #include "results/json_building.hpp"
@@ -48,13 +49,12 @@ Comparison comparison_of(const Document& document) {
     using Texts = std::vector<std::string>;
     return document.within("its comparison", [&] {
         const StoredJson& json = document.json.at("comparison");
-        Comparison comparison{json.value("old", ""),
-                              json.value("new", ""),
-                              json.value("paired", false),
-                              json.value("threshold", 0.0),
-                              {},
-                              {},
-                              json.value("notes", Texts{})};
+        Comparison comparison;
+        comparison.old_side = json.value("old", "");
+        comparison.new_side = json.value("new", "");
+        comparison.is_paired = json.value("paired", false);
+        comparison.threshold = json.value("threshold", 0.0);
+        comparison.notes = json.value("notes", Texts{});
         for (const StoredJson& entry : json.at("cases")) {
             CaseComparison& compared = comparison.cases.emplace_back(CaseComparison{entry.at("name").get<std::string>(),
                                                                                     count_of(entry.at("old_runs")),

@@ -1,4 +1,4 @@
-// A comparison as JSON, format 1.
+// Writes and reads a comparison as JSON, in format 1.
 #pragma once
 
 #include "compare/comparison.hpp"
@@ -8,7 +8,7 @@ namespace clgauge::detail {
 
 std::string comparison_json(const Comparison& comparison);
 
-/// Throws `Error`.
+/// Throws `Error` if the document holds no valid comparison.
 Comparison comparison_of(const Document& document);
 
 } // namespace clgauge::detail

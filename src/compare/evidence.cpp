@@ -1,3 +1,4 @@
+// Picks from each test the measurements that a comparison judges or explains.
 #include "compare/evidence.hpp"
 
 #include <fmt/format.h>
@@ -32,7 +33,7 @@ CaseEvidence* Evidence::entry_for(Side side, const TestResult& test) {
         cases_.emplace_back().name = test.name;
     }
     CaseEvidence& entry = cases_[places_[test.name]];
-    CaseEvidence::OfSide& seen = entry.sides[side];
+    CaseEvidence::SideEvidence& seen = entry.sides[side];
     if (is_failure(test.status)) {
         seen.failure = name_of(test.status) + (test.errors.empty() ? "" : ": " + test.errors.front().substr(0, 200));
     } else {
@@ -50,10 +51,6 @@ CaseEvidence* Evidence::entry_for(Side side, const TestResult& test) {
         }
     }
     return &entry;
-}
-
-void Evidence::add_unmeasured(Side side, const TestResult& test) {
-    entry_for(side, test);
 }
 
 void Evidence::add(Side side, const TestResult& test) {
@@ -88,7 +85,7 @@ void Evidence::add(Side side, const TestResult& test) {
             evidence.subject = details.variant.empty() ? details.subject : Subject::other;
             evidence.is_gated = gated->second;
         }
-        // The other side may have been built before its instrument said so.
+        // The other side may have been built before its instrument set this flag.
         evidence.more_is_better = evidence.more_is_better || details.more_is_better;
         evidence.has_other_unit = evidence.has_other_unit || evidence.unit != measurement.unit();
         const auto per_call = [&](std::optional<std::uint64_t> count) {

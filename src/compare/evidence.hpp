@@ -1,4 +1,4 @@
-// What the runs of two sides said, boiled down to one figure a key and process.
+// Gathers the runs of two sides, with one summary for each key and process.
 #pragma once
 
 #include "results/pattern.hpp"
@@ -11,10 +11,10 @@ namespace clgauge::detail {
 enum Side : std::size_t { old_side, new_side };
 inline constexpr std::array both_sides{old_side, new_side};
 
-struct Figure {
+struct RunSummary {
     double median = 0;
     double mean = 0;
-    std::optional<double> calls; ///< these two are for one call of the body
+    std::optional<double> calls; ///< This and `bytes` are for one call of the body.
     std::optional<double> bytes;
     bool is_partial = false;
 };
@@ -27,24 +27,26 @@ struct KeyEvidence {
     bool is_gated = false;
     bool has_other_unit = false;
     std::set<bool> batched = {};
-    std::array<std::map<std::size_t, Figure>, 2> runs; ///< by side and run; a pair has one number
+    std::array<std::map<std::size_t, RunSummary>, 2> runs; ///< Two paired runs have the same number.
 
-    /// A batch's sample is a mean, which the median of single calls cannot be held against.
-    bool goes_by_means() const { return batched.size() > 1; }
-    double value_of(const Figure& figure) const { return goes_by_means() ? figure.mean : figure.median; }
+    /// Means are compared if only some runs were batched, since a batch's sample is itself a mean.
+    bool compares_means() const { return batched.size() > 1; }
+    double value_of(const RunSummary& summary) const { return compares_means() ? summary.mean : summary.median; }
 };
 
 struct CaseEvidence {
-    struct OfSide {
-        std::size_t runs = 0; ///< that passed
+    struct SideEvidence {
+        std::size_t runs = 0; ///< It counts only the runs that passed.
         std::optional<std::string> failure;
         std::string other_status;
         std::set<std::string> devices;
         std::set<std::string> conditions;
+
+        bool has_passed() const { return runs != 0 || other_status == "passed"; }
     };
 
     std::string name;
-    std::array<OfSide, 2> sides;
+    std::array<SideEvidence, 2> sides;
     std::map<std::string, KeyEvidence> keys;
 };
 
@@ -57,11 +59,11 @@ public:
 
     /// Throws `Error` past the limit of runs.
     void add(Side side, const TestResult& test);
-    /// Notes the test's fate and conditions, but does not count it as a run.
-    void add_unmeasured(Side side, const TestResult& test);
+    /// Notes the test's status and conditions, but does not count it as a run.
+    void add_unmeasured(Side side, const TestResult& test) { entry_for(side, test); }
     void add_context(Side side, const Context& context);
 
-    /// In the order in which they first turned up.
+    /// Returns the cases in the order in which they first turned up.
     const std::vector<CaseEvidence>& cases() const { return cases_; }
     bool has_gated_key() const {
         return std::any_of(gated_.begin(), gated_.end(), [](const auto& key) { return key.second; });

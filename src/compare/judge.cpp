@@ -1,7 +1,7 @@
+// Runs a rank test for each gated key, corrects for their number, and gives the verdicts.
 #include "compare/judge.hpp"
 
 #include "compare/changes.hpp"
-#include "results/text.hpp"
 
 #include <climits>
 #include <cmath>
@@ -23,16 +23,16 @@ double log_ratio(double before, double after) {
     return before == after ? 0 : std::log(after) - std::log(before);
 }
 
-/// A key's figures, before they are corrected for the others.
+/// Holds the test of one key, before it is corrected for the other tests.
 struct RankTest {
-    double shift = 0; ///< the log of the ratio, which may be infinite
+    double shift = 0; ///< It is the logarithm of the ratio, and may be infinite.
     std::optional<Interval> interval;
     double p = 1;
     double least_p = 1;
     bool differs = false;
 };
 
-RankTest trial_of(const KeyEvidence& key, const Criteria& criteria) {
+RankTest rank_test_of(const KeyEvidence& key, const Criteria& criteria) {
     Reals shifts;
     for (const auto& [run, before] : key.runs[old_side]) {
         const auto& others = key.runs[new_side];
@@ -42,43 +42,43 @@ RankTest trial_of(const KeyEvidence& key, const Criteria& criteria) {
             shifts.push_back(log_ratio(key.value_of(before), key.value_of(after->second)));
         }
     }
-    RankTest trial;
+    RankTest test;
     if (shifts.empty()) {
-        return trial;
+        return test;
     }
-    const Reals before = medians_of(key, old_side);
-    const Reals after = medians_of(key, new_side);
-    trial.shift = median_of(shifts);
-    trial.differs = std::any_of(shifts.begin(), shifts.end(), [](double shift) { return shift != 0; });
+    const Reals before = run_values(key, old_side);
+    const Reals after = run_values(key, new_side);
+    test.shift = median_of(shifts);
+    test.differs = std::any_of(shifts.begin(), shifts.end(), [](double shift) { return shift != 0; });
     if (criteria.is_paired) {
-        trial.p = sign_test(shifts);
-        trial.least_p = least_p(shifts.size(), shifts.size(), criteria);
-        trial.interval = median_interval(shifts, alpha / criteria.looks);
+        test.p = sign_test(shifts);
+        test.least_p = least_p(shifts.size(), shifts.size(), criteria);
+        test.interval = median_interval(shifts, alpha / criteria.looks);
     } else {
-        trial.p = rank_sum_test(before, after);
-        trial.least_p = least_p(before.size(), after.size(), criteria);
-        trial.interval = shift_interval(shifts, before.size(), after.size(), alpha);
+        test.p = rank_sum_test(before, after);
+        test.least_p = least_p(before.size(), after.size(), criteria);
+        test.interval = shift_interval(shifts, before.size(), after.size(), alpha);
     }
-    return trial;
+    return test;
 }
 
-std::string obstacle_to(const KeyEvidence& key) {
+std::string why_not_judged(const KeyEvidence& key) {
     for (const Side side : both_sides) {
-        for (const auto& [run, figure] : key.runs[side]) {
-            if (figure.is_partial || key.value_of(figure) < 0) {
-                return figure.is_partial ? "a part was not measured" : "negative values have no ratio";
+        for (const auto& [run, summary] : key.runs[side]) {
+            if (summary.is_partial || key.value_of(summary) < 0) {
+                return summary.is_partial ? "a part was not measured" : "negative values have no ratio";
             }
         }
     }
     return key.has_other_unit ? "its unit has changed" : "";
 }
 
-void give_verdict(Judgement& judgement, const RankTest& trial, double p, double threshold) {
+void give_verdict(Judgement& judgement, const RankTest& test, double p, double threshold) {
     const double limit = std::log1p(threshold);
-    const Interval interval = trial.interval.value_or(Interval{-HUGE_VAL, HUGE_VAL});
+    const Interval interval = test.interval.value_or(Interval{-HUGE_VAL, HUGE_VAL});
     judgement.p = p;
-    if (p <= alpha && std::fabs(trial.shift) > limit) {
-        judgement.verdict = (trial.shift > 0) != judgement.more_is_better ? Verdict::slower : Verdict::faster;
+    if (p <= alpha && std::fabs(test.shift) > limit) {
+        judgement.verdict = (test.shift > 0) != judgement.more_is_better ? Verdict::slower : Verdict::faster;
         judgement.is_settled = interval.low > limit || interval.high < -limit;
     } else if (interval.low >= -limit && interval.high <= limit) {
         judgement.verdict = Verdict::same;
@@ -88,17 +88,14 @@ void give_verdict(Judgement& judgement, const RankTest& trial, double p, double 
 
 std::optional<Unmatched> unmatched(const CaseEvidence& evidence) {
     const auto& [before, after] = evidence.sides;
-    const auto has_passed = [](const CaseEvidence::OfSide& side) {
-        return side.runs != 0 || side.other_status == "passed";
-    };
     if (after.failure || (before.failure && before.runs == 0)) {
         return Unmatched{evidence.name, after.failure ? Absence::failed : Absence::failed_before,
                          after.failure ? *after.failure : *before.failure};
     }
-    if (has_passed(before) != has_passed(after)) {
-        return has_passed(before) ? Unmatched{evidence.name, Absence::missing, after.other_status}
-                                  : Unmatched{evidence.name, Absence::added,
-                                              before.other_status.empty() ? "" : "was " + before.other_status};
+    if (before.has_passed() != after.has_passed()) {
+        return before.has_passed() ? Unmatched{evidence.name, Absence::missing, after.other_status}
+                                   : Unmatched{evidence.name, Absence::added,
+                                               before.other_status.empty() ? "" : "was " + before.other_status};
     }
     return std::nullopt;
 }
@@ -126,41 +123,36 @@ std::vector<std::string> notes_on(const Evidence& evidence) {
     return {notes.begin(), notes.end()};
 }
 
-/// Fills in all but the verdicts, and gives a trial for each key that can be judged.
-CaseComparison figures_of(const CaseEvidence& evidence, const Criteria& criteria, std::vector<RankTest>& trials) {
+/// Fills in all but the verdicts, and appends a test for each key that can be judged.
+CaseComparison compare_case(const CaseEvidence& evidence, const Criteria& criteria, std::vector<RankTest>& rank_tests) {
     CaseComparison compared{evidence.name, evidence.sides[old_side].runs, evidence.sides[new_side].runs, {}, {}};
-    std::multimap<int, const std::pair<const std::string, KeyEvidence>*> in_order;
-    for (const auto& entry : evidence.keys) {
-        in_order.emplace(entry.second.subject == Subject::other ? INT_MAX : static_cast<int>(entry.second.subject),
-                         &entry);
-    }
-    for (const auto& [place, entry] : in_order) {
-        const auto& [name, key] = *entry;
-        if (!key.is_gated || key.runs[old_side].empty() || key.runs[new_side].empty()) {
-            continue;
+    std::multimap<int, std::string> in_order;
+    for (const auto& [name, key] : evidence.keys) {
+        if (key.is_gated && !key.runs[old_side].empty() && !key.runs[new_side].empty()) {
+            in_order.emplace(key.subject == Subject::other ? INT_MAX : static_cast<int>(key.subject), name);
         }
-        Judgement judgement{name,
-                            key.label,
-                            key.unit,
-                            median_of(medians_of(key, old_side)),
-                            median_of(medians_of(key, new_side)),
-                            {},
-                            {},
-                            {},
-                            Verdict::inconclusive,
-                            obstacle_to(key),
-                            key.more_is_better};
+    }
+    for (const auto& [place, name] : in_order) {
+        const KeyEvidence& key = evidence.keys.at(name);
+        Judgement judgement;
+        judgement.key = name;
+        judgement.label = key.label;
+        judgement.unit = key.unit;
+        judgement.before = median_over_runs(key, old_side);
+        judgement.after = median_over_runs(key, new_side);
+        judgement.reason = why_not_judged(key);
+        judgement.more_is_better = key.more_is_better;
         judgement.is_settled = !judgement.reason.empty();
         if (judgement.reason.empty() && judgement.before == 0 && judgement.after == 0) {
-            continue; // such as the transfers of a case that has none
+            continue; // There is nothing to judge, as for the transfers of a case that has none.
         }
         if (judgement.reason.empty()) {
-            const RankTest& trial = trials.emplace_back(trial_of(key, criteria));
-            if (std::isfinite(std::exp(trial.shift))) {
-                judgement.ratio = std::exp(trial.shift);
+            const RankTest& test = rank_tests.emplace_back(rank_test_of(key, criteria));
+            if (std::isfinite(std::exp(test.shift))) {
+                judgement.ratio = std::exp(test.shift);
             }
-            if (trial.interval && std::isfinite(std::exp(trial.interval->high))) {
-                judgement.interval = {std::exp(trial.interval->low), std::exp(trial.interval->high)};
+            if (test.interval && std::isfinite(std::exp(test.interval->high))) {
+                judgement.interval = {std::exp(test.interval->low), std::exp(test.interval->high)};
             }
         }
         compared.keys.push_back(std::move(judgement));
@@ -208,25 +200,25 @@ std::size_t runs_needed(std::size_t tests, const Criteria& criteria) {
 Comparison judge(const Evidence& evidence, const Criteria& criteria) {
     Comparison comparison{{}, {}, criteria.is_paired, criteria.threshold, {}, {}, notes_on(evidence)};
     std::vector<const CaseEvidence*> sources;
-    std::vector<RankTest> trials;
+    std::vector<RankTest> rank_tests;
     for (const CaseEvidence& entry : evidence.cases()) {
         if (const std::optional<Unmatched> alone = unmatched(entry)) {
             comparison.unmatched.push_back(*alone);
-        } else if (entry.sides[old_side].runs != 0 || entry.sides[old_side].other_status == "passed") {
-            comparison.cases.push_back(figures_of(entry, criteria, trials));
+        } else if (entry.sides[old_side].has_passed()) {
+            comparison.cases.push_back(compare_case(entry, criteria, rank_tests));
             sources.push_back(&entry);
         }
     }
-    // A key that is equal in every run cannot raise an alarm, so it costs the others nothing.
+    // A key that is equal in every run cannot raise an alarm, so it does not count in the correction.
     Reals p_values;
-    for (const RankTest& trial : trials) {
-        if (trial.differs) {
-            p_values.push_back(std::min(1.0, trial.p * criteria.looks));
+    for (const RankTest& test : rank_tests) {
+        if (test.differs) {
+            p_values.push_back(std::min(1.0, test.p * criteria.looks));
         }
     }
     const Reals corrected = holm(p_values);
-    const auto tests = static_cast<double>(std::max<std::size_t>(p_values.size(), 1) * criteria.looks);
-    auto trial = trials.begin();
+    const auto corrections = static_cast<double>(std::max<std::size_t>(p_values.size(), 1) * criteria.looks);
+    auto test = rank_tests.begin();
     auto p = corrected.begin();
     bool lacks_runs = false;
     for (std::size_t i = 0; i < sources.size(); ++i) {
@@ -234,14 +226,14 @@ Comparison judge(const Evidence& evidence, const Criteria& criteria) {
             if (!judgement.reason.empty()) {
                 continue;
             }
-            const double own = trial->differs ? *p++ : 1;
-            if (trial->least_p * tests > alpha) {
+            const double own = test->differs ? *p++ : 1;
+            if (test->least_p * corrections > alpha) {
                 judgement.reason = too_few;
                 lacks_runs = true;
             } else {
-                give_verdict(judgement, *trial, own, criteria.threshold);
+                give_verdict(judgement, *test, own, criteria.threshold);
             }
-            ++trial;
+            ++test;
         }
         add_changes(comparison.cases[i], *sources[i], criteria.threshold);
     }

@@ -1,4 +1,4 @@
-// Turns evidence into verdicts. Processes are counted, not samples: those of one process share its luck.
+// Turns evidence into verdicts. It counts processes, since the samples of one process are not independent.
 #pragma once
 
 #include "compare/comparison.hpp"
@@ -9,10 +9,10 @@ namespace clgauge::detail {
 struct Criteria {
     double threshold = 0.05;
     bool is_paired = false;
-    unsigned looks = 1; ///< how often the growing evidence is judged; they share the chance of a false alarm
+    unsigned looks = 1; ///< The growing evidence is judged so often, and the looks share the chance of a false alarm.
 };
 
-/// The fewest runs a side with which one of so many tests can be significant.
+/// Returns the fewest runs a side with which one of so many tests can be significant.
 std::size_t runs_needed(std::size_t tests, const Criteria& criteria);
 
 Comparison judge(const Evidence& evidence, const Criteria& criteria);

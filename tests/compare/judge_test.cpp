@@ -1,3 +1,4 @@
+// Tests the verdicts and explanations that two sides' runs are given.
 #include "compare/judge.hpp"
 #include "report/comparison/comparison_text.hpp"
 #include "support/catch.hpp"

@@ -1,4 +1,4 @@
-// A box blur in two passes. Pixels past the border repeat the edge.
+// Blurs an image with a box, in two passes. Pixels past the border repeat the edge.
 #define TAPS (2 * RADIUS + 1)
 
 kernel void blur_rows(global const float* in, global float* out) {

@@ -1,4 +1,4 @@
-// Kernels of our own, with the copies to and from the device.
+// Measures kernels of our own, with the copies to and from the device.
 #include "box_blur.cl.hpp"
 #include "random_input.hpp"
 

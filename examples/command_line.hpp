@@ -3,10 +3,10 @@
 
 #include <CLI/CLI.hpp>
 
-/// False if it printed the help instead.
+/// Returns false if it printed the help instead.
 inline bool parse_arguments(CLI::App& app, const std::vector<std::string>& arguments) {
     try {
-        app.parse(std::vector<std::string>{arguments.rbegin(), arguments.rend()}); // CLI11 reads from the back
+        app.parse(std::vector<std::string>{arguments.rbegin(), arguments.rend()}); // CLI11 reads from the back.
         return true;
     } catch (const CLI::CallForHelp& help) {
         app.exit(help);

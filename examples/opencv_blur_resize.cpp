@@ -1,4 +1,4 @@
-// A library that opens the loader at run time and makes its own queue.
+// Measures a library that opens the loader at run time and makes its own queue.
 #include <clgauge/clgauge.hpp>
 #include <clgauge/opencl.hpp>
 

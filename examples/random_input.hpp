@@ -1,4 +1,4 @@
-// Input that --seed makes repeatable.
+// Makes random input, which --seed makes repeatable.
 #pragma once
 
 #include <algorithm>

@@ -1,3 +1,4 @@
+// Runs each version as a frame, and gives the picker the cost of each stint.
 #include "adaptive.hpp"
 
 #include <clgauge/region.hpp>
@@ -18,14 +19,14 @@ void Adaptive::use(const std::string& choice) {
         throw std::invalid_argument{fmt::format("{} has no version '{}'", name_, choice)};
     }
     if (meter_.calls() > 0) {
-        meter_.end_stint(); // dropped, or it would count for the next version
+        meter_.end_stint(); // The unfinished stint is dropped, or it would count for the next version.
     }
     fmt::print("{} uses {}\n", name_, choice);
 }
 
 const std::string& Adaptive::run(std::size_t iteration) {
     if (meter_.calls() == stint_) {
-        weigh_stint();
+        finish_stint();
     }
     const Picker* const picker = std::get_if<Picker>(&choice_);
     const Version& version = versions_[picker != nullptr ? picker->next() : std::get<std::size_t>(choice_)];
@@ -41,7 +42,7 @@ const std::string& Adaptive::run(std::size_t iteration) {
     return version.name;
 }
 
-void Adaptive::weigh_stint() {
+void Adaptive::finish_stint() {
     auto& picker = std::get<Picker>(choice_);
     const std::variant<double, clgauge::Unmeasured> cost = meter_.end_stint();
     if (const auto* const gap = std::get_if<clgauge::Unmeasured>(&cost)) {

@@ -1,4 +1,4 @@
-// Versions of one job under one name, of which a hand or a measurement chooses one.
+// Holds several versions of one job, of which the user or a measurement chooses one.
 #pragma once
 
 #include "meter.hpp"
@@ -11,17 +11,17 @@ public:
         std::function<void()> run;
     };
 
-    /// A measurement takes `stint` iterations. `retry` is the `Picker`'s.
+    /// A measurement takes `stint` iterations. All versions are tried again after `retry` stints.
     Adaptive(std::string name, std::vector<Version> versions, Meter meter, std::size_t stint, std::size_t retry);
 
-    /// A version's name, or "auto". Throws `std::invalid_argument` for any other.
+    /// Takes a version's name, or "auto". Throws `std::invalid_argument` for anything else.
     void use(const std::string& choice);
 
     /// Runs one version as the frame `iteration`, and returns its name.
     const std::string& run(std::size_t iteration);
 
 private:
-    void weigh_stint();
+    void finish_stint();
 
     std::string name_;
     std::vector<Version> versions_;

@@ -9,12 +9,12 @@
 
 class Keyboard {
 public:
-    /// Those that have been completed since the last call.
+    /// Returns the lines that have been completed since the last call.
     std::vector<std::string> lines() {
         std::vector<std::string> complete;
         pollfd input{STDIN_FILENO, POLLIN, 0};
         char letter = 0;
-        for (int i = 0; i < letters_a_call && poll(&input, 1, 0) > 0 && read(input.fd, &letter, 1) == 1; ++i) {
+        for (int i = 0; i < max_bytes && poll(&input, 1, 0) > 0 && read(input.fd, &letter, 1) == 1; ++i) {
             if (letter == '\n') {
                 complete.push_back(std::exchange(line_, {}));
             } else {
@@ -25,6 +25,6 @@ public:
     }
 
 private:
-    static constexpr int letters_a_call = 256; // a pipe may never run dry
+    static constexpr int max_bytes = 256; // There is a limit because a pipe may never run dry.
     std::string line_;
 };

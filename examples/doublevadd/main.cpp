@@ -1,4 +1,4 @@
-// A 10 Hz control loop, after ROS 2's doublevadd, whose work moves between the CPU and OpenCL while it runs.
+// Runs a 10 Hz control loop, modelled on ROS 2's doublevadd, whose work moves between the CPU and OpenCL.
 #include "adaptive.hpp"
 #include "keyboard.hpp"
 #include "options.hpp"
@@ -37,8 +37,8 @@ Meter meter_for(const Options& options, const SimulatedBoard& board) {
     return {Meter::Quantity::time, std::make_unique<clgauge::WallClock<>>()};
 }
 
-/// False for `quit`. A slip of the hand does not stop the loop.
-bool obey(const std::string& command, Adaptive& vadd, SimulatedBoard& board) {
+/// Returns false for `quit`. A mistyped command does not stop the loop.
+bool run_command(const std::string& command, Adaptive& vadd, SimulatedBoard& board) {
     std::istringstream words{command};
     std::string verb;
     std::string version;
@@ -72,7 +72,7 @@ int run(clgauge::Session& session, const Options& options) {
     std::vector<Adaptive::Version> versions{{"cpu", vadd_on_cpu(vectors)}, {"opencl", vadd_on_opencl(vectors)}};
     if (options.simulate) {
         for (Adaptive::Version& version : versions) {
-            version = board.wire(version);
+            version = board.with_costs(version);
         }
     }
     Adaptive vadd{"vadd", std::move(versions), meter_for(options, board), options.stint, options.retry};
@@ -84,7 +84,8 @@ int run(clgauge::Session& session, const Options& options) {
     for (std::size_t iteration = 0; iteration < options.count; ++iteration) {
         std::this_thread::sleep_until(due);
         const std::vector<std::string> commands = commands_before(iteration, options, keyboard);
-        if (!std::all_of(commands.begin(), commands.end(), [&](const auto& line) { return obey(line, vadd, board); })) {
+        if (!std::all_of(commands.begin(), commands.end(),
+                         [&](const auto& line) { return run_command(line, vadd, board); })) {
             break;
         }
         vectors.fill(iteration);
@@ -104,7 +105,7 @@ int run(clgauge::Session& session, const Options& options) {
 } // namespace
 
 int main(int argc, char** argv) try {
-    setenv("CLGAUGE_DEADLINE", "100ms", 0); // a default, which --deadline overrides
+    setenv("CLGAUGE_DEADLINE", "100ms", 0); // This sets a default, which --deadline overrides.
     clgauge::Session session{argc, argv};
     const std::optional<Options> options = parse_options(session.arguments());
     return options ? run(session, *options) : 0;

@@ -1,3 +1,4 @@
+// Drives a Profiler by hand: around each call for time, and around the whole stint for energy.
 #include "meter.hpp"
 
 Meter::Meter(Quantity quantity, std::unique_ptr<clgauge::Instrument> instrument) : quantity_(quantity) {

@@ -1,4 +1,4 @@
-// What an iteration costs, from a stint of them in the running loop.
+// Measures what an iteration costs, over a stint of several iterations in the running loop.
 #pragma once
 
 #include <clgauge/instrument.hpp>
@@ -9,8 +9,8 @@
 class Meter {
 public:
     enum class Quantity {
-        time,   ///< the median of the calls, by a `WallClock`
-        energy, ///< by a `PowerMeter`, with the rests between calls, since a sensor is too slow to leave them out
+        time,   ///< A `WallClock` gives the median of the calls.
+        energy, ///< A `PowerMeter` gives it with the rests between calls, since a sensor is too slow to leave them out.
     };
 
     Meter(Quantity quantity, std::unique_ptr<clgauge::Instrument> instrument);
@@ -19,7 +19,7 @@ public:
     void measure(const std::function<void()>& call);
     std::size_t calls() const { return calls_; }
 
-    /// In `unit()` an iteration. Call it when the next is due, so that each call has its rest.
+    /// Returns the cost of an iteration, in `unit()`. Call it when the next is due, so that each call has had its rest.
     std::variant<double, clgauge::Unmeasured> end_stint();
     const char* unit() const { return quantity_ == Quantity::time ? "ms" : "J"; }
 

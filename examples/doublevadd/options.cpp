@@ -1,3 +1,4 @@
+// Defines the flags of doublevadd.
 #include "options.hpp"
 
 #include "../command_line.hpp"
@@ -17,8 +18,5 @@ std::optional<Options> parse_options(const std::vector<std::string>& arguments) 
     app.add_option("--meter", options.meters, "A rail for --pick-by=energy, as in --rails")->default_str("");
     app.add_option("--meter-file", options.meter_files, "The same, as in --rail-file")->default_str("");
     app.add_flag("--simulate", options.simulate, "Pick by a made-up board, set with the command: cost VERSION N");
-    if (!parse_arguments(app, arguments)) {
-        return std::nullopt;
-    }
-    return options;
+    return parse_arguments(app, arguments) ? std::optional{options} : std::nullopt;
 }

@@ -16,7 +16,7 @@ public:
         return is_trying() ? costs_.size() : static_cast<std::size_t>(cheapest - costs_.begin());
     }
 
-    /// Takes the cost of a stint of `next()`. True if that has led to a pick.
+    /// Takes the cost of a stint of `next()`, and returns whether that has led to a pick.
     bool add(double cost) {
         if (is_trying()) {
             costs_.push_back(cost);
@@ -33,7 +33,7 @@ public:
     const std::vector<double>& costs() const { return costs_; }
 
 private:
-    static constexpr double tolerance = 0.25; // above a busy machine's noise, as a trial runs the worse versions too
+    static constexpr double tolerance = 0.25; // It is above a busy machine's noise, as a retry is costly.
 
     bool is_trying() const { return costs_.size() < versions_; }
 

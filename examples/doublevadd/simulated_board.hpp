@@ -1,4 +1,4 @@
-// A made-up clock and rail, with which the choice is the same on any machine.
+// Simulates a clock and a power rail, with which the choice is the same on any machine.
 #pragma once
 
 #include "adaptive.hpp"
@@ -20,8 +20,8 @@ public:
         found->second = cost;
     }
 
-    /// The same version, which also moves the clock and the rail.
-    Adaptive::Version wire(const Adaptive::Version& version) {
+    /// Returns a version that does the same work, and also moves the clock and the rail.
+    Adaptive::Version with_costs(const Adaptive::Version& version) {
         return {version.name, [this, version] {
                     watts_ = costs_.at(version.name);
                     milliseconds_ += watts_;
@@ -39,7 +39,7 @@ public:
     }
 
 private:
-    std::map<std::string, std::uint32_t> costs_{{"cpu", 451}, {"opencl", 88}}; // ROS 2's times on a Kria board
+    std::map<std::string, std::uint32_t> costs_{{"cpu", 451}, {"opencl", 88}}; // ROS 2 took these on a Kria board.
     std::uint64_t milliseconds_ = 0;
-    std::atomic<std::uint32_t> watts_{1}; // a sampler's thread reads it
+    std::atomic<std::uint32_t> watts_{1}; // A sampler's thread reads it.
 };

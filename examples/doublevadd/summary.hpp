@@ -1,4 +1,4 @@
-// Each iteration's latency, the misses and the speed-up, from what the Session measured.
+// Prints each iteration's latency, the missed deadlines and the speed-up, from what the Session measured.
 #pragma once
 
 #include <clgauge/measurements_map.hpp>
@@ -9,9 +9,9 @@
 inline void print_summary(const clgauge::MeasurementsMap& measured, const std::vector<std::string>& versions) {
     const clgauge::Measurement* const latency = measured.find("Frame/latency");
     if (latency == nullptr) {
-        return; // --instruments left out region_timer
+        return; // This happens if --instruments leaves out region_timer.
     }
-    if (latency->raw().size() == versions.size()) { // a long run keeps only its statistics
+    if (latency->raw().size() == versions.size()) { // A long run keeps only its statistics.
         fmt::print("iteration  version     latency\n");
         for (std::size_t i = 0; i < versions.size(); ++i) {
             fmt::print("{:9}  {:7} {:8.3f} ms\n", i, versions[i], latency->raw()[i].as<double>() / 1e6);

@@ -1,3 +1,4 @@
+// Adds two vectors many times over, in a plain loop or in a kernel.
 #define CL_HPP_ENABLE_EXCEPTIONS
 #include "vadd.hpp"
 #include "vadd.cl.hpp"
@@ -22,7 +23,7 @@ bool Vectors::has_answer(std::size_t iteration) const {
 
 std::function<void()> vadd_on_cpu(Vectors& vectors) {
     return [&vectors] {
-        // Volatile as in the kernel, so that both do the same work.
+        // The pointers are volatile as in the kernel, so that both do the same work.
         const volatile int* const a = vectors.a.data();
         const volatile int* const b = vectors.b.data();
         volatile int* const sum = vectors.sum.data();
@@ -54,6 +55,6 @@ std::function<void()> vadd_on_opencl(Vectors& vectors) {
         queue.enqueueReadBuffer(sum, CL_FALSE, 0, bytes, vectors.sum.data());
         queue.finish();
     };
-    run(); // some drivers compile at the first launch, which would miss a deadline
+    run(); // Some drivers compile at the first launch, which would miss a deadline.
     return run;
 }

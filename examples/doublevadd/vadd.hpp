@@ -1,4 +1,4 @@
-// The loop's work, on the CPU and through OpenCL.
+// Does the loop's work, on the CPU or through OpenCL.
 #pragma once
 
 #include <cstddef>

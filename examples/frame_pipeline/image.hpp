@@ -1,4 +1,4 @@
-// An 8-bit grey image on the host, without row padding.
+// Holds an 8-bit grey image on the host, without row padding.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-// Frames in flight on two queues, after TI's deep-learning API. Times are keyed by frame, so overlap leaves them right.
+// Keeps frames in flight on two queues, as TI's deep-learning API does. Each frame has its own times, despite overlap.
 #include "options.hpp"
 #include "pipeline.hpp"
 #include "reference.hpp"
@@ -24,7 +24,7 @@ void dump(const std::vector<Image>& outputs, const std::string& prefix) {
 }
 
 int run(clgauge::Session& session, const Options& options) {
-    // Made beforehand, to keep the host out of the way. With one more scene than buffers, a stale output fails.
+    // Scenes are made first, to keep the host out of the way. With one more than buffers, a stale output fails.
     std::vector<Image> scenes;
     std::vector<Image> expected;
     for (std::size_t i = 0; i <= options.buffers; ++i) {

@@ -1,3 +1,4 @@
+// Defines the flags of frame_pipeline.
 #include "options.hpp"
 
 #include "../command_line.hpp"

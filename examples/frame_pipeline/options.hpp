@@ -1,4 +1,4 @@
-// The flags that the Session leaves.
+// Holds the example's own flags, which are those that the Session does not take.
 #pragma once
 
 #include <cstddef>
@@ -15,5 +15,5 @@ struct Options {
     std::size_t dump_frame = 0;
 };
 
-/// Empty after --help. Throws for a wrong flag.
+/// Returns nothing after --help, and throws for a wrong flag.
 std::optional<Options> parse_options(const std::vector<std::string>& arguments);

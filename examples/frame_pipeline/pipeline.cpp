@@ -1,3 +1,4 @@
+// Enqueues the stages of each frame, each in a region that carries the frame's number.
 #define CL_HPP_ENABLE_EXCEPTIONS
 #include "pipeline.hpp"
 #include "stages.cl.hpp"
@@ -7,7 +8,7 @@
 
 namespace {
 
-/// An image on the device, whose rows start at multiples of 64 bytes.
+/// Holds an image on the device, whose rows start at multiples of 64 bytes.
 struct Plane {
     Plane(std::size_t columns, std::size_t rows)
         : width(columns), height(rows), pitch((columns + 63) / 64 * 64),
@@ -33,7 +34,7 @@ struct Plane {
     cl::Buffer buffer;
 };
 
-/// All that one frame in flight needs.
+/// Holds all that one frame in flight needs.
 struct Slot {
     Slot(std::size_t width, std::size_t height)
         : planes{{{width, height}, {width, height}, {width / 2, height / 2}, {width / 2, height / 2}}},
@@ -52,7 +53,7 @@ cl::Event launch(const cl::CommandQueue& queue, cl::Kernel& kernel, const Plane&
     kernel.setArg(3, static_cast<cl_int>(out.pitch));
     cl::Event done;
     queue.enqueueNDRangeKernel(kernel, cl::NullRange, {out.width, out.height}, cl::NullRange, &after, &done);
-    queue.flush(); // another queue may wait for it
+    queue.flush(); // Another queue may wait for this launch.
     return done;
 }
 

@@ -1,4 +1,4 @@
-// Stages on two queues, with a set of buffers for each frame in flight.
+// Runs stages on two queues, with a set of buffers for each frame in flight.
 #pragma once
 
 #include "image.hpp"
@@ -6,7 +6,7 @@
 #include <array>
 #include <memory>
 
-/// In order; each is a region. All but the last leave an image on the device.
+/// The stages run in this order, each as a region. All but the last leave an image on the device.
 constexpr std::array<const char*, 5> stage_names{"upload", "smooth", "shrink", "edges", "download"};
 
 class Pipeline {

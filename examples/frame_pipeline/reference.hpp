@@ -1,4 +1,4 @@
-// The frames that go in, and on the CPU what must come out.
+// Draws the frames that go in, and computes on the CPU what must come out.
 #pragma once
 
 #include "image.hpp"

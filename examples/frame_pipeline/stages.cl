@@ -1,4 +1,4 @@
-// Three stages on 8-bit grey images whose rows are padded. Pixels past the border repeat the edge.
+// Runs three stages on 8-bit grey images whose rows are padded. Pixels past the border repeat the edge.
 int at(global const uchar* in, int pitch, int dx, int dy) {
     const int x = clamp((int)get_global_id(0) + dx, 0, (int)get_global_size(0) - 1);
     const int y = clamp((int)get_global_id(1) + dy, 0, (int)get_global_size(1) - 1);

@@ -1,4 +1,4 @@
-// Each frame's times and each stage's use, from what the Session measured.
+// Prints each frame's times and each stage's use of the device, from what the Session measured.
 #pragma once
 
 #include "pipeline.hpp"
@@ -8,7 +8,7 @@
 #include <chrono>
 #include <fmt/format.h>
 
-/// In milliseconds, over all stages. Empty unless each has a sample for each frame, which a long run does not keep.
+/// Returns each frame's sum over the stages, in ms. It is empty after a long run, which keeps no single samples.
 inline std::vector<double> frame_totals(const clgauge::MeasurementsMap& measured, const char* suffix,
                                         std::size_t frames) {
     std::vector<double> totals(frames);

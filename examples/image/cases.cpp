@@ -1,6 +1,7 @@
+// Gives each operator its problem sizes, tunables and tolerances.
 #include "cases.hpp"
 
-#include "contest.hpp"
+#include "operator_test.hpp"
 
 #include <clgauge/case.hpp>
 
@@ -8,48 +9,48 @@ namespace {
 
 constexpr Tolerance rounding{1e-5, 1e-5};
 
-void cvt_color(const Contest& contest) {
+void cvt_color(const OperatorTest& test) {
     // OpenCV's weights have 15 bits.
-    contest.run<Colour, Grey>(CvtColor{}, contest.size(), {0, 1});
+    test.run<Colour, Grey>(CvtColor{}, test.size(), {0, 1});
 }
 
-void histogram(const Contest& contest) {
-    contest.run<Grey, Counts>(Histogram{}, {Histogram::bins, 1}, {});
+void histogram(const OperatorTest& test) {
+    test.run<Grey, Counts>(Histogram{}, {Histogram::bins, 1}, {});
 }
 
 template <bool Erodes>
-void morphology(const Contest& contest) {
-    const int side = contest.within("ellipse", 3, 5);
-    Contest::require(side != 4, "ellipse must be 3 or 5");
-    contest.run<Grey, Grey>(Morphology{Erodes, side / 2}, contest.size(), {});
+void morphology(const OperatorTest& test) {
+    const int side = test.parameter("ellipse", 3, 5);
+    OperatorTest::require(side != 4, "ellipse must be 3 or 5");
+    test.run<Grey, Grey>(Morphology{Erodes, side / 2}, test.size(), {});
 }
 
-void filter2d(const Contest& contest) {
-    contest.run<Real, Real>(Filter2D{}, contest.size(), rounding);
+void filter2d(const OperatorTest& test) {
+    test.run<Real, Real>(Filter2D{}, test.size(), rounding);
 }
 
-void gaussian(const Contest& contest) {
-    const int taps = contest.within("taps", 1, 99);
-    Contest::require(taps % 2 == 1, "taps must be odd");
-    contest.run<Real, Real>(Gaussian{taps}, contest.size(), rounding);
+void gaussian(const OperatorTest& test) {
+    const int taps = test.parameter("taps", 1, 99);
+    OperatorTest::require(taps % 2 == 1, "taps must be odd");
+    test.run<Real, Real>(Gaussian{taps}, test.size(), rounding);
 }
 
-void resize(const Contest& contest) {
-    const Size to{contest.within("to_width", 1, longest_side), contest.within("to_height", 1, longest_side)};
-    contest.run<Grey, Grey>(Resize{}, to, {1, 1});
+void resize(const OperatorTest& test) {
+    const Size to{test.parameter("to_width", 1, longest_side), test.parameter("to_height", 1, longest_side)};
+    test.run<Grey, Grey>(Resize{}, to, {1, 1});
 }
 
-void warp_affine(const Contest& contest) {
+void warp_affine(const OperatorTest& test) {
     // A float places a sample to about 1/1000 of a pixel in the largest image, and OpenCV 4 to 1/32 in any.
-    contest.run<Real, Real>(WarpAffine{}, contest.size(), {2e-3, 1.0 / 16});
+    test.run<Real, Real>(WarpAffine{}, test.size(), {2e-3, 1.0 / 16});
 }
 
-void hog(const Contest& contest) {
-    const int block = contest.within("block", 8, 1024);
-    const int cells = contest.within("cells", 2, 4);
-    Contest::require(block % 8 == 0 && cells != 3, "block must be a multiple of 8, and cells 2 or 4");
-    const Hog op{block, cells, contest.size(), contest.seed()};
-    contest.run<Grey, Real>(op, op.output(), {1e-4});
+void hog(const OperatorTest& test) {
+    const int block = test.parameter("block", 8, 1024);
+    const int cells = test.parameter("cells", 2, 4);
+    OperatorTest::require(block % 8 == 0 && cells != 3, "block must be a multiple of 8, and cells 2 or 4");
+    const Hog op{block, cells, test.size(), test.seed()};
+    test.run<Grey, Real>(op, op.output(), {1e-4});
 }
 
 int items_of(const clgauge::Point& point) {
@@ -65,7 +66,7 @@ bool has_small_tile(const clgauge::Point& point) {
 
 void register_cases(const Options& options) {
     const Size size = options.picture.pixels.empty() ? Size{1920, 1080} : options.picture.size;
-    const auto add = [&](const std::string& name, void (*run)(const Contest&)) {
+    const auto add = [&](const std::string& name, void (*run)(const OperatorTest&)) {
         return clgauge::Case{"Image/" + name,
                              [&options, run](clgauge::Test& test) {
                                  run({test, options});
@@ -78,7 +79,7 @@ void register_cases(const Options& options) {
             .work_group("wx", "wy")
             .where([](const clgauge::Point& point) { return items_of(point) <= 1024; });
     };
-    const auto add_tiled = [&](const std::string& name, void (*run)(const Contest&)) {
+    const auto add_tiled = [&](const std::string& name, void (*run)(const OperatorTest&)) {
         return add(name, run).tune("rows", {1, 2, 4, 8}).where(has_small_tile).where([](const clgauge::Point& point) {
             return items_of(point) >= 16;
         });

@@ -1,4 +1,4 @@
-// The suite's cases: their problem sizes, tunables and tolerances.
+// Registers the suite's cases.
 #pragma once
 
 #include "image.hpp"
@@ -6,7 +6,7 @@
 #include <string>
 
 struct Options {
-    Colour picture; ///< empty for a generated one
+    Colour picture; ///< If it is empty, a picture is generated.
     std::string summary_file;
     bool uses_opencv = true;
 };

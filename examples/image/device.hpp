@@ -1,4 +1,4 @@
-// Images and kernels on the chosen device.
+// Holds images and kernels on the chosen device.
 #pragma once
 
 #include "image.hpp"
@@ -20,7 +20,7 @@ inline std::size_t steps_to_cover(int length, int step) {
 template <typename Pixel>
 class DeviceImage {
 public:
-    /// Fills it with what is NaN as a float, so that a pixel which no kernel writes is unlikely to pass a check.
+    /// Fills the image with NaN, so that a pixel which no kernel writes is unlikely to pass a check.
     explicit DeviceImage(Size size)
         : rows_{static_cast<std::size_t>(size.width) * sizeof(Pixel), static_cast<std::size_t>(size.height), 1},
           pitch_(steps_to_cover(size.width, 16) * 16 * sizeof(Pixel)) {
@@ -32,7 +32,7 @@ public:
 
     const cl::Buffer& buffer() const { return buffer_; }
 
-    /// Does not wait.
+    /// It does not wait, so `image` must live until the download.
     void upload(const Image<Pixel>& image) const {
         const Pixel* const from = image.pixels.data();
         require_success(pitch_ == rows_[0] ? queue_.enqueueWriteBuffer(buffer_, CL_FALSE, 0, bytes(), from)
@@ -60,7 +60,7 @@ private:
     cl::Buffer buffer_;
 };
 
-/// A kernel with its arguments and its range.
+/// Holds a kernel with its arguments and its range.
 class Launch {
 public:
     template <typename... Arguments>
@@ -91,5 +91,5 @@ private:
     cl::Kernel kernel_;
     cl::NDRange global_;
     cl::NDRange local_;
-    std::vector<cl::Buffer> buffers_; // a kernel does not keep its arguments alive
+    std::vector<cl::Buffer> buffers_; // A kernel does not keep its arguments alive.
 };

@@ -1,4 +1,4 @@
-// An image in host memory, with no gap between its rows.
+// Holds an image in host memory, with no gap between its rows.
 #pragma once
 
 #include <algorithm>
@@ -14,7 +14,7 @@ struct Size {
     bool holds(int x, int y) const { return x >= 0 && x < width && y >= 0 && y < height; }
 };
 
-/// Past it a float no longer places a sample as well as the checks ask.
+/// In a larger image, a float cannot place a sample as exactly as the checks demand.
 constexpr int longest_side = 16384;
 
 template <typename Pixel>
@@ -24,7 +24,7 @@ struct Image {
     Pixel* row(int y) { return pixels.data() + std::ptrdiff_t{y} * size.width; }
     const Pixel* row(int y) const { return pixels.data() + std::ptrdiff_t{y} * size.width; }
 
-    /// With a replicated border.
+    /// Returns the pixel there, or the nearest one for a place outside the image.
     Pixel nearest(int x, int y) const {
         return row(std::clamp(y, 0, size.height - 1))[std::clamp(x, 0, size.width - 1)];
     }

@@ -1,3 +1,4 @@
+// Generates or tiles a colour picture, and converts it to grey and to floats.
 #include "input.hpp"
 
 #include "reference.hpp"
@@ -6,7 +7,7 @@
 
 namespace {
 
-/// Ramps and hard edges under noise, so that every level occurs and no two neighbours are sure to agree.
+/// Draws ramps and hard edges under noise, so that every level occurs and neighbours seldom agree.
 Colour generated(Size size, std::uint64_t seed) {
     std::mt19937_64 generator{seed};
     Colour image{size};

@@ -1,4 +1,4 @@
-// The image that the operators are run on, in each form that they take.
+// Makes the image that the operators are run on, in each form that they take.
 #pragma once
 
 #include "image.hpp"

@@ -20,7 +20,7 @@ constexpr auto help = R"(The image suite's own flags:
 
 using Words = std::vector<const char*>;
 
-/// The value of `--flag=value` or `--flag value`. In the second form `word` moves on to it.
+/// Returns the value of `--flag=value` or `--flag value`. In the second form `word` moves on to it.
 std::optional<std::string> value_of(const std::string& flag, Words::const_iterator& word, Words::const_iterator end) {
     const std::string text = *word;
     if (text != flag && text.rfind(flag + "=", 0) != 0) {

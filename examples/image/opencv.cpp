@@ -1,3 +1,4 @@
+// Calls each of OpenCV's operators through `cv::UMat`, which runs it with OpenCL.
 #include "opencv.hpp"
 
 #include <clgauge/opencl.hpp>
@@ -36,14 +37,14 @@ cv::Mat view(const Image<Pixel>& image) {
             const_cast<Pixel*>(image.pixels.data())};
 }
 
-/// The same copies as ours, to and from buffers that are kept between calls.
+/// Makes the same copies as our implementations do, to and from buffers that are kept between calls.
 template <typename In, typename Out, typename Call>
 Body with_copies(const In& in, Out& out, const Call& call) {
     return [host_in = view(in), host_out = view(out), from = cv::UMat{}, to = cv::UMat{}, call]() mutable {
         use_chosen_device();
         host_in.copyTo(from);
         call(from, to);
-        // A histogram is a column there, and of floats if it came from the CPU.
+        // OpenCV's histogram is a column, and holds floats if it was computed on the CPU.
         cv::Mat result = host_out.reshape(0, to.rows);
         to.type() == result.type() ? to.copyTo(result) : to.getMat(cv::ACCESS_READ).convertTo(result, result.type());
     };

@@ -1,4 +1,4 @@
-// What the suite takes from OpenCV, if it was built with it: its OpenCL operators and its image readers.
+// Gives the suite OpenCV's OpenCL operators and its image readers, if it was built with OpenCV.
 #pragma once
 
 #include "operators.hpp"
@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <string>
 
-/// Empty, for an operator that OpenCV lacks. Its HOG is a detector on a fixed grid, and not this one.
+/// Returns an empty body for an operator that OpenCV lacks. Its HOG is a detector on a fixed grid, unlike ours.
 template <typename Operator, typename In, typename Out>
 Body opencv(const Operator&, const In&, Out&) {
     return {};

@@ -1,3 +1,4 @@
+// Computes the weights, matrix and block positions that all implementations of an operator share.
 #include "operators.hpp"
 
 #include <cmath>
@@ -6,7 +7,7 @@
 
 namespace {
 
-std::vector<float> bell(int taps, double sigma) {
+std::vector<float> gaussian_weights(int taps, double sigma) {
     std::vector<float> weights;
     for (int offset = -taps / 2; offset <= taps / 2; ++offset) {
         weights.push_back(static_cast<float>(std::exp(-offset * offset / (2 * sigma * sigma))));
@@ -21,7 +22,8 @@ std::vector<float> bell(int taps, double sigma) {
 } // namespace
 
 Gaussian::Gaussian(int taps_across)
-    : taps{taps_across, taps_across + 4}, across(bell(taps.width, sigma_x)), down(bell(taps.height, sigma_y)) {}
+    : taps{taps_across, taps_across + 4}, across(gaussian_weights(taps.width, sigma_x)),
+      down(gaussian_weights(taps.height, sigma_y)) {}
 
 std::array<double, 6> WarpAffine::backward() {
     const auto [a, b, c, d, e, f] = forward;

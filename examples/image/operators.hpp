@@ -1,11 +1,11 @@
-// What each operator is asked to do. Its three implementations are overloaded on these types.
+// Says what each operator is asked to do. Its three implementations are overloaded on these types.
 #pragma once
 
 #include "image.hpp"
 
 #include <functional>
 
-/// One call of an implementation, with its copies. It refers to the images that it was made for.
+/// Makes one call of an implementation, with its copies. It refers to the images that it was made for.
 using Body = std::function<void()>;
 
 struct CvtColor {};
@@ -14,10 +14,10 @@ struct Histogram {
     static constexpr int bins = 256;
 };
 
-/// By an ellipse, with a constant border that never wins.
+/// Dilates or erodes by an ellipse. Pixels outside the image never affect the result.
 struct Morphology {
     bool erodes;
-    int radius; ///< 1 or 2
+    int radius; ///< It is 1 or 2.
 };
 
 struct Filter2D {
@@ -35,13 +35,13 @@ struct Gaussian {
     std::vector<float> down;
 };
 
-/// To the size of the output.
+/// Scales to the size of the output.
 struct Resize {};
 
 struct WarpAffine {
     static constexpr std::array<double, 6> forward{2, 0.5, -500, 0.333, 3, -500};
 
-    /// From the output to the input.
+    /// Returns the inverse matrix, which leads from the output to the input.
     static std::array<double, 6> backward();
 };
 

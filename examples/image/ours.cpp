@@ -1,3 +1,4 @@
+// Builds each kernel with its macros, and launches it between an upload and a download.
 #include "ours.hpp"
 
 #include "device.hpp"
@@ -18,7 +19,7 @@ namespace {
 
 using Macros = std::initializer_list<std::pair<const char*, int>>;
 
-/// How the pixels are dealt to items and groups.
+/// Says how the pixels are dealt to work-items and work-groups.
 struct Tiling {
     Tiling(const clgauge::Test& test, int rows_an_item)
         : wx(test.get<std::size_t>("wx")), wy(test.get<std::size_t>("wy")), vector(test.get<int>("vector")),
@@ -61,7 +62,7 @@ cl::Buffer constants(Range values) {
     return buffer;
 }
 
-/// An upload, some launches and a download.
+/// Runs an upload, some launches and a download.
 template <typename In, typename Out>
 struct Pipeline {
     Pipeline(const Image<In>& in, Image<Out>& out) : host_in(&in), host_out(&out), from(in.size), to(out.size) {}
@@ -152,10 +153,8 @@ Body ours(const clgauge::Test& test, const Resize&, const Grey& in, Grey& out) {
 
 Body ours(const clgauge::Test& test, const WarpAffine&, const Real& in, Real& out) {
     const Tiling tiling{test};
-    std::vector<float> matrix;
-    for (const double entry : WarpAffine::backward()) {
-        matrix.push_back(static_cast<float>(entry));
-    }
+    const std::array<double, 6> backward = WarpAffine::backward();
+    const std::vector<float> matrix(backward.begin(), backward.end());
     return Pipeline{in, out}.cover(tiling, tiling.build(warp_affine_source), "warp_affine", constants(matrix));
 }
 

@@ -1,4 +1,4 @@
-// The operators as our own kernels, built with the test's tunables.
+// Implements the operators with our own kernels, which are built with the test's tunables.
 #pragma once
 
 #include "operators.hpp"

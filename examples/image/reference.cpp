@@ -1,3 +1,4 @@
+// Computes each operator straight from its definition.
 #include "reference.hpp"
 
 #include <cmath>

@@ -1,4 +1,4 @@
-// The operators in plain C++ on one core. They define the right answer, and fill an output that has its size.
+// Implements the operators in plain C++, which defines the right answer. Each output must already have its size.
 #pragma once
 
 #include "operators.hpp"

@@ -1,3 +1,4 @@
+// Appends a row to the summary for each test, from whichever worker has run it.
 #include "summary.hpp"
 
 #include <fmt/format.h>
@@ -11,7 +12,7 @@ namespace {
 constexpr std::string_view header = "test,total_execution_time_reference,total_execution_time_optimized,"
                                     "kernel_only_execution_time_optimized\r\n";
 
-/// Workers inherit it, and so tell this run's rows from an earlier one's.
+/// Workers inherit this variable, and so can tell this run's rows from those of an earlier run.
 constexpr auto start_variable = "IMAGE_SUITE_START";
 
 void write(const std::string& path, std::ios::openmode mode, std::string_view text) {

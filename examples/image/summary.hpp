@@ -1,4 +1,4 @@
-// The CSV of the PENCIL benchmark: three medians in milliseconds, after the test's name.
+// Writes the CSV of the PENCIL benchmark, which has a test's name and three medians in milliseconds.
 #pragma once
 
 #include <clgauge/measurements_map.hpp>

@@ -1,3 +1,4 @@
+// Owns clFFT's library state, plan and buffers.
 #define CL_HPP_ENABLE_EXCEPTIONS
 #include "fft.hpp"
 

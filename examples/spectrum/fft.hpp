@@ -1,11 +1,11 @@
-// A forward, unscaled FFT of real samples, through clFFT.
+// Computes a forward, unscaled FFT of real samples, through clFFT.
 #pragma once
 
 #include <complex>
 #include <memory>
 #include <vector>
 
-/// The bins from 0 to half the number of samples.
+/// Holds the bins from 0 to half the number of samples.
 using Spectrum = std::vector<std::complex<float>>;
 
 /// Only one may live at a time, as it sets up and tears down the library.

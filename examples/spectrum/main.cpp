@@ -1,4 +1,4 @@
-// A periodic sensor that feeds a library's FFT, after MEDEA's worker. Regions keep the plan apart from the transform.
+// Feeds a library's FFT from a periodic sensor, as MEDEA's worker does. Regions keep the plan apart from the transform.
 #include "fft.hpp"
 #include "options.hpp"
 #include "sensor.hpp"

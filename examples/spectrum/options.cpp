@@ -1,3 +1,4 @@
+// Defines the flags of spectrum.
 #include "options.hpp"
 
 #include "../command_line.hpp"

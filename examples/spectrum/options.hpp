@@ -1,4 +1,4 @@
-// The flags that the Session leaves.
+// Holds the example's own flags, which are those that the Session does not take.
 #pragma once
 
 #include <cstddef>
@@ -14,5 +14,5 @@ struct Options {
     bool replan = false;
 };
 
-/// Empty after --help. Throws for a wrong flag.
+/// Returns nothing after --help, and throws for a wrong flag.
 std::optional<Options> parse_options(const std::vector<std::string>& arguments);

@@ -1,4 +1,4 @@
-// A sensor that hears one tone, and the spectrum that it must have.
+// Simulates a sensor that hears one tone, and checks the spectrum that it must have.
 #pragma once
 
 #include "fft.hpp"

@@ -1,3 +1,4 @@
+// Reports the host's time in each OpenCL function and in each phase, less what measuring added to it.
 #include "instruments/overhead/overhead.hpp"
 #include "opencl/live.hpp"
 
@@ -15,12 +16,12 @@ Measurement host_time(std::uint64_t ns, Subject subject, const std::string& name
     return measurement;
 }
 
-/// The host's times, less what timing added to them.
+/// Holds the host's time in each phase, less what timing added to it.
 struct CorrectedTimes {
     std::array<std::uint64_t, detail::phase_count> phases;
     std::uint64_t overhead = 0;
-    double launching_kept = 1; ///< the shares of the time in launches, and in waits, that are the program's own
-    double waiting_kept = 1;
+    double launch_share = 1; ///< These shares of the time in launches and in waits are the program's own.
+    double wait_share = 1;
 
     CorrectedTimes(const detail::Activity& activity, const detail::Overhead& added) : phases(activity.phases) {
         using detail::Phase;
@@ -28,23 +29,23 @@ struct CorrectedTimes {
         for (std::size_t i = 0; i < detail::function_count; ++i) {
             enqueuing += is_launch_function(i) ? activity.calls[i].ns : 0;
         }
-        // A launch has a cost of its own, so no more than it took can be ours. The rest went into blocking calls.
-        take({Phase::other_calls}, std::min(added.enqueuing, static_cast<double>(enqueuing)));
-        take({Phase::rest, Phase::mapped, Phase::other_calls, Phase::waiting}, added.reading);
-        take({Phase::waiting, Phase::other_calls, Phase::rest, Phase::mapped},
-             added.total() - static_cast<double>(overhead));
-        const auto kept_of = [&](Phase phase, std::uint64_t whole) {
+        // At most the time that launches took can be our cost of enqueuing. The rest went into blocking calls.
+        deduct({Phase::other_calls}, std::min(added.enqueuing, static_cast<double>(enqueuing)));
+        deduct({Phase::rest, Phase::mapped, Phase::other_calls, Phase::waiting}, added.reading);
+        deduct({Phase::waiting, Phase::other_calls, Phase::rest, Phase::mapped},
+               added.total() - static_cast<double>(overhead));
+        const auto own_share_of = [&](Phase phase, std::uint64_t whole) {
             const std::uint64_t lost = activity.phases[detail::index_of(phase)] - phases[detail::index_of(phase)];
             return lost < whole ? 1 - static_cast<double>(lost) / static_cast<double>(whole) : whole != 0 ? 0.0 : 1.0;
         };
-        launching_kept = kept_of(Phase::other_calls, enqueuing);
-        waiting_kept = kept_of(Phase::waiting, activity.phases[detail::index_of(Phase::waiting)]);
+        launch_share = own_share_of(Phase::other_calls, enqueuing);
+        wait_share = own_share_of(Phase::waiting, activity.phases[detail::index_of(Phase::waiting)]);
     }
 
-    double kept_of_function(std::size_t index) const {
+    double own_share_of_function(std::size_t index) const {
         const auto function = static_cast<detail::Function>(index);
         const bool waits = function == detail::Function::clFinish || function == detail::Function::clWaitForEvents;
-        return is_launch_function(index) ? launching_kept : waits ? waiting_kept : 1;
+        return is_launch_function(index) ? launch_share : waits ? wait_share : 1;
     }
 
 private:
@@ -53,8 +54,8 @@ private:
         return std::count(launches.begin(), launches.end(), static_cast<detail::Function>(index)) != 0;
     }
 
-    /// Takes from each phase in turn, as far as it has time.
-    void take(std::initializer_list<detail::Phase> order, double ns) {
+    /// Moves `ns` into the overhead, from each phase in turn for as long as that has time left.
+    void deduct(std::initializer_list<detail::Phase> order, double ns) {
         const auto wanted = static_cast<std::uint64_t>(std::llround(std::max(ns, 0.0)));
         std::uint64_t taken = 0;
         for (const detail::Phase phase : order) {
@@ -103,9 +104,9 @@ MeasurementsMap OpenCLCalls::read(const detail::Activity& activity) const {
     bool launches_untimed = false;
     for (std::size_t i = 0; i < detail::function_count; ++i) {
         if (const detail::ledger::Call& call = activity.calls[i]; call.count != 0) {
-            const double kept = times.kept_of_function(i);
+            const double share = times.own_share_of_function(i);
             Measurement measurement =
-                corrected_time(static_cast<std::uint64_t>(static_cast<long double>(call.ns) * kept), call.ns,
+                corrected_time(static_cast<std::uint64_t>(static_cast<long double>(call.ns) * share), call.ns,
                                Subject::call, detail::function_names[i]);
             measurement.details().calls = call.partial ? std::nullopt : std::optional{call.count};
             measurement.details().partial = call.partial;

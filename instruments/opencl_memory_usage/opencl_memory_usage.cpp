@@ -1,3 +1,4 @@
+// Reports the OpenCL memory that was allocated, its peak, and what was not freed.
 #include "opencl/live.hpp"
 #include "record/activity.hpp"
 
@@ -16,7 +17,7 @@ MeasurementsMap OpenCLMemoryUsage::read(const detail::Activity& activity) const 
         return measurement;
     };
     Measurement peak = bytes(memory.peak, Measurement::Kind::level, Subject::peak_memory);
-    peak.details().estimated = activity.several_processes; // their peaks need not have come at once
+    peak.details().estimated = activity.several_processes; // Their peaks need not have come at once.
     MeasurementsMap map{{"allocations", {memory.allocations, "count"}},
                         {"allocated", bytes(memory.allocated, Measurement::Kind::total, Subject::allocated_memory)},
                         {"peak", peak},

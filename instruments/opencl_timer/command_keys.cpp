@@ -1,3 +1,4 @@
+// Turns a log of commands into measurements, and says why a command has none.
 #include "instruments/opencl_timer/command_keys.hpp"
 
 #include "instruments/opencl_timer/variant_labels.hpp"
@@ -12,8 +13,8 @@ namespace {
 
 using Kind = Measurement::Kind;
 
-Details about(Subject subject, const std::string& name = {}, const std::string& region = {},
-              const std::string& variant = {}, const std::string& shape = {}) {
+Details details_of(Subject subject, const std::string& name = {}, const std::string& region = {},
+                   const std::string& variant = {}, const std::string& shape = {}) {
     Details details;
     details.subject = subject;
     details.name = name;
@@ -93,7 +94,7 @@ void check_clock_rates(MeasurementsMap& map, const CommandLog& log) {
         const long double least = between(pairs.earliest.host_after, pairs.latest.host_before);
         const long double most = between(pairs.earliest.host_before, pairs.latest.host_after);
         const long double stamped = between(pairs.earliest.queued, pairs.latest.queued);
-        constexpr long double slack = 1e6; // for a coarse timer
+        constexpr long double slack = 1e6; // This allows for a coarse timer.
         if (stamped > 2 * most + slack || stamped < least / 2 - slack) {
             map.note(fmt::format("the timer of {} ran at {:.3g} times the host's rate, so its times cannot be trusted",
                                  device.name, static_cast<double>(stamped / ((least + most) / 2))));
@@ -126,7 +127,7 @@ void for_each_launch(const CommandLog& log, const VariantLabels& labels, Visit v
     for (const auto& [place, launch] : log.by_launch) {
         const auto& [variant, shape, number] = place;
         const Details details =
-            about(Subject::launch, variant.name, variant.region, labels.of(variant), shape_text(shape));
+            details_of(Subject::launch, variant.name, variant.region, labels.of(variant), shape_text(shape));
         visit(fmt::format("{} #{}", key_of(details), number), details, launch);
     }
 }
@@ -145,25 +146,22 @@ std::string shape_text(const Shape& shape) {
 }
 
 MeasurementsMap duration_keys(const CommandLog& log) {
-    if (log.iterations == 0) {
-        return {};
-    }
     MeasurementsMap map = with_notes(log);
     const VariantLabels labels{log.launch_order};
-    add_total(map, "[kernels]", log.kernels, about(Subject::all_kernels));
-    add_total(map, "[transfers]", log.transfers, about(Subject::all_transfers));
-    add_total(map, "[busy]", log.busy, about(Subject::device_busy));
+    add_total(map, "[kernels]", log.kernels, details_of(Subject::all_kernels));
+    add_total(map, "[transfers]", log.transfers, details_of(Subject::all_transfers));
+    add_total(map, "[busy]", log.busy, details_of(Subject::device_busy));
     for (const auto& [device, total] : log.busy_by_device) {
         if (const std::string label = labels.of(device); !label.empty()) {
-            add_total(map, labelled("[busy]", label), total, about(Subject::device_busy, {}, {}, label));
+            add_total(map, labelled("[busy]", label), total, details_of(Subject::device_busy, {}, {}, label));
         }
     }
     for (const auto& [name, total] : log.by_name) {
-        const Details details = about(subject_of(std::get<0>(name)), std::get<2>(name), std::get<1>(name));
+        const Details details = details_of(subject_of(std::get<0>(name)), std::get<2>(name), std::get<1>(name));
         add_total(map, key_of(details), total, details);
     }
     for (const auto& [variant, total] : log.by_variant) {
-        const Details details = about(subject_of(variant.kind), variant.name, variant.region, labels.of(variant));
+        const Details details = details_of(subject_of(variant.kind), variant.name, variant.region, labels.of(variant));
         if (!details.variant.empty()) {
             add_total(map, key_of(details), total, details);
         }
@@ -171,7 +169,7 @@ MeasurementsMap duration_keys(const CommandLog& log) {
     for (const auto& [variant, shapes] : log.by_shape) {
         for (const auto& [shape, launches] : shapes) {
             Details details =
-                about(Subject::shape, variant.name, variant.region, labels.of(variant), shape_text(shape));
+                details_of(Subject::shape, variant.name, variant.region, labels.of(variant), shape_text(shape));
             details.calls = launches.sum.calls;
             details.partial = launches.samples.count < launches.sum.calls;
             if (launches.sum.unbinned == 0) {
@@ -191,9 +189,6 @@ MeasurementsMap duration_keys(const CommandLog& log) {
 }
 
 MeasurementsMap stamp_keys(const CommandLog& log) {
-    if (log.iterations == 0) {
-        return {};
-    }
     MeasurementsMap map = with_notes(log);
     const VariantLabels labels{log.launch_order};
     for_each_launch(log, labels, [&](const std::string& key, const Details& details, const LaunchLog& launch) {

@@ -7,13 +7,13 @@
 
 namespace clgauge::detail {
 
-/// For `opencl_timer`.
-/// Such as "GWS[640,480] LWS[16,16]".
+/// Returns a text such as "GWS[640,480] LWS[16,16]".
 std::string shape_text(const Shape& shape);
 
+/// Returns the measurements of `opencl_timer`.
 MeasurementsMap duration_keys(const CommandLog& log);
 
-/// For `opencl_timestamps`.
+/// Returns the measurements of `opencl_timestamps`.
 MeasurementsMap stamp_keys(const CommandLog& log);
 
 } // namespace clgauge::detail

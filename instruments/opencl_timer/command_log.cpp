@@ -1,3 +1,4 @@
+// Adds each iteration's commands to the totals by name, variant, shape and launch.
 #include "instruments/opencl_timer/command_log.hpp"
 
 #include "device/calibration_store.hpp"
@@ -8,16 +9,16 @@
 namespace clgauge::detail {
 namespace {
 
-using Entry = std::pair<const std::pair<Variant, Shape>, Group>;
+using GroupEntry = std::pair<const std::pair<Variant, Shape>, Group>;
 
-std::vector<const Entry*> in_launch_order(const Activity& activity) {
-    std::vector<const Entry*> entries;
+std::vector<const GroupEntry*> in_launch_order(const Activity& activity) {
+    std::vector<const GroupEntry*> entries;
     entries.reserve(activity.groups.size());
-    for (const Entry& entry : activity.groups) {
+    for (const GroupEntry& entry : activity.groups) {
         entries.push_back(&entry);
     }
     std::sort(entries.begin(), entries.end(),
-              [](const Entry* a, const Entry* b) { return a->second.sequence < b->second.sequence; });
+              [](const GroupEntry* a, const GroupEntry* b) { return a->second.sequence < b->second.sequence; });
     return entries;
 }
 
@@ -41,7 +42,7 @@ void add_stamps(LaunchLog& log, const ledger::Launch& launch) {
     }
 }
 
-/// No sample can rule out a rare slow launch. But those that were passed over had to fit between the timed ones.
+/// No sample can rule out a rare slow launch, but the skipped launches had to fit between the timed ones.
 std::optional<SamplingBounds> bounds_of(const Activity& iteration) {
     SamplingBounds bounds;
     for (const auto& [device, sum] : iteration.sums_by_device()) {
@@ -71,10 +72,10 @@ void CommandLog::note(const std::string& text) {
 
 void CommandLog::extend(Total& total, Sum sum, bool lacks_commands) const {
     for (; total.iterations < iterations; ++total.iterations) {
-        total.samples.add(0); // it did not run before
+        total.samples.add(0); // The command did not run in earlier iterations.
     }
     ++total.iterations;
-    // A slow launch that happened to be drawn must not be scaled up past the time that there was.
+    // A slow launch that happened to be sampled must not be scaled up past the time that there was.
     if (sum.skipped != 0 && bounds_ && sum.ns > 1.5L * bounds_->ceiling) {
         sum.ns = bounds_->ceiling;
         sum.unbounded = true;
@@ -90,12 +91,12 @@ void CommandLog::extend(Total& total, Sum sum, bool lacks_commands) const {
     }
 }
 
-void CommandLog::add_totals(const Activity& iteration) {
+void CommandLog::add_totals(const Activity& iteration, bool has_untimed) {
     std::map<Name, Sum> names;
     std::map<Variant, Sum> variants;
     Sum all_kernels;
     Sum all_transfers;
-    for (const Entry* entry : in_launch_order(iteration)) {
+    for (const GroupEntry* entry : in_launch_order(iteration)) {
         const Variant& variant = entry->first.first;
         const Group& group = entry->second;
         const Name name{variant.kind, variant.region, variant.name};
@@ -110,7 +111,7 @@ void CommandLog::add_totals(const Activity& iteration) {
         (variant.kind == CommandKind::kernel ? all_kernels : all_transfers)
             .add(group.sum.as_total(Scope::kernels_or_transfers));
         if (iterations == 0) {
-            of_name.first = leads_variant ? std::max(group.first, of_name.first) : of_name.first; // the slowest
+            of_name.first = leads_variant ? std::max(group.first, of_name.first) : of_name.first; // Keep the slowest.
             of_variant.first = leads_variant ? group.first : of_variant.first;
             for (Total* total : {&of_name, &of_variant}) {
                 if (group.first && !leads_variant) {
@@ -126,17 +127,15 @@ void CommandLog::add_totals(const Activity& iteration) {
     for (auto& [variant, total] : by_variant) {
         extend(total, variants[variant], iteration.lacks_commands());
     }
-    const bool untimed = iteration.lacks_commands() || iteration.unknown_commands.count != 0;
-    extend(kernels, all_kernels, untimed);
-    extend(transfers, all_transfers, untimed);
+    extend(kernels, all_kernels, has_untimed);
+    extend(transfers, all_transfers, has_untimed);
 }
 
-void CommandLog::add_busy(const Activity& iteration) {
+void CommandLog::add_busy(const Activity& iteration, bool has_untimed) {
     std::map<DeviceDescription, Sum> commands = iteration.sums_by_device();
     for (const auto& entry : commands) {
         busy_by_device[entry.first];
     }
-    const bool untimed = iteration.lacks_commands() || iteration.unknown_commands.count != 0;
     Sum all;
     bool is_hidden = false;
     for (auto& [device, total] : busy_by_device) {
@@ -148,10 +147,10 @@ void CommandLog::add_busy(const Activity& iteration) {
             sum.ns = std::min<long double>(sum.ns, iteration.wall());
         }
         is_hidden = is_hidden || !known;
-        extend(total, sum, untimed || !known);
+        extend(total, sum, has_untimed || !known);
         all.add(sum);
     }
-    extend(busy, all, untimed || is_hidden);
+    extend(busy, all, has_untimed || is_hidden);
     if (is_hidden) {
         note("--sample hides how commands of several queues overlap, so the busy time is not known");
     }
@@ -210,8 +209,9 @@ void CommandLog::add_launches(const Activity& iteration) {
 
 void CommandLog::add(const Activity& iteration) {
     bounds_ = bounds_of(iteration);
-    add_totals(iteration);
-    add_busy(iteration);
+    const bool has_untimed = iteration.lacks_commands() || iteration.unknown_commands.count != 0;
+    add_totals(iteration, has_untimed);
+    add_busy(iteration, has_untimed);
     add_shapes(iteration);
     add_launches(iteration);
     unknown_commands.add(iteration.unknown_commands);

@@ -1,27 +1,25 @@
-// The commands of a case's iterations, gathered before they are given keys.
+// Gathers the commands of a case's iterations, before they are given keys.
 #pragma once
 
 #include "record/activity.hpp"
 
-#include <set>
-
 namespace clgauge::detail {
 
-/// A sample an iteration.
+/// Holds the total time of some commands, with one sample for each iteration.
 struct Total {
     Samples samples;
     Sum sum;
-    std::uint64_t iterations = 0; ///< with those that gave no sample
+    std::uint64_t iterations = 0; ///< It includes those that gave no sample.
     bool partial = false;
-    std::optional<double> hidden = 0; ///< the most that launches which were passed over can have taken beyond `sum`
+    std::optional<double> hidden = 0; ///< Skipped launches can have taken at most this much beyond `sum`.
     std::optional<std::uint64_t> first;
-    Samples later; ///< single commands, kept while there is one iteration
+    Samples later; ///< It holds the commands after the first, but only those of the first iteration.
 };
 
-/// What is known of an iteration's launches that sampling passed over, in ns.
+/// Bounds the time of an iteration in which sampling skipped launches, in ns.
 struct SamplingBounds {
-    long double ceiling = 0; ///< for the total of all commands
-    double hidden = 0;       ///< by which that may exceed the estimate
+    long double ceiling = 0; ///< The total of all commands cannot exceed this.
+    double hidden = 0;       ///< The ceiling exceeds the estimate by this much.
 };
 
 struct ShapeLog {
@@ -31,13 +29,13 @@ struct ShapeLog {
 
 struct LaunchLog {
     Samples duration;
-    std::array<Samples, 4> stamps;       ///< queued, flushed, start, end
-    std::array<std::uint64_t, 2> zero{}; ///< how often queued and flushed were 0
+    std::array<Samples, 4> stamps;       ///< They are the queued, flushed, start and end stamps.
+    std::array<std::uint64_t, 2> zero{}; ///< It counts how often the queued and flushed stamps were 0.
     std::array<std::uint64_t, 2> out_of_order{};
     FaultCounts faults{};
 };
 
-/// Launches whose QUEUED stamp is known to lie between two readings of the host's clock.
+/// Holds launches whose QUEUED stamp is known to lie between two readings of the host's clock.
 struct ClockPairs {
     ledger::Launch earliest;
     ledger::Launch latest;
@@ -46,7 +44,7 @@ struct ClockPairs {
 
 class CommandLog {
 public:
-    using Name = std::tuple<CommandKind, std::string, std::string>; ///< kind, region, name
+    using Name = std::tuple<CommandKind, std::string, std::string>; ///< It holds the kind, region and name.
     static constexpr std::size_t launch_key_limit = 1024;
 
     void add(const Activity& iteration);
@@ -67,14 +65,14 @@ public:
     std::vector<std::string> notes;
 
 private:
-    void add_totals(const Activity& iteration);
-    void add_busy(const Activity& iteration);
+    void add_totals(const Activity& iteration, bool has_untimed);
+    void add_busy(const Activity& iteration, bool has_untimed);
     void add_shapes(const Activity& iteration);
     void add_launches(const Activity& iteration);
-    void extend(Total& total, Sum sum, bool lacks_commands = false) const;
+    void extend(Total& total, Sum sum, bool lacks_commands) const;
     void note(const std::string& text);
 
-    std::optional<SamplingBounds> bounds_; ///< of the iteration that is being added
+    std::optional<SamplingBounds> bounds_; ///< They belong to the iteration that is being added.
 };
 
 } // namespace clgauge::detail

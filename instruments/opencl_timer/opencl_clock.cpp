@@ -1,3 +1,4 @@
+// Implements the instruments `opencl_timer` and `opencl_timestamps`.
 #include "device/calibration_store.hpp"
 #include "instruments/opencl_timer/command_keys.hpp"
 #include "opencl/live.hpp"
@@ -8,7 +9,7 @@ namespace clgauge {
 
 OpenCLClock::OpenCLClock(const Settings& settings, Reading reading)
     : OpenCLClock(detail::live_source(detail::wants::commands, settings), reading) {
-    if (!detail::WholeProcess::is_in_force()) { // so that a user's own loop need not pause for it
+    if (!detail::WholeProcess::is_in_force()) { // Calibrating now spares a user's own loop a pause.
         for (const detail::DeviceDescription& device : detail::devices_with_queues()) {
             detail::calibration_of(device);
         }
@@ -34,7 +35,7 @@ bool OpenCLClock::merge_iteration(MeasurementsMap& /*earlier*/) {
 }
 
 MeasurementsMap OpenCLClock::test_measurements() const {
-    return keyed(*log_);
+    return log_->iterations != 0 ? keyed(*log_) : MeasurementsMap{};
 }
 
 Pace OpenCLClock::pace() const {

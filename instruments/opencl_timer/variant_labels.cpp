@@ -1,3 +1,4 @@
+// Labels kernels of one name by the build options or devices in which they differ.
 #include "instruments/opencl_timer/variant_labels.hpp"
 
 #include "os/strings.hpp"
@@ -10,7 +11,7 @@
 namespace clgauge::detail {
 namespace {
 
-struct Program {
+struct LabelledProgram {
     std::string options;
     std::uint64_t content = 0;
     std::vector<std::string> words;
@@ -33,19 +34,19 @@ std::vector<std::string> words_of(const std::string& options) {
     return words;
 }
 
-void label_by_options(std::vector<Program>& programs) {
-    std::map<std::string, std::vector<std::size_t>> holders; // of each word, in order
+void label_by_options(std::vector<LabelledProgram>& programs) {
+    std::map<std::string, std::vector<std::size_t>> users; // Each word has the programs that use it, in order.
     for (std::size_t i = 0; i < programs.size(); ++i) {
         for (const std::string& word : std::set<std::string>{programs[i].words.begin(), programs[i].words.end()}) {
-            holders[word].push_back(i);
+            users[word].push_back(i);
         }
     }
     // A program takes each of its words that rules out another program.
-    for (Program& program : programs) {
+    for (LabelledProgram& program : programs) {
         std::optional<std::vector<std::size_t>> alike;
         for (const std::string& word : program.words) {
             std::vector<std::size_t> left;
-            const std::vector<std::size_t>& with_word = holders[word];
+            const std::vector<std::size_t>& with_word = users[word];
             if (with_word.size() == programs.size() || (alike && alike->size() == 1)) {
                 continue;
             }
@@ -60,14 +61,14 @@ void label_by_options(std::vector<Program>& programs) {
     }
 }
 
-void number_the_rest(std::vector<Program>& programs) {
-    std::map<std::string, std::size_t> holders;
-    for (const Program& program : programs) {
-        ++holders[program.label];
+void number_the_rest(std::vector<LabelledProgram>& programs) {
+    std::map<std::string, std::size_t> users;
+    for (const LabelledProgram& program : programs) {
+        ++users[program.label];
     }
     std::map<std::string, std::size_t> numbers;
-    for (Program& program : programs) {
-        if (holders[program.label] > 1) {
+    for (LabelledProgram& program : programs) {
+        if (users[program.label] > 1) {
             const std::size_t number = ++numbers[program.label];
             program.label += fmt::format("{}program {}", program.label.empty() ? "" : " ", number);
         } else if (program.label.empty()) {
@@ -79,7 +80,7 @@ void number_the_rest(std::vector<Program>& programs) {
 } // namespace
 
 VariantLabels::VariantLabels(const std::vector<Variant>& launch_order) {
-    std::map<std::string, std::vector<Program>> by_name;
+    std::map<std::string, std::vector<LabelledProgram>> by_name;
     for (const Variant& variant : launch_order) {
         devices_[variant.device];
         if (variant.kind == CommandKind::kernel &&
@@ -92,18 +93,19 @@ VariantLabels::VariantLabels(const std::vector<Variant>& launch_order) {
             label_by_options(programs);
             number_the_rest(programs);
         }
-        for (const Program& program : programs) {
+        for (const LabelledProgram& program : programs) {
             programs_[{name, program.options, program.content}] = program.label;
         }
     }
-    std::map<std::string, std::size_t> twins;
+    std::map<std::string, std::size_t> name_counts;
     for (const auto& entry : devices_) {
-        ++twins[entry.first.name];
+        ++name_counts[entry.first.name];
     }
     std::map<std::string, std::size_t> numbers;
     for (auto& [device, label] : devices_) {
         if (devices_.size() > 1) {
-            label = twins[device.name] > 1 ? fmt::format("{} ({})", device.name, ++numbers[device.name]) : device.name;
+            label = name_counts[device.name] > 1 ? fmt::format("{} ({})", device.name, ++numbers[device.name])
+                                                 : device.name;
         }
     }
 }

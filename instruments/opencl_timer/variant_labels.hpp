@@ -1,4 +1,4 @@
-// Short labels that tell apart kernels of one name.
+// Makes short labels that tell apart kernels of one name.
 #pragma once
 
 #include "record/activity.hpp"
@@ -10,10 +10,10 @@ public:
     /// Programs that no build option tells apart are numbered in this order.
     explicit VariantLabels(const std::vector<Variant>& launch_order);
 
-    /// Such as "OP_ADD", "program 2" or "OP_ADD, NVIDIA H100". Empty if nothing shares the name.
+    /// Returns a label such as "OP_ADD", "program 2" or "OP_ADD, NVIDIA H100". It is empty if none is needed.
     std::string of(const Variant& variant) const;
 
-    /// Empty if it is the only device in use.
+    /// Returns an empty label if this is the only device in use.
     std::string of(const DeviceDescription& device) const;
 
 private:
@@ -21,7 +21,7 @@ private:
     std::map<DeviceDescription, std::string> devices_;
 };
 
-/// `name {label}`, or the name alone if the label is empty.
+/// Returns `name {label}`, or the name alone if the label is empty.
 std::string labelled(const std::string& name, const std::string& label);
 
 } // namespace clgauge::detail

@@ -1,3 +1,4 @@
+// Reports the processor's hardware counters, summed over the threads of this process.
 #include "os/perf_counters.hpp"
 
 #include <clgauge/instruments/pmu.hpp>
@@ -20,7 +21,7 @@ struct Pmu::State {
     void open() {
         threads.clear();
         for (const int thread : own_threads()) {
-            if (CounterGroup group{thread}; group.error_of(0) != ESRCH) { // unless it has just ended
+            if (CounterGroup group{thread}; group.error_of(0) != ESRCH) { // ESRCH means that the thread has ended.
                 threads.push_back({std::move(group)});
             }
         }

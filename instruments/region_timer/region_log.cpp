@@ -1,3 +1,4 @@
+// Sums the events of regions into one sample for each region and iteration.
 #include "instruments/region_timer/region_log.hpp"
 
 #include <fmt/format.h>
@@ -7,7 +8,7 @@ namespace {
 
 void extend(Samples& totals, std::uint64_t earlier, long double ns) {
     while (totals.count < earlier) {
-        totals.add(0); // it did not run before
+        totals.add(0); // The region did not run in earlier iterations.
     }
     totals.add(ns);
 }
@@ -32,7 +33,7 @@ void RegionLog::region(const RegionEvent& event) {
         hosts_.emplace_back().path = event.name->path;
         places_[index] = hosts_.size();
     }
-    Host& host = hosts_[places_[index] - 1];
+    HostTimes& host = hosts_[places_[index] - 1];
     const std::uint64_t ns = event.to - event.from;
     host.ns += ns;
     if (host.calls++ == 0) {
@@ -43,10 +44,10 @@ void RegionLog::region(const RegionEvent& event) {
 }
 
 void RegionLog::end_iteration(const Activity& activity) {
-    for (Host& host : hosts_) {
+    for (HostTimes& host : hosts_) {
         extend(host.totals, iterations_, std::exchange(host.ns, 0));
     }
-    std::map<std::string, Sum> sums; // each with the regions inside it
+    std::map<std::string, Sum> sums; // Each sum includes the regions inside that path.
     for (const auto& [path, sum] : activity.by_region) {
         for (std::size_t end = path.size(); end != std::string::npos && end != 0; end = path.rfind('/', end - 1)) {
             sums[path.substr(0, end)].add(sum);
@@ -63,7 +64,7 @@ void RegionLog::end_iteration(const Activity& activity) {
 
 MeasurementsMap RegionLog::keys() const {
     MeasurementsMap map;
-    for (const Host& host : hosts_) {
+    for (const HostTimes& host : hosts_) {
         if (host.totals.count == 0) {
             continue;
         }

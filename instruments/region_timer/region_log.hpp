@@ -1,4 +1,4 @@
-// The host and device time of each region, an iteration at a time.
+// Gathers the host and device time of each region, an iteration at a time.
 #pragma once
 
 #include "instruments/durations.hpp"
@@ -14,24 +14,24 @@ public:
     MeasurementsMap keys() const override;
 
 private:
-    struct Host {
+    struct HostTimes {
         std::string path;
-        std::uint64_t ns = 0; ///< in this iteration
+        std::uint64_t ns = 0; ///< It covers only the current iteration.
         std::uint64_t calls = 0;
         std::uint64_t first = 0;
-        Durations later; ///< kept while there is one iteration
+        Durations later; ///< It holds the calls after the first, but only those of the first iteration.
         Samples totals;
     };
 
-    struct Device {
+    struct DeviceTimes {
         Sum sum;
         Samples totals;
     };
 
     std::uint64_t iterations_ = 0;
-    std::vector<std::size_t> places_; ///< in `hosts_`, from 1, by the name's index
-    std::vector<Host> hosts_;
-    std::map<std::string, Device> devices_;
+    std::vector<std::size_t> places_; ///< It maps a name's index to its place in `hosts_`, counted from 1.
+    std::vector<HostTimes> hosts_;
+    std::map<std::string, DeviceTimes> devices_;
     std::uint32_t blind_spots_ = 0;
 };
 

@@ -1,4 +1,4 @@
-// A sink that makes measurements of what it hears.
+// Declares a sink that turns the events of regions into measurements.
 #pragma once
 
 #include "record/activity.hpp"

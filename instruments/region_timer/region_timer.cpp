@@ -1,3 +1,4 @@
+// Implements the instruments for regions and frames, which differ only in their sink.
 #include "instruments/frame_timer/frame_log.hpp"
 #include "instruments/region_timer/region_log.hpp"
 #include "opencl/subscription.hpp"

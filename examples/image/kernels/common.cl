@@ -1,4 +1,4 @@
-// Put before each kernel: vectors of VEC (4, 8 or 16) pixels. An item handles one such vector in each of ROWS rows.
+// Precedes each kernel, and defines vectors of VEC (4, 8 or 16) pixels. An item handles one in each of ROWS rows.
 // A row's pitch is its width rounded up to 16 pixels, so a vector that starts in a row is aligned and ends in it.
 // What lies between the width and the pitch may be overwritten, and must never reach a result.
 #define JOIN_NOW(a, b) a##b
@@ -39,7 +39,7 @@ typedef uint4 Words;
 // Oclgrind 21.10 gets some built-ins wrong when they mix vectors with scalars.
 #define CLAMP(Type, v, least, most) clamp(v, (Type)(least), (Type)(most))
 
-// Through words, since some compilers move a vector of bytes a few at a time.
+// Bytes are moved as words, since some compilers move a vector of bytes a few at a time.
 #define LOAD_BYTES(address) WIDE(as_uchar)(*(global const Words*)(address))
 #define STORE_BYTES(address, value) (*(global Words*)(address) = AS_WORDS(value))
 #define LOAD_FLOATS(address) (*(global const Floats*)(address))

@@ -1,4 +1,4 @@
-// RGB to grey, in fixed point.
+// Converts RGB to grey, in fixed point.
 kernel void cvt_color(global const uchar* restrict in, global uchar* restrict out, int width, int height) {
     const int x = get_global_id(0) * VEC;
     const int top = get_global_id(1) * ROWS;

@@ -1,4 +1,4 @@
-// A separable blur of TAPS_X by TAPS_Y with a replicated border: two passes, or if FUSED one through local memory.
+// Blurs by TAPS_X by TAPS_Y with a replicated border: in two passes or, if FUSED, in one through local memory.
 #define REACH_X (TAPS_X / 2)
 #define REACH_Y (TAPS_Y / 2)
 #define HALO ((REACH_X + 3) & ~3)
@@ -7,7 +7,7 @@ static inline Floats blur_row(global const float* row, int x, int width, constan
     float window[VEC + 2 * HALO];
     const bool is_inside = x >= HALO && x + VEC + HALO <= width;
     Floats sum = 0;
-#if !STAGED // a CPU reads unaligned vectors at full speed
+#if !STAGED // A CPU reads unaligned vectors at full speed.
     if (is_inside) {
 #pragma unroll
         for (int k = 0; k < TAPS_X; ++k) {
@@ -38,7 +38,7 @@ static inline Floats blur_row(global const float* row, int x, int width, constan
     return sum;
 }
 
-// Reads each row once, as LINE(i), for all the ROWS sums that it is a part of. A macro, to serve two address spaces.
+// Reads each row once, as LINE(i), for all the ROWS sums that need it. It is a macro to serve two address spaces.
 #define BLUR_COLUMNS(LINE) \
     Floats sums[ROWS]; \
     _Pragma("unroll") for (int i = 0; i < ROWS + TAPS_Y - 1; ++i) { \

@@ -1,5 +1,5 @@
 // Counts whole rows into COPIES sets of bins in local memory, then adds those to the result.
-#if IS_ALONE // a group of one item, as suits a CPU
+#if IS_ALONE // A group of one item, as suits a CPU, needs no atomics.
 #define COUNT(bin) ++(bin)
 #else
 #define COUNT(bin) atomic_inc(&(bin))

@@ -1,7 +1,7 @@
-// Histograms of oriented gradients. A group gathers one cell of one block, so no two items add to the same float.
+// Computes histograms of oriented gradients. A group gathers one cell of one block, so no two items add to one float.
 #define CELL (BLOCK / CELLS)
 
-/// The Gaussian about the block's middle times the tent about the cell's, along one axis.
+/// Multiplies the Gaussian about the block's middle by the tent about the cell's, along one axis.
 #define WEIGHT(Type, offset, cell) \
     (exp(-2.0f * ((offset) / BLOCK - 0.5f) * ((offset) / BLOCK - 0.5f)) * \
      fmax(1.0f - fabs((offset) / CELL - ((cell) + 0.5f)), (Type)0))

@@ -1,4 +1,4 @@
-// Bilinear scaling, with pixel centres at the halves.
+// Scales an image bilinearly, with pixel centres at the halves.
 kernel void resize(global const uchar* restrict in, global uchar* restrict out, int width, int height, int in_width,
                    int in_height, float scale_x, float scale_y) {
     const int x = get_global_id(0) * VEC;

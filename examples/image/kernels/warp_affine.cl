@@ -1,4 +1,4 @@
-// A bilinear warp with a border of 0. The matrix leads from the output to the input.
+// Warps an image bilinearly, with a border of 0. The matrix leads from the output to the input.
 kernel void warp_affine(global const float* restrict in, global float* restrict out, int width, int height,
                         constant float* matrix) {
     const int x = get_global_id(0) * VEC;
@@ -8,7 +8,7 @@ kernel void warp_affine(global const float* restrict in, global float* restrict 
     }
     const Floats xs = WIDE(convert_float)(x + LANES);
     for (int y = top; y < min(top + ROWS, height); ++y) {
-        // Clamped to just outside the image, where all is 0. From -1 on, truncating u + 1 is a cheap floor.
+        // They are clamped to just outside the image, where all is 0. From -1 on, truncating u + 1 is a cheap floor.
         const Floats u = CLAMP(Floats, matrix[0] * xs + (matrix[1] * y + matrix[2]), -1, width);
         const Floats v = CLAMP(Floats, matrix[3] * xs + (matrix[4] * y + matrix[5]), -1, height);
         const Ints right = WIDE(convert_int)(u + 1.0f);

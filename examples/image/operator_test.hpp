@@ -13,22 +13,23 @@
 #include <clgauge/queues.hpp>
 #include <clgauge/test.hpp>
 
-/// In levels for integers, and as a share of the reference's peak for floats.
+/// A tolerance is in levels for integers, and a share of the reference's peak for floats.
 struct Tolerance {
     double ours = 0;
     double opencv = 0;
 };
 
-class Contest {
+class OperatorTest {
 public:
-    Contest(clgauge::Test& test, const Options& options)
-        : test_(test), options_(options), size_{within("width", 1, longest_side), within("height", 1, longest_side)} {}
+    OperatorTest(clgauge::Test& test, const Options& options)
+        : test_(test),
+          options_(options), size_{parameter("width", 1, longest_side), parameter("height", 1, longest_side)} {}
 
     Size size() const { return size_; }
     std::uint64_t seed() const { return test_.seed(); }
 
-    /// A parameter, which --set may have made anything.
-    int within(const std::string& name, int least, int most) const {
+    /// Returns a parameter after checking its range, since --set may have made it anything.
+    int parameter(const std::string& name, int least, int most) const {
         const int value = test_.get<int>(name);
         require(value >= least && value <= most,
                 name + " must be from " + std::to_string(least) + " to " + std::to_string(most));

@@ -9,13 +9,13 @@ namespace clgauge::detail {
 
 enum class Stream { out = 1, error = 2 };
 
-/// False if the stream is closed or full.
+/// Returns false if the stream is closed or full.
 bool print(Stream stream, const std::string& text);
 void print_error(const std::string& message);
 void print_warning(const std::string& message);
 bool takes_colour(Stream stream);
 
-/// While it lives, what the process prints goes to stderr, which keeps stdout for data.
+/// While this object lives, what the process prints goes to stderr, which keeps stdout for data.
 class DivertedStdout {
 public:
     DivertedStdout();

@@ -6,12 +6,11 @@
 
 #include <cmath>
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 namespace clgauge::detail {
 namespace {
 
-/// From `instrument` to `stddev`.
+/// Returns the cells from `instrument` to `stddev`. The first two are the halves of the key.
 std::string measurement_cells(const TestResult& test, const std::string& key, const Measurement* measurement) {
     const std::size_t slash = key.find('/');
     const std::string names =
@@ -43,15 +42,12 @@ std::string interval_cells(const TestResult& test, const std::string& key, const
     return shifted_text(interval->low, digits) + "," + shifted_text(interval->high, digits);
 }
 
-/// From `calls` to `note`.
+/// Returns the cells from `calls` to `note`.
 std::string remark_cells(const TestResult& test, const std::string& key, const Measurement* measurement) {
     std::vector<std::string> notes;
     if (measurement != nullptr && measurement->details().estimated) {
-        const std::optional<double> margin = measurement->details().margin;
-        const auto sum = measurement->sum().as<double>();
-        notes.push_back(margin && sum > 0 ? "estimated to within " + percent_text(*margin / sum, 1) : "estimated");
-    }
-    if (measurement != nullptr && measurement->details().sensor && !measurement->details().estimated) {
+        notes.push_back(join_present({"estimated", margin_text(*measurement)}, " to within "));
+    } else if (measurement != nullptr && measurement->details().sensor) {
         const Details& details = measurement->details();
         notes.push_back(fmt::format(
             "to within {} from {} in {:.3g} s", percent_text(details.margin.value_or(0) / measurement->mean(), 1),
@@ -72,11 +68,10 @@ std::string remark_cells(const TestResult& test, const std::string& key, const M
     const auto cell = [](const auto& number) { return number ? exact_text(*number) : ""; };
     const Throughput rates = measurement != nullptr ? throughput_of(test, *measurement) : Throughput{};
     return fmt::format("{},{},{},{}", cell(measurement != nullptr ? measurement->details().calls : std::nullopt),
-                       cell(rates.bytes_per_second), cell(rates.items_per_second),
-                       csv_text(fmt::format("{}", fmt::join(notes, "; "))));
+                       cell(rates.bytes_per_second), cell(rates.items_per_second), csv_text(join_present(notes, "; ")));
 }
 
-/// Every row repeats it, and it may itself list a value for each row.
+/// The command is cut, since every row repeats it and it may itself list a value for each row.
 std::string start_of_command(const std::vector<std::string>& command) {
     std::size_t room = 1000;
     std::vector<std::string> words;
@@ -91,14 +86,14 @@ std::string start_of_command(const std::vector<std::string>& command) {
 }
 
 std::string context_cells(const TestResult& test, const Context& context) {
-    std::vector<std::string> devices;
-    std::vector<std::string> drivers;
+    std::string devices;
+    std::string drivers;
     for (const DeviceDescription& device : test.devices) {
-        devices.push_back(device.name);
-        drivers.push_back(device.driver);
+        const char* const separator = &device == test.devices.data() ? "" : "; ";
+        devices.append(separator).append(device.name);
+        drivers.append(separator).append(device.driver);
     }
-    return fmt::format("{},{},{},{},{},{}", csv_text(fmt::format("{}", fmt::join(devices, "; "))),
-                       csv_text(fmt::format("{}", fmt::join(drivers, "; "))),
+    return fmt::format("{},{},{},{},{},{}", csv_text(devices), csv_text(drivers),
                        csv_text(test.host.empty() ? context.host.name : test.host), csv_text(context.date),
                        csv_text(start_of_command(context.command)), context.seed);
 }

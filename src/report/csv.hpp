@@ -1,4 +1,4 @@
-// Results as CSV (RFC 4180), a row a measurement.
+// Results as CSV (RFC 4180), with a row for each measurement.
 #pragma once
 
 #include "results/results.hpp"
@@ -12,10 +12,10 @@ std::vector<std::string> csv_rows(const TestResult& test, const std::vector<std:
                                   const Context& context);
 const char* csv_ending(bool complete);
 
-/// A cell for each column, each behind a comma.
+/// Returns the parameter's value for each of the columns, with a comma before each.
 std::string csv_value_cells(const Parameters& parameters, const std::vector<std::string>& columns);
 
-/// Quoted if need be, and with a ' before what a spreadsheet would take for a formula.
+/// Returns a cell, quoted if need be. It gets a ' in front if a spreadsheet would take it for a formula.
 std::string csv_text(const std::string& text);
 
 } // namespace clgauge::detail

@@ -19,7 +19,7 @@ using FormatPaths = std::vector<std::pair<Format, std::string>>;
 
 struct TraceOptions {
     std::string path;
-    std::uint64_t limit = 512'000'000; ///< bytes
+    std::uint64_t limit = 512'000'000; ///< The limit is in bytes.
 };
 
 struct WriteOptions {
@@ -30,7 +30,7 @@ struct WriteOptions {
     std::string results_dir;
     TraceOptions trace;
 
-    /// With the log's, if it has one.
+    /// Returns every file that is to be written, the log's included.
     FormatPaths files() const;
     bool writes_to(const std::string& path) const;
     /// Throws `Error` if this input is also an output.
@@ -48,7 +48,7 @@ struct FormatFile {
     bool has_failed = false;
 };
 
-/// Checks that each can be written, and that no two are one. Throws `Error`.
+/// Checks that each path can be written, and that no two lead to the same file. Throws `Error`.
 std::list<FormatFile> open_files(const FormatPaths& paths);
 
 } // namespace clgauge::detail

@@ -1,72 +1,76 @@
-#include "report/frame_table.hpp"
-
-#include "report/grid.hpp"
+// The table of frames: their latency, and the times of each stage.
+#include "report/table_model.hpp"
 #include "results/text.hpp"
-
-#include <fmt/format.h>
-#include <fmt/ranges.h>
 
 namespace clgauge::detail {
 namespace {
 
-std::string summary_of(const TestResult& test, const Measurement& latency, bool colour) {
-    std::vector<std::string> parts;
-    const auto marked = [](const Measurement& measurement) { return measurement.details().partial ? ">" : ""; };
+std::vector<Phrase> frame_summary(const TestResult& test, const Measurement& latency) {
+    const auto amount = [](const Measurement& measurement, const char* unit) {
+        return (measurement.details().partial ? ">" : "") + amount_text(measurement.mean(), unit);
+    };
+    std::vector<Phrase> summary;
     if (const Measurement* const rate = test.total_of(Subject::frame_rate)) {
-        parts.push_back(marked(*rate) + amount_text(rate->mean(), "frames/s"));
+        summary.push_back({amount(*rate, "frames/s")});
     }
     if (const Measurement* const lost = test.total_of(Subject::frames_lost)) {
-        parts.push_back(
-            painted(amount_text(lost->mean(), "") + " lost", lost->max() > 0 ? Tone::warning : Tone::plain, colour));
+        summary.push_back({amount_text(lost->mean(), "") + " lost", lost->max() > 0 ? Tone::warning : Tone::plain});
     }
-    if (const Measurement* const missed = test.total_of(Subject::frames_missed);
-        missed != nullptr && latency.details().deadline) {
-        parts.push_back(
-            painted(fmt::format("{}{} missed the deadline of {}", marked(*missed), amount_text(missed->mean(), ""),
-                                amount_text(static_cast<double>(*latency.details().deadline))),
-                    missed->max() > 0 ? Tone::bad : Tone::plain, colour));
+    const std::optional<std::uint64_t> deadline = latency.details().deadline;
+    if (const Measurement* const missed = test.total_of(Subject::frames_missed); missed != nullptr && deadline) {
+        summary.push_back(
+            {amount(*missed, "") + " missed the deadline of " + amount_text(static_cast<double>(*deadline)),
+             missed->max() > 0 ? Tone::bad : Tone::plain});
     }
     if (const Measurement* const energy = test.total_of(Subject::frame_energy)) {
-        parts.push_back(marked(*energy) + amount_text(energy->mean(), "J") + " a frame");
+        summary.push_back({amount(*energy, "J") + " a frame"});
     }
-    return fmt::format("{}", fmt::join(parts, " · "));
+    return summary;
 }
 
 } // namespace
 
-std::vector<std::string> frame_lines(const TestResult& test, bool colour) {
+Table frame_table(const TestResult& test, const TableStyle& style) {
     const Measurement* const latency = test.total_of(Subject::frame_latency);
     if (latency == nullptr) {
         return {};
     }
     constexpr auto left = Grid::Align::left;
-    Grid grid{{{"", left, 14}, {"", left}, {"frames"}, {"mean"}, {"RMS"}, {"median"}, {"p99"}, {"max"}, {"", left}}};
-    const auto add = [&](const std::string& label, const char* part, const Measurement& times) {
-        const auto text = [&](double ns) { return time_text(ns, test.unit_for("Frame/", times)); };
-        grid.add({label, part, count_text(times.count()), text(times.mean()), text(times.rms()),
-                  text(times.median().as<double>()), text(times.quantile(0.99).as<double>()),
-                  text(times.max().as<double>()), times.details().partial ? "partial" : ""});
+    Table table{
+        Grid{{{"", left, 14, 40}, {"", left}, {"frames"}, {"mean"}, {"RMS"}, {"median"}, {"p99"}, {"max"}, {"", left}}},
+        frame_summary(test, *latency)};
+    using Keyed = MeasurementsMap::Entries::value_type;
+    const auto add = [&](std::size_t depth, const std::string& label, const char* part, const Keyed& entry) {
+        const Measurement& times = entry.second;
+        const auto text = [&](Number ns) { return figure_text(test, entry.first, times, ns.as<double>(), style); };
+        table.grid.add({label, part, count_text(times.count()), text(times.mean()), text(times.rms()),
+                        text(times.median()), text(times.quantile(0.99)), text(times.max()),
+                        times.details().partial ? "partial" : ""},
+                       Tone::plain, depth);
     };
-    add("frame latency", "", *latency);
-    std::map<std::pair<std::uint32_t, Subject>, const Measurement*> stages;
-    for (const auto& [key, measurement] : test.measurements) {
-        const Details& details = measurement.details();
-        if (details.order && !(details.subject == Subject::stage_waiting && measurement.max() == 0)) {
-            stages[{*details.order, details.subject}] = &measurement;
+    std::map<std::pair<std::uint32_t, Subject>, const Keyed*> stages;
+    for (const Keyed& entry : test.measurements) {
+        const Details& details = entry.second.details();
+        const bool is_stage = details.subject == Subject::stage_host || details.subject == Subject::stage_device ||
+                              (details.subject == Subject::stage_waiting && entry.second.max() != 0);
+        if (&entry.second == latency) {
+            add(0, "frame latency", "", entry);
+            table.curves.push_back({"worst latency", entry.first});
+        } else if (is_stage && details.order) {
+            stages[{*details.order, details.subject}] = &entry;
         }
     }
-    std::optional<std::uint32_t> named;
-    for (const auto& [place, times] : stages) {
-        add(std::exchange(named, place.first) == place.first ? ""
-                                                             : "  " + shortened(printable(times->details().name), 40),
-            place.second == Subject::stage_host     ? "host"
-            : place.second == Subject::stage_device ? "device"
-                                                    : "waiting",
-            *times);
+    std::optional<std::uint32_t> last_stage;
+    for (const auto& [place, entry] : stages) {
+        const auto [order, subject] = place;
+        const Measurement& times = entry->second;
+        const char* const part = subject == Subject::stage_host     ? "host"
+                                 : subject == Subject::stage_device ? "device"
+                                                                    : "waiting";
+        add(1, std::exchange(last_stage, order) == order ? "" : printable(times.details().name), part, *entry);
+        table.bars.push_back({times.details().name, part, subject, 0, times.median().as<double>(), mark_of(times)});
     }
-    std::vector<std::string> lines = grid.lines(colour);
-    lines.push_back(summary_of(test, *latency, colour));
-    return lines;
+    return table;
 }
 
 } // namespace clgauge::detail

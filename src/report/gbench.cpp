@@ -42,7 +42,7 @@ std::vector<std::string> gbench_rows(const TestResult& test) {
         return time == kernels ? "kernels" : time == wall ? "wall clock" : "CPU time";
     };
     std::vector<std::string> rows;
-    // Kernels that were not all timed have no stand-in: a series must not change its meaning.
+    // If some kernels were not timed, the wall time does not take their place: a series must keep its meaning.
     const Measurement* const timed = test.total_of(Subject::all_kernels);
     const bool lacks_kernels =
         timed != nullptr ? timed->details().partial : test.measurements.unmeasured().count(all_kernels_key) != 0;
@@ -56,7 +56,7 @@ std::vector<std::string> gbench_rows(const TestResult& test) {
         const Throughput rates = throughput_of(test, *real);
         set_known(row, "bytes_per_second", rates.bytes_per_second);
         set_known(row, "items_per_second", rates.items_per_second);
-        // Each key holds a '/', so none can take the place of a field.
+        // No field's name has a '/', so a key that has one cannot take the place of a field.
         for (const auto& [key, measurement] : test.measurements) {
             if (key.find('/') != std::string::npos &&
                 (measurement.kind() == Measurement::Kind::total || measurement.kind() == Measurement::Kind::level)) {

@@ -9,7 +9,7 @@ namespace clgauge::detail {
 std::string gbench_opening();
 std::string gbench_closing(const Context& context, bool complete);
 
-/// None for a test that did not pass or has no time: a time of 0 would read as a speed-up.
+/// Returns no row for a test that did not pass or has no time, since a time of 0 would read as a speed-up.
 std::vector<std::string> gbench_rows(const TestResult& test);
 
 } // namespace clgauge::detail

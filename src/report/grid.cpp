@@ -17,16 +17,22 @@ std::string painted(const std::string& text, Tone tone, bool colour) {
     return paints ? fmt::format("\x1b[{}m{}\x1b[0m", codes[static_cast<std::size_t>(tone)], text) : text;
 }
 
-void Grid::add(std::vector<std::string> cells, Tone tone) {
+Grid::Row& Grid::add(std::vector<std::string> cells, Tone tone, std::size_t depth) {
     cells.resize(columns_.size());
-    rows_.emplace_back(std::move(cells), tone);
+    rows_.push_back({std::move(cells), tone, depth});
+    return rows_.back();
+}
+
+std::string Grid::cell_of(const Row& row, std::size_t column) const {
+    return std::string(column == 0 ? 2 * row.depth : 0, ' ') +
+           shortened(row.cells[column], columns_[column].most_width);
 }
 
 std::vector<std::size_t> Grid::widths() const {
     std::vector<std::size_t> widths(columns_.size());
     for (std::size_t i = 0; i < widths.size(); ++i) {
-        for (const auto& row : rows_) {
-            widths[i] = std::max(widths[i], width_of(row.first[i]));
+        for (const Row& row : rows_) {
+            widths[i] = std::max(widths[i], width_of(cell_of(row, i)));
         }
         widths[i] = widths[i] == 0 ? 0 : std::max({widths[i], width_of(columns_[i].title), columns_[i].least_width});
     }
@@ -43,28 +49,28 @@ std::size_t Grid::width() const {
 
 std::vector<std::string> Grid::lines(bool colour) const {
     const std::vector<std::size_t> width = widths();
-    const auto line = [&](const std::vector<std::string>& cells, Tone tone) {
+    const auto line = [&](const Row& row) {
         std::string text;
-        for (std::size_t i = 0; i < cells.size(); ++i) {
+        for (std::size_t i = 0; i < width.size(); ++i) {
             if (width[i] != 0) {
-                const std::string padding(width[i] - width_of(cells[i]), ' ');
+                const std::string cell = cell_of(row, i);
+                const std::string padding(width[i] - width_of(cell), ' ');
                 text.append(text.empty() ? 0 : column_gap, ' ');
-                text += columns_[i].align == Align::left ? cells[i] + padding : padding + cells[i];
+                text += columns_[i].align == Align::left ? cell + padding : padding + cell;
             }
         }
-        return painted(text.erase(text.find_last_not_of(' ') + 1), tone, colour);
+        return painted(text.erase(text.find_last_not_of(' ') + 1), row.tone, colour);
     };
-    std::vector<std::string> titles;
-    titles.reserve(columns_.size());
+    Row titles{{}, Tone::faint};
     for (const Column& column : columns_) {
-        titles.push_back(column.title);
+        titles.cells.push_back(column.title);
     }
     std::vector<std::string> lines;
-    if (std::string heading = line(titles, Tone::faint); !heading.empty()) {
+    if (std::string heading = line(titles); !heading.empty()) {
         lines.push_back(std::move(heading));
     }
-    for (const auto& [cells, tone] : rows_) {
-        lines.push_back(line(cells, tone));
+    for (const Row& row : rows_) {
+        lines.push_back(line(row));
     }
     return lines;
 }

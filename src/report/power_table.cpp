@@ -1,6 +1,5 @@
-#include "report/power_table.hpp"
-
-#include "report/grid.hpp"
+// The table of each rail's energy and power.
+#include "report/table_model.hpp"
 #include "results/text.hpp"
 
 #include <cmath>
@@ -9,9 +8,17 @@
 namespace clgauge::detail {
 namespace {
 
-using Figures = std::map<Subject, const Measurement*>;
+/// The rails are listed in this order.
+enum class RailGroup { total, in_total, not_in_total };
 
-/// From 0 to the peak, so that noise does not look like a swing.
+struct RailFigures {
+    const Measurement* energy = nullptr;
+    const Details* power = nullptr; ///< This is null unless the power has a series.
+    std::string power_key;
+    std::array<std::string, 5> cells; ///< There is one for each subject from `energy` to `work_per_energy`.
+};
+
+/// The bars reach from 0 to the peak, so that noise does not look like a swing.
 std::string sparkline(const Series& series) {
     constexpr std::array bars{"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
     std::vector<double> means(std::min<std::size_t>(series.size(), 20));
@@ -30,75 +37,66 @@ std::string sparkline(const Series& series) {
     return line;
 }
 
-std::vector<std::string> cells_of(const std::string& label, const Figures& figures, bool shows_series) {
-    const auto cell = [&](Subject subject) {
-        const auto found = figures.find(subject);
-        return found != figures.end() ? quantity_text(found->second->mean(), found->second->unit()) : "";
-    };
-    const Measurement& energy = *figures.at(Subject::energy);
-    const Details& details = energy.details();
-    const auto power = figures.find(Subject::power);
-    return {label,
-            (details.estimated ? "~"
-             : details.partial ? ">"
-                               : "") +
-                cell(Subject::energy),
-            details.margin ? percent_text(*details.margin / energy.mean(), 1) : "",
-            cell(Subject::power),
-            cell(Subject::idle_power),
-            cell(Subject::energy_above_idle),
-            cell(Subject::work_per_energy),
-            shows_series && power != figures.end() ? sparkline(power->second->details().series) : ""};
-}
-
 } // namespace
 
-std::vector<std::string> power_lines(const TestResult& test, bool colour) {
-    std::map<std::string, Figures> rails;
+Table power_table(const TestResult& test) {
+    std::map<std::string, RailFigures> rails;
+    std::size_t parts_of_total = 0;
     for (const auto& [key, measurement] : test.measurements) {
-        if (const Details& details = measurement.details();
-            details.subject >= Subject::energy && details.subject <= Subject::work_per_energy) {
-            rails[details.name][details.subject] = &measurement;
+        const Details& details = measurement.details();
+        if (details.subject < Subject::energy || details.subject > Subject::work_per_energy) {
+            continue;
+        }
+        RailFigures& rail = rails[details.name];
+        rail.cells[static_cast<std::size_t>(details.subject) - static_cast<std::size_t>(Subject::energy)] =
+            quantity_text(measurement.mean(), measurement.unit());
+        if (details.subject == Subject::energy) {
+            rail.energy = &measurement;
+        } else if (details.subject == Subject::power && !details.series.empty()) {
+            rail.power = &details;
+            rail.power_key = key;
+            parts_of_total += details.sensor && details.sensor->in_total.value_or(false) ? 1U : 0U;
         }
     }
     constexpr auto left = Grid::Align::left;
-    Grid grid{{{"", left, 22},
-               {"energy"},
-               {"±"},
-               {"power"},
-               {"idle"},
-               {"above idle"},
-               {"work"},
-               {"over time", left},
-               {"", left}}};
-    std::optional<SensorWindow> window;
-    for (const int group : {0, 1, 2}) { // the total, its parts, and the others
-        for (const auto& [name, figures] : rails) {
-            const auto energy = figures.find(Subject::energy);
-            if (energy == figures.end() || !energy->second->details().sensor) {
+    // clang-format off
+    Table table{Grid{{{"", left, 22, 40}, {"energy"}, {"±"}, {"power"}, {"idle"}, {"above idle"}, {"work"},
+                      {"over time", left}, {"", left}}}};
+    // clang-format on
+    for (const RailGroup group : {RailGroup::total, RailGroup::in_total, RailGroup::not_in_total}) {
+        for (const auto& [name, rail] : rails) {
+            if (rail.energy == nullptr) {
                 continue;
             }
-            const Details& details = energy->second->details();
-            if ((!details.sensor->in_total ? 0 : *details.sensor->in_total ? 1 : 2) != group) {
+            const Details& details = rail.energy->details();
+            const std::optional<SensorWindow>& window = details.sensor;
+            if (!window || group != (!window->in_total   ? RailGroup::total
+                                     : *window->in_total ? RailGroup::in_total
+                                                         : RailGroup::not_in_total)) {
                 continue;
             }
-            window = window ? window : details.sensor;
-            auto cells =
-                cells_of(group == 0 ? "total" : "  " + shortened(printable(name), 40), figures, test.whole_program);
-            cells.push_back(group == 2 ? "not in the total" : printable(details.variant));
-            grid.add(std::move(cells), group == 2 ? Tone::faint : Tone::plain);
+            const std::string label = group == RailGroup::total ? "total" : printable(name);
+            const bool is_apart = group == RailGroup::not_in_total;
+            table.grid.add({label, mark_of(*rail.energy) + rail.cells[0], margin_text(*rail.energy), rail.cells[1],
+                            rail.cells[2], rail.cells[3], rail.cells[4],
+                            test.whole_program && rail.power != nullptr ? sparkline(rail.power->series) : "",
+                            is_apart ? "not in the total" : printable(details.variant)},
+                           is_apart ? Tone::faint : Tone::plain, group == RailGroup::total ? 0 : 1);
+            // The curve of a total that has one part would only hide that part's.
+            if (rail.power != nullptr && (group != RailGroup::total || parts_of_total != 1)) {
+                const char* const doubt = rail.power->estimated ? ", estimate" : rail.power->partial ? ", partial" : "";
+                table.curves.push_back({label + doubt, rail.power_key});
+            }
+            if (table.captions.empty()) {
+                table.captions.push_back(fmt::format(
+                    "from {} in {:.3g} s{}", counted(window->updates, "sensor update"),
+                    static_cast<double>(window->ns) / 1e9,
+                    window->busy_share ? ", with the device about " + percent_text(*window->busy_share) + " busy"
+                                       : ""));
+            }
         }
     }
-    std::vector<std::string> lines = grid.lines(colour);
-    if (window) {
-        lines.push_back(painted(
-            fmt::format("from {} in {:.3g} s{}", counted(window->updates, "sensor update"),
-                        static_cast<double>(window->ns) / 1e9,
-                        window->busy_share ? ", with the device about " + percent_text(*window->busy_share) + " busy"
-                                           : ""),
-            Tone::faint, colour));
-    }
-    return lines;
+    return table;
 }
 
 } // namespace clgauge::detail

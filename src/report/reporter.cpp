@@ -3,7 +3,6 @@
 #include "os/program_name.hpp"
 #include "report/csv.hpp"
 #include "report/gbench.hpp"
-#include "report/html.hpp"
 #include "report/trial_export.hpp"
 #include "results/json.hpp"
 
@@ -31,8 +30,9 @@ std::string path_in(const std::string& folder, const Context& context) {
                        std::random_device{}());
 }
 
-std::string after_comma(const std::string& front, const std::string& item) {
-    return front.back() == '}' ? "," + item : item;
+/// Puts a comma before an item of JSON, unless it is the first in the body.
+std::string after_comma(const std::string& body, const std::string& item) {
+    return body.back() == '}' ? "," + item : item;
 }
 
 } // namespace
@@ -49,7 +49,7 @@ Reporter::Reporter(const WriteOptions& options, Setup setup)
         paths.emplace_back(Format::json, path_in(options.results_dir, context_));
     }
     if (!options.trace.path.empty()) {
-        paths.emplace_back(Format::none, options.trace.path); // only to be checked
+        paths.emplace_back(Format::none, options.trace.path); // The trace's path is only checked here.
     }
     files_ = open_files(paths);
     files_.remove_if([](const FormatFile& file) { return file.format == Format::none; });
@@ -57,13 +57,14 @@ Reporter::Reporter(const WriteOptions& options, Setup setup)
 }
 
 void Reporter::clear() {
-    fronts_ = {{Format::json, json_opening()},
+    bodies_ = {{Format::json, json_opening()},
                {Format::csv, csv_header(setup_.parameters)},
                {Format::pretty, ""},
                {Format::gbench, gbench_opening()},
                {Format::trials_csv, trials_csv_header(setup_.tunables)},
                {Format::t4, t4_opening}};
     csv_row_ends_.clear();
+    page_cases_.clear();
     counts_ = {};
     failures_.clear();
 }
@@ -85,7 +86,7 @@ void Reporter::log(const std::string& text) {
 }
 
 template <typename Write>
-void Reporter::attempt(FormatFile& file, Write write) {
+void Reporter::try_writing(FormatFile& file, Write write) {
     try {
         write();
         file.has_failed = false;
@@ -107,31 +108,31 @@ void Reporter::add(const TestResult& test) {
             context_.devices.push_back(device);
         }
     }
-    if (needs(Format::json) || needs(Format::html)) {
-        fronts_[Format::json] += after_comma(fronts_[Format::json], json_member(test));
+    if (needs(Format::html)) {
+        page_cases_.emplace_back(test);
+    }
+    if (needs(Format::json)) {
+        bodies_[Format::json] += after_comma(bodies_[Format::json], json_member(test));
     }
     for (const std::string& row : needs(Format::gbench) ? gbench_rows(test) : std::vector<std::string>{}) {
-        fronts_[Format::gbench] += after_comma(fronts_[Format::gbench], row);
+        bodies_[Format::gbench] += after_comma(bodies_[Format::gbench], row);
     }
     for (const std::string& entry : needs(Format::t4) ? t4_entries(test) : std::vector<std::string>{}) {
-        fronts_[Format::t4] += after_comma(fronts_[Format::t4], entry);
+        bodies_[Format::t4] += after_comma(bodies_[Format::t4], entry);
     }
     if (needs(Format::trials_csv)) {
-        fronts_[Format::trials_csv] += trials_csv_rows(test, setup_.tunables);
+        bodies_[Format::trials_csv] += trials_csv_rows(test, setup_.tunables);
     }
     if (needs(Format::csv)) {
         for (const std::string& row : csv_rows(test, setup_.parameters, context_)) {
-            csv_row_ends_.push_back((fronts_[Format::csv] += row).size());
-            fronts_[Format::csv] += csv_ending(false);
+            csv_row_ends_.push_back((bodies_[Format::csv] += row).size());
+            bodies_[Format::csv] += csv_ending(false);
         }
     }
     if (needs(Format::pretty)) {
-        fronts_[Format::pretty] += table_of(test, style(false));
+        bodies_[Format::pretty] += table_of(test, style(false));
     }
-    for (FormatFile& file : files_) {
-        file.is_current = false;
-    }
-    flush();
+    update_files();
     show(test);
 }
 
@@ -142,7 +143,7 @@ void Reporter::show(const TestResult& test) {
         TableStyle shown = style(takes_colour(setup_.log));
         shown.warnings = setup_.stored.has_value();
         const std::string table = table_of(test, shown);
-        log(table.substr(0, table.size() - 1)); // its empty line comes after the warnings
+        log(table.substr(0, table.size() - 1)); // The table's empty last line comes after the warnings.
     } else if (is_failure(test.status) && !test.whole_program) {
         print_error(fmt::format("{}: {}", test.name, test.errors.empty() ? name_of(test.status) : test.errors.front()));
     }
@@ -158,19 +159,23 @@ void Reporter::show(const TestResult& test) {
     }
 }
 
-void Reporter::expect(const TestResult& test) {
-    expected_ = test;
+void Reporter::update_files() {
     for (FormatFile& file : files_) {
         file.is_current = false;
     }
     flush();
 }
 
-std::string Reporter::tail(Format format) const {
+void Reporter::expect(const TestResult& test) {
+    expected_ = test;
+    update_files();
+}
+
+std::string Reporter::closing(Format format) const {
     std::string text;
     if (format == Format::json) {
         text =
-            (expected_ ? after_comma(fronts_.at(format), json_member(*expected_)) : "") + json_closing(context_, false);
+            (expected_ ? after_comma(bodies_.at(format), json_member(*expected_)) : "") + json_closing(context_, false);
     } else if (format == Format::gbench) {
         text = gbench_closing(context_, false);
     } else if (format == Format::pretty) {
@@ -188,49 +193,53 @@ void Reporter::flush() {
         return;
     }
     for (FormatFile& file : files_) {
-        // A page is written whole each time, so only at the start, the end and now and then.
-        if (file.format == Format::html && !file.is_current && steady_ns() >= next_page_) {
+        // A page cannot be appended to, so it is rewritten seldom enough to take at most a twentieth of the run.
+        if (file.format == Format::html && !file.is_current && steady_ns() >= next_page_ns_) {
             const std::uint64_t start = steady_ns();
-            attempt(file, [&] {
-                file.is_current = file.output.rewrite(html_page(fronts_[Format::json] + tail(Format::json)));
-            });
-            next_page_ = steady_ns() + std::max<std::uint64_t>(20 * (steady_ns() - start), 500'000'000);
+            if (expected_) {
+                page_cases_.emplace_back(*expected_);
+            }
+            try_writing(file, [&] { file.is_current = file.output.rewrite(document(Format::html, false)); });
+            if (expected_) {
+                page_cases_.pop_back();
+            }
+            next_page_ns_ = steady_ns() + std::max<std::uint64_t>(20 * (steady_ns() - start), 500'000'000);
         } else if (file.format != Format::html && !file.is_current) {
-            attempt(file, [&] { file.is_current = file.output.grow(fronts_[file.format], tail(file.format)); });
+            try_writing(file, [&] { file.is_current = file.output.grow(bodies_[file.format], closing(file.format)); });
         }
     }
 }
 
 std::string Reporter::document(Format format, bool complete) const {
     if (format == Format::html) {
-        return html_page(document(Format::json, complete));
+        return results_page(page_cases_, context_, complete);
     }
-    const std::string& front = fronts_.at(format);
+    const std::string& body = bodies_.at(format);
     if (format == Format::json) {
-        return front + json_closing(context_, complete);
+        return body + json_closing(context_, complete);
     }
     if (format == Format::gbench) {
-        return front + gbench_closing(context_, complete);
+        return body + gbench_closing(context_, complete);
     }
     if (format == Format::t4 || format == Format::trials_csv) {
-        return front + tail(format);
+        return body + closing(format);
     }
     if (format == Format::pretty) {
-        return front + (setup_.summary ? summary_of(counts_, failures_, complete, style(false)) : "");
+        return body + (setup_.summary ? summary_of(counts_, failures_, complete, style(false)) : "");
     }
     std::string text;
     std::size_t start = 0;
     for (const std::size_t end : csv_row_ends_) {
-        text.append(front, start, end - start) += csv_ending(complete);
+        text.append(body, start, end - start) += csv_ending(complete);
         start = end + std::strlen(csv_ending(false));
     }
-    return text.append(front, start);
+    return text.append(body, start);
 }
 
 void Reporter::outdate_old_files() {
     for (FormatFile& file : files_) {
         if (file.output.is_there()) {
-            attempt(file, [&] { file.output.replace(document(file.format, false)); });
+            try_writing(file, [&] { file.output.replace(document(file.format, false)); });
         }
     }
 }
@@ -238,7 +247,7 @@ void Reporter::outdate_old_files() {
 void Reporter::finish(bool complete) {
     expected_.reset();
     for (FormatFile& file : files_) {
-        attempt(file, [&] { file.output.replace(document(file.format, complete)); });
+        try_writing(file, [&] { file.output.replace(document(file.format, complete)); });
         failed_to_write_ = failed_to_write_ || file.has_failed;
     }
     if (options_.log_format == Format::none || !options_.log_file.empty()) {

@@ -3,6 +3,7 @@
 
 #include "report/console.hpp"
 #include "report/formats.hpp"
+#include "report/html.hpp"
 #include "report/table.hpp"
 
 #include <set>
@@ -14,36 +15,36 @@ public:
     struct Setup {
         std::vector<std::string> command;
         std::uint64_t seed = 0;
-        std::vector<std::string> parameters; ///< the CSV's columns
+        std::vector<std::string> parameters; ///< The CSV has a column for each.
         Stream log = Stream::out;
         bool summary = true;
-        bool writes_whole = false;              ///< the files change only in `finish`
-        std::vector<std::string> tunables = {}; ///< the columns of the trials' CSV
+        bool writes_whole = false;              ///< The files change only in `finish`.
+        std::vector<std::string> tunables = {}; ///< The trials' CSV has a column for each.
         std::optional<Shards> shards = {};
-        std::optional<Context> stored = {}; ///< of results that were read; their warnings are then a part of the table
+        std::optional<Context> stored = {}; ///< Stored results bring their context, and show warnings in the table.
     };
 
     /// Checks every path, and writes nothing yet. Throws `Error`.
     Reporter(const WriteOptions& options, Setup setup);
 
-    /// The files then hold the test, and say that they are incomplete.
+    /// Shows the test and adds it to the files, which still say that they are incomplete.
     void add(const TestResult& test);
 
-    /// Has the files end with this test until the next call, in case the process does not live to make one.
+    /// Ends the files with this stand-in until the next `add`, in case the process does not live to report the test.
     void expect(const TestResult& test);
 
-    /// Writes what a slow file system had put off, or that a run has begun.
+    /// Writes each file that is out of date, because the run has just begun or because a slow write was put off.
     void flush();
 
-    /// Has each file that is there from an earlier run say that this one is incomplete.
+    /// Overwrites each file that an earlier run left, so that it cannot be taken for this run's result.
     void outdate_old_files();
 
-    /// Writes the files whole. With `clear` first, it may be called again.
+    /// Writes the files whole. After `clear`, it may be called again.
     void finish(bool complete);
     void clear();
 
     bool has_failures() const { return !failures_.empty(); }
-    /// It has been said on stderr.
+    /// Returns whether an output could not be written. The error is already on stderr.
     bool failed_to_write() const { return failed_to_write_; }
     bool shows_progress() const { return options_.log_level >= LogLevel::info; }
 
@@ -51,23 +52,26 @@ private:
     void show(const TestResult& test);
     bool needs(Format format) const;
     TableStyle style(bool colour) const;
-    std::string tail(Format format) const;
+    void update_files();
+    /// Returns what follows the body in a file that is still growing.
+    std::string closing(Format format) const;
     std::string document(Format format, bool complete) const;
     void log(const std::string& text);
     template <typename Write>
-    void attempt(FormatFile& file, Write write);
+    void try_writing(FormatFile& file, Write write);
 
     WriteOptions options_;
     Setup setup_;
     Context context_;
     std::list<FormatFile> files_;
-    std::map<Format, std::string> fronts_;
+    std::map<Format, std::string> bodies_; ///< Each holds a document up to its last test.
+    std::vector<PageCase> page_cases_;
     std::vector<std::size_t> csv_row_ends_;
     std::optional<TestResult> expected_;
     StatusCounts counts_{};
     std::vector<std::string> failures_;
     std::set<WarningKind> warned_;
-    std::uint64_t next_page_ = 0;
+    std::uint64_t next_page_ns_ = 0;
     bool failed_to_write_ = false;
 };
 

@@ -5,7 +5,7 @@
 
 namespace clgauge::detail {
 
-/// The names of the tunables of every search.
+/// Returns the names of the tunables of every search.
 std::vector<std::string> tunable_names(const std::vector<TestResult>& tests);
 
 std::string trials_csv_header(const std::vector<std::string>& tunables);

@@ -1,14 +1,17 @@
-// The parts of the table that rank implementations and sum up a search.
+// The tables that rank implementations and sum up a search.
 #pragma once
 
-#include "results/results.hpp"
+#include "report/table_model.hpp"
 
 namespace clgauge::detail {
 
-std::vector<std::string> standing_lines(const TestResult& test, bool colour);
-std::vector<std::string> search_lines(const TestResult& test, bool colour);
+Table standings_table(const TestResult& test);
+/// Lists the finalists of a search. For a case that was not searched, it only names the values of the tunables.
+Table search_table(const TestResult& test);
+/// Has a row for each trial, in the order in which they ran.
+Table trials_table(const SearchRecord& record);
 
-/// Such as "tile=8 unroll=2".
+/// Returns text such as "tile=8 unroll=2".
 std::string point_text(const Parameters& point);
 std::string objective_text(double value, const std::string& unit);
 

@@ -1,7 +1,9 @@
 """The HTML report, in a real Chromium. The documents are written here, so that every figure is known."""
 
+import csv
 import json
 import os
+import re
 import shutil
 import statistics
 from pathlib import Path
@@ -49,6 +51,12 @@ class Page:
         """By their first cell."""
         script = "return [...document.querySelectorAll(arguments[0])].map(r => [...r.cells].map(c => c.textContent))"
         return {first: rest for first, *rest in self.driver.execute_script(script, f"{selector} tbody tr")}
+
+    def lines(self):
+        """The cells that are not empty, of each row that can be seen in the tables that a terminal has too."""
+        script = """return [...document.querySelectorAll(":is(#time, #frames, #power, #search, #standings) tr")]
+            .filter(row => row.checkVisibility()).map(row => [...row.cells].map(cell => cell.textContent).filter(Boolean))"""
+        return self.driver.execute_script(script)
 
     def names(self):
         return self.texts("#list tbody button")
@@ -205,7 +213,7 @@ def test_the_time_chart_has_means_and_its_table_medians(page):
         "waiting for the device": [None, None, 9000], "the rest": [None, None, 1000]}
     rows = page.rows("#time")
     assert rows["net/blur"][:3] == ["2", "4.000 µs", "40%"] and rows["{FLOAT}"][1] == "600 ns"
-    assert [rows[name][-1] for name in ("wall clock", "write")] == ["2.00 GB/s", "2.000 KiB · 2.05 GB/s"]
+    assert [rows[name][-1] for name in ("wall clock", "write")] == ["2.00 GB/s", "2.000 KiB, 2.05 GB/s"]
 
 
 def test_estimated_and_partial_figures_are_marked_and_nothing_is_derived_from_a_partial_one(page):
@@ -213,8 +221,8 @@ def test_estimated_and_partial_figures_are_marked_and_nothing_is_derived_from_a_
     measurements["T/a"]["partial"] = measurements["T/b"]["partial"] = measurements["T/c"]["estimated"] = True
     page.show({"a": case(measurements, 10_000, bytes=20_000)})
     rows = page.rows("#time")
-    assert rows["kernelspartial"][1:3] == [">5.000 µs", ">50%"] and rows["kernelspartial"][-1] == ""
-    assert rows["net/blurestimate"][1:3] == ["~4.000 µs", "~40%"]
+    assert rows["kernels"][1:] == [">5.000 µs", "50%", "partial"]
+    assert rows["net/blur"][1:] == ["~4.000 µs", "40%", "estimate"]
     assert ">5.000 µs" in page.rows("#list")["a"]
     assert "host alone" not in page.chart("Where the time goes")
 
@@ -229,7 +237,7 @@ def test_a_failed_case_shows_its_error_and_no_timing(page, status):
 def test_warnings_gaps_and_an_unfinished_run_are_told(page):
     gaps = {"T/lost": {"count": 2, "reason": "an end before the start"}}
     page.show({"a": case(wall=5, unmeasured=gaps, warnings=[{"kind": "drift", "message": "it slows"}])}, complete=False)
-    assert "T/lost (2): an end before the start" in page.text("#notes")
+    assert "lost (2): an end before the start" in page.text("#notes")
     assert "it slows" in page.text("#problems") and "Incomplete" in page.text("#notices")
 
 
@@ -238,6 +246,8 @@ def test_numbers_are_scaled_without_a_wrong_digit(page):
              (0.02302, "J", "23.02 mJ"), (1023, "B", "1,023 B"), (1234567, "count", "1,234,567"),
              (-1500, "ns", "-1.500 µs"), (2**63 + 1, "count", "9.223e+18")]
     page.show({"a": case({f"N/{n}": measured("other", [value], unit) for n, (value, unit, _) in enumerate(known)})})
+    page.find("#measurements summary").click()
+    eventually(lambda: page.rows("#measurements"))
     assert [row[1] for row in page.rows("#measurements").values()] == [text for *_, text in known]
 
 
@@ -269,6 +279,14 @@ def test_a_page_is_in_use_before_its_samples_have_come(page):
     path.write_text(path.read_text().split("456,789]")[0])
     page.visit(path)
     assert page.names() == ["a"] and "Waiting" in page.text("#distribution") and page.texts("#distribution canvas") == []
+    assert page.rows("#time") == {"wall clock": ["456 ns"]}
+
+
+def test_the_page_holds_each_stored_result_whole(page):
+    page.visit(page.write(sample("every_field.json")))
+    call(TOOL, "report", "in.json", "--json-file=out.json", code=None)
+    held = [json.loads(text) for text in page.texts("script[id^=case-]")]
+    assert {test.pop("name"): test for test in held} == json.loads(Path("out.json").read_text())["tests"]
 
 
 def test_a_sketch_is_drawn_by_its_counts(page):
@@ -300,7 +318,7 @@ def test_power_is_drawn_over_time_for_each_rail(page):
     page.show({"a": case(measurements, series=series)})
     assert page.points("Power over time") == {
         "total": [(0, 39), (0.5, 41)], "cpu": [(0, 9), (0.5, 11)], "gpu": [(0, 29), (0.5, 31)]}
-    assert page.rows("#power")["total"] == ["40.00 mJ", "±2.0%", "40.00 W"] and "40.00 mJ" in page.rows("#list")["a"]
+    assert page.rows("#power")["total"] == ["40.00 mJ", "2.0%", "40.00 W"] and "40.00 mJ" in page.rows("#list")["a"]
 
 
 def test_frames_are_drawn_against_their_deadline_with_stages_in_order(page):
@@ -319,9 +337,9 @@ def test_frames_are_drawn_against_their_deadline_with_stages_in_order(page):
     assert page.points("Frame latency") == {"worst latency": [(0, 3000), (0.1, 9000), (0.2, 4000)],
                                             "deadline": [(0, 5000), (0.2, 5000)], "over the deadline": [(0.1, 9000)]}
     assert page.chart("Stages") == {"host": [200, 700], "device": [None, 900]}
-    assert page.texts("#frames .tile b") == ["4.000 µs", "29.97", "1", "2", "500.0 mJ"]
-    assert "5.944 µs" in page.rows("#frames")["latency"]
-    assert "deadline 5.000 µs · partial" in page.text("#frames")
+    assert page.texts("#frames .phrases b") == [
+        "29.97 frames/s", "2 lost", ">1 missed the deadline of 5.000 µs", "500.0 mJ a frame"]
+    assert "5.944 µs" in page.rows("#frames")["frame latency"] and "4.000 µs" in page.texts(".tile b")
 
 
 def test_a_search_is_drawn_with_its_best_so_far_beside_the_standings(page):
@@ -333,17 +351,94 @@ def test_a_search_is_drawn_with_its_best_so_far_beside_the_standings(page):
                  {"name": "ours", "passed": True, "wall_ns": 2000, "kernel_ns": 300}]
     page.show({"a": case({}, search=search, standings=standings)})
     assert page.points("The search") == {"best so far": [(1, 900), (3, 900), (4, 300)], "trials": [(1, 900), (3, 950), (4, 300)]}
-    assert page.rows("#search") == {f"x={HOSTILE}": ["300 ns", "3×"]}
-    assert page.rows("#standings")["ours"] == ["2.000 µs", "300 ns", "4×"] and page.rows("#standings")["badfailed"] == [""] * 3
+    assert page.rows("#search") == {f"x={HOSTILE}": ["300 ns", "3.00×", "best"], "x=1": ["900 ns", "1.00×", "default"]}
+    standings = page.rows("#standings")
+    assert standings["ours"] == ["2.000 µs", "300 ns", "4.00×", ""] and standings["bad"] == ["", "", "", "failed"]
+    page.find("#search summary").click()
+    eventually(lambda: page.rows("#search details").get("x=9") == ["failed", "", f"did not build: {HOSTILE}"])
 
 
-def test_regions_nest_by_their_paths(page):
+def test_each_region_has_its_host_and_device_time(page):
     times = [("region", "net/conv1", 600), ("region", "net", 800), ("region", "io/load", 700),
              ("region_device", "net/conv1", 300)]
     page.show({"a": case({f"R/{ns}": measured(subject, [ns] * 3, name=path) for subject, path, ns in times}, 1000)})
-    assert list(page.rows("#regions").items()) == [
-        ("net", ["800 ns", "80%", "", ""]), ("conv1", ["600 ns", "60%", "300 ns", "30%"]),
-        ("io/load", ["700 ns", "70%", "", ""])]
+    assert page.lines()[2:] == [["regions"], ["net", "800 ns", "80%"], ["io/load", "700 ns", "70%"],
+                                ["net/conv1", "600 ns", "60%"], ["on the device", "300 ns", "30%"]]
+
+
+def with_every_table(iterations):
+    def times(subject, ns, **details):
+        return measured(subject, [ns + step for step in range(iterations)], **details)
+
+    rail = {"name": "gpu", "window_ns": 10**9, "updates": 9, "in_total": True}
+    measurements = {
+        WALL: times("wall_time", 2_000_000_000),
+        "T/kernels": times("all_kernels", 900_000, calls=20 * iterations, estimated=True, margin=9000),
+        **{f"T/k{n}": times("kernel", 1000 * n, name=f"k{n}", calls=iterations) for n in range(1, 21)},
+        "T/float": times("kernel", 500, name="k20", variant="{FLOAT}", commands={"first": 7}),
+        "T/write": times("transfer", 1000, name="write", calls=iterations, bytes=4096),
+        "T/rest": times("phase", 1000, name="rest"),
+        "R/net": times("region", 3_000_000_000, name="net"),
+        "Mine/hits": times("other", 93, unit="%", kind="level"),
+        "F/latency": measured("frame_latency", [3000, 9000], kind="per_launch"),
+        "F/host": measured("stage_host", [700, 800], kind="per_launch", name="detect", order=0),
+        "F/device": measured("stage_device", [900, 950], kind="per_launch", name="detect", order=0, partial=True),
+        "P/energy": measured("energy", [0.03], "J", margin=0.001, **rail),
+        "P/power": measured("power", [30], "W", "level", **rail),
+    }
+    trials = [{"parameters": {"x": x}, "invalidity": "correct", "value": 900 // x} for x in (1, 3)]
+    search = {"objective": "kernel", "unit": "ns", "evaluations": 2, "trials": trials, "finalists": trials[1:],
+              "best": trials[1], "default": trials[0]}
+    standings = [{"name": "cpu", "passed": True, "wall_ns": 8000}, {"name": "ours", "passed": True, "wall_ns": 2000}]
+    return case(measurements, iterations=iterations, search=search, standings=standings, cold_ns=5000, items=10**6)
+
+
+@pytest.mark.parametrize("iterations", [1, 8])
+def test_the_page_and_the_terminal_show_the_same_rows(page, iterations):
+    page.show({"a": with_every_table(iterations)})
+    lines = [re.split(r"  +", line.strip()) for line in call(TOOL, "report", "in.json").stdout.splitlines()]
+    in_terminal = [cells for cells in lines if len(cells) > 1 or cells[0] in ("regions", "host time")]
+    assert len(in_terminal) > 35
+    tables = {"compared": 3, "'ours' tuned in 2 evaluations": 3, "frames": 4, "energy": 2}  # heading: rows
+
+    def by_table(rows):
+        """The page has its tables in another order."""
+        rows, found = list(rows), {}
+        for heading, count in tables.items():
+            start = [cells[0] for cells in rows].index(heading)
+            found[heading], rows[start : start + count] = rows[start : start + count], []
+        return found, rows
+
+    assert by_table(page.lines()) == by_table(cells for cells in in_terminal if cells[0] != "a")
+
+
+def test_a_list_that_is_cut_short_unfolds_and_the_filter_knows_all_of_it(page):
+    page.show({"a": with_every_table(8), "b": case()})
+    kernels = lambda: [cells[0] for cells in page.lines() if re.fullmatch(r"k\d+|\d+ more", cells[0])]
+    assert kernels() == [f"k{n}" for n in range(20, 5, -1)] + ["5 more"]
+    assert page.chart("Where the time goes")["15 more kernels"][1] == pytest.approx(120_000 + 15 * 3.5, abs=1)
+    page.press("5 more")
+    assert kernels() == [f"k{n}" for n in range(20, 0, -1)]
+    page.find("#filter").send_keys("k5")
+    assert page.names() == ["a"]
+
+
+def test_the_page_scales_a_time_whatever_the_instrument_asked_for(page):
+    page.show({"a": case(wall=1500, shown_in={"Wall clock": "ms"})})
+    assert page.rows("#time") == {"wall clock": ["1.500 µs"]}
+
+
+@pytest.mark.parametrize("more_is_better", [False, True])
+def test_an_unknown_instrument_shows_in_the_table_the_csv_and_the_page(page, more_is_better):
+    flux = measured("other", [41, 42, 44], "furlongs", "level", more_is_better=more_is_better, order=0)
+    page.show({"a": case({"Novel/flux": flux, "F/latency": measured("frame_latency", [5, 6], kind="per_launch")}, 1000)})
+    table = call(TOOL, "report", "in.json", "--csv-file=out.csv", "--log-format=pretty").stdout
+    assert re.search(r"Novel/flux +42 furlongs\n", table) and table.count("furlongs") == 1
+    (row,) = (row for row in csv.DictReader(Path("out.csv").read_text().splitlines()) if row["instrument"] == "Novel")
+    assert (row["measurement"], row["unit"], row["median"]) == ("flux", "furlongs", "42")
+    assert page.rows("#time")["Novel/flux"] == ["42 furlongs"] and list(page.rows("#frames")) == ["frame latency"]
+    Select(page.find("#distribution select")).select_by_visible_text("Novel/flux")
+    assert page.points("Samples in order") == {"Novel/flux": [(1, 41), (2, 42), (3, 44)]}
 
 
 def test_a_comparison_shows_before_and_after_with_the_gravest_first(page):
@@ -364,7 +459,7 @@ def test_where_more_is_better_the_best_so_far_rises_and_a_change_has_its_own_cha
               "finalists": trials[2:], "best": trials[2], "default": trials[0]}
     page.show({"a": case({}, search=search)})
     assert page.points("The search")["best so far"] == [(1, 30), (2, 30), (3, 60)]
-    assert page.rows("#search") == {"x=60": ["60", "2×"]}
+    assert page.rows("#search")["x=60"] == ["60", "2.00×", "best"]
 
     document = sample("comparison_1.json")
     (pipeline,) = (each for each in document["comparison"]["cases"] if each["name"] == "Gate/pipeline")

@@ -60,6 +60,19 @@ TEST_CASE("the table shows no numbers for a failed case, and no control byte") {
     CHECK(contains(table, "error: bad \\x1b[2J pixel"));
 }
 
+TEST_CASE("a time takes the unit that its instrument asked for, whatever that instrument is called") {
+    TestResult test;
+    test.iterations = 3;
+    test.cold_ns = 2000;
+    test.measurements = {{"Mine/time", times({1000, 1000, 1000}, Subject::wall_time)},
+                         {"Video/latency", times({3000, 3000, 3000}, Subject::frame_latency)}};
+    test.time_units = {{"Mine", TimeUnit::ms}, {"Video", TimeUnit::ms}};
+    const std::string table = table_of(test, {});
+    CHECK(contains(table, "0.002000 ms"));
+    CHECK(contains(table, "0.003000 ms"));
+    CHECK(!contains(table, "µs"));
+}
+
 TEST_CASE("numbers are scaled without gaining a digit") {
     CHECK(time_text(999'960) == "1.000 ms");
     CHECK(time_text(99'996) == "100.0 µs");

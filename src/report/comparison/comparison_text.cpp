@@ -14,7 +14,7 @@ using Cells = std::vector<std::string>;
 constexpr std::array tones{Tone::bad, Tone::good, Tone::warning, Tone::plain};
 constexpr std::array absence_words{"failed", "missing", "added", "failed on the old side"};
 
-/// old, new, ratio, interval, runs, verdict
+/// Returns the cells of the columns old, new, ratio, interval, runs and verdict.
 Cells cells_of(const Comparison& comparison, const CaseComparison& compared, const Judgement& judgement) {
     const auto amount = [&](double value) {
         return judgement.unit == "ns" ? time_text(value) : quantity_text(value, judgement.unit);
@@ -31,8 +31,8 @@ Cells cells_of(const Comparison& comparison, const CaseComparison& compared, con
                 (judgement.reason.empty() ? "" : ": " + printable(judgement.reason))};
 }
 
-/// The gravest first.
-std::vector<const CaseComparison*> in_order(const Comparison& comparison) {
+/// Returns the cases with the gravest verdict first.
+std::vector<const CaseComparison*> gravest_first(const Comparison& comparison) {
     std::vector<const CaseComparison*> cases;
     cases.reserve(comparison.cases.size());
     for (const CaseComparison& compared : comparison.cases) {
@@ -63,8 +63,8 @@ std::string summary_of(const Comparison& comparison, bool colour) {
     return fmt::format("{} (threshold {:g}%)", fmt::join(parts, ", "), comparison.threshold * 100);
 }
 
-/// Nothing in a code span is markup, a link or a mention.
-std::string code(const std::string& text, bool in_table = false) {
+/// Returns the text as a Markdown code span, in which nothing is markup, a link or a mention.
+std::string code_span(const std::string& text, bool in_table = false) {
     std::string inside;
     for (const char letter : printable(text)) {
         inside += letter == '|' && in_table ? "\\|" : std::string(1, letter);
@@ -77,7 +77,7 @@ std::string code(const std::string& text, bool in_table = false) {
     return fence + padding + inside + padding + fence;
 }
 
-std::string prose(const std::string& text) {
+std::string markdown_text(const std::string& text) {
     std::string escaped;
     for (const char letter : printable(text)) {
         // Mentions and links are found after escapes are undone, so those are broken by a space of no width.
@@ -96,14 +96,14 @@ std::string markdown_rows(const Comparison& comparison, const std::vector<const 
     for (const CaseComparison* compared : cases) {
         for (const Judgement& judgement : compared->keys) {
             Cells cells = cells_of(comparison, *compared, judgement);
-            std::transform(cells.begin(), cells.end(), cells.begin(), prose);
+            std::transform(cells.begin(), cells.end(), cells.begin(), markdown_text);
             cells.back() = judgement.verdict <= Verdict::faster ? "**" + cells.back() + "**" : cells.back();
-            text +=
-                fmt::format("| {} | {} | {} |\n", &judgement == compared->keys.data() ? code(compared->name, true) : "",
-                            prose(judgement.label), fmt::join(cells, " | "));
+            text += fmt::format("| {} | {} | {} |\n",
+                                &judgement == compared->keys.data() ? code_span(compared->name, true) : "",
+                                markdown_text(judgement.label), fmt::join(cells, " | "));
         }
         for (const std::string& change : compared->changes) {
-            changes += fmt::format("- {}: {}\n", code(compared->name), prose(change));
+            changes += fmt::format("- {}: {}\n", code_span(compared->name), markdown_text(change));
         }
     }
     return text + "\n" + changes + (changes.empty() ? "" : "\n");
@@ -121,7 +121,7 @@ std::string comparison_table(const Comparison& comparison, bool colour) {
                {"95% interval"},
                {comparison.is_paired ? "pairs" : "runs"},
                {"verdict", left}}};
-    const std::vector<const CaseComparison*> cases = in_order(comparison);
+    const std::vector<const CaseComparison*> cases = gravest_first(comparison);
     for (const CaseComparison* compared : cases) {
         const std::string name = shortened(printable(compared->name), 60);
         for (const Judgement& judgement : compared->keys) {
@@ -163,18 +163,19 @@ std::string comparison_table(const Comparison& comparison, bool colour) {
 
 std::string comparison_markdown(const Comparison& comparison) {
     std::string text = fmt::format("### clgauge: {}\n\nOld: {}  \nNew: {}\n\n", summary_of(comparison, false),
-                                   code(comparison.old_side), code(comparison.new_side));
+                                   code_span(comparison.old_side), code_span(comparison.new_side));
     for (const std::string& note : comparison.notes) {
-        text += "> Note: " + prose(note) + "\n\n";
+        text += "> Note: " + markdown_text(note) + "\n\n";
     }
     std::array<std::vector<const CaseComparison*>, 2> groups;
-    for (const CaseComparison* compared : in_order(comparison)) {
+    for (const CaseComparison* compared : gravest_first(comparison)) {
         groups[compared->verdict() == Verdict::same && compared->changes.empty() ? 1 : 0].push_back(compared);
     }
     text += groups[0].empty() ? "" : markdown_rows(comparison, groups[0]);
     for (const Unmatched& alone : comparison.unmatched) {
-        text += fmt::format("- **{}**: {}{}\n", absence_words[static_cast<std::size_t>(alone.absence)],
-                            code(alone.name), alone.reason.empty() ? "" : " (" + prose(alone.reason) + ")");
+        text +=
+            fmt::format("- **{}**: {}{}\n", absence_words[static_cast<std::size_t>(alone.absence)],
+                        code_span(alone.name), alone.reason.empty() ? "" : " (" + markdown_text(alone.reason) + ")");
     }
     if (!groups[1].empty()) {
         text += fmt::format("{}<details><summary>{} the same</summary>\n\n{}</details>\n",

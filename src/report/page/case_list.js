@@ -2,7 +2,7 @@
 
 /**
  * @typedef {{text: Child, value: number | string | undefined}} Cell `value` is what it sorts by.
- * @typedef {{name: string, status: string, words: string, cells: Cell[], detail: () => Child[], leads?: boolean}} Entry
+ * @typedef {{name: string, status: string, words: string, cells: Cell[], detail: () => Child[], opensFirst?: boolean}} Entry
  *     The filter searches `words`.
  * @typedef {{kind: string, context: Child[], notices: Child[], headings: string[], entries: Entry[]}} Report
  */
@@ -12,12 +12,12 @@ const TONES = new Map([
     ["failed", "bad"], ["crashed", "bad"], ["timed_out", "bad"], ["slower", "bad"],
 ]);
 
-/** @param {string} status or a verdict */
+/** @param {string} status This may also be a verdict. */
 function toneOf(status) {
     return TONES.get(status) ?? "warning";
 }
 
-/** @param {string} status or a verdict */
+/** @param {string} status This may also be a verdict. */
 function statusTag(status) {
     return tag(inWords(status), toneOf(status));
 }
@@ -72,8 +72,8 @@ class CaseList {
     }
 
     /**
-     * Clicks sort one way, the other way, and not at all.
-     * @param {number} column -1 for names @param {string} title
+     * Returns a column's heading. Clicks on it sort one way, then the other way, and then not at all.
+     * @param {number} column The names are column -1. @param {string} title
      */
     headOf(column, title) {
         const head = element("th", {}, element("button", {type: "button"}, title));
@@ -113,7 +113,7 @@ class CaseList {
             const collator = new Intl.Collator("en", {numeric: true});
             rows.sort((first, second) => {
                 const [a, b] = [first, second].map(({entry}) => column < 0 ? entry.name : entry.cells[column].value);
-                if (a === undefined || b === undefined) { // last, either way
+                if (a === undefined || b === undefined) { // A case without a value comes last in both directions.
                     return Number(a === undefined) - Number(b === undefined);
                 }
                 return sign * (typeof a === "number" ? a - Number(b) : collator.compare(a, String(b)));

@@ -1,4 +1,4 @@
-// All that knows Chart.js, version 3 or 4. Without it, each function here gives nothing.
+// Draws charts with Chart.js 3 or 4, which no other file knows. Without it, each function here returns nothing.
 
 /**
  * @typedef {{unit: string, title?: string, log?: boolean, min?: number, max?: number, ticks?: number[],
@@ -7,19 +7,19 @@
  * @typedef {{label: string, colour: string, points: Point[], style: keyof typeof LINE_STYLES}} Line
  * @typedef {{label: string, colour: string | string[], values: (number | [number, number] | null)[],
  *            tips: string[]}} Bars
- * @typedef {{x: number, label: string}} Rule A labelled upright line.
+ * @typedef {{x: number, label: string}} Rule This is a vertical line with a label.
  */
 
 const LINE_STYLES = {
     line: {pointRadius: 3.5, borderWidth: 2},
     dots: {pointRadius: 1.8, pointBorderWidth: 0, showLine: false},
-    steps: {stepped: "before"}, // each value holds from its point on
+    steps: {stepped: "before"}, // Each value holds from its point on.
     area: {stepped: "before", fill: "origin", order: 1},
     limit: {borderDash: [6, 4]},
 };
 
 /**
- * Charts whose canvas is not in the page yet.
+ * These draw the charts whose canvas is not in the page yet.
  * @type {(() => any)[]}
  */
 const waitingCharts = [];
@@ -31,13 +31,13 @@ function chartLibrary() {
     return /** @type {any} */ (window).Chart;
 }
 
-/** Call after changing the page: draws the new charts, and frees those that are gone. */
+/** Draws the new charts, and frees those that are gone. Call it after changing the page. */
 function drawCharts() {
     drawnCharts.filter(chart => !chart.canvas.isConnected).forEach(chart => chart.destroy());
     drawnCharts = [...drawnCharts.filter(chart => chart.canvas), ...waitingCharts.splice(0).map(draw => draw())];
 }
 
-/** @param {string} name of a variable in page.css */
+/** @param {string} name This names a variable of page.css. */
 function colourOf(name) {
     return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 }
@@ -94,7 +94,7 @@ function rulePlugin(rules) {
 }
 
 /**
- * @param {string} title for screen readers @param {number} height @param {Rule[]} rules
+ * @param {string} title Screen readers say this. @param {number} height @param {Rule[]} rules
  * @param {{type: string, data: object, options: object, tooltip: object}} chart
  */
 function plot(title, height, rules, {type, data, options, tooltip}) {
@@ -123,7 +123,7 @@ function lineChart(title, x, y, lines, rules = []) {
         pointRadius: points.length === 1 ? 3 : 0, ...LINE_STYLES[style]}));
     const label = (/** @type {any} */ {raw, dataset}) => raw.tip ?? `${dataset.label}: ${amountText(raw.y, y.unit)}`;
     const heading = (/** @type {any[]} */ [{raw}]) => raw.tip ? "" : `${x.title}: ${tickText(raw.x, x.unit)}`;
-    if (y.log) { // Chart.js would reach down to the next power of ten
+    if (y.log) { // Chart.js would otherwise reach down to the next power of ten.
         const values = lines.flatMap(line => line.points.flatMap(point => point.y ?? []));
         y = {...y, min: Math.min(...values) / 1.3, max: Math.max(...values) * 1.3};
     }
@@ -134,7 +134,7 @@ function lineChart(title, x, y, lines, rules = []) {
 }
 
 /**
- * Bars that lie flat, a row for each label.
+ * Draws horizontal bars, with a row for each label.
  * @param {string} title @param {string[]} labels @param {Axis} x @param {Bars[]} bars
  * @param {{stacked?: boolean, rules?: Rule[]}} choices
  */

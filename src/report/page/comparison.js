@@ -7,14 +7,14 @@ const ABSENCES = new Map([
     ["missing", "Only the old side has it."], ["added", "Only the new side has it."],
 ]);
 
-/** @param {number | undefined} ratio of new to old */
+/** @param {number | undefined} ratio This is new over old. */
 function changeText(ratio) {
     return ratio === undefined ? ""
         : `${ratio > 1 ? "+" : ratio < 1 ? "−" : ""}${percentText(Math.abs(ratio - 1), 1)}`;
 }
 
 /**
- * Of the keys that gave the case its verdict, the one that changed most.
+ * Returns the key that changed most, among those that gave the case its verdict.
  * @param {ComparedCase} compared
  */
 function leadingKey({keys, verdict}) {
@@ -54,7 +54,7 @@ function comparisonReport(comparison) {
 }
 
 /**
- * A chart for each unit.
+ * Returns a chart for each unit.
  * @param {Judgement[]} keys
  */
 function beforeAndAfterCharts(keys) {

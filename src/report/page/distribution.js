@@ -1,12 +1,12 @@
 // How a measurement's samples are spread: a histogram, and the samples in order.
 
-/** The key that the reader last picked, which is kept from case to case. */
+/** The key that the reader last picked is kept from case to case. */
 let pickedKey = "";
 
 /**
- * What share of each bucket lies below a value. A bucket is taken to be evenly filled out to its neighbours, or to 1%
- * from its middle, since whole buckets would fall into the bins like the teeth of a comb.
- * @param {[number, number][]} sketch @returns {(edge: number) => number} the number of samples below an edge
+ * Returns a function that counts the samples below a value. A bucket is taken to be evenly filled out to its
+ * neighbours, or to 1% from its middle, since whole buckets would fall into the bins like the teeth of a comb.
+ * @param {[number, number][]} sketch @returns {(edge: number) => number}
  */
 function sketchRank(sketch) {
     const spans = sketch.map(([middle, count], index) => {
@@ -35,11 +35,12 @@ function histogramOf({min, max, count, raw, sketch = []}) {
     return {log, edges, counts: below.slice(1).map((upTo, index) => upTo - below[index])};
 }
 
-/** @param {Measurement} measurement */
-function distributionOf(measurement) {
+/** @param {string} key @param {Measurement} measurement */
+function distributionOf(key, measurement) {
     const {unit, count, raw, min, max} = measurement;
+    const statistics = statisticsOf(measurement);
     if (min === max) {
-        return [caption(`All ${countText(count)} samples are ${figureText(measurement)}.`)];
+        return [caption(`All ${countText(count)} samples are ${statistics[0][1]}.`)];
     }
     const {log, edges, counts} = histogramOf(measurement);
     const points = edges.map((x, index) => {
@@ -50,41 +51,36 @@ function distributionOf(measurement) {
     const rules = [{x: measurement.median, label: "median"}, {x: measurement.p99, label: "p99"}];
     const histogram = lineChart("Histogram", {unit, title: "value", log, min: edges[0], max: edges[counts.length]},
         {unit: "count", title: "samples", min: 0, whole: true},
-        [{label: measurement.key, colour: "kernel", style: "area", points}], rules);
+        [{label: key, colour: "kernel", style: "area", points}], rules);
     const inOrder = raw && lineChart("Samples in order",
         {unit: "count", title: "sample", min: 1, max: count, whole: true}, {unit, title: "value", log},
-        [{label: measurement.key, colour: "kernel", style: "dots",
+        [{label: key, colour: "kernel", style: "dots",
           points: raw.map((y, index) => ({x: index + 1, y}))}]);
-    const statistics = /** @type {const} */ (["min", "median", "mean", "p99", "max"])
-        .map(statistic => `${statistic} ${figureText(measurement, statistic)}`);
     return [element("div", {class: "pair"}, histogram, inOrder),
-            caption(dotted(counted(count, "sample"), ...statistics, ...doubtsOf(measurement),
+            caption(dotted(counted(count, "sample"), ...statistics.map(each => each.join(" ")), doubtsOf(measurement),
                            !raw && "from a sketch: values are within 1%, and their order is not kept"))];
+}
+
+/** @param {StoredTest} stored */
+function distributionPicker(stored) {
+    const choices = measurementsOf(stored).filter(([, each]) => each.count > 1 && (each.raw || each.sketch));
+    const preferred = [choices.findIndex(([key]) => key === pickedKey),
+                       ...["frame_latency", "wall_time", "all_kernels"].map(subject =>
+                           choices.findIndex(([, each]) => each.subject === subject))];
+    const picker = fill(element("select", {"aria-label": "Measurement"}), choices.map(([key]) => new Option(key)));
+    picker.selectedIndex = preferred.find(index => index >= 0) ?? 0;
+    const charts = element("div", {});
+    const show = () => fill(charts, distributionOf(...choices[picker.selectedIndex]));
+    picker.addEventListener("change", () => {
+        [pickedKey] = choices[picker.selectedIndex];
+        show();
+        drawCharts();
+    });
+    return choices.length > 0 && section("distribution", "Distribution", picker, show());
 }
 
 /** @param {Test} test */
 function distributionSection(test) {
-    const choices = test.shown.filter(each => each.count > 1 && (each.raw_id || each.sketch));
-    if (choices.length === 0 || !chartLibrary()) {
-        return null;
-    }
-    const leading = ["frame_latency", "wall_time", "all_kernels"].map(subject => oneOf(test, subject));
-    const first = choices.find(each => each.key === pickedKey) ?? leading.find(each => each && choices.includes(each));
-    const picker = fill(element("select", {"aria-label": "Measurement"}), choices.map(each => new Option(each.key)));
-    picker.selectedIndex = first ? choices.indexOf(first) : 0;
-    const charts = element("div", {});
-    function show() {
-        const picked = choices[picker.selectedIndex];
-        fill(charts, requestSamples(picked, redraw) ? distributionOf(picked) : [caption("Waiting for the page's samples…")]);
-    }
-    function redraw() {
-        show();
-        drawCharts();
-    }
-    picker.addEventListener("change", () => {
-        pickedKey = choices[picker.selectedIndex].key;
-        redraw();
-    });
-    show();
-    return section("distribution", "Distribution", picker, charts);
+    return test.figures && chartLibrary() &&
+        whenStored(test, distributionPicker, section("distribution", "Distribution", caption(WAITING)));
 }

@@ -31,7 +31,7 @@ function byId(id) {
 }
 
 /**
- * Columns with nothing in them are left out.
+ * A column whose cells are all empty is left out.
  * @param {string[]} headings @param {Child[][]} rows
  */
 function table(headings, rows) {
@@ -43,7 +43,7 @@ function table(headings, rows) {
 }
 
 /**
- * Nothing, if it would hold nothing.
+ * Returns nothing if the section would be empty.
  * @param {string} id @param {string} title @param {Child[]} children
  */
 function section(id, title, ...children) {
@@ -51,7 +51,7 @@ function section(id, title, ...children) {
 }
 
 /**
- * Its content is made when it is first opened.
+ * Returns a closed `details` element, whose content is made when it is first opened.
  * @param {string} title @param {() => Child} content
  */
 function folded(title, content) {
@@ -65,9 +65,9 @@ function caption(text) {
     return text && element("p", {class: "caption"}, text);
 }
 
-/** @param {string} text of parts that `dotted` joined; a line breaks only between them */
+/** @param {string} text A line breaks only after one of its commas. */
 function remarkCell(text) {
-    const parts = text.split(/(?<= ·) /).flatMap((part, index) => [index > 0 && " ", element("span", {}, part)]);
+    const parts = text.split(/(?<=,) /).flatMap((part, index) => [index > 0 && " ", element("span", {}, part)]);
     return text && element("span", {class: "remark"}, ...parts);
 }
 
@@ -79,47 +79,6 @@ function tag(text, tone) {
 /** @param {string} kind @param {string} tone @param {string} text */
 function message(kind, tone, text) {
     return element("p", {class: `message ${tone}`}, element("b", {}, `${kind} `), element("span", {}, text));
-}
-
-/** @param {string} title @param {string} value nothing is made without one */
-function tile(title, value, remark = "", tone = "") {
-    return value && element("div", {class: "tile"}, element("span", {}, title), element("b", {class: tone}, value),
-                            element("span", {}, remark));
-}
-
-/** @param {Child[]} children */
-function tiles(...children) {
-    return children.some(Boolean) && element("div", {class: "tiles"}, ...children);
-}
-
-/**
- * In words, what the marks `~` and `>` say.
- * @param {(Doubts | undefined)[]} figures
- */
-function doubtsOf(...figures) {
-    return [...figures.some(each => each?.estimated) ? ["estimate"] : [],
-            ...figures.some(each => each?.partial) ? ["partial"] : []];
-}
-
-/**
- * A row's first cell.
- * @param {string} text @param {number} depth @param {(Doubts | undefined)[]} figures
- */
-function rowLabel(text, depth, ...figures) {
-    return element("span", {class: "label", style: `--depth: ${depth}`}, text,
-                   ...doubtsOf(...figures).map(doubt => tag(doubt, "warning")));
-}
-
-/** @param {Measurement | undefined} part @param {number | undefined} whole @param {string} colour */
-function shareCell(part, whole, colour) {
-    if (!part || !whole) {
-        return "";
-    }
-    const share = part.median / whole;
-    const bar = element("i", {style: `width: ${Math.min(share, 1) * 100}%; background: var(--${colour})`});
-    const mark = markOf(part);
-    const text = mark === ">" ? `>${Math.floor(share * 100)}%` : mark + percentText(share);
-    return element("span", {}, text, element("span", {class: "meter"}, bar));
 }
 
 /** @param {{label: string, colour: string, value?: string}[]} entries */

@@ -1,9 +1,7 @@
-// Numbers as text, scaled as on the console and the same in every locale.
-
-/** @typedef {{estimated?: boolean, partial?: boolean, kind?: string}} Doubts */
+// Turns numbers into text for charts and stored results, in the same way in every locale.
 
 /** @type {Map<string, {factor: number, step: number, names: string[]}>} */
-const LADDERS = new Map([
+const UNIT_SCALES = new Map([
     ["ns", {factor: 1, step: 1000, names: ["ns", "µs", "ms", "s"]}],
     ["B", {factor: 1, step: 1024, names: ["B", "KiB", "MiB", "GiB", "TiB"]}],
     ["B/s", {factor: 1, step: 1000, names: ["B/s", "kB/s", "MB/s", "GB/s", "TB/s"]}],
@@ -26,23 +24,23 @@ function counted(count, noun) {
 
 /** @param {number} value @param {string} unit @param {number} digits */
 function amountText(value, unit, digits = 4) {
-    const ladder = LADDERS.get(unit);
-    let rung = 0;
-    if (ladder && (value !== 0 || ladder.factor === 1)) {
-        value *= ladder.factor;
-        for (; rung + 1 < ladder.names.length && Math.abs(Number(value.toPrecision(digits))) >= ladder.step; ++rung) {
-            value /= ladder.step;
+    const scale = UNIT_SCALES.get(unit);
+    let prefix = 0;
+    if (scale && (value !== 0 || scale.factor === 1)) {
+        value *= scale.factor;
+        for (; prefix + 1 < scale.names.length && Math.abs(Number(value.toPrecision(digits))) >= scale.step; ++prefix) {
+            value /= scale.step;
         }
-        unit = ladder.names[rung];
+        unit = scale.names[prefix];
     }
     const isLong = Math.abs(value) >= 10 ** digits - 0.5 && Math.abs(value) < 1e15;
-    const number = isLong || (rung === 0 && Number.isSafeInteger(value)) ? countText(Math.round(value))
+    const number = isLong || (prefix === 0 && Number.isSafeInteger(value)) ? countText(Math.round(value))
         : value.toPrecision(digits);
     return unit === "count" || unit === "" ? number : `${number} ${unit}`;
 }
 
 /**
- * Enough digits to tell close ticks apart, and no zeros to fill them up.
+ * A tick has enough digits to tell it from a close one, and no trailing zeros.
  * @param {number} value @param {string} unit
  */
 function tickText(value, unit) {
@@ -50,20 +48,19 @@ function tickText(value, unit) {
 }
 
 /**
- * `~` for an estimate, and `>` for a total that lacks something.
- * @param {Doubts} doubts
+ * Returns the name and the text of each statistic. `~` marks an estimate, and `>` a total that lacks something.
+ * @param {Measurement} measurement
  */
-function markOf({estimated, partial, kind}) {
-    return estimated ? "~" : partial && kind === "total" ? ">" : "";
+function statisticsOf(measurement) {
+    const {estimated, partial, kind, unit} = measurement;
+    const mark = estimated ? "~" : partial && kind === "total" ? ">" : "";
+    return /** @type {const} */ (["min", "median", "mean", "p99", "max"])
+        .map(name => [name, measurement[name] === undefined ? "" : mark + amountText(measurement[name], unit)]);
 }
 
-/**
- * @param {Measurement | undefined} measurement
- * @param {"sum" | "min" | "median" | "mean" | "p99" | "max" | "rms"} statistic
- */
-function figureText(measurement, statistic = "median") {
-    const value = measurement?.[statistic];
-    return measurement && value !== undefined ? markOf(measurement) + amountText(value, measurement.unit) : "";
+/** @param {Measurement} measurement */
+function doubtsOf({estimated, partial}) {
+    return dotted(estimated && "estimate", partial && "partial");
 }
 
 /** @param {number} share */
@@ -73,30 +70,12 @@ function percentText(share, decimals = 0) {
         : `${(share * 100).toFixed(decimals)}%`;
 }
 
-/** @param {number} share a tiny one is rounded up, never down to nothing */
-function plusMinusText(share) {
-    return `±${percentText(share, 1).replace("<", "")}`;
+/** @param {string} [spread] A tiny one, such as "<0.1%", is rounded up. */
+function plusMinus(spread) {
+    return spread && `±${spread.replace("<", "")}`;
 }
 
-/**
- * How far the median's 95% interval reaches from it.
- * @param {Measurement | undefined} measurement
- */
-function reachText(measurement) {
-    if (!measurement?.interval || measurement.median === 0) {
-        return "";
-    }
-    const {median, interval: [low, high]} = measurement;
-    return plusMinusText(Math.max(median - low, high - median) / Math.abs(median));
-}
-
-/** @param {Measurement | undefined} measurement */
-function marginText(measurement) {
-    return measurement?.margin !== undefined && measurement.sum > 0
-        ? plusMinusText(measurement.margin / measurement.sum) : "";
-}
-
-/** @param {string} name such as `timed_out` */
+/** @param {string} name This is a name such as `timed_out`. */
 function inWords(name) {
     return name.replaceAll("_", " ");
 }
@@ -108,7 +87,7 @@ function shortened(text, most) {
         : `${letters.slice(0, most / 2).join("")}…${letters.slice(1 - most / 2).join("")}`;
 }
 
-/** @param {unknown[]} parts of which the empty ones are left out */
+/** @param {unknown[]} parts The empty ones are left out. */
 function dotted(...parts) {
     return parts.filter(Boolean).join(" · ");
 }

@@ -2,12 +2,12 @@
 
 /** @returns {Report} */
 function readReport() {
-    const stored = JSON.parse(byId("data").textContent ?? "");
-    return stored.comparison ? comparisonReport(stored.comparison) : resultsReport(stored);
+    const data = JSON.parse(byId("data").textContent ?? "");
+    return data.comparison ? comparisonReport(data.comparison) : resultsReport(data);
 }
 
 /**
- * Follows the system until the button is pressed.
+ * The theme follows the system's until the button is pressed.
  * @param {() => void} redraw
  */
 function offerThemes(redraw) {
@@ -43,7 +43,7 @@ function showReport(report) {
         return entries.find(entry => entry.name === name);
     };
     let chosen = addressed() ?? entries.find(entry => toneOf(entry.status) === "bad") ??
-        entries.find(entry => entry.leads) ?? entries[0];
+        entries.find(entry => entry.opensFirst) ?? entries[0];
     const redraw = () => {
         // If drawing throws, the last case's numbers must not stay up.
         fill(byId("detail"), [caption(chosen ? "This case cannot be shown." : "There are no cases.")]);

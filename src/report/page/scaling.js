@@ -1,17 +1,14 @@
 // How a case's time changes with each of its parameters, while the others stay as they are.
 
-const SCALED_TIMES = [
-    {label: "wall clock", subject: "wall_time", colour: "wall"},
-    {label: "kernels", subject: "all_kernels", colour: "kernel"},
-    {label: "transfers", subject: "all_transfers", colour: "transfer"},
-    {label: "frame latency", subject: "frame_latency", colour: "host"},
-];
+/** Each label is the title of one of a test's `figures`. */
+const SCALED_TIMES = [{label: "wall clock", colour: "wall"}, {label: "kernels", colour: "kernel"},
+                      {label: "transfers", colour: "transfer"}, {label: "frame latency", colour: "host"}];
 
 /**
- * A test's name has each value exactly, where JavaScript would round a 64-bit one.
+ * Reads the parameters from the test's name, which has each value exactly, where JavaScript would round a 64-bit one.
  * @param {Test} test @returns {{base: string, values: Map<string, string>}}
  */
-function settingOf({name, parameters = {}}) {
+function parametersOf({name, parameters}) {
     const at = Object.keys(parameters).length > 0 ? name.lastIndexOf("@") : -1;
     const plain = (/** @type {string} */ text) => text.replace(/%(25|3A|3D|40)/g, code => decodeURIComponent(code));
     const pairs = at < 0 ? [] : name.slice(at + 1).split(":").map(pair => pair.split("=").map(plain));
@@ -19,20 +16,19 @@ function settingOf({name, parameters = {}}) {
 }
 
 /**
- * Those that differ in this parameter alone.
+ * Returns the tests that differ from this one in the given parameter alone.
  * @param {Test} test @param {Test[]} tests @param {string} parameter
  */
 function sweepOf(test, tests, parameter) {
-    const own = settingOf(test);
-    const machineOf = (/** @type {Test} */ each) => JSON.stringify([each.host, deviceNames(each)]);
+    const own = parametersOf(test);
     return tests.filter(other => other.name.startsWith(`${own.base}@`)).flatMap(other => {
-        const {base, values} = settingOf(other);
+        const {base, values} = parametersOf(other);
         const isAlike = base === own.base && values.size === own.values.size && values.has(parameter) &&
             [...own.values].every(([name, value]) => name === parameter || values.get(name) === value);
-        const isElsewhere = other.shown.length > 0 && machineOf(other) !== machineOf(test);
-        const isVaried = typeof other.parameters?.[parameter] !== "number"; // a sweep over devices, perhaps
-        return isAlike && (isVaried || !isElsewhere)
-            ? [{test: other, text: values.get(parameter) ?? "", value: other.parameters?.[parameter]}] : [];
+        const isElsewhere = other.times && other.machine !== test.machine;
+        const mayNameDevice = typeof other.parameters[parameter] !== "number";
+        return isAlike && (mayNameDevice || !isElsewhere)
+            ? [{test: other, text: values.get(parameter) ?? "", value: other.parameters[parameter]}] : [];
     });
 }
 
@@ -43,12 +39,12 @@ function scalingOver(test, tests, parameter) {
     if (isNumeric) {
         sweep.sort((a, b) => Number(a.value) - Number(b.value));
     }
-    const times = SCALED_TIMES.map(time => ({...time, figures: sweep.map(step => oneOf(step.test, time.subject))}))
-        .filter(({figures}) => figures.some(figure => figure?.median) && figures.filter(Boolean).length > 1)
-        .map(time => ({...time, values: time.figures.map(figure => figure?.median ?? null),
+    const times = SCALED_TIMES.map(time => ({...time, figures: sweep.map(step => step.test.figures?.[time.label])}))
+        .filter(({figures}) => figures.some(figure => figure?.[0]) && figures.filter(Boolean).length > 1)
+        .map(time => ({...time, values: time.figures.map(figure => figure?.[0] ?? null),
                        tips: time.figures.map((figure, index) =>
-                           dotted(`${parameter}=${sweep[index].text}`, `${time.label}: ${figureText(figure)}`,
-                                  reachText(figure)))}));
+                           dotted(`${parameter}=${sweep[index].text}`, `${time.label}: ${figure?.[1]}`,
+                                  plusMinus(figure?.[2])))}));
     if (times.length === 0) {
         return null;
     }
@@ -63,13 +59,12 @@ function scalingOver(test, tests, parameter) {
     const chart = isNumeric
         ? lineChart(title, across, {...medians, log: spansWidely(ys)},
             times.map(({label, colour, values, tips, figures}) => ({label, colour, style: "line", points:
-                xs.map((x, i) => ({x, y: values[i], tip: tips[i], doubtful: doubtsOf(figures[i]).length > 0}))})))
+                xs.map((x, i) => ({x, y: values[i], tip: tips[i], doubtful: Boolean(figures[i]?.[3])}))})))
         : sweep.length <= 40 && barChart(title, sweep.map(step => step.text), medians, times);
     const rows = sweep.map((step, index) => {
-        const label = rowLabel(step.text, 0, ...times.map(time => time.figures[index]));
-        label.classList.toggle("total", step.test === test);
+        const label = element("span", {class: step.test === test ? "total" : ""}, step.text);
         return [element("span", {}, label, step.test.status !== "passed" && statusTag(step.test.status)),
-                ...times.map(time => figureText(time.figures[index]))];
+                ...times.map(time => dotted(time.figures[index]?.[1], time.figures[index]?.[3]))];
     });
     const figures = () => table([parameter, ...times.map(time => time.label)], rows);
     return element("div", {}, chart, chart && !isNumeric && legend(times),
@@ -78,6 +73,6 @@ function scalingOver(test, tests, parameter) {
 
 /** @param {Test} test @param {Test[]} tests */
 function scalingSection(test, tests) {
-    const parameters = test.shown.length > 0 ? [...settingOf(test).values.keys()] : [];
+    const parameters = test.times || test.frames ? [...parametersOf(test).values.keys()] : [];
     return section("scaling", "Scaling", ...parameters.map(parameter => scalingOver(test, tests, parameter)));
 }

@@ -1,4 +1,5 @@
-// The text of a few trace events. It is built inline, since this sets how many launches a second can be traced.
+// Builds the text of a few trace events. The code is inline, since its speed sets how many launches a second can be
+// traced.
 #pragma once
 
 #include <charconv>
@@ -10,7 +11,7 @@
 
 namespace clgauge::detail {
 
-/// The format counts in microseconds, and these keep their nanoseconds.
+/// A time that is written in microseconds, as the format asks, with three decimals.
 struct Microseconds {
     std::uint64_t ns;
 };
@@ -22,7 +23,7 @@ public:
         (put_one(parts), ...);
     }
 
-    /// Valid until the next `put`, which starts anew.
+    /// Returns the text and starts anew. The view is valid until the next `put`.
     std::string_view take() { return {text_.data(), std::exchange(size_, 0)}; }
 
 private:

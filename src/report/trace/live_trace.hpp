@@ -1,4 +1,4 @@
-// Traces this process while it lives.
+// Writes a trace of this process while it runs.
 #pragma once
 
 #include "opencl/subscription.hpp"
@@ -17,10 +17,10 @@ public:
 
     /// Draws a case that has just ended.
     void add_span(const std::string& name, std::uint64_t from);
-    /// Keeps apart frames that have one id, as those of two iterations may.
+    /// Draws all open frames, so that the next iteration may use their ids again.
     void end_frames();
 
-    /// False if the file could not be written, which has been said on stderr.
+    /// Returns false if the file could not be written. The error is already on stderr.
     bool finish();
     const std::vector<std::string>& remarks() const { return remarks_; }
 

@@ -14,7 +14,7 @@
 namespace clgauge::detail::lttng {
 
 #ifdef CLGAUGE_LTTNG_BRIDGE
-// In this file, so that it comes after the tracepoints' own constructors. The linker is told to keep it.
+// The bridge starts in this file, so that the tracepoints' own constructors run first. The linker is told to keep it.
 extern "C" const bool clgauge_lttng_bridge;
 const bool clgauge_lttng_bridge = start_bridge();
 #endif

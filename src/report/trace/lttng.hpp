@@ -1,4 +1,4 @@
-// Regions, commands and power as LTTng tracepoints. Without LTTng-UST, nothing is ever wanted.
+// Regions, commands and power as LTTng tracepoints. Without LTTng-UST, no tracepoint is ever enabled.
 #pragma once
 
 #include "record/sink.hpp"
@@ -7,11 +7,11 @@
 
 namespace clgauge::detail::lttng {
 
-// Whether a tracing session has that tracepoint on.
+// These return whether a tracing session has enabled the tracepoint.
 bool wants_commands();
 bool wants_region_edges();
 
-/// Has this process send its own events. It is defined in clgauge::lttng alone.
+/// Makes this process send its own events. Only clgauge::lttng defines this function.
 bool start_bridge();
 
 void region_edge(const RegionLink& link, bool begins);

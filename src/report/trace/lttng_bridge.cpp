@@ -17,7 +17,7 @@ public:
         pump_.emplace([this] { follow_session(); });
     }
 
-    /// It leaves the driver alone, which may have shut down by now.
+    /// Sends the last events. It does not call the driver, which may have shut down by now.
     void end() {
         if (getpid() == process_) {
             pump_.reset();

@@ -11,7 +11,7 @@ namespace clgauge::detail {
 namespace {
 
 constexpr std::size_t chunk_size = 1 << 20;
-constexpr std::size_t room_for_tail = 512;
+constexpr std::size_t room_for_closing = 512;
 
 } // namespace
 
@@ -25,7 +25,7 @@ TraceFile::TraceFile(const TraceOptions& options, std::uint64_t origin)
 
 void TraceFile::add(std::string_view events, std::uint64_t count, std::optional<std::uint64_t> clock_error) {
     const std::lock_guard guard{mutex_};
-    if (is_full_ || size_ + events.size() + room_for_tail > limit_) {
+    if (is_full_ || size_ + events.size() + room_for_closing > limit_) {
         is_full_ = true;
         dropped_ += count;
         return;
@@ -42,7 +42,7 @@ void TraceFile::add(std::string_view events, std::uint64_t count, std::optional<
 void TraceFile::add_power(int process, const std::string& rail, std::uint64_t time, double watts) {
     if (time >= origin_ && std::isfinite(watts)) {
         EventText when;
-        when.put(moment(time));
+        when.put(timestamp(time));
         add(fmt::format(",\n"
                         R"({{"ph":"C","cat":"power","name":{},"pid":{},"ts":{},"args":{{"W":{:.6g}}}}})",
                         json_string("power " + rail), process, when.take(), watts));
@@ -51,21 +51,21 @@ void TraceFile::add_power(int process, const std::string& rail, std::uint64_t ti
 
 void TraceFile::write(bool is_last, bool complete) {
     dropped_as_written_ = dropped_;
-    std::string tail = fmt::format("\n"
-                                   R"(],"otherData":{{"complete":{},"dropped":{},"reached_limit":{},"origin_ns":{})",
-                                   complete, dropped_as_written_, is_full_.load(), origin_);
+    std::string closing = fmt::format("\n"
+                                      R"(],"otherData":{{"complete":{},"dropped":{},"reached_limit":{},"origin_ns":{})",
+                                      complete, dropped_as_written_, is_full_.load(), origin_);
     if (!clock_errors_.empty()) {
         const Samples errors = clock_errors_.samples();
-        tail += fmt::format(R"(,"clock_error_ns":{{"median":{:.0f},"max":{:.0f}}})", errors.median().as<double>(),
-                            static_cast<double>(errors.max));
+        closing += fmt::format(R"(,"clock_error_ns":{{"median":{:.0f},"max":{:.0f}}})", errors.median().as<double>(),
+                               static_cast<double>(errors.max));
     }
     wait_for_writing();
     written_.swap(pending_);
     pending_.clear();
     if (!has_failed_) {
-        // Beside the formatting of the next piece, since each takes about half of the time.
-        writing_ =
-            std::async(std::launch::async, [this, tail, is_last] { output_.append(written_, tail + "}}\n", is_last); });
+        // Another thread writes this chunk while the next is formatted, since each takes about half of the time.
+        writing_ = std::async(std::launch::async,
+                              [this, closing, is_last] { output_.append(written_, closing + "}}\n", is_last); });
     }
 }
 

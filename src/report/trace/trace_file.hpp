@@ -1,4 +1,4 @@
-// A timeline in the Trace Event format, which Perfetto opens. It is whole JSON at every moment. Safe in any thread.
+// A timeline in the Trace Event format, which Perfetto opens. The file is always whole JSON. Any thread may add to it.
 #pragma once
 
 #include "instruments/durations.hpp"
@@ -18,19 +18,19 @@ public:
 
     /// Appends events, each with a comma before it. They are kept or dropped together.
     void add(std::string_view events, std::uint64_t count = 1, std::optional<std::uint64_t> clock_error = {});
-    /// Then nothing needs formatting, and `count_dropped` is enough.
+    /// Once the file is full, a caller need not format its events, and only calls `count_dropped`.
     bool is_full() const { return is_full_.load(std::memory_order_relaxed); }
     void count_dropped(std::uint64_t count) { dropped_ += count; }
 
     void add_power(int process, const std::string& rail, std::uint64_t time, double watts);
 
-    Microseconds moment(std::uint64_t time) const { return {time - std::min(time, origin_)}; }
+    Microseconds timestamp(std::uint64_t time) const { return {time - std::min(time, origin_)}; }
 
     void flush();
-    /// False if the file could not be written, which has been said on stderr.
+    /// Returns false if the file could not be written. The error is already on stderr.
     bool finish(bool complete);
 
-    /// What was dropped, and how well the clocks are aligned.
+    /// Returns sentences that say what was dropped, and how well the clocks are aligned.
     std::vector<std::string> remarks() const;
 
 private:

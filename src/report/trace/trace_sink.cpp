@@ -8,11 +8,11 @@
 namespace clgauge::detail {
 namespace {
 
-constexpr std::uint64_t first_queue_track = 5'000'000; // above any thread's id
+constexpr std::uint64_t first_queue_track = 5'000'000; // This is above any thread's id.
 constexpr std::size_t most_rows = 64;
 constexpr std::size_t most_open_frames = 1 << 16;
 
-/// Arrows and stretches are told apart by ids that the whole trace shares.
+/// Flow arrows and asynchronous spans are told apart by ids that the whole trace shares.
 std::uint64_t next_id() {
     static std::atomic<std::uint64_t> last{0};
     return ++last;
@@ -36,7 +36,7 @@ void TraceSink::put_async(const std::string& category_and_name, Extent extent, s
                          : ",\n"
                            R"({"ph":"e",)",
                   category_and_name, R"(,"id2":{"local":")", id, R"("})", process_, "0", R"(,"ts":)",
-                  file_.moment(begins ? extent.from : extent.to));
+                  file_.timestamp(begins ? extent.from : extent.to));
         if (begins && frame) {
             text_.put(R"(,"args":{"frame":)", *frame, "}");
         }
@@ -75,7 +75,7 @@ void TraceSink::region(const RegionEvent& event) {
     } else {
         text_.put(",\n"
                   R"({"ph":"X",)",
-                  name, process_, event.thread, R"(,"ts":)", file_.moment(event.from), R"(,"dur":)",
+                  name, process_, event.thread, R"(,"ts":)", file_.timestamp(event.from), R"(,"dur":)",
                   Microseconds{event.to - event.from});
         if (event.frame) {
             text_.put(R"(,"args":{"frame":)", *event.frame, "}");
@@ -85,31 +85,31 @@ void TraceSink::region(const RegionEvent& event) {
     send();
 }
 
-const TraceSink::Openings& TraceSink::openings_of(const CommandLabel& label) {
+const TraceSink::FixedText& TraceSink::fixed_text_of(const CommandLabel& label) {
     labels_.resize(std::max(labels_.size(), label.index + 1));
-    Openings& openings = labels_[label.index];
-    if (openings.call.empty()) {
+    FixedText& fixed = labels_[label.index];
+    if (fixed.call.empty()) {
         const bool is_kernel = label.kind == CommandKind::kernel;
-        openings = {",\n"
-                    R"({"ph":"X","cat":"enqueue","name":)" +
-                        json_string("enqueue " + label.name),
-                    fmt::format(",\n"
-                                R"({{"ph":"X","cat":"{}","name":{})",
-                                is_kernel ? "kernel" : "transfer", json_string(label.name)),
-                    R"(,"args":{)" +
-                        (label.region != nullptr ? R"("region":)" + json_string(label.region->path) + "," : "") +
-                        (label.shape.dimensions != 0 ? R"("shape":")" + shape_text(label.shape) + R"(",)" : "") +
-                        R"("error_ns":)"};
+        fixed = {",\n"
+                 R"({"ph":"X","cat":"enqueue","name":)" +
+                     json_string("enqueue " + label.name),
+                 fmt::format(",\n"
+                             R"({{"ph":"X","cat":"{}","name":{})",
+                             is_kernel ? "kernel" : "transfer", json_string(label.name)),
+                 R"(,"args":{)" +
+                     (label.region != nullptr ? R"("region":)" + json_string(label.region->path) + "," : "") +
+                     (label.shape.dimensions != 0 ? R"("shape":")" + shape_text(label.shape) + R"(",)" : "") +
+                     R"("error_ns":)"};
     }
-    return openings;
+    return fixed;
 }
 
 /// Slices of one track may not overlap, so an out-of-order queue gets further rows.
 std::uint64_t TraceSink::track_for(const CommandLabel& label, const Execution& run) {
-    std::vector<std::uint64_t>& ends = row_ends_[label.queue];
+    std::vector<std::uint64_t>& ends = row_ends_by_queue_[label.queue];
     auto row = static_cast<std::size_t>(
         std::find_if(ends.begin(), ends.end(), [&](std::uint64_t end) { return end <= run.start; }) - ends.begin());
-    // An upload may be heard of after the kernel that follows it.
+    // An in-order queue keeps to one row, though an upload may be reported after the kernel that follows it.
     row = label.in_order && !ends.empty() ? 0 : std::min(row, most_rows - 1);
     const std::uint64_t track = first_queue_track + label.queue * most_rows + row;
     if (row == ends.size()) {
@@ -127,8 +127,8 @@ void TraceSink::command(const CommandEvent& event) {
         file_.count_dropped(1);
         return;
     }
-    const Openings& openings = openings_of(*event.label);
-    text_.put(openings.call, process_, event.thread, R"(,"ts":)", file_.moment(event.from), R"(,"dur":)",
+    const FixedText& fixed = fixed_text_of(*event.label);
+    text_.put(fixed.call, process_, event.thread, R"(,"ts":)", file_.timestamp(event.from), R"(,"dur":)",
               Microseconds{event.to - event.from});
     if (!event.execution) {
         text_.put(R"(,"args":{"unmeasured":true}})");
@@ -136,7 +136,7 @@ void TraceSink::command(const CommandEvent& event) {
             const std::uint64_t track = track_for(*event.label, *batch);
             text_.put(",\n"
                       R"({"ph":"X","cat":"kernel","name":"[batch]")",
-                      process_, track, R"(,"ts":)", file_.moment(batch->start), R"(,"dur":)",
+                      process_, track, R"(,"ts":)", file_.timestamp(batch->start), R"(,"dur":)",
                       Microseconds{batch->end - batch->start}, R"(,"args":{"error_ns":)", batch->error, "}}");
         }
         send();
@@ -145,18 +145,19 @@ void TraceSink::command(const CommandEvent& event) {
     text_.put("}");
     const Execution& run = *event.execution;
     const std::uint64_t track = track_for(*event.label, run);
-    text_.put(openings.run, process_, track, R"(,"ts":)", file_.moment(run.start), R"(,"dur":)",
-              Microseconds{run.end - run.start}, openings.arguments, run.error);
+    text_.put(fixed.run, process_, track, R"(,"ts":)", file_.timestamp(run.start), R"(,"dur":)",
+              Microseconds{run.end - run.start}, fixed.arguments, run.error);
     if (event.frame) {
         text_.put(R"(,"frame":)", *event.frame);
     }
-    const std::uint64_t arrow = next_id(); // its ends lie just inside their slices, so that no tie leaves one loose
+    // The arrow's ends lie 1 ns inside their slices, so that a viewer cannot bind them to a neighbour.
+    const std::uint64_t arrow = next_id();
     text_.put("}},\n"
               R"({"ph":"s","cat":"q","name":"q","id":)",
-              arrow, process_, event.thread, R"(,"ts":)", file_.moment(std::min(event.from + 1, event.to)),
+              arrow, process_, event.thread, R"(,"ts":)", file_.timestamp(std::min(event.from + 1, event.to)),
               "},\n"
               R"({"ph":"f","bp":"e","cat":"q","name":"q","id":)",
-              arrow, process_, track, R"(,"ts":)", file_.moment(std::min(run.start + 1, run.end)), "}");
+              arrow, process_, track, R"(,"ts":)", file_.timestamp(std::min(run.start + 1, run.end)), "}");
     send(run.error);
 }
 

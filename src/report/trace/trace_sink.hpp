@@ -18,15 +18,15 @@ public:
     void thread_named(std::uint32_t thread, const std::string& name) override;
     void overflowed(std::uint64_t dropped, std::uint64_t /*stalled_ns*/) override { file_.count_dropped(dropped); }
 
-    /// Draws the frames of which nothing has been heard for some seconds.
+    /// Draws the frames that have had no event for five seconds.
     void draw_old_frames() { draw_frames_before(steady_ns() - std::min<std::uint64_t>(steady_ns(), 5'000'000'000)); }
     void draw_all_frames() { draw_frames_before(never); }
-    /// A stretch that is no region of the program's, such as a case.
+    /// Draws a span of time that is not one of the program's regions, such as a case.
     void draw_span(const std::string& name, std::uint64_t from, std::uint64_t to);
 
 private:
     /// The parts of a label's events that never change.
-    struct Openings {
+    struct FixedText {
         std::string call;
         std::string run;
         std::string arguments;
@@ -41,18 +41,18 @@ private:
     void put_track_name(std::uint64_t thread, const std::string& name);
     void send(std::optional<std::uint64_t> clock_error = {});
 
-    const Openings& openings_of(const CommandLabel& label);
+    const FixedText& fixed_text_of(const CommandLabel& label);
     std::uint64_t track_for(const CommandLabel& label, const Execution& run);
     void extend_frame(std::optional<std::uint64_t> frame, Extent extent);
     void draw_oldest_frame();
     void draw_frames_before(std::uint64_t time);
 
     TraceFile& file_;
-    std::string process_; ///< `,"pid":N,"tid":`
+    std::string process_; ///< This is the text `,"pid":N,"tid":`.
     EventText text_;
     std::vector<std::string> regions_;
-    std::vector<Openings> labels_;
-    std::unordered_map<std::uint32_t, std::vector<std::uint64_t>> row_ends_; ///< by queue
+    std::vector<FixedText> labels_;
+    std::unordered_map<std::uint32_t, std::vector<std::uint64_t>> row_ends_by_queue_;
     std::unordered_map<std::uint64_t, Extent> frames_;
     std::deque<std::uint64_t> frame_order_;
 };

@@ -10,65 +10,52 @@
 namespace clgauge::detail {
 namespace {
 
-/// Returns the cells from `instrument` to `stddev`. The first two are the halves of the key.
-std::string measurement_cells(const TestResult& test, const std::string& key, const Measurement* measurement) {
-    const std::size_t slash = key.find('/');
-    const std::string names =
-        csv_text(key.substr(0, slash)) + "," + csv_text(slash != std::string::npos ? key.substr(slash + 1) : "");
-    if (measurement == nullptr) {
-        return names + ",,,,,,,,,";
-    }
-    const std::optional<TimeUnit> unit = test.unit_for(key, *measurement);
+/// The cells that depend on a measurement, in the three places where the row has them.
+struct FigureCells {
+    std::string unit_to_stddev = ",,,,,,,,";
+    std::string interval = ",";
+    std::string calls_and_rates = ",,";
+    std::string note = {};
+};
+
+FigureCells figure_cells(const TestResult& test, const std::string& key, const Measurement& measurement) {
+    const std::optional<TimeUnit> unit = test.unit_for(key, measurement);
     const auto place = static_cast<std::size_t>(unit.value_or(TimeUnit::ns));
-    const auto cell = [&](Number number) {
+    const auto scaled = [&](Number number) {
         return std::isfinite(number.as<double>()) ? shifted_text(number, 3 * static_cast<int>(place)) : "";
     };
-    const bool adds_up = measurement->kind() != Measurement::Kind::stamp;
-    return fmt::format("{},{},{},{},{},{},{},{},{},{}", names,
-                       unit ? time_unit_names[place] : csv_text(measurement->unit()), measurement->count(),
-                       adds_up ? cell(measurement->sum()) : "", cell(measurement->min()),
-                       adds_up ? cell(measurement->median()) : "", adds_up ? cell(measurement->mean()) : "",
-                       adds_up ? cell(measurement->quantile(0.99)) : "", cell(measurement->max()),
-                       adds_up && measurement->count() > 1 ? cell(measurement->stddev()) : "");
+    const auto exact = [](const auto& number) { return number ? exact_text(*number) : ""; };
+    const bool adds_up = measurement.kind() != Measurement::Kind::stamp;
+    const std::optional<Interval> interval = adds_up ? measurement.median_interval() : std::nullopt;
+    const Details& details = measurement.details();
+    const Throughput rates = throughput_of(test, measurement);
+    const std::string accuracy =
+        details.estimated ? join_present({"estimated", margin_text(measurement)}, " to within ")
+        : details.sensor
+            ? fmt::format("to within {} from {} in {:.3g} s",
+                          percent_text(details.margin.value_or(0) / measurement.mean(), 1),
+                          counted(details.sensor->updates, "update"), static_cast<double>(details.sensor->ns) / 1e9)
+            : "";
+    return {fmt::format("{},{},{},{},{},{},{},{},{}", unit ? time_unit_names[place] : csv_text(measurement.unit()),
+                        measurement.count(), adds_up ? scaled(measurement.sum()) : "", scaled(measurement.min()),
+                        adds_up ? scaled(measurement.median()) : "", adds_up ? scaled(measurement.mean()) : "",
+                        adds_up ? scaled(measurement.quantile(0.99)) : "", scaled(measurement.max()),
+                        adds_up && measurement.count() > 1 ? scaled(measurement.stddev()) : ""),
+            interval ? scaled(interval->low) + "," + scaled(interval->high) : ",",
+            exact(details.calls) + "," + exact(rates.bytes_per_second) + "," + exact(rates.items_per_second),
+            join_present({accuracy, details.partial ? "partial" : ""}, "; ")};
 }
 
-std::string interval_cells(const TestResult& test, const std::string& key, const Measurement* measurement) {
-    const bool has_median = measurement != nullptr && measurement->kind() != Measurement::Kind::stamp;
-    const std::optional<Interval> interval = has_median ? measurement->median_interval() : std::nullopt;
-    if (!interval) {
-        return ",";
-    }
-    const int digits = 3 * static_cast<int>(test.unit_for(key, *measurement).value_or(TimeUnit::ns));
-    return shifted_text(interval->low, digits) + "," + shifted_text(interval->high, digits);
-}
-
-/// Returns the cells from `calls` to `note`.
-std::string remark_cells(const TestResult& test, const std::string& key, const Measurement* measurement) {
-    std::vector<std::string> notes;
-    if (measurement != nullptr && measurement->details().estimated) {
-        notes.push_back(join_present({"estimated", margin_text(*measurement)}, " to within "));
-    } else if (measurement != nullptr && measurement->details().sensor) {
-        const Details& details = measurement->details();
-        notes.push_back(fmt::format(
-            "to within {} from {} in {:.3g} s", percent_text(details.margin.value_or(0) / measurement->mean(), 1),
-            counted(details.sensor->updates, "update"), static_cast<double>(details.sensor->ns) / 1e9));
-    }
-    if (measurement != nullptr && measurement->details().partial) {
-        notes.emplace_back("partial");
-    }
+std::string note_cell(const TestResult& test, const std::string& key, const FigureCells& figures) {
+    std::vector<std::string> notes{figures.note};
     if (const auto gap = test.measurements.unmeasured().find(key); gap != test.measurements.unmeasured().end()) {
         notes.push_back(fmt::format("{} unmeasured: {}", gap->second.count, gap->second.reason));
     }
     for (const Warning& warning : test.warnings) {
         notes.push_back(std::string{"warning: "} + warning_kind_names[static_cast<std::size_t>(warning.kind)]);
     }
-    if (!test.errors.empty()) {
-        notes.push_back(test.errors.front().substr(0, 1000));
-    }
-    const auto cell = [](const auto& number) { return number ? exact_text(*number) : ""; };
-    const Throughput rates = measurement != nullptr ? throughput_of(test, *measurement) : Throughput{};
-    return fmt::format("{},{},{},{}", cell(measurement != nullptr ? measurement->details().calls : std::nullopt),
-                       cell(rates.bytes_per_second), cell(rates.items_per_second), csv_text(join_present(notes, "; ")));
+    notes.push_back(test.errors.empty() ? "" : test.errors.front().substr(0, 1000));
+    return csv_text(join_present(notes, "; "));
 }
 
 /// The command is cut, since every row repeats it and it may itself list a value for each row.
@@ -150,23 +137,25 @@ std::vector<std::string> csv_rows(const TestResult& test, const std::vector<std:
     const std::string values = csv_value_cells(test.parameters, parameters);
     const std::string run = context_cells(test, context);
     std::vector<std::string> rows;
-    const auto add_row = [&](const std::string& key, const Measurement* measurement) {
-        rows.push_back(fmt::format("{},{},{}{},{},{},{},{},{},", name, name_of(test.status),
-                                   measurement_cells(test, key, measurement), values,
-                                   interval_cells(test, key, measurement),
-                                   test.stop ? stop_reason_names[static_cast<std::size_t>(test.stop->reason)] : "",
-                                   csv_text(point_text(test.tuned)), remark_cells(test, key, measurement), run));
+    const auto add_row = [&](const std::string& key, const FigureCells& figures) {
+        // The columns `instrument` and `measurement` are the two halves of the key.
+        const std::size_t slash = key.find('/');
+        rows.push_back(fmt::format(
+            "{},{},{},{},{}{},{},{},{},{},{},{},", name, name_of(test.status), csv_text(key.substr(0, slash)),
+            csv_text(slash != std::string::npos ? key.substr(slash + 1) : ""), figures.unit_to_stddev, values,
+            figures.interval, test.stop ? stop_reason_names[static_cast<std::size_t>(test.stop->reason)] : "",
+            csv_text(point_text(test.tuned)), figures.calls_and_rates, note_cell(test, key, figures), run));
     };
     for (const auto& [key, measurement] : test.measurements) {
-        add_row(key, &measurement);
+        add_row(key, figure_cells(test, key, measurement));
     }
     for (const auto& [key, gap] : test.measurements.unmeasured()) {
         if (test.measurements.find(key) == nullptr) {
-            add_row(key, nullptr);
+            add_row(key, {});
         }
     }
     if (rows.empty()) {
-        add_row({}, nullptr);
+        add_row({}, {});
     }
     return rows;
 }

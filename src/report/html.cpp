@@ -48,6 +48,9 @@ Number for_chart(double value) {
 }
 
 void add_table(Json& json, const char* name, const Table& table) {
+    if (table.grid.rows().empty() && table.captions.empty()) {
+        return;
+    }
     Json& added = json[name];
     for (const Grid::Column& column : table.grid.columns()) {
         added["columns"].push_back(column.title);
@@ -73,9 +76,6 @@ void add_table(Json& json, const char* name, const Table& table) {
     }
     for (const Curve& curve : table.curves) {
         added["curves"].push_back(tuple_of({}, {curve.key, curve.label}));
-    }
-    if (table.grid.rows().empty() && table.captions.empty()) {
-        json.erase(name);
     }
 }
 

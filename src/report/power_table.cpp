@@ -65,11 +65,7 @@ Table power_table(const TestResult& test) {
     // clang-format on
     for (const RailGroup group : {RailGroup::total, RailGroup::in_total, RailGroup::not_in_total}) {
         for (const auto& [name, rail] : rails) {
-            if (rail.energy == nullptr) {
-                continue;
-            }
-            const Details& details = rail.energy->details();
-            const std::optional<SensorWindow>& window = details.sensor;
+            const auto window = rail.energy != nullptr ? rail.energy->details().sensor : std::nullopt;
             if (!window || group != (!window->in_total   ? RailGroup::total
                                      : *window->in_total ? RailGroup::in_total
                                                          : RailGroup::not_in_total)) {
@@ -80,7 +76,7 @@ Table power_table(const TestResult& test) {
             table.grid.add({label, mark_of(*rail.energy) + rail.cells[0], margin_text(*rail.energy), rail.cells[1],
                             rail.cells[2], rail.cells[3], rail.cells[4],
                             test.whole_program && rail.power != nullptr ? sparkline(rail.power->series) : "",
-                            is_apart ? "not in the total" : printable(details.variant)},
+                            is_apart ? "not in the total" : printable(rail.energy->details().variant)},
                            is_apart ? Tone::faint : Tone::plain, group == RailGroup::total ? 0 : 1);
             // The curve of a total that has one part would only hide that part's.
             if (rail.power != nullptr && (group != RailGroup::total || parts_of_total != 1)) {

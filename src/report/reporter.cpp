@@ -171,21 +171,19 @@ void Reporter::expect(const TestResult& test) {
     update_files();
 }
 
-std::string Reporter::closing(Format format) const {
-    std::string text;
-    if (format == Format::json) {
-        text =
-            (expected_ ? after_comma(bodies_.at(format), json_member(*expected_)) : "") + json_closing(context_, false);
-    } else if (format == Format::gbench) {
-        text = gbench_closing(context_, false);
-    } else if (format == Format::pretty) {
-        text = (expected_ ? table_of(*expected_, style(false)) : "") + summary_of(counts_, {}, false, style(false));
-    } else if (format == Format::t4) {
-        text = t4_closing;
-    } else if (format == Format::csv && expected_) {
-        text = csv_rows(*expected_, setup_.parameters, context_).front() + csv_ending(false);
-    }
-    return text;
+std::string Reporter::closing(Format format, bool complete) const {
+    return format == Format::json     ? json_closing(context_, complete)
+           : format == Format::gbench ? gbench_closing(context_, complete)
+           : format == Format::t4     ? t4_closing
+                                      : "";
+}
+
+std::string Reporter::expected_text(Format format) const {
+    return !expected_                 ? ""
+           : format == Format::json   ? after_comma(bodies_.at(format), json_member(*expected_))
+           : format == Format::pretty ? table_of(*expected_, style(false))
+           : format == Format::csv    ? csv_rows(*expected_, setup_.parameters, context_).front() + csv_ending(false)
+                                      : "";
 }
 
 void Reporter::flush() {
@@ -205,7 +203,10 @@ void Reporter::flush() {
             }
             next_page_ns_ = steady_ns() + std::max<std::uint64_t>(20 * (steady_ns() - start), 500'000'000);
         } else if (file.format != Format::html && !file.is_current) {
-            try_writing(file, [&] { file.is_current = file.output.grow(bodies_[file.format], closing(file.format)); });
+            const std::string end = expected_text(file.format) + (file.format == Format::pretty
+                                                                      ? summary_of(counts_, {}, false, style(false))
+                                                                      : closing(file.format, false));
+            try_writing(file, [&] { file.is_current = file.output.grow(bodies_[file.format], end); });
         }
     }
 }
@@ -215,17 +216,10 @@ std::string Reporter::document(Format format, bool complete) const {
         return results_page(page_cases_, context_, complete);
     }
     const std::string& body = bodies_.at(format);
-    if (format == Format::json) {
-        return body + json_closing(context_, complete);
-    }
-    if (format == Format::gbench) {
-        return body + gbench_closing(context_, complete);
-    }
-    if (format == Format::t4 || format == Format::trials_csv) {
-        return body + closing(format);
-    }
-    if (format == Format::pretty) {
-        return body + (setup_.summary ? summary_of(counts_, failures_, complete, style(false)) : "");
+    if (format != Format::csv) {
+        const bool has_summary = format == Format::pretty && setup_.summary;
+        return body +
+               (has_summary ? summary_of(counts_, failures_, complete, style(false)) : closing(format, complete));
     }
     std::string text;
     std::size_t start = 0;

@@ -53,8 +53,8 @@ private:
     bool needs(Format format) const;
     TableStyle style(bool colour) const;
     void update_files();
-    /// Returns what follows the body in a file that is still growing.
-    std::string closing(Format format) const;
+    std::string closing(Format format, bool complete) const;
+    std::string expected_text(Format format) const;
     std::string document(Format format, bool complete) const;
     void log(const std::string& text);
     template <typename Write>

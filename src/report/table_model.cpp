@@ -85,8 +85,8 @@ TableModel table_model(const TestResult& test, const TableStyle& style) {
             shows ? time_table(test, style) : Table{},
             shows ? frame_table(test, style) : Table{},
             shows ? power_table(test) : Table{},
-            search_table(test),
-            style.for_page && test.search ? trials_table(*test.search) : Table{},
+            search_table(test, style),
+            style.for_page && test.search ? trials_table(*test.search, style) : Table{},
             standings_table(test),
             messages_of(test, style)};
 }

@@ -27,13 +27,25 @@ Grid trial_grid(const std::string& heading, const SearchRecord& record) {
         {{heading, Grid::Align::left, 22}, {printable(record.objective)}, {"speed-up"}, {"", Grid::Align::left}}};
 }
 
-std::vector<std::string> trial_cells(const SearchRecord& record, const Trial& trial, const std::string& remark) {
-    return {point_text(trial.point), trial.value ? objective_text(*trial.value, record.unit) : "failed",
+/// Stored results have their tunables in order of name. The page uses that order, so that a run and its file give the
+/// same page.
+std::string point_label(const Parameters& point, const TableStyle& style) {
+    Parameters ordered;
+    for (const auto& entry : point) {
+        const auto comes_before = [&](const auto& other) { return !style.for_page || other.first < entry.first; };
+        ordered.insert(std::partition_point(ordered.begin(), ordered.end(), comes_before), entry);
+    }
+    return point_text(ordered);
+}
+
+std::vector<std::string> trial_cells(const SearchRecord& record, const Trial& trial, const std::string& remark,
+                                     const TableStyle& style) {
+    return {point_label(trial.point, style), trial.value ? objective_text(*trial.value, record.unit) : "failed",
             speed_up_text(record.untuned ? record.untuned->cost() : std::nullopt, trial.cost()), remark};
 }
 
 /// Returns a line for each way in which trials failed, with the first point that failed in that way.
-std::vector<std::string> failure_captions(const SearchRecord& record) {
+std::vector<std::string> failure_captions(const SearchRecord& record, const TableStyle& style) {
     std::vector<std::string> captions;
     for (std::size_t kind = 1; kind < invalidity_words.size(); ++kind) {
         const Trial* first = nullptr;
@@ -45,7 +57,7 @@ std::vector<std::string> failure_captions(const SearchRecord& record) {
         }
         if (first != nullptr) {
             captions.push_back(fmt::format("{} {}, such as {}: {}", counted(count, "point"), invalidity_words[kind],
-                                           point_text(first->point), first_line_of(first->reason)));
+                                           point_label(first->point, style), first_line_of(first->reason)));
         }
     }
     return captions;
@@ -84,22 +96,22 @@ Table standings_table(const TestResult& test) {
     return table;
 }
 
-Table search_table(const TestResult& test) {
+Table search_table(const TestResult& test, const TableStyle& style) {
     if (!test.search) {
-        return test.tuned.empty() ? Table{} : Table{{}, {}, {"with " + point_text(test.tuned)}};
+        return test.tuned.empty() ? Table{} : Table{{}, {}, {"with " + point_label(test.tuned, style)}};
     }
     const SearchRecord& record = *test.search;
     const std::string heading = (test.standings.size() > 1 ? "'" + printable(test.standings.back().name) + "' " : "") +
                                 "tuned in " + counted(record.evaluations, "evaluation") +
                                 (record.resumed != 0 ? ", resumed" : "");
-    Table table{trial_grid(heading, record), {}, failure_captions(record)};
+    Table table{trial_grid(heading, record), {}, failure_captions(record, style)};
     bool has_best = false;
     bool has_default = false;
     const auto add = [&](const Trial& trial) {
         const bool is_best = record.best && trial.point == record.best->point;
         const bool is_default = record.untuned && trial.point == record.untuned->point;
         table.grid.add(
-            trial_cells(record, trial, join_present({is_best ? "best" : "", is_default ? "default" : ""}, ", ")),
+            trial_cells(record, trial, join_present({is_best ? "best" : "", is_default ? "default" : ""}, ", "), style),
             is_best ? Tone::good : Tone::plain);
         has_best = has_best || is_best;
         has_default = has_default || is_default;
@@ -114,12 +126,12 @@ Table search_table(const TestResult& test) {
     return table;
 }
 
-Table trials_table(const SearchRecord& record) {
+Table trials_table(const SearchRecord& record, const TableStyle& style) {
     Table table{trial_grid("point", record)};
     for (const Trial& trial : record.trials) {
         const char* const outcome =
             trial.cut_short ? "cut short" : invalidity_words[static_cast<std::size_t>(trial.invalidity)];
-        table.grid.add(trial_cells(record, trial, join_present({outcome, first_line_of(trial.reason)}, ": ")));
+        table.grid.add(trial_cells(record, trial, join_present({outcome, first_line_of(trial.reason)}, ": "), style));
     }
     return table;
 }

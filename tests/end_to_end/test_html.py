@@ -14,7 +14,7 @@ from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.select import Select
-from support import ROOT, TOOL, call, eventually
+from support import PROGRAMS, ROOT, TOOL, call, eventually
 
 HOSTILE = "</script><img onerror=window.broken=1 src=x><!--<script>"
 WALL = "Wall clock/Wall clock time"
@@ -481,6 +481,14 @@ def test_every_case_of_the_stored_sample_opens(page):
     page.press("Good/count@size=1")
     page.find("#measurements summary").click()
     eventually(lambda: WALL in page.rows("#measurements"))
+
+
+def test_a_run_and_its_stored_results_give_the_same_page():
+    call(PROGRAMS / "stressed", "--case=Tuned/launch", "--set=row=1,2", "--tune", "--strategy=exhaustive", "--iterations=7",
+         "--instruments=opencl_timer,wall_clock", "--json-file=run.json", "--html-file=live.html")
+    call(TOOL, "report", "run.json", "--html-file=stored.html")
+    live, stored = (Path(name).read_text(encoding="utf-8").splitlines() for name in ("live.html", "stored.html"))
+    assert live == stored and any("tuned in 4 evaluations" in line for line in live)
 
 
 def test_results_with_no_case_say_so(page):

@@ -1,4 +1,5 @@
 #include "report/csv.hpp"
+#include "report/html.hpp"
 #include "report/table.hpp"
 #include "results/json.hpp"
 #include "results/text.hpp"
@@ -71,6 +72,18 @@ TEST_CASE("a time takes the unit that its instrument asked for, whatever that in
     CHECK(contains(table, "0.002000 ms"));
     CHECK(contains(table, "0.003000 ms"));
     CHECK(!contains(table, "µs"));
+}
+
+TEST_CASE("the page has the same model of a test as of its stored copy") {
+    TestResult test = example();
+    test.parameters.clear();
+    test.tuned = {{"width", 8}, {"depth", 0.1F}};
+    for (int ns = 1; ns <= 3000; ++ns) {
+        test.measurements.add("Mine/many", {ns, "ns"});
+    }
+    const PageCase live{test};
+    CHECK(contains(live.model, "with depth=0.1 width=8"));
+    CHECK(PageCase{from_json_line(live.stored)}.model == live.model);
 }
 
 TEST_CASE("numbers are scaled without gaining a digit") {

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <map>
 
 namespace clgauge::detail {
 namespace {
@@ -113,25 +114,27 @@ std::string markdown_rows(const Comparison& comparison, const std::vector<const 
 
 std::string comparison_table(const Comparison& comparison, bool colour) {
     constexpr auto left = Grid::Align::left;
-    Grid grid{{{"", left},
-               {"", left},
+    Grid grid{{{"", left, 0, 60},
+               {"", left, 0, 40},
                {"old"},
                {"new"},
                {"ratio"},
                {"95% interval"},
                {comparison.is_paired ? "pairs" : "runs"},
                {"verdict", left}}};
-    const std::vector<const CaseComparison*> cases = gravest_first(comparison);
-    for (const CaseComparison* compared : cases) {
-        const std::string name = shortened(printable(compared->name), 60);
+    std::map<std::size_t, std::string> changes_after_line;
+    for (const CaseComparison* compared : gravest_first(comparison)) {
+        const std::string name = printable(compared->name);
         for (const Judgement& judgement : compared->keys) {
             Cells cells = cells_of(comparison, *compared, judgement);
-            cells.insert(cells.begin(),
-                         {&judgement == compared->keys.data() ? name : "", shortened(printable(judgement.label), 40)});
+            cells.insert(cells.begin(), {&judgement == compared->keys.data() ? name : "", printable(judgement.label)});
             grid.add(std::move(cells), tones[static_cast<std::size_t>(judgement.verdict)]);
         }
         if (compared->keys.empty()) {
             grid.add({name, "", "", "", "", "", "", "inconclusive: nothing to judge"}, Tone::warning);
+        }
+        for (const std::string& change : compared->changes) {
+            changes_after_line[grid.rows().size()] += "  " + printable(change) + "\n";
         }
     }
     std::string text =
@@ -139,17 +142,9 @@ std::string comparison_table(const Comparison& comparison, bool colour) {
                 Tone::faint, colour) +
         "\n\n";
     const Cells lines = grid.lines(colour);
-    auto line = lines.begin();
-    text += cases.empty() ? "" : *line++ + "\n";
-    for (const CaseComparison* compared : cases) {
-        for (std::size_t row = 0; row < std::max<std::size_t>(compared->keys.size(), 1); ++row) {
-            text += *line++ + "\n";
-        }
-        for (const std::string& change : compared->changes) {
-            text += "  " + printable(change) + "\n";
-        }
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+        text += lines[i] + "\n" + changes_after_line[i] + (i + 1 == lines.size() ? "\n" : "");
     }
-    text += cases.empty() ? "" : "\n";
     for (const Unmatched& alone : comparison.unmatched) {
         text += painted(absence_words[static_cast<std::size_t>(alone.absence)] + std::string{":"},
                         alone.absence == Absence::failed ? Tone::bad : Tone::warning, colour) +

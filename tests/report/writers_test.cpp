@@ -1,11 +1,15 @@
+#include "os/input_file.hpp"
 #include "report/csv.hpp"
 #include "report/html.hpp"
+#include "report/reporter.hpp"
 #include "report/table.hpp"
 #include "results/json.hpp"
 #include "results/text.hpp"
 #include "support/catch.hpp"
 
+#include <filesystem>
 #include <random>
+#include <unistd.h>
 
 using namespace clgauge;
 using namespace clgauge::detail;
@@ -84,6 +88,25 @@ TEST_CASE("the page has the same model of a test as of its stored copy") {
     const PageCase live{test};
     CHECK(contains(live.model, "with depth=0.1 width=8"));
     CHECK(PageCase{from_json_line(live.stored)}.model == live.model);
+}
+
+TEST_CASE("a file ends with the test that is expected, until its result comes") {
+    const Format format = GENERATE(Format::html, Format::json, Format::csv, Format::pretty);
+    const std::string path = std::filesystem::temp_directory_path() / ("clgauge-expected-" + std::to_string(getpid()));
+    WriteOptions options;
+    options.log_format = Format::none;
+    options.paths[format] = path;
+    Reporter reporter{options, {}};
+    TestResult unfinished;
+    unfinished.name = "Stand/in";
+    reporter.expect(unfinished);
+    CHECK(contains(read_file(path, 1U << 24U), "Stand/in"));
+    reporter.add(example());
+    reporter.finish(true);
+    const std::string text = read_file(path, 1U << 24U);
+    CHECK(contains(text, "Image/blur"));
+    CHECK(!contains(text, "Stand/in"));
+    std::filesystem::remove(path);
 }
 
 TEST_CASE("numbers are scaled without gaining a digit") {

@@ -4,7 +4,7 @@
 const SUBJECT_COLOURS = new Map(Object.entries({
     wall_time: ["wall"], device_busy: ["wall"], all_kernels: ["kernel"], all_transfers: ["transfer"],
     kernel: ["kernel", "kernel-1", "kernel-2", "kernel-3", "kernel-4", "kernel-5"], transfer: ["transfer"],
-    phase: ["host-2", "host", "host-1", "host-3", "host-4", "idle"], call: ["host"], region: ["host"],
+    phase: ["host", "host-2", "host-1", "host-3", "host-4", "idle"], call: ["host"], region: ["host"],
     region_device: ["kernel"], stage_host: ["host"], stage_device: ["kernel"],
 }));
 const RAIL_COLOURS = ["power", "kernel", "transfer", "host", "host-2", "kernel-3", "wall", "kernel-2", "host-3"];

@@ -10,7 +10,7 @@ if(PROJECT_IS_TOP_LEVEL OR CLGAUGE_INSTALL)
 endif()
 option(CLGAUGE_BUILD_TOOL "Build the tool clgauge even if no target depends on it" ${wants_tool})
 option(CLGAUGE_HEADER_ONLY_FMT "Compile fmt in, so that nothing links its library" OFF)
-option(CLGAUGE_UNITY_BUILD "Compile each folder as one file" ON)
+option(CLGAUGE_UNITY_BUILD "Compile the sources of each target as one file" ON)
 option(CLGAUGE_WARNINGS_AS_ERRORS "Fail on a warning in clgauge's own code" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

@@ -6,21 +6,10 @@ function(clgauge_own_code target)
                                              $<$<BOOL:${CLGAUGE_WARNINGS_AS_ERRORS}>:-Werror>)
 endfunction()
 
-# Compiles each folder's files as one, which takes a third of the time.
-function(clgauge_join_folders target)
-    get_target_property(sources ${target} SOURCES)
-    list(FILTER sources INCLUDE REGEX "\\.cpp$")
-    list(FILTER sources EXCLUDE REGEX "_page\\.cpp$")
-    foreach(source IN LISTS sources)
-        cmake_path(ABSOLUTE_PATH source NORMALIZE OUTPUT_VARIABLE path)
-        cmake_path(GET path PARENT_PATH folder)
-        cmake_path(GET folder FILENAME group)
-        if(source MATCHES "^\\.\\./instruments/") # these folders are too small to be worth a compiler each
-            set(group instruments)
-        endif()
-        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
-    endforeach()
-    set_target_properties(${target} PROPERTIES UNITY_BUILD ${CLGAUGE_UNITY_BUILD} UNITY_BUILD_MODE GROUP)
+# Compiles a target's files as one, so that each header is read and each template is compiled only once.
+# docs/installing.md has what that saves. The names that its files keep to themselves must then differ.
+function(clgauge_join_sources target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ${CLGAUGE_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0)
 endfunction()
 
 # Code that sees the private headers. It calls OpenCL through the SymbolTable, so it is not linked to the loader.

@@ -27,6 +27,7 @@ function(clgauge_embed_page target)
         DEPENDS ${parts} ${chart} "${CMAKE_CURRENT_FUNCTION_LIST_FILE}"
         COMMENT "Embedding the HTML report's page" VERBATIM)
     target_sources(${target} PRIVATE "${output}")
+    set_source_files_properties("${output}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # an edit to the page rebuilds only this
 endfunction()
 
 if(NOT CMAKE_SCRIPT_MODE_FILE STREQUAL CMAKE_CURRENT_LIST_FILE)

@@ -14,7 +14,7 @@ function(clgauge_live_example name)
     list(TRANSFORM ARGN PREPEND ${name}/ OUTPUT_VARIABLE sources)
     add_executable(${name} ${sources})
     clgauge_own_code(${name})
-    clgauge_join_folders(${name})
+    clgauge_join_sources(${name})
     # GCC takes a joined file for a header, where a private type may not be a member.
     target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
     target_link_libraries(${name} PRIVATE clgauge::clgauge CLI11::CLI11 fmt::fmt)

@@ -21,33 +21,43 @@ add_library(clgauge_recorder OBJECT
     opencl/lane_book.cpp opencl/lane_collect.cpp opencl/library_catalog.cpp opencl/profiling_flag.cpp
     opencl/queue_registry.cpp opencl/recorder.cpp opencl/symbol_table.cpp ${hook_sources})
 clgauge_internal_code(clgauge_recorder)
-clgauge_join_folders(clgauge_recorder)
+clgauge_join_sources(clgauge_recorder)
 # Optimised in a user's debug build too, since its cost lands in their numbers.
-target_compile_options(clgauge_recorder PRIVATE $<$<NOT:$<CONFIG:Release>>:-O2> -fno-semantic-interposition)
+target_compile_options(clgauge_recorder PRIVATE -O2 -fno-semantic-interposition)
 set_source_files_properties(opencl/hooks/dlsym.cpp os/libraries.cpp PROPERTIES COMPILE_OPTIONS
     "-O2;-foptimize-sibling-calls;-fno-sanitize=all;-fno-lto")
 
-# Each file in these folders, but for those of other targets.
+# What must keep up with a program's regions and commands, and the arithmetic of a search.
+clgauge_glob(fast_sources opencl/region.cpp record/clock_aligner.cpp record/journal_reader.cpp report/trace/trace_*.cpp
+             ../instruments/frame_timer/*.cpp ../instruments/region_timer/region_log.cpp tune/search/*.cpp)
+add_library(clgauge_fast OBJECT ${fast_sources})
+target_compile_options(clgauge_fast PRIVATE -O2 -fno-semantic-interposition)
+
+# Each other file in these folders. It runs between measurements, so it is not worth the time that -O3 takes.
 clgauge_glob(library_sources os/*.cpp stats/*.cpp record/*.cpp opencl/*.cpp device/*.cpp sensors/*.cpp
-             ../instruments/*/*.cpp results/*.cpp report/*.cpp report/trace/*.cpp options/*.cpp measure/*.cpp
-             framework/*.cpp session/*.cpp tune/*.cpp tune/search/*.cpp)
+             ../instruments/*/*.cpp results/*.cpp report/*.cpp report/trace/live_trace.cpp options/*.cpp measure/*.cpp
+             framework/*.cpp session/*.cpp tune/*.cpp main/framework.cpp)
 get_target_property(recorder_sources clgauge_recorder SOURCES)
-list(REMOVE_ITEM library_sources ${recorder_sources} ${analysis_sources} report/trace/lttng.cpp report/trace/lttng_bridge.cpp)
-add_library(clgauge_library OBJECT ${library_sources} main/framework.cpp)
+list(REMOVE_ITEM library_sources ${recorder_sources} ${fast_sources} ${analysis_sources})
+add_library(clgauge_library OBJECT ${library_sources})
+target_compile_options(clgauge_library PRIVATE $<$<CONFIG:Release,RelWithDebInfo>:-O1> -fno-semantic-interposition)
 include(../cmake/page.cmake)
 clgauge_embed_page(clgauge_library)
-set_source_files_properties(opencl/region.cpp PROPERTIES COMPILE_OPTIONS "-O2;-fno-semantic-interposition")
-clgauge_internal_code(clgauge_library)
-clgauge_join_folders(clgauge_library)
-target_link_libraries(clgauge_library PRIVATE fmt::fmt nlohmann_json::nlohmann_json CLI11::CLI11)
+
+foreach(part clgauge_fast clgauge_library)
+    clgauge_internal_code(${part})
+    clgauge_join_sources(${part})
+    target_link_libraries(${part} PRIVATE fmt::fmt nlohmann_json::nlohmann_json CLI11::CLI11)
+endforeach()
+set(library_objects $<TARGET_OBJECTS:clgauge_library> $<TARGET_OBJECTS:clgauge_fast> $<TARGET_OBJECTS:clgauge_recorder>)
 
 # What only the tool needs, so that no test binary waits for it.
 add_library(clgauge_analysis OBJECT EXCLUDE_FROM_ALL ${analysis_sources})
 clgauge_internal_code(clgauge_analysis)
-clgauge_join_folders(clgauge_analysis)
+clgauge_join_sources(clgauge_analysis)
 target_link_libraries(clgauge_analysis PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 
-add_library(clgauge $<TARGET_OBJECTS:clgauge_recorder> $<TARGET_OBJECTS:clgauge_library>)
+add_library(clgauge ${library_objects})
 target_link_libraries(clgauge PUBLIC clgauge_core Threads::Threads OpenCL::OpenCL
                               PRIVATE ${clgauge_fmt_library} ${CMAKE_DL_LIBS})
 set_target_properties(clgauge PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION})
@@ -96,7 +106,7 @@ add_library(clgauge_preload MODULE preload/child_environment.cpp preload/exec_ho
                                    preload/sanitizer_bypass.cpp preload/tool_link.cpp
                                    $<TARGET_OBJECTS:clgauge_recorder>)
 clgauge_internal_code(clgauge_preload)
-clgauge_join_folders(clgauge_preload)
+clgauge_join_sources(clgauge_preload)
 target_link_libraries(clgauge_preload PRIVATE clgauge_roster Threads::Threads ${CMAKE_DL_LIBS})
 target_link_options(clgauge_preload PRIVATE -static-libstdc++ -static-libgcc LINKER:-Bsymbolic LINKER:--gc-sections
                     LINKER:-z,now # no symbol is looked up between vfork and exec
@@ -106,8 +116,7 @@ set_target_properties(clgauge_preload PROPERTIES LINK_DEPENDS ${CMAKE_CURRENT_SO
 # It is not linked to the loader, which some boards lack.
 clgauge_glob(tool_sources cli/*.cpp session/run/*.cpp)
 list(REMOVE_ITEM tool_sources ${roster_sources})
-add_executable(clgauge_tool ${tool_sources} report/trace/lttng.cpp $<TARGET_OBJECTS:clgauge_recorder>
-                            $<TARGET_OBJECTS:clgauge_library>)
+add_executable(clgauge_tool ${tool_sources} report/trace/lttng.cpp ${library_objects})
 if(CLGAUGE_WITH_LTTNG)
     target_compile_definitions(clgauge_tool PRIVATE CLGAUGE_WITH_LTTNG)
     target_include_directories(clgauge_tool SYSTEM PRIVATE ${LTTNG_UST_INCLUDE_DIR})
@@ -115,7 +124,7 @@ if(CLGAUGE_WITH_LTTNG)
 endif()
 add_executable(clgauge::tool ALIAS clgauge_tool)
 clgauge_internal_code(clgauge_tool)
-clgauge_join_folders(clgauge_tool)
+clgauge_join_sources(clgauge_tool)
 target_link_libraries(clgauge_tool PRIVATE clgauge_analysis clgauge_roster fmt::fmt nlohmann_json::nlohmann_json
                                            Threads::Threads ${CMAKE_DL_LIBS})
 

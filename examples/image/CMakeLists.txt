@@ -18,4 +18,4 @@ if(OPENCV_CORE_LIBRARY AND OPENCV_IMGPROC_LIBRARY AND OPENCV_IMGCODECS_LIBRARY A
 else()
     message(STATUS "OpenCV was not found, so the image suite reads no files and has only its own kernels")
 endif()
-clgauge_join_folders(image_suite)
+clgauge_join_sources(image_suite)

@@ -12,7 +12,7 @@ namespace detail {
 struct CaseDefinition;
 }
 
-/// Which --mode runs a case. `all`, the default, runs in every mode.
+/// Says which --mode runs a case. `all`, the default, runs in every mode.
 enum class Mode { precommit, nightly, all };
 
 class Case {
@@ -37,7 +37,8 @@ public:
         return tune(std::move(tunable), detail::as_values(list));
     }
 
-    /// Only points for which it holds are run. It is given the problem sizes too, and may be asked a million times.
+    /// Runs only the points that the restriction allows. It sees the problem sizes too, and may be asked a million
+    /// times.
     Case where(std::function<bool(const Point&)> restriction) const;
 
     /// Names the tunables that are the local size. Points past the device's limits are then never run.

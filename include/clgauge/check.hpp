@@ -1,6 +1,8 @@
 // Checks a range of numbers against a reference.
 #pragma once
 
+#include <clgauge/detail/math.hpp>
+
 #include <array>
 #include <charconv>
 #include <cstdint>
@@ -19,15 +21,15 @@ struct Check {
     bool passed;
     std::string message;   ///< empty if it passed
     std::size_t count = 0; ///< of the wrong elements
-    std::size_t first = 0; ///< these two are indices
-    std::size_t worst = 0;
+    std::size_t first = 0; ///< the index of the first wrong element
+    std::size_t worst = 0; ///< the index of the element with the largest error
 };
 
 namespace detail {
 
 struct NoMask {};
 
-/// A range of bools, or a function of the index.
+/// A mask is a range of bools, or a function of the index.
 template <typename Mask>
 bool is_checked(const Mask& mask, [[maybe_unused]] std::size_t index) {
     if constexpr (std::is_same_v<Mask, NoMask>) {
@@ -75,7 +77,7 @@ Check for_each_checked(const Actual& actual, const Expected& expected, const Mas
     return has_checked ? Check{} : failed_check("nothing was checked: the range is empty, or the mask leaves all out");
 }
 
-/// Without the wrap of unsigned numbers. NaN is infinitely far from anything, itself too.
+/// Unsigned numbers do not wrap here. NaN is infinitely far from anything, itself too.
 inline constexpr auto absolute_error = [](long double a, long double b) {
     return a == b ? 0 : a > b ? a - b : b > a ? b - a : std::numeric_limits<long double>::infinity();
 };
@@ -91,7 +93,7 @@ Check within(const Actual& actual, const Expected& expected, const Mask& mask, l
     Check shape = for_each_checked(actual, expected, mask, [&](std::size_t index, auto ours, auto theirs) {
         ++checked;
         const long double error = distance_of(ours, theirs);
-        if (error <= limit && __builtin_isfinite(error)) {
+        if (error <= limit && math::is_finite(error)) {
             return;
         }
         if (++check.count == 1 || error > worst) {
@@ -112,14 +114,14 @@ Check within(const Actual& actual, const Expected& expected, const Mask& mask, l
     return shape ? check : shape;
 }
 
-/// Its place among all numbers of its type, with both zeros at 0.
+/// Returns its place among all numbers of its type, with both zeros at 0.
 template <typename Real>
 long double ordinal_of(Real value) {
     static_assert(std::is_same_v<Real, float> || std::is_same_v<Real, double>, "ULPs are those of float or double");
     std::conditional_t<std::is_same_v<Real, float>, std::uint32_t, std::uint64_t> bits = 0;
     const Real size = value < 0 ? -value : value == 0 ? Real{} : value;
     std::memcpy(&bits, &size, sizeof bits);
-    return !__builtin_isfinite(value) ? value : value < 0 ? -static_cast<long double>(bits) : bits;
+    return !math::is_finite(value) ? value : value < 0 ? -static_cast<long double>(bits) : bits;
 }
 
 } // namespace detail
@@ -138,19 +140,19 @@ template <typename Actual, typename Expected, typename Mask = detail::NoMask>
                           " by over " + detail::number_text(limit));
 }
 
-/// Within that share of the reference's largest finite magnitude.
+/// Each element must be within that share of the reference's largest finite magnitude.
 template <typename Actual, typename Expected, typename Mask = detail::NoMask>
 [[nodiscard]] Check relative(const Actual& actual, const Expected& expected, double share, const Mask& mask = {}) {
     long double peak = 0;
     detail::for_each_checked(actual, expected, mask, [&](std::size_t, auto, long double theirs) {
-        peak = __builtin_isfinite(theirs) && __builtin_fabsl(theirs) > peak ? __builtin_fabsl(theirs) : peak;
+        peak = detail::math::is_finite(theirs) && detail::math::abs(theirs) > peak ? detail::math::abs(theirs) : peak;
     });
     return detail::within(actual, expected, mask, share * peak, detail::absolute_error,
                           " by over " + detail::number_text(share) + " of the peak, " +
                               detail::number_text(static_cast<float>(peak)));
 }
 
-/// The norm of the difference is within that share of the reference's.
+/// The norm of the difference must be within that share of the reference's.
 template <typename Actual, typename Expected, typename Mask = detail::NoMask>
 [[nodiscard]] Check l2(const Actual& actual, const Expected& expected, double share, const Mask& mask = {}) {
     long double error = 0;
@@ -158,18 +160,18 @@ template <typename Actual, typename Expected, typename Mask = detail::NoMask>
     Check shape =
         detail::for_each_checked(actual, expected, mask, [&](std::size_t, long double ours, long double theirs) {
             error += detail::absolute_error(ours, theirs) * detail::absolute_error(ours, theirs);
-            norm += __builtin_isfinite(theirs) ? theirs * theirs : 0;
+            norm += detail::math::is_finite(theirs) ? theirs * theirs : 0;
         });
-    if (!shape || (__builtin_isfinite(error) && __builtin_sqrtl(error) <= share * __builtin_sqrtl(norm))) {
+    if (!shape || (detail::math::is_finite(error) && detail::math::sqrt(error) <= share * detail::math::sqrt(norm))) {
         return shape;
     }
     return detail::within(actual, expected, mask, 0, detail::absolute_error,
                           ", with a relative L2 error of " +
-                              detail::number_text(static_cast<float>(__builtin_sqrtl(error / norm))) + " where " +
+                              detail::number_text(static_cast<float>(detail::math::sqrt(error / norm))) + " where " +
                               detail::number_text(share) + " is allowed");
 }
 
-/// In steps between numbers of `actual`'s type, to which the reference is first rounded.
+/// The error is counted in steps between numbers of `actual`'s type, to which the reference is first rounded.
 template <typename Actual, typename Expected, typename Mask = detail::NoMask>
 [[nodiscard]] Check ulp(const Actual& actual, const Expected& expected, std::int64_t steps, const Mask& mask = {}) {
     const auto distance = [](auto ours, auto theirs) {

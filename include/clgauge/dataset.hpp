@@ -30,7 +30,7 @@ public:
     using Row = std::vector<Value>;
     static constexpr std::size_t row_limit = detail::most_rows;
 
-    /// No parameters and one row, as for a case that runs once.
+    /// Makes a dataset with no parameters and one row, as for a case that runs once.
     CLGAUGE_DETAIL_LAZY
     Dataset() : rows_(1) {}
 
@@ -57,7 +57,7 @@ public:
     const std::vector<Row>& rows() const { return rows_; }
     std::size_t size() const { return rows_.size(); }
 
-    /// Empty when all is well.
+    /// Returns what is wrong with the dataset, or an empty text.
     const std::string& problem() const { return problem_; }
 
 private:
@@ -85,7 +85,7 @@ std::vector<Value> as_values(const std::vector<T>& list) {
     return all;
 }
 
-inline const Dataset* invalid_one(const Dataset& a, const Dataset& b) {
+inline const Dataset* first_with_problem(const Dataset& a, const Dataset& b) {
     return !a.problem().empty() ? &a : !b.problem().empty() ? &b : nullptr;
 }
 
@@ -106,7 +106,7 @@ Dataset values(std::string name, const std::vector<T>& list) {
     return values(std::move(name), detail::as_values(list));
 }
 
-/// `first`, `first + step` and so on, up to and including `last`.
+/// Gives `first`, `first + step` and so on, up to and including `last`.
 CLGAUGE_DETAIL_LAZY
 Dataset range(std::string name, std::int64_t first, std::int64_t last, std::int64_t step = 1) {
     const long double steps = step == 0 ? -1 : (static_cast<long double>(last) - first) / step;
@@ -124,10 +124,10 @@ Dataset range(std::string name, std::int64_t first, std::int64_t last, std::int6
     return values(std::move(name), list);
 }
 
-/// Each row of `a` with each row of `b`.
+/// Pairs each row of `a` with each row of `b`.
 CLGAUGE_DETAIL_LAZY
 Dataset product(const Dataset& a, const Dataset& b) {
-    if (const Dataset* invalid = detail::invalid_one(a, b)) {
+    if (const Dataset* invalid = detail::first_with_problem(a, b)) {
         return *invalid;
     }
     if (a.size() * b.size() > Dataset::row_limit) {
@@ -142,10 +142,10 @@ Dataset product(const Dataset& a, const Dataset& b) {
     return {detail::joined(a.names(), b.names()), std::move(rows)};
 }
 
-/// Row i of `a` with row i of `b`.
+/// Pairs row i of `a` with row i of `b`.
 CLGAUGE_DETAIL_LAZY
 Dataset zip(const Dataset& a, const Dataset& b) {
-    if (const Dataset* invalid = detail::invalid_one(a, b)) {
+    if (const Dataset* invalid = detail::first_with_problem(a, b)) {
         return *invalid;
     }
     if (a.size() != b.size()) {
@@ -160,10 +160,10 @@ Dataset zip(const Dataset& a, const Dataset& b) {
     return {detail::joined(a.names(), b.names()), std::move(rows)};
 }
 
-/// The rows of `a`, then those of `b`.
+/// Gives the rows of `a`, then those of `b`.
 CLGAUGE_DETAIL_LAZY
 Dataset concat(const Dataset& a, const Dataset& b) {
-    if (const Dataset* invalid = detail::invalid_one(a, b)) {
+    if (const Dataset* invalid = detail::first_with_problem(a, b)) {
         return *invalid;
     }
     if (a.names() != b.names()) {

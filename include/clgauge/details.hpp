@@ -42,7 +42,8 @@ enum class Subject {
     peak_memory,
 };
 
-/// Single commands under a total of one iteration, in ns. The first is kept apart, as it often pays for set-up.
+/// The times of the single commands in one iteration's total, in ns. The first is kept apart, as it often pays for
+/// set-up.
 struct CommandTimes {
     struct Later {
         double median = 0;
@@ -54,7 +55,7 @@ struct CommandTimes {
     std::optional<Later> later;
 };
 
-/// What an energy or a power was read over.
+/// The stretch of time over which an energy or a power was read.
 struct SensorWindow {
     std::uint64_t ns = 0;
     std::uint64_t updates = 0;
@@ -62,7 +63,7 @@ struct SensorWindow {
     std::optional<bool> in_total = {};     ///< empty for the total itself
 };
 
-/// Seconds from the start, each with the value from then on.
+/// Each point is a time, in seconds from the start, and the value from then on.
 using Series = std::vector<std::pair<double, double>>;
 
 struct Details {

@@ -11,8 +11,7 @@ enum class Placement {
     own_pass,  ///< in calls of the body that no other instrument sees
 };
 
-/// Where clgauge repeats a body, an instrument that slows it gets calls of its own, and all others get calls without
-/// it.
+/// Says whether an instrument slows the body. Where clgauge repeats a body, those that do watch calls of their own.
 enum class Influence {
     none,
     disturbs,
@@ -29,7 +28,7 @@ class Instrument {
 public:
     virtual ~Instrument() = default;
 
-    /// Goes before each key, so it holds no '/'.
+    /// Returns the name that goes before each of its keys. It must hold no '/'.
     virtual std::string id() const = 0;
 
     virtual void test_start() {}
@@ -37,28 +36,28 @@ public:
     virtual void stop() = 0;
     virtual void test_stop() {}
 
-    /// Of the last start..stop.
+    /// Returns what was measured between the last `start` and `stop`.
     virtual MeasurementsMap measurements() const = 0;
 
-    /// Of the whole case.
+    /// Returns what was measured once for the whole case, not for each iteration.
     virtual MeasurementsMap test_measurements() const { return {}; }
 
     virtual Placement placement() const { return Placement::outer; }
 
     virtual Influence influence() const { return Influence::none; }
 
-    /// Where nothing is repeated, one that disturbs may estimate under the key "time" the ns that measuring added to
-    /// the last start..stop. It is asked once all instruments have stopped, and the first answer stands for them all.
+    /// Where nothing is repeated, an instrument that disturbs may estimate how many ns measuring added to the last
+    /// iteration, under the key "time". It is asked once all have stopped, and the first answer stands for them all.
     virtual MeasurementsMap overhead() const { return {}; }
 
-    /// Asked after each run of its own pass.
+    /// Returns whether its own pass needs another call of the body.
     virtual bool wants_more() { return false; }
 
-    /// Of the last start..stop. It decides when there are enough iterations: the device's time, or else the host's.
+    /// Returns how long the last iteration took. The device's time, or else the host's, decides when to stop sampling.
     virtual Pace pace() const { return {}; }
 
-    /// Called once all instruments have stopped, unless the body threw. One whose keys a later iteration can change
-    /// merges the iteration itself, and returns true. Otherwise the Profiler merges `measurements()` into `earlier`.
+    /// This is called once all have stopped, unless the body threw. An instrument whose keys a later iteration can
+    /// change merges the iteration itself, and returns true. Otherwise `measurements()` is merged into `earlier`.
     virtual bool merge_iteration(MeasurementsMap& /*earlier*/) { return false; }
 };
 

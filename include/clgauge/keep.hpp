@@ -1,6 +1,7 @@
 // Stops the optimiser from removing work whose result nothing reads.
 #pragma once
 
+#include <memory>
 #include <type_traits>
 
 namespace clgauge {
@@ -19,7 +20,7 @@ template <typename T>
             asm volatile("" : : "r"(value) : "memory");
         }
     } else {
-        asm volatile("" : : "r"(__builtin_addressof(value)) : "memory");
+        asm volatile("" : : "r"(std::addressof(value)) : "memory");
     }
 }
 

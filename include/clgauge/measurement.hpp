@@ -1,6 +1,7 @@
 // Samples of one quantity, with their unit.
 #pragma once
 
+#include <clgauge/detail/math.hpp>
 #include <clgauge/detail/samples.hpp>
 #include <clgauge/details.hpp>
 
@@ -23,7 +24,7 @@ public:
     /// A sample that is NaN or infinite leaves the measurement empty, and a `MeasurementsMap` calls it unmeasured.
     CLGAUGE_DETAIL_LAZY
     Measurement(Number sample, std::string unit, Kind kind = Kind::total) : unit_(std::move(unit)), kind_(kind) {
-        if (__builtin_isfinite(sample.as<double>())) {
+        if (detail::math::is_finite(sample.as<double>())) {
             samples_.add(sample);
         }
     }
@@ -43,7 +44,7 @@ public:
         add_to(details_.calls, more.calls);
         add_to(details_.bytes, more.bytes);
         if (more.margin) {
-            details_.margin = __builtin_hypot(details_.margin.value_or(0), *more.margin);
+            details_.margin = detail::math::hypot(details_.margin.value_or(0), *more.margin);
         }
         details_.commands.reset();
         details_.estimated = details_.estimated || more.estimated;
@@ -57,11 +58,11 @@ public:
 
     std::uint64_t count() const { return samples_.count; }
     Number sum() const { return samples_.sum; }
-    Number min() const { return filled().min; }
-    Number max() const { return filled().max; }
+    Number min() const { return non_empty_samples().min; }
+    Number max() const { return non_empty_samples().max; }
     CLGAUGE_DETAIL_LAZY
     Number median() const { return samples_.median(); }
-    /// The 95% interval of the median. Empty under 6 samples.
+    /// Returns the 95% interval of the median, or nothing if there are fewer than 6 samples.
     CLGAUGE_DETAIL_LAZY
     std::optional<Interval> median_interval() const { return samples_.median_interval(); }
     CLGAUGE_DETAIL_LAZY
@@ -70,21 +71,22 @@ public:
     double mean() const { return samples_.mean(); }
     CLGAUGE_DETAIL_LAZY
     double stddev() const { return samples_.stddev(); }
-    /// The root of the mean square.
+    /// Returns the root of the mean square.
     CLGAUGE_DETAIL_LAZY
     double rms() const {
-        return __builtin_hypot(mean(), static_cast<double>(__builtin_sqrtl(samples_.squared_deviations / count())));
+        return detail::math::hypot(mean(),
+                                   static_cast<double>(detail::math::sqrt(samples_.squared_deviations / count())));
     }
 
-    /// Every sample in order, or none past `raw_limit`.
+    /// Returns every sample in order, or none past `raw_limit`.
     const std::vector<Number>& raw() const { return samples_.raw; }
 
-    /// For writers; not promised.
+    /// This is for clgauge's own writers, and may change in any release.
     const detail::Samples& samples() const { return samples_; }
 
 private:
     CLGAUGE_DETAIL_LAZY
-    const detail::Samples& filled() const {
+    const detail::Samples& non_empty_samples() const {
         detail::require_samples(count(), 1);
         return samples_;
     }
@@ -103,7 +105,7 @@ private:
 
 namespace detail {
 
-/// Of one call, where each sample was of a batch of that many. Only a total changes.
+/// Turns samples that each cover `batch` calls into samples of one call. Only a total changes.
 CLGAUGE_DETAIL_LAZY
 Measurement per_call(const Measurement& total, std::uint64_t batch) {
     if (total.kind() != Measurement::Kind::total || batch <= 1) {

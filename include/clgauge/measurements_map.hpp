@@ -9,6 +9,7 @@ namespace clgauge {
 struct Unmeasured {
     std::uint64_t count = 0;
     std::string reason;
+    Subject subject = Subject::other; ///< what its samples would have been of, where a writer needs to know
 };
 
 class MeasurementsMap {
@@ -38,9 +39,11 @@ public:
 
     /// Records that `count` samples of the key are missing.
     CLGAUGE_DETAIL_LAZY
-    void unmeasured(const std::string& key, const std::string& reason, std::uint64_t count = 1) {
+    void unmeasured(const std::string& key, const std::string& reason, std::uint64_t count = 1,
+                    Subject subject = Subject::other) {
         Unmeasured& gap = gaps_[key];
         gap.count += count;
+        gap.subject = subject != Subject::other ? subject : gap.subject;
         if (gap.reason.size() < reason_limit && gap.reason.find(reason) == std::string::npos) {
             gap.reason += (gap.reason.empty() ? "" : "; ") + reason;
         }
@@ -59,18 +62,28 @@ public:
             add(key_prefix + key, measurement);
         }
         for (const auto& [key, gap] : other.gaps_) {
-            unmeasured(key_prefix + key, gap.reason, gap.count);
+            unmeasured(key_prefix + key, gap.reason, gap.count, gap.subject);
         }
         for (const std::string& text : other.notes_) {
             note(text);
         }
     }
 
-    /// Null when the key has no sample.
+    /// Returns null if the key has no sample.
     CLGAUGE_DETAIL_LAZY
     const Measurement* find(std::string_view key) const {
         const auto found = entries_.find(key);
         return found == entries_.end() ? nullptr : &found->second;
+    }
+
+    /// Returns the first measurement of that subject that is not a part of another, or null.
+    const Measurement* first_of(Subject subject) const {
+        for (const auto& [key, measurement] : entries_) {
+            if (measurement.details().subject == subject && measurement.details().variant.empty()) {
+                return &measurement;
+            }
+        }
+        return nullptr;
     }
 
     /// Throws `Error` with the reason why the key is unmeasured, or with the nearest key.
@@ -108,15 +121,17 @@ private:
 
 namespace detail {
 
-/// With what `change` makes of each measurement.
+/// Returns the map with what `change` makes of each measurement, which may be nothing.
 template <typename Change>
 MeasurementsMap transformed(const MeasurementsMap& map, Change change) {
     MeasurementsMap changed;
     for (const auto& [key, measurement] : map) {
-        changed.add(key, change(measurement));
+        if (std::optional<Measurement> kept = change(measurement)) {
+            changed.add(key, std::move(*kept));
+        }
     }
     for (const auto& [key, gap] : map.unmeasured()) {
-        changed.unmeasured(key, gap.reason, gap.count);
+        changed.unmeasured(key, gap.reason, gap.count, gap.subject);
     }
     for (const std::string& text : map.notes()) {
         changed.note(text);

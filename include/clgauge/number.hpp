@@ -1,6 +1,8 @@
 // A number that stays exact when it is a 64-bit integer.
 #pragma once
 
+#include <clgauge/detail/math.hpp>
+
 #include <cstdint>
 #include <limits>
 #include <type_traits>
@@ -16,9 +18,9 @@ public:
 
     constexpr operator long double() const { return value_; }
 
-    /// Whether it is whole and fits `std::int64_t` or `std::uint64_t`.
+    /// Returns whether it is whole and fits `std::int64_t` or `std::uint64_t`.
     bool is_integer() const {
-        return value_ == __builtin_truncl(value_) && value_ >= std::numeric_limits<std::int64_t>::min() &&
+        return value_ == detail::math::trunc(value_) && value_ >= std::numeric_limits<std::int64_t>::min() &&
                value_ <= std::numeric_limits<std::uint64_t>::max();
     }
 

@@ -22,19 +22,20 @@
 
 namespace clgauge::opencl {
 
-// Static, since the classes of CL/opencl.hpp change with each file's CL_HPP_* macros. Each throws `clgauge::Error`.
+// These are static, since the classes of CL/opencl.hpp change with each file's CL_HPP_* macros. Each throws
+// `clgauge::Error`.
 
-/// The device that --device names; by default a GPU if there is one.
+/// Returns the device that --device names. By default that is a GPU, if there is one.
 static inline cl::Device device() {
     return cl::Device{detail::default_device(), true};
 }
 
-/// The same context on every call.
+/// Returns the same context on every call.
 static inline cl::Context context() {
     return cl::Context{detail::default_context(), true};
 }
 
-/// The same in-order queue on every call.
+/// Returns the same in-order queue on every call.
 static inline cl::CommandQueue queue() {
     return cl::CommandQueue{detail::default_queue(), true};
 }

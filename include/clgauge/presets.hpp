@@ -15,10 +15,10 @@ public:
     /// Throws `Error` if the file is missing or damaged.
     explicit Presets(const std::string& path);
 
-    /// `name` is the case's, and `device` is CL_DEVICE_NAME, or empty for a case that uses none.
+    /// Returns the winner for those sizes. `name` is the case's, and `device` is CL_DEVICE_NAME, or empty for none.
     std::optional<Point> find(std::string_view name, std::string_view device, const Point::Entries& sizes = {}) const;
 
-    /// Those of the tuned sizes that are nearest by ratio. They were never checked at yours.
+    /// Returns the winner of the tuned sizes that are nearest by ratio. It was never checked at your sizes.
     std::optional<Point> nearest(std::string_view name, std::string_view device, const Point::Entries& sizes) const;
 
 private:

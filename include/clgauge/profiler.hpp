@@ -13,7 +13,7 @@ namespace detail {
 class SamplingLoop;
 }
 
-/// The wait for a `Profiler` whose code leaves no work running when it returns.
+/// Give this as the wait to a `Profiler` whose code leaves no work running when it returns.
 inline void no_wait() {}
 
 class Profiler {
@@ -23,7 +23,7 @@ public:
     CLGAUGE_DETAIL_LAZY
     explicit Profiler(std::function<void()> wait) : wait_(std::move(wait)) {}
 
-    /// Refuses a repeated id.
+    /// Throws `Error` if another instrument has the same id.
     CLGAUGE_DETAIL_LAZY
     void add(std::unique_ptr<Instrument> instrument) {
         if (instrument == nullptr || !running_.empty()) {
@@ -94,11 +94,11 @@ public:
         }
     }
 
-    /// One iteration. If the body throws, the instruments stop and are not read.
+    /// Runs one iteration. If the body throws, the instruments stop and are not read.
     CLGAUGE_DETAIL_LAZY
     void measure(detail::FunctionRef body) { measure(slots_.begin(), slots_.end(), Watchers::all, body, batch_); }
 
-    /// `iterations` iterations, and then each own pass. No instrument sees `set_up`.
+    /// Runs that many iterations, and then the passes that instruments have of their own. No instrument sees `set_up`.
     CLGAUGE_DETAIL_LAZY
     void repeat(std::uint64_t iterations, detail::FunctionRef set_up, detail::FunctionRef body) {
         for (std::uint64_t i = 0; i < iterations; ++i) {
@@ -108,7 +108,7 @@ public:
         run_own_passes(set_up, body);
     }
 
-    /// Of the case so far, each key behind its instrument's `<id>/`.
+    /// Returns what has been measured of the case so far. Each key begins with its instrument's id and a '/'.
     CLGAUGE_DETAIL_LAZY
     MeasurementsMap measurements() const {
         MeasurementsMap all;
@@ -135,10 +135,10 @@ public:
 private:
     friend class detail::SamplingLoop;
 
-    /// Which instruments watch a call: `disturbing` are those that slow it, with those that are paired with them.
+    /// Says which instruments watch a call. `disturbing` are those that slow it, with those that are paired with them.
     enum class Watchers { all, harmless, disturbing };
 
-    /// One iteration, without the instruments that have a pass of their own. The innermost clock gives its pace.
+    /// Runs one iteration without the instruments that have a pass of their own. The innermost clock gives its pace.
     CLGAUGE_DETAIL_LAZY
     Pace iterate(detail::FunctionRef body, std::uint64_t calls, Watchers watchers) {
         measure(first_shared(), slots_.end(), watchers, body, calls);
@@ -150,7 +150,7 @@ private:
         return pace;
     }
 
-    /// Whether there is such an instrument, apart from those that have a pass of their own.
+    /// Returns whether there is such an instrument, apart from those that have a pass of their own.
     CLGAUGE_DETAIL_LAZY
     bool has(Influence influence) {
         return std::any_of(first_shared(), slots_.end(), [&](const Slot& slot) { return slot.influence == influence; });

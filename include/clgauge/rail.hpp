@@ -29,7 +29,7 @@ public:
     virtual ~Rail() = default;
     virtual Description description() const = 0;
 
-    /// Called from a background thread, up to 500 times a second, so it must not block.
+    /// This is called from a background thread, up to 500 times a second, so it must not block.
     /// An exception counts as a failed read.
     virtual Reading read() = 0;
 };

@@ -12,7 +12,7 @@ namespace detail {
 struct OpenRegionState;
 }
 
-/// Any integer that no other frame has. By default there is none, and a region is for that of the one around it.
+/// A frame's id is any integer that no other frame has. A region with none takes that of the region around it.
 class FrameId {
 public:
     constexpr FrameId() = default;
@@ -33,7 +33,7 @@ public:
     template <std::size_t Size>
     [[nodiscard, gnu::always_inline]] explicit Region(const char (&literal)[Size], FrameId frame = {}) {
         if (is_heard()) {
-            detail::begin_region(link_, literal, __builtin_strlen(literal), frame.value());
+            detail::begin_region(link_, literal, std::string_view{literal}.size(), frame.value());
         }
     }
 

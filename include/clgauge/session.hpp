@@ -12,7 +12,7 @@ class [[nodiscard]] Session {
 public:
     /// The CLGAUGE_* variables count too, with each constructor.
     Session();
-    /// Such as {"--deadline=33ms", "--trace-file=trace.json"}.
+    /// Takes flags such as {"--deadline=33ms", "--trace-file=trace.json"}.
     explicit Session(const std::vector<std::string>& flags);
     explicit Session(std::initializer_list<std::string> flags) : Session(std::vector<std::string>(flags)) {}
     /// Takes clgauge's flags from a command line, and leaves the rest in `arguments`.
@@ -22,7 +22,8 @@ public:
     Session(const Session&) = delete;
     Session& operator=(const Session&) = delete;
 
-    /// Without the program's name. After --help has printed clgauge's flags, it holds that, and nothing is measured.
+    /// Returns the arguments that are not clgauge's, without the program's name. After --help has printed clgauge's
+    /// flags, they are only --help, and nothing is measured.
     const std::vector<std::string>& arguments() const;
 
     /// Stops and writes, as the destructor otherwise does. Throws `Error` if a file could not be written.

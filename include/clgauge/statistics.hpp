@@ -2,6 +2,7 @@
 #pragma once
 
 #include <clgauge/detail/lazy.hpp>
+#include <clgauge/detail/math.hpp>
 #include <clgauge/error.hpp>
 #include <clgauge/number.hpp>
 
@@ -27,14 +28,14 @@ void require_samples(std::uint64_t count, std::uint64_t least) {
     }
 }
 
-/// The index, from 0, of the smallest sample that `share` of all samples do not exceed.
+/// Returns the index, from 0, of the smallest sample that `share` of all samples do not exceed.
 CLGAUGE_DETAIL_LAZY
 std::uint64_t nearest_rank(std::uint64_t count, double share) {
     if (!(share >= 0 && share <= 1)) {
         throw Error{"a quantile's share must lie between 0 and 1"};
     }
     // 0.07 * 100 is a hair over 7 in binary, which must not move the rank.
-    const double rank = __builtin_ceil(share * static_cast<double>(count) * (1 - 1e-14));
+    const double rank = math::ceil(share * static_cast<double>(count) * (1 - 1e-14));
     return std::max<std::uint64_t>(static_cast<std::uint64_t>(rank), 1) - 1;
 }
 
@@ -45,11 +46,11 @@ long double select(std::vector<Number>& samples, std::uint64_t rank) {
     return *nth;
 }
 
-/// The samples of this rank (from 0) from either end miss the true median with a chance of at most `alpha`, whatever
-/// their distribution. Empty if there are too few.
+/// Returns the rank, from 0 at either end, of two samples that miss the true median with a chance of at most `alpha`,
+/// whatever their distribution. There is none if the samples are too few.
 CLGAUGE_DETAIL_LAZY
 std::optional<std::uint64_t> median_rank(std::uint64_t count, double alpha) {
-    // The binomial's weights, from its middle down to where they no longer count.
+    // These are the binomial's weights, from its middle down to where they no longer count.
     std::vector<double> weights{1};
     double total = count % 2 == 0 ? 1 : 2;
     for (std::uint64_t below = count / 2; below > 0 && weights.back() > 1e-25; --below) {
@@ -68,7 +69,7 @@ std::optional<std::uint64_t> median_rank(std::uint64_t count, double alpha) {
 
 namespace statistics {
 
-/// By nearest rank, so the answer is always one of the samples.
+/// It goes by the nearest rank, so the answer is always one of the samples.
 CLGAUGE_DETAIL_LAZY
 Number quantile(std::vector<Number> samples, double share) {
     detail::require_samples(samples.size(), 1);
@@ -92,7 +93,7 @@ double mean(const std::vector<Number>& samples) {
     return static_cast<double>(sum / samples.size());
 }
 
-/// The sample standard deviation, which divides by n - 1.
+/// Returns the sample standard deviation, which divides by n - 1.
 CLGAUGE_DETAIL_LAZY
 double stddev(const std::vector<Number>& samples) {
     detail::require_samples(samples.size(), 2);
@@ -104,7 +105,7 @@ double stddev(const std::vector<Number>& samples) {
         squares += offset * offset;
     }
     const long double count = samples.size();
-    return static_cast<double>(__builtin_sqrtl(std::max(0.0L, squares - sum * sum / count) / (count - 1)));
+    return static_cast<double>(detail::math::sqrt(std::max(0.0L, squares - sum * sum / count) / (count - 1)));
 }
 
 } // namespace statistics

@@ -24,7 +24,7 @@ class Test {
 public:
     explicit Test(detail::TestState& state) : state_(&state) {}
 
-    /// The value of a parameter or a tunable. Throws `Error` if there is none, or `T` cannot hold it.
+    /// Returns the value of a parameter or a tunable. Throws `Error` if there is none, or `T` cannot hold it.
     template <typename T>
     T get(std::string_view parameter) const {
         return point().get<T>(parameter);
@@ -32,10 +32,10 @@ public:
 
     const std::string& name() const;
 
-    /// From --seed, for the case's random input.
+    /// Returns the value of --seed, for the case's random input.
     std::uint64_t seed() const;
 
-    /// What one call of the body moves or handles, for throughput.
+    /// These declare what one call of the body moves or handles, so that its throughput is shown.
     void bytes(std::uint64_t count);
     void items(std::uint64_t count);
 
@@ -48,19 +48,18 @@ public:
     /// Calls the body exactly once, with no warm-up.
     const MeasurementsMap& measure_once(detail::FunctionRef body);
 
-    /// Measures them in turn, each as a test `Suite/case/name`. The first is the reference, and the last is the one
-    /// that
-    /// --tune measures. Returns the measurements of those that passed, by name.
+    /// Measures them in turn, each as a test `Suite/case/name`. The first is the reference, and --tune measures the
+    /// last. Returns the measurements of those that passed, by name.
     std::map<std::string, MeasurementsMap> compare(const std::vector<Implementation>& implementations);
 
-    /// Whether this is one of --tune's many runs, of which only the objective and the checks count.
+    /// Returns whether this is one of --tune's many runs, of which only the objective and the checks count.
     bool is_trial() const;
 
-    /// Fails the case unless `condition` holds, and lets it go on. Safe in any thread. Returns `condition`.
+    /// Fails the case unless `condition` holds, and lets it go on. Any thread may call it. Returns `condition`.
     bool expect(bool condition, std::string_view message);
     bool expect(const Check& check, std::string_view what = {});
 
-    /// Adds a line to the case's report. Safe in any thread.
+    /// Adds a line to the case's report. Any thread may call it.
     void info(std::string_view message);
 
     [[noreturn]] void skip(std::string_view reason);

@@ -25,7 +25,7 @@ public:
     CLGAUGE_DETAIL_LAZY
     Value(const char* text) : value_(std::string{text}) {}
 
-    /// Empty if `T` is another sort of thing, or cannot hold the value. Enums are held as their integers.
+    /// Returns nothing if `T` is another sort of thing, or cannot hold the value. Enums are held as their integers.
     template <typename T>
     std::optional<T> as() const {
         if constexpr (std::is_enum_v<T>) {
@@ -43,7 +43,7 @@ public:
     }
 
     const Variant& variant() const { return value_; }
-    /// Whether the `double` that it holds was given as a `float`, and so has only a float's digits.
+    /// Returns whether the `double` that it holds was given as a `float`, and so has only a float's digits.
     bool is_float() const { return is_float_; }
 
     CLGAUGE_DETAIL_LAZY

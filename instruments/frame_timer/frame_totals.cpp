@@ -3,8 +3,6 @@
 namespace clgauge::detail {
 namespace {
 
-using Kind = Measurement::Kind;
-
 constexpr std::size_t most_marks = 1024;
 
 void mark(FrameTotals& totals, std::uint64_t begin, std::uint64_t latency) {
@@ -67,7 +65,7 @@ void FrameTotals::add(const Frame& frame, const Nesting& nesting, std::optional<
 
 void FrameTotals::add_keys(MeasurementsMap& map, const std::vector<std::string>& names,
                            std::optional<Nanoseconds> deadline) const {
-    Measurement latency = described({latencies.samples(), "ns", Kind::per_launch}, Subject::frame_latency);
+    Measurement latency = described({latencies.samples(), "ns", Measurement::Kind::per_launch}, Subject::frame_latency);
     for (const auto& [begin, ns] : worst) {
         latency.details().series.emplace_back(static_cast<double>(begin - std::min(begin, worst.front().first)) / 1e9,
                                               static_cast<double>(ns));
@@ -75,12 +73,12 @@ void FrameTotals::add_keys(MeasurementsMap& map, const std::vector<std::string>&
     std::sort(latency.details().series.begin(), latency.details().series.end());
     if (deadline) {
         latency.details().deadline = static_cast<std::uint64_t>(deadline->count());
-        map.add("[missed]", described({missed, "count", Kind::level}, Subject::frames_missed));
+        map.add("[missed]", described({missed, "count", Measurement::Kind::level}, Subject::frames_missed));
     }
     map.add("latency", std::move(latency));
     if (steps_ns != 0) {
         const double per_second = static_cast<double>(steps) * 1e9 / static_cast<double>(steps_ns);
-        Measurement rate = described({per_second, "frames/s", Kind::level}, Subject::frame_rate);
+        Measurement rate = described({per_second, "frames/s", Measurement::Kind::level}, Subject::frame_rate);
         rate.details().more_is_better = true;
         map.add("[rate]", std::move(rate));
     }
@@ -95,7 +93,7 @@ void FrameTotals::add_keys(MeasurementsMap& map, const std::vector<std::string>&
         const std::string& name = names[entry.second];
         const Stage& stage = stages[entry.second];
         const auto add_times = [&](const std::string& key, const Durations& times, Subject subject) {
-            Measurement measurement = described({times.samples(), "ns", Kind::per_launch}, subject, name);
+            Measurement measurement = described({times.samples(), "ns", Measurement::Kind::per_launch}, subject, name);
             measurement.details().order = order;
             map.add(key, std::move(measurement));
         };

@@ -76,6 +76,7 @@ void add_total(MeasurementsMap& map, const std::string& key, const Total& total,
                            static_cast<double>(total.later.max)};
         }
     }
+    const Subject subject = details.subject;
     add_samples(map, key, total.samples, Kind::total, std::move(details));
     if (is_one_name) {
         add_faults(map, key, total.sum.faults);
@@ -83,7 +84,7 @@ void add_total(MeasurementsMap& map, const std::string& key, const Total& total,
         map.unmeasured(key,
                        total.sum.calls != 0 ? "too few of its commands were timed"
                                             : "none was seen, but commands that could not be timed may belong to it",
-                       total.iterations - total.samples.count);
+                       total.iterations - total.samples.count, subject);
     }
 }
 

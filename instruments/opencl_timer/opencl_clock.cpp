@@ -9,7 +9,7 @@ namespace clgauge {
 
 OpenCLClock::OpenCLClock(const Settings& settings, Reading reading)
     : OpenCLClock(detail::live_source(detail::wants::commands, settings), reading) {
-    if (!detail::WholeProcess::is_in_force()) { // Calibrating now spares a user's own loop a pause.
+    if (!detail::WholeProcessScope::is_in_force()) { // Calibrating now spares a user's own loop a pause.
         for (const detail::DeviceDescription& device : detail::devices_with_queues()) {
             detail::calibration_of(device);
         }

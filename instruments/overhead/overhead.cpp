@@ -111,7 +111,7 @@ MeasurementsMap overhead_keys(const Activity& activity) {
     MeasurementsMap map;
     const std::variant<Overhead, NoCalibration> known = overhead_of(activity);
     if (const auto* const lack = std::get_if<NoCalibration>(&known)) {
-        map.unmeasured("time", lack->reason);
+        map.unmeasured("time", lack->reason, 1, Subject::overhead);
         return map;
     }
     const auto& overhead = std::get<Overhead>(known);

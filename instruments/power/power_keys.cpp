@@ -14,6 +14,8 @@ namespace {
 
 using Kind = Measurement::Kind;
 constexpr std::size_t series_limit = 200;
+constexpr const char* total_energy_key = "Power/[total] energy";
+constexpr const char* frame_energy_key = "Frame/[energy]";
 
 /// A value with its margin. Margins add up in full, since rails are read at the same moments.
 struct Figure {
@@ -44,7 +46,7 @@ Row row_of(const RailEnergy& rail, const Energy& energy) {
     const double set_up_margin = active_watts * (1 - rail.measured_share) / rail.measured_share;
     row.joules.margin += row.joules.value * set_up_margin / row.watts.value;
     row.watts.margin += set_up_margin;
-    row.details.estimated = energy.is_filled_in || rail.measured_share < 1;
+    row.details.estimated = energy.is_partly_guessed || rail.measured_share < 1;
     row.details.sensor = {energy.window.to - energy.window.from, energy.updates};
     if (idle != nullptr) {
         const Figure idle_watts = Figure{idle->joules, idle->margin} * (1 / idle->window.seconds());
@@ -134,7 +136,7 @@ Series sum_of(const std::vector<Series>& all) {
 std::string why_no_total(const PowerFindings& findings) {
     const FoundRails& rails = findings.rails;
     const bool has_other_cards = std::any_of(
-        rails.begin(), rails.end(), [&](const FoundRail& rail) { return is_another_card(rail, findings.devices); });
+        rails.begin(), rails.end(), [&](const FoundRail& rail) { return is_unused_card(rail, findings.devices); });
     for (const DeviceDescription& device : findings.devices) {
         if (has_other_cards && !has_own_rail(device, rails)) {
             return fmt::format(
@@ -154,7 +156,7 @@ std::vector<bool> rails_of_interest(const FoundRails& rails, const std::vector<D
     std::vector<bool> wanted;
     wanted.reserve(rails.size());
     for (const FoundRail& rail : rails) {
-        wanted.push_back(!knows_gpus || !is_another_card(rail, devices));
+        wanted.push_back(!knows_gpus || !is_unused_card(rail, devices));
     }
     return wanted;
 }
@@ -176,13 +178,24 @@ std::optional<double> busiest_share(const Activity& activity, std::uint64_t ns) 
     return share;
 }
 
-Measurement as_frame_energy(const Measurement& total, double frames) {
-    Measurement energy{total.mean() / frames, "J", Kind::level};
-    energy.details() = total.details();
+MeasurementsMap frame_energy(const MeasurementsMap& iteration, double frames) {
+    const Measurement* const total = iteration.find(total_energy_key);
+    if (total == nullptr) {
+        const auto gap = iteration.unmeasured().find(total_energy_key);
+        return gap != iteration.unmeasured().end() ? no_frame_energy(gap->second.reason) : MeasurementsMap{};
+    }
+    Measurement energy{total->mean() / frames, "J", Kind::level};
+    energy.details() = total->details();
     energy.details().subject = Subject::frame_energy;
     energy.details().name.clear();
-    energy.details().margin = total.details().margin.value_or(0) / frames;
-    return energy;
+    energy.details().margin = total->details().margin.value_or(0) / frames;
+    return {{frame_energy_key, energy}};
+}
+
+MeasurementsMap no_frame_energy(const std::string& reason) {
+    MeasurementsMap map;
+    map.unmeasured(frame_energy_key, reason, 1, Subject::frame_energy);
+    return map;
 }
 
 FoundRails require_readable(FoundRails rails) {
@@ -204,7 +217,7 @@ MeasurementsMap power_keys(const PowerFindings& findings) {
         // A card that matches no device is still shown if a device has no rail, and the user may know it to be that
         // one.
         const bool may_count =
-            wanted[i] && (rails[i].pick == Pick::by_name || !is_another_card(rails[i], findings.devices));
+            wanted[i] && (rails[i].pick == Pick::by_name || !is_unused_card(rails[i], findings.devices));
         candidates.push_back(may_count ? candidate_of(rails[i], findings.traces[i], works) : Candidate{});
     }
     const TotalChoice choice = choose_total(candidates, Health::works);

@@ -29,8 +29,10 @@ MeasurementsMap power_keys(const PowerFindings& findings);
 /// short that their events' times are mostly those of launching. It may calibrate the devices.
 std::optional<double> busiest_share(const Activity& activity, std::uint64_t ns);
 
-/// The total energy of that many frames, as that of one.
-Measurement as_frame_energy(const Measurement& total, double frames);
+/// Returns the key of one frame's energy, from the keys of an iteration that holds so many frames. It is empty if
+/// `power` was not among the instruments.
+MeasurementsMap frame_energy(const MeasurementsMap& iteration, double frames);
+MeasurementsMap no_frame_energy(const std::string& reason);
 
 /// True for each rail but those of GPUs that are not in use, when one that is has a rail.
 std::vector<bool> rails_of_interest(const FoundRails& rails, const std::vector<DeviceDescription>& devices);

@@ -17,7 +17,7 @@ using namespace std::chrono_literals;
 
 FoundRails own_rails(const std::vector<std::shared_ptr<Rail>>& rails) {
     FoundRails found;
-    std::transform(rails.begin(), rails.end(), std::back_inserter(found), own_rail);
+    std::transform(rails.begin(), rails.end(), std::back_inserter(found), user_rail);
     make_names_unique(found);
     return found;
 }

@@ -9,8 +9,8 @@ namespace clgauge {
 namespace detail {
 
 RegionInstrument::RegionInstrument(std::unique_ptr<RegionSink> sink, const Settings& settings)
-    : sink_(std::move(sink)),
-      subscription_(std::make_unique<Subscription>(*sink_, wants::regions | wants::commands, settings)) {}
+    : sink_(std::move(sink)), subscription_(std::make_unique<Subscription>(
+                                  JournalReader::Sinks{sink_.get()}, wants::regions | wants::commands, settings)) {}
 
 RegionInstrument::~RegionInstrument() = default;
 

@@ -233,7 +233,7 @@ private:
 
     void enter(const std::string& name, const std::array<CapturedRun, 2>& runs) {
         CaseState& state = cases_[name];
-        std::array<TestResult, 2> tests;
+        std::array tests{TestResult{name}, TestResult{name}};
         for (const Side side : both_sides) {
             const CapturedRun& run = runs[side];
             const auto found = std::find_if(run.tests.begin(), run.tests.end(),
@@ -241,7 +241,6 @@ private:
             if (found != run.tests.end()) {
                 tests[side] = *found;
             } else {
-                tests[side].name = name;
                 tests[side].status = Status::crashed;
                 tests[side].errors = {fmt::format("its process {} with no result for it", run.ending->describe())};
             }

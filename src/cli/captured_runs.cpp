@@ -22,7 +22,7 @@ std::string CapturedRun::last_words() const {
 bool CapturedRuns::wait_for(ChildProcess& child, std::uint64_t deadline) {
     do {
         wait_until_readable({signals_.descriptor()}, std::min(deadline, steady_ns_after(std::chrono::seconds{1})));
-        heed_signals(signals_);
+        throw_if_interrupted(signals_);
     } while (!child.ending() && steady_ns() < deadline);
     return child.ending().has_value();
 }

@@ -11,7 +11,7 @@ namespace clgauge::detail {
 using Environment = std::map<std::string, std::string>;
 
 struct CapturedRun {
-    std::optional<Ending> ending; ///< empty if it ran out of time
+    std::optional<ExitStatus> ending; ///< empty if it ran out of time
     std::string output;
     Context context = {};
     std::vector<TestResult> tests = {};

@@ -69,7 +69,7 @@ int calibrate_devices(const Options& options) {
         std::string text;
         try {
             const Calibration found = measure_calibration(device);
-            keep_calibration(device, found);
+            store_calibration(device, found);
             has_any = true;
             text = wants_json ? R"("calibration": )" + calibration_json(found) : calibration_table(found);
         } catch (const Error& error) {

@@ -81,6 +81,6 @@ int main(int argc, char** argv) {
         print_error(error.what());
         return exit_code::bad_usage;
     } catch (const Interrupted& interrupted) {
-        die_by(interrupted.signal);
+        exit_by_signal(interrupted.signal);
     }
 }

@@ -8,7 +8,6 @@
 #include "os/signals.hpp"
 #include "os/this_process.hpp"
 #include "sensors/power_listener.hpp"
-#include "session/program_power.hpp"
 #include "session/run/orphans.hpp"
 #include "session/run/process_results.hpp"
 #include "session/run/signal_relay.hpp"
@@ -28,28 +27,31 @@ std::uint64_t after(std::uint64_t time, std::optional<Nanoseconds> delay) {
 }
 
 /// Throws `Error` for an instrument that was named, and cannot work from outside.
-std::uint32_t wanted_from_outside(const std::vector<InstrumentChoice>& instruments) {
-    for (const InstrumentChoice& choice : instruments) {
-        if (choice.is_required && !choice.entry.replay) {
+ProgramInstruments instruments_from_outside(const Options& options) {
+    ProgramInstruments instruments{choose_instruments(options), options.settings};
+    for (const InstrumentChoice& choice : instruments.others()) {
+        if (choice.is_required) {
             throw Error{"the instrument '" + choice.entry.name +
                         "' works only in a program that links clgauge. Use 'perf stat'."};
         }
     }
-    return wanted_by(instruments);
+    if (options.write.log_level >= LogLevel::warning) {
+        std::for_each(instruments.skipped().begin(), instruments.skipped().end(), print_warning);
+    }
+    return instruments;
 }
 
 class Run {
 public:
     explicit Run(const Options& options)
-        : options_(options), instruments_(choose_instruments(options)),
-          power_(ProgramPower::take_from(instruments_, options)),
-          wanted_(wanted_from_outside(instruments_) | (power_ ? wants::commands : 0) |
+        : options_(options), instruments_(instruments_from_outside(options)),
+          wanted_(instruments_.wanted() |
                   (options.write.trace.path.empty() && options.settings.frame_kernel.empty() ? 0 : whole_timeline)),
           reporter_(options.write, {own_command_line(), options.settings.seed, {}, Stream::error, false, true}),
           trace_(options.write.trace.path.empty() ? nullptr
                                                   : std::make_unique<TraceFile>(options.write.trace, steady_ns())) {}
 
-    Ending to_the_end() {
+    ExitStatus to_the_end() {
         start();
         std::uint64_t next_report = after(run_.from, options_.report_every);
         std::uint64_t next_flush = 0;
@@ -62,10 +64,8 @@ public:
                 report(false);
                 next_report = after(std::max(next_report, steady_ns() - tick_ns), options_.report_every);
             }
-            give_orders(now);
-            if (power_) {
-                power_->forget_before(std::min(now, run_.from));
-            }
+            update_settings(now);
+            instruments_.forget_before(std::min(now, run_.from));
             if (trace_ && now >= next_flush) {
                 trace_->flush();
                 next_flush = now + tick_ns;
@@ -87,9 +87,7 @@ private:
     bool has_ended() { return observer_->program_end() && program_->ending(); }
 
     void start() {
-        if (power_) {
-            power_->start();
-        }
+        instruments_.start();
         run_.name = program_name(options_.rest);
         meeting_point_.expect(options_.rest.front());
         const ChildProcess::Launch launch = program_launch();
@@ -97,14 +95,14 @@ private:
         run_.start = steady_ns();
         run_.from = after(run_.start, options_.skip);
         run_.until = after(run_.from, options_.duration);
-        ledger::RecordingSettings& orders = meeting_point_.roster().orders;
-        orders.sample = options_.settings.sample;
-        orders.seed = options_.settings.seed;
-        orders.profile = (wanted_ & wants::commands) != 0 || lttng::wants_commands();
-        options_.settings.frame_kernel.copy(orders.frame_kernel.data(), orders.frame_kernel.size() - 1);
-        orders.from = run_.from;
-        orders.until = run_.until;
-        give_orders(run_.start);
+        ledger::RecordingSettings& settings = meeting_point_.roster().settings;
+        settings.sample = options_.settings.sample;
+        settings.seed = options_.settings.seed;
+        settings.profile = (wanted_ & wants::commands) != 0 || lttng::wants_commands();
+        options_.settings.frame_kernel.copy(settings.frame_kernel.data(), settings.frame_kernel.size() - 1);
+        settings.from = run_.from;
+        settings.until = run_.until;
+        update_settings(run_.start);
         program_.emplace(launch);
         run_.process = program_->id();
         observer_.emplace(meeting_point_, run_.process, run_.start, options_.settings, trace_.get());
@@ -124,42 +122,13 @@ private:
         return launch;
     }
 
-    void give_orders(std::uint64_t now) {
+    void update_settings(std::uint64_t now) {
         // Calls are timed before the window too, since one may reach into it. After it they keep the queues collecting.
         const std::uint32_t wanted = is_reported_       ? 0
                                      : now < run_.from  ? wanted_ & wants::calls
                                      : now < run_.until ? wanted_ | (lttng::wants_commands() ? whole_timeline : 0)
                                                         : wants::calls;
-        meeting_point_.roster().orders.wants = wanted | static_cast<std::uint32_t>(now / tick_ns) * wants::tick;
-    }
-
-    void add_power(std::vector<TestResult>& results, const std::vector<Recording>& recordings) {
-        const Span window{std::max(run_.start, run_.from), std::min(run_.now, run_.until)};
-        if (window.from >= window.to) {
-            return;
-        }
-        std::vector<const Activity*> activities;
-        std::vector<const Recording*> with_frames;
-        for (const Recording& recording : recordings) {
-            if (recording.activity != nullptr) {
-                activities.push_back(recording.activity.get());
-            }
-            if (!recording.frame_marks.times.empty()) {
-                with_frames.push_back(&recording);
-            }
-        }
-        power_->add_to(results.front(), window, sum_of_processes(activities));
-        for (TestResult& result : results) {
-            if (with_frames.size() == 1) {
-                power_->add_frame_energy(result, with_frames.front()->frame_marks);
-            } else if (result.total_of(Subject::frame_latency) != nullptr) {
-                result.measurements.unmeasured("Frame/[energy]",
-                                               "several processes have frames, and a sensor cannot tell them apart");
-            }
-        }
-        if (recordings.size() == 1 && recordings.front().process != run_.process) {
-            results.front().infos.push_back("the energy is for all of '" + run_.name + "'");
-        }
+        meeting_point_.roster().settings.wants = wanted | static_cast<std::uint32_t>(now / tick_ns) * wants::tick;
     }
 
     void report(bool is_complete) {
@@ -167,7 +136,7 @@ private:
         if (has_ended()) {
             signals_->stop(); // and with it the one child that is our own
             run_.ending = program_->ending();
-            run_.end_doubt = observer_->program_end()->doubt;
+            run_.end_uncertainty = observer_->program_end()->doubt;
             run_.survivors = orphans_.survivors();
             observer_->catch_up();
         }
@@ -183,9 +152,6 @@ private:
         });
         reporter_.clear();
         std::vector<TestResult> results = program_results(run_, recordings, instruments_);
-        if (power_) {
-            add_power(results, recordings);
-        }
         if (trace_ && is_last) {
             results.front().infos = joined(results.front().infos, trace_->remarks());
             trace_->finish(is_complete);
@@ -198,8 +164,7 @@ private:
     }
 
     const Options& options_;
-    std::vector<InstrumentChoice> instruments_;
-    std::unique_ptr<ProgramPower> power_;
+    ProgramInstruments instruments_;
     std::uint32_t wanted_;
     Reporter reporter_;
     std::unique_ptr<TraceFile> trace_;
@@ -224,9 +189,9 @@ int run_program(const Options& options) {
     if (options.rest.empty()) {
         throw Error{"there is no program to run. Write: clgauge run [flags] -- program arguments"};
     }
-    const Ending ending = Run{options}.to_the_end();
+    const ExitStatus ending = Run{options}.to_the_end();
     if (ending.signal != 0) {
-        die_by(ending.signal);
+        exit_by_signal(ending.signal);
     }
     return ending.code;
 }

@@ -31,8 +31,7 @@ TestResult search_recording(const Options& options) {
             {{}, value ? Invalidity::correct : Invalidity::runtime, value, value ? "" : "it is recorded as failed"},
             recorded.objective};
     };
-    TestResult result;
-    result.name = std::filesystem::path{path}.filename();
+    TestResult result{std::filesystem::path{path}.filename()};
     result.search = run_search({result.name, recorded.space, std::nullopt, look_up, false}, options, nullptr);
     return result;
 }
@@ -44,8 +43,7 @@ TestResult search_command(const Options& options, TuneLog* log, std::optional<In
     const auto evaluate = [&](const Coordinates& point, const Patience& patience) {
         return command.evaluate(point, patience);
     };
-    TestResult result;
-    result.name = program_name(options.rest);
+    TestResult result{program_name(options.rest)};
     try {
         result.search = run_search({result.name, space, allowed_near(space, Coordinates(space.axes.size())), evaluate},
                                    options, log);

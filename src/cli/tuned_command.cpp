@@ -129,7 +129,7 @@ Evaluation TunedCommand::evaluate(const Coordinates& point, const Patience& pati
         const std::string cause = run.last_words(); // it could not even start
         throw Error{cause.substr(starts_with(cause, "error: ") ? 7 : 0)};
     }
-    TestResult result = whole != nullptr ? *whole : TestResult{};
+    TestResult result = whole != nullptr ? *whole : TestResult{program_name(options_.rest)};
     if (!run.ending) {
         result.status = Status::timed_out;
         result.errors = {

@@ -16,7 +16,7 @@ constexpr const char* too_few = "too few processes";
 
 double least_p(std::size_t old_runs, std::size_t new_runs, const Criteria& criteria) {
     return criteria.is_paired ? std::ldexp(2, -static_cast<int>(std::min(old_runs, new_runs)))
-                              : least_rank_sum_p(old_runs, new_runs);
+                              : min_rank_sum_p(old_runs, new_runs);
 }
 
 double log_ratio(double before, double after) {

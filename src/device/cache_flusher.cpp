@@ -40,7 +40,7 @@ CacheFlusher::CacheFlusher(const std::vector<DeviceDescription>& devices) {
         try {
             auto queue = std::make_unique<SideQueue>(device, flush_source, "clgauge_flush");
             const auto stated = [&](cl_device_info name, cl_ulong otherwise) {
-                return info<cl_ulong>(real.clGetDeviceInfo, queue->device(), name).value_or(otherwise);
+                return info<cl_ulong>(real_cl.clGetDeviceInfo, queue->device(), name).value_or(otherwise);
             };
             const std::size_t size = std::min<std::size_t>(
                 flush_size(stated(CL_DEVICE_GLOBAL_MEM_CACHE_SIZE, 0), stated(CL_DEVICE_GLOBAL_MEM_SIZE, 0)),

@@ -44,7 +44,7 @@ void measure_timer(SideQueue& side, Calibration& found) {
     }
     const std::uint64_t tick = std::min(smallest_step(distinct), smallest_step(stamps));
     found.empty_event = median_of(durations);
-    found.least_event = static_cast<double>(*distinct.begin());
+    found.shortest_event = static_cast<double>(*distinct.begin());
     found.tick = tick != UINT64_MAX ? static_cast<double>(tick) : 0;
 }
 
@@ -61,19 +61,19 @@ Burst run_burst(cl_command_queue queue, cl_kernel kernel, bool wants_events) {
     cl_int status = CL_SUCCESS;
     const std::uint64_t start = steady_ns();
     for (cl_event& event : events) {
-        status = std::min(status, real.clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &one, &one, 0, nullptr,
-                                                              wants_events ? &event : nullptr));
+        status = std::min(status, real_cl.clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &one, &one, 0, nullptr,
+                                                                 wants_events ? &event : nullptr));
     }
-    status = std::min(status, real.clFinish(queue));
+    status = std::min(status, real_cl.clFinish(queue));
     const std::uint64_t finished = steady_ns();
     std::uint64_t stamped = 0;
     for (cl_event event : events) {
         if (event != nullptr) {
-            info<cl_int>(real.clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
-            const auto from = info<cl_ulong>(real.clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_START);
-            const auto to = info<cl_ulong>(real.clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_END);
+            info<cl_int>(real_cl.clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
+            const auto from = info<cl_ulong>(real_cl.clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_START);
+            const auto to = info<cl_ulong>(real_cl.clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_END);
             stamped += from && to > from ? *to - *from : 0;
-            real.clReleaseEvent(event);
+            real_cl.clReleaseEvent(event);
         }
     }
     const std::uint64_t read = steady_ns();

@@ -16,7 +16,7 @@ struct EventCost {
 struct Calibration {
     double launch = 0;      ///< One of many empty, untimed launches in a row takes this long.
     double empty_event = 0; ///< This is the median time of an empty kernel's event.
-    double least_event = 0;
+    double shortest_event = 0;
     double tick = 0;        ///< The timer really advances in steps of this size. It is 0 if none was seen.
     double lengthening = 0; ///< An event's time exceeds the command's share of an untimed run by this much.
     EventCost host_bound;   ///< These costs apply while the device waits for each command.

@@ -7,11 +7,11 @@
 #include "os/input_file.hpp"
 #include "os/output_file.hpp"
 #include "os/stable_hash.hpp"
+#include "os/stored_json.hpp"
 #include "os/this_process.hpp"
 #include "record/region_tap.hpp"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 namespace clgauge::detail {
 namespace {
@@ -23,7 +23,7 @@ template <typename AnyCalibration, typename Visit>
 void for_each_field(AnyCalibration& calibration, Visit visit) {
     visit("launch_ns", calibration.launch);
     visit("empty_event_ns", calibration.empty_event);
-    visit("least_event_ns", calibration.least_event);
+    visit("least_event_ns", calibration.shortest_event);
     visit("tick_ns", calibration.tick);
     visit("lengthening_ns", calibration.lengthening);
     visit("added_event_ns", calibration.host_bound.added);
@@ -78,7 +78,8 @@ Calibration measure_here(const DeviceDescription& device, WhileMeasuring choice)
     // Windows that want only regions do not count: a trace stays open between cases, and no wall clock runs then.
     Windows* const windows = Windows::if_created();
     const bool is_measuring =
-        has_outer_copy() || (windows != nullptr && windows->any_wants(wants::commands | wants::calls, wants::regions));
+        is_under_clgauge_run() ||
+        (windows != nullptr && windows->any_wants(wants::commands | wants::calls, wants::regions));
     if (is_measuring && choice == WhileMeasuring::refuse) {
         throw Unavailable{"that would have disturbed what was still being measured"};
     }
@@ -111,7 +112,7 @@ CalibrationOrNot calibration_of(const DeviceDescription& device, WhileMeasuring 
     }
 }
 
-void keep_calibration(const DeviceDescription& device, const Calibration& calibration) {
+void store_calibration(const DeviceDescription& device, const Calibration& calibration) {
     const std::lock_guard guard{calibration_store().mutex};
     calibration_store().known[device] = calibration;
     write_to_cache(device, calibration);
@@ -130,13 +131,13 @@ std::string calibration_id(const DeviceDescription& device) {
 }
 
 std::string calibration_json(const Calibration& calibration) {
-    nlohmann::json json;
+    StoredJson json;
     for_each_field(calibration, [&](const char* name, double ns) { json[name] = std::round(ns); });
     return json.dump();
 }
 
 Calibration calibration_from_json(const std::string& text) {
-    const nlohmann::json json = nlohmann::json::parse(text, nullptr, false);
+    const StoredJson json = StoredJson::parse(text, nullptr, false);
     Calibration calibration;
     for_each_field(calibration, [&](const char* name, double& ns) {
         const bool is_there = json.contains(name) && json[name].is_number();

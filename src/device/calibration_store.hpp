@@ -19,7 +19,7 @@ enum class WhileMeasuring { refuse, calibrate };
 CalibrationOrNot calibration_of(const DeviceDescription& device, WhileMeasuring choice = WhileMeasuring::refuse);
 
 /// Replaces what is kept for the device.
-void keep_calibration(const DeviceDescription& device, const Calibration& calibration);
+void store_calibration(const DeviceDescription& device, const Calibration& calibration);
 
 /// Sets how calibrations are measured, for a process that must not open a driver itself. `calibrator` throws `Error`,
 /// or `Unavailable` if a later try may work.

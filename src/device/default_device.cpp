@@ -83,7 +83,7 @@ cl_program build_program(const std::string& source, const std::string& options) 
     cl_device_id device = default_device();
     code = clBuildProgram(program, 1, &device, options.c_str(), nullptr, nullptr);
     if (code != CL_SUCCESS) {
-        std::string log = text_info(real.clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_LOG);
+        std::string log = text_info(real_cl.clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_LOG);
         log.erase(log.find_last_not_of(" \n") + 1);
         clReleaseProgram(program);
         throw Error{fmt::format("cannot build the program: {}\n{}", error_name(code), log)};
@@ -96,7 +96,7 @@ cl_kernel create_kernel(cl_program program, const std::string& name) {
     cl_kernel kernel = clCreateKernel(program, name.c_str(), &code);
     if (code == CL_INVALID_KERNEL_NAME) {
         std::vector<std::string> names{""};
-        for (const char letter : text_info(real.clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES)) {
+        for (const char letter : text_info(real_cl.clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES)) {
             letter == ';' ? static_cast<void>(names.emplace_back()) : names.back().push_back(letter);
         }
         throw Error{

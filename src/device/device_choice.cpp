@@ -42,7 +42,7 @@ std::size_t choose_device(const std::vector<DeviceDescription>& devices, const s
         }
         return 0;
     }
-    const std::optional<std::size_t> index = whole_text_as<std::size_t>(wanted);
+    const std::optional<std::size_t> index = parse_exactly<std::size_t>(wanted);
     if (index && *index < devices.size()) {
         return *index;
     }

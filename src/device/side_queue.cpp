@@ -19,7 +19,7 @@ cl_command_queue retain_program_queue(const DeviceDescription& device) {
             if (*lane.device() == device) {
                 found = queue;
             } else {
-                real.clReleaseCommandQueue(queue);
+                real_cl.clReleaseCommandQueue(queue);
             }
         }
     });
@@ -40,9 +40,9 @@ Handle SideQueue::own(Handle handle, Release release, const cl_int& code, const 
 SideQueue::SideQueue(const DeviceDescription& device, const char* source, const char* kernel) {
     cl_int code = CL_SUCCESS;
     if (cl_command_queue theirs = retain_program_queue(device)) {
-        own(theirs, real.clReleaseCommandQueue, code, "keep a queue");
-        device_ = info<cl_device_id>(real.clGetCommandQueueInfo, theirs, CL_QUEUE_DEVICE).value_or(nullptr);
-        context_ = info<cl_context>(real.clGetCommandQueueInfo, theirs, CL_QUEUE_CONTEXT).value_or(nullptr);
+        own(theirs, real_cl.clReleaseCommandQueue, code, "keep a queue");
+        device_ = info<cl_device_id>(real_cl.clGetCommandQueueInfo, theirs, CL_QUEUE_DEVICE).value_or(nullptr);
+        context_ = info<cl_context>(real_cl.clGetCommandQueueInfo, theirs, CL_QUEUE_CONTEXT).value_or(nullptr);
     } else {
         for (cl_device_id listed : all_devices()) {
             device_ = describe_device(listed) == device ? listed : device_;
@@ -51,49 +51,50 @@ SideQueue::SideQueue(const DeviceDescription& device, const char* source, const 
     if (device_ == nullptr) {
         throw Error{"the device is not among those that clgauge can open"};
     }
-    if (info<cl_bool>(real.clGetDeviceInfo, device_, CL_DEVICE_COMPILER_AVAILABLE) != CL_TRUE) {
+    if (info<cl_bool>(real_cl.clGetDeviceInfo, device_, CL_DEVICE_COMPILER_AVAILABLE) != CL_TRUE) {
         throw Error{"cannot build a kernel: the device has no compiler"};
     }
     if (context_ == nullptr) {
-        context_ = own(real.clCreateContext(nullptr, 1, &device_, nullptr, nullptr, &code), real.clReleaseContext, code,
-                       "create a context");
+        context_ = own(real_cl.clCreateContext(nullptr, 1, &device_, nullptr, nullptr, &code), real_cl.clReleaseContext,
+                       code, "create a context");
     }
-    const auto offered = info<cl_command_queue_properties>(real.clGetDeviceInfo, device_, CL_DEVICE_QUEUE_PROPERTIES);
+    const auto offered =
+        info<cl_command_queue_properties>(real_cl.clGetDeviceInfo, device_, CL_DEVICE_QUEUE_PROPERTIES);
     queue_ = add_queue(offered.value_or(0) & CL_QUEUE_PROFILING_ENABLE);
-    cl_program program = own(real.clCreateProgramWithSource(context_, 1, &source, nullptr, &code),
-                             real.clReleaseProgram, code, "create a program");
-    check(real.clBuildProgram(program, 1, &device_, "", nullptr, nullptr), "build a program");
-    kernel_ = own(real.clCreateKernel(program, kernel, &code), real.clReleaseKernel, code, "create a kernel");
+    cl_program program = own(real_cl.clCreateProgramWithSource(context_, 1, &source, nullptr, &code),
+                             real_cl.clReleaseProgram, code, "create a program");
+    check(real_cl.clBuildProgram(program, 1, &device_, "", nullptr, nullptr), "build a program");
+    kernel_ = own(real_cl.clCreateKernel(program, kernel, &code), real_cl.clReleaseKernel, code, "create a kernel");
 }
 
 cl_command_queue SideQueue::add_queue(cl_command_queue_properties flags) {
     cl_int code = CL_SUCCESS;
-    return own(real.clCreateCommandQueue(context_, device_, flags, &code), real.clReleaseCommandQueue, code,
+    return own(real_cl.clCreateCommandQueue(context_, device_, flags, &code), real_cl.clReleaseCommandQueue, code,
                "create a queue");
 }
 
 void SideQueue::set_buffer_argument(std::size_t bytes) {
     cl_int code = CL_SUCCESS;
-    cl_mem buffer = own(real.clCreateBuffer(context_, CL_MEM_READ_WRITE, bytes, nullptr, &code),
-                        real.clReleaseMemObject, code, "create a buffer");
+    cl_mem buffer = own(real_cl.clCreateBuffer(context_, CL_MEM_READ_WRITE, bytes, nullptr, &code),
+                        real_cl.clReleaseMemObject, code, "create a buffer");
     // NOLINTNEXTLINE(bugprone-sizeof-expression): handles are pointers
-    check(real.clSetKernelArg(kernel_, 0, sizeof buffer, &buffer), "set an argument");
+    check(real_cl.clSetKernelArg(kernel_, 0, sizeof buffer, &buffer), "set an argument");
 }
 
 void SideQueue::set_uint_argument(cl_uint index, cl_uint number) {
-    check(real.clSetKernelArg(kernel_, index, sizeof number, &number), "set an argument");
+    check(real_cl.clSetKernelArg(kernel_, index, sizeof number, &number), "set an argument");
 }
 
 SideQueue::Stamps SideQueue::launch(std::size_t work_items) {
     cl_event event = nullptr;
-    check(real.clEnqueueNDRangeKernel(queue_, kernel_, 1, nullptr, &work_items, nullptr, 0, nullptr, &event),
+    check(real_cl.clEnqueueNDRangeKernel(queue_, kernel_, 1, nullptr, &work_items, nullptr, 0, nullptr, &event),
           "launch a kernel");
-    const cl_int status = real.clFinish(queue_);
+    const cl_int status = real_cl.clFinish(queue_);
     const auto stamp = [&](cl_profiling_info name) {
-        return info<cl_ulong>(real.clGetEventProfilingInfo, event, name).value_or(0);
+        return info<cl_ulong>(real_cl.clGetEventProfilingInfo, event, name).value_or(0);
     };
     const Stamps stamps{stamp(CL_PROFILING_COMMAND_START), stamp(CL_PROFILING_COMMAND_END)};
-    real.clReleaseEvent(event);
+    real_cl.clReleaseEvent(event);
     check(status, "run a kernel");
     return stamps;
 }

@@ -26,12 +26,12 @@ bool WorkGroupLimits::allows(const std::vector<std::uint64_t>& local) const {
 WorkGroupLimits default_device_limits() {
     cl_device_id device = default_device();
     std::vector<std::size_t> sides(
-        info<cl_uint>(real.clGetDeviceInfo, device, CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS).value_or(0));
-    if (real.clGetDeviceInfo(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, sides.size() * sizeof(std::size_t), sides.data(),
-                             nullptr) != CL_SUCCESS) {
+        info<cl_uint>(real_cl.clGetDeviceInfo, device, CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS).value_or(0));
+    if (real_cl.clGetDeviceInfo(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, sides.size() * sizeof(std::size_t), sides.data(),
+                                nullptr) != CL_SUCCESS) {
         sides.clear();
     }
-    return {info<std::size_t>(real.clGetDeviceInfo, device, CL_DEVICE_MAX_WORK_GROUP_SIZE).value_or(SIZE_MAX),
+    return {info<std::size_t>(real_cl.clGetDeviceInfo, device, CL_DEVICE_MAX_WORK_GROUP_SIZE).value_or(SIZE_MAX),
             {sides.begin(), sides.end()}};
 }
 
@@ -40,25 +40,26 @@ void require_fit(cl_kernel kernel, std::size_t dimensions, const std::size_t* lo
     const std::vector<std::uint64_t> group(local, local + dimensions);
     WorkGroupLimits limits = default_device_limits();
     limits.items = std::min<std::uint64_t>(
-        limits.items,
-        info<std::size_t>(real.clGetKernelWorkGroupInfo, kernel, device, CL_KERNEL_WORK_GROUP_SIZE).value_or(SIZE_MAX));
+        limits.items, info<std::size_t>(real_cl.clGetKernelWorkGroupInfo, kernel, device, CL_KERNEL_WORK_GROUP_SIZE)
+                          .value_or(SIZE_MAX));
     if (!limits.allows(group)) {
-        throw Unfit{
+        throw WorkGroupMisfit{
             fmt::format("a work-group of {} does not fit: this kernel takes up to {} items, and sides of up to {}",
                         fmt::join(group, "x"), limits.items, fmt::join(limits.sides, "x"))};
     }
-    const auto fixed = info<std::array<std::size_t, 3>>(real.clGetKernelWorkGroupInfo, kernel, device,
+    const auto fixed = info<std::array<std::size_t, 3>>(real_cl.clGetKernelWorkGroupInfo, kernel, device,
                                                         CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
     std::array<std::size_t, 3> sides{1, 1, 1};
     std::copy_n(local, std::min(dimensions, sides.size()), sides.begin());
     if (fixed && fixed->front() != 0 && *fixed != sides) {
-        throw Unfit{fmt::format("a work-group of {} does not fit: the kernel requires {}", fmt::join(group, "x"),
-                                fmt::join(*fixed, "x"))};
+        throw WorkGroupMisfit{fmt::format("a work-group of {} does not fit: the kernel requires {}",
+                                          fmt::join(group, "x"), fmt::join(*fixed, "x"))};
     }
-    const auto needed = info<cl_ulong>(real.clGetKernelWorkGroupInfo, kernel, device, CL_KERNEL_LOCAL_MEM_SIZE);
-    const auto present = info<cl_ulong>(real.clGetDeviceInfo, device, CL_DEVICE_LOCAL_MEM_SIZE);
+    const auto needed = info<cl_ulong>(real_cl.clGetKernelWorkGroupInfo, kernel, device, CL_KERNEL_LOCAL_MEM_SIZE);
+    const auto present = info<cl_ulong>(real_cl.clGetDeviceInfo, device, CL_DEVICE_LOCAL_MEM_SIZE);
     if (needed && present && *needed > *present) {
-        throw Unfit{fmt::format("the kernel needs {} bytes of local memory, and the device has {}", *needed, *present)};
+        throw WorkGroupMisfit{
+            fmt::format("the kernel needs {} bytes of local memory, and the device has {}", *needed, *present)};
     }
 }
 

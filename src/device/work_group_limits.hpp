@@ -16,7 +16,7 @@ struct WorkGroupLimits {
 };
 
 /// `opencl::require_fit` throws this.
-class Unfit : public Error {
+class WorkGroupMisfit : public Error {
 public:
     using Error::Error;
 };

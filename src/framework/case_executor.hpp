@@ -14,7 +14,7 @@ public:
     virtual ~CaseExecutor() = default;
 
     /// Never empty. A case that compares has a result for each implementation, unless this is a trial.
-    virtual std::vector<TestResult> run(const WorkerRequest& order) = 0;
+    virtual std::vector<TestResult> run(const WorkerRequest& request) = 0;
     virtual std::optional<DefaultDevice> device() = 0;
     virtual void rest(Nanoseconds time) = 0;
 

@@ -20,8 +20,8 @@ public:
         }
     }
 
-    std::vector<TestResult> run(const WorkerRequest& order) override {
-        return run_case(plan_[order.index], order, measurer_);
+    std::vector<TestResult> run(const WorkerRequest& request) override {
+        return run_case(plan_[request.index], request, measurer_);
     }
     std::optional<DefaultDevice> device() override { return find_default_device(); }
     void rest(Nanoseconds time) override { std::this_thread::sleep_for(time); }

@@ -12,8 +12,6 @@
 namespace clgauge::detail {
 namespace {
 
-constexpr auto left = Grid::Align::left;
-
 void print_grid(const Grid& grid) {
     std::string text;
     for (const std::string& line : grid.lines(takes_colour(Stream::out))) {
@@ -23,7 +21,7 @@ void print_grid(const Grid& grid) {
 }
 
 void print_instruments() {
-    Grid grid{{{"", left}, {"", left}}};
+    Grid grid{{{"", Grid::Align::left}, {"", Grid::Align::left}}};
     const std::vector<CatalogEntry> entries = all_instruments();
     for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
         grid.add({printable(entry->name), entry->description});
@@ -40,7 +38,12 @@ void print_devices(const Options& options) {
         return;
     }
     const std::size_t chosen = choose_device(devices, options.settings.device);
-    Grid grid{{{"index"}, {"name", left}, {"type", left}, {"driver", left}, {"platform", left}, {"", left}}};
+    Grid grid{{{"index"},
+               {"name", Grid::Align::left},
+               {"type", Grid::Align::left},
+               {"driver", Grid::Align::left},
+               {"platform", Grid::Align::left},
+               {"", Grid::Align::left}}};
     std::string csv = "index,name,type,driver,platform\r\n";
     for (std::size_t i = 0; i < devices.size(); ++i) {
         const DeviceDescription& device = devices[i];

@@ -1,32 +1,33 @@
 #include "framework/protocol.hpp"
 
+#include "os/stored_json.hpp"
 #include "results/json_building.hpp"
 #include "results/text.hpp"
 
 namespace clgauge::detail::protocol {
 
-std::string order_line(const WorkerRequest& order, const PlannedCase& planned) {
-    Json json{{"index", order.index}, {"name", planned.name}, {"choice", order.choice}};
-    if (order.trial) {
-        json["max_time"] = order.trial->max_time.count();
-        json["own_passes"] = order.trial->runs_own_passes;
-        set_known(json, "hopeless", order.trial->hopeless_ns);
+std::string request_line(const WorkerRequest& request, const PlannedCase& planned) {
+    Json json{{"index", request.index}, {"name", planned.name}, {"choice", request.choice}};
+    if (request.trial) {
+        json["max_time"] = request.trial->max_time.count();
+        json["own_passes"] = request.trial->runs_own_passes;
+        set_known(json, "hopeless", request.trial->hopeless_ns);
     }
     return dump(json);
 }
 
-std::optional<WorkerRequest> order_of(const std::string& line, const std::vector<PlannedCase>& plan) {
-    const Json json = Json::parse(line);
-    WorkerRequest order{json["index"].get<std::size_t>(), json["choice"].get<std::vector<std::uint32_t>>()};
-    if (order.index >= plan.size() || json["name"].get<std::string>() != valid_utf8(plan[order.index].name)) {
+std::optional<WorkerRequest> request_of(const std::string& line, const std::vector<PlannedCase>& plan) {
+    const StoredJson json = StoredJson::parse(line);
+    WorkerRequest request{json["index"].get<std::size_t>(), json["choice"].get<std::vector<std::uint32_t>>()};
+    if (request.index >= plan.size() || json["name"].get<std::string>() != valid_utf8(plan[request.index].name)) {
         return std::nullopt;
     }
     if (json.contains("max_time")) {
-        order.trial = {Nanoseconds{json["max_time"].get<std::int64_t>()},
-                       json.contains("hopeless") ? std::optional{json["hopeless"].get<double>()} : std::nullopt,
-                       json["own_passes"].get<bool>()};
+        request.trial = {Nanoseconds{json["max_time"].get<std::int64_t>()},
+                         json.contains("hopeless") ? std::optional{json["hopeless"].get<double>()} : std::nullopt,
+                         json["own_passes"].get<bool>()};
     }
-    return order;
+    return request;
 }
 
 std::string device_line(const std::optional<DefaultDevice>& found) {
@@ -34,7 +35,7 @@ std::string device_line(const std::optional<DefaultDevice>& found) {
 }
 
 std::optional<DefaultDevice> device_of(const std::string& line) {
-    const Json json = Json::parse(line);
+    const StoredJson json = StoredJson::parse(line);
     if (json.is_null()) {
         return std::nullopt;
     }

@@ -18,9 +18,9 @@ constexpr std::string_view device = "device";
 constexpr std::string_view done = "done";
 constexpr std::string_view spent = "spent";
 
-std::string order_line(const WorkerRequest& order, const PlannedCase& planned);
+std::string request_line(const WorkerRequest& request, const PlannedCase& planned);
 /// Empty if this plan has no such case.
-std::optional<WorkerRequest> order_of(const std::string& line, const std::vector<PlannedCase>& plan);
+std::optional<WorkerRequest> request_of(const std::string& line, const std::vector<PlannedCase>& plan);
 
 std::string device_line(const std::optional<DefaultDevice>& found);
 std::optional<DefaultDevice> device_of(const std::string& line);

@@ -36,7 +36,7 @@ std::optional<Invalidity> call_case(TestState& state) {
         result.status = Status::skipped;
         result.infos.push_back(skipped.reason);
         return std::nullopt;
-    } catch (const Unfit& error) {
+    } catch (const WorkGroupMisfit& error) {
         result.errors.emplace_back(error.what());
         return Invalidity::constraints;
     } catch (const Error& error) {
@@ -55,7 +55,7 @@ void describe_trial(TestState& state, std::optional<Invalidity> thrown) {
     const Builds builds = take_builds();
     TestResult& result = state.result;
     result.build_ns = builds.ns != 0 ? std::optional{builds.ns} : std::nullopt;
-    if (state.rejection && state.rejection->is_of_work_group) {
+    if (state.rejection && state.rejection->blames_work_group_size) {
         result.invalidity = Invalidity::constraints;
         result.errors = {state.rejection->message};
     } else if (!result.errors.empty()) {
@@ -101,14 +101,7 @@ void expect_failure(std::vector<TestResult>& results, const std::string& reason)
 } // namespace
 
 TestResult ended_result(const PlannedCase& planned, Status status, const std::string& reason) {
-    TestResult result;
-    result.name = planned.name;
-    result.parameters = planned.parameters;
-    result.status = status;
-    if (!reason.empty()) {
-        (is_failure(status) ? result.errors : result.infos).push_back(reason);
-    }
-    return result;
+    return TestResult{planned.name, planned.parameters, status, reason};
 }
 
 Parameters chosen_values(const PlannedCase& planned, const std::vector<std::uint32_t>& choice) {
@@ -120,9 +113,9 @@ Parameters chosen_values(const PlannedCase& planned, const std::vector<std::uint
     return values;
 }
 
-std::vector<TestResult> run_case(const PlannedCase& planned, const WorkerRequest& order, Measurer& measurer) {
-    TestState state{planned, order.trial, measurer,
-                    Point{joined(planned.parameters, chosen_values(planned, order.choice))},
+std::vector<TestResult> run_case(const PlannedCase& planned, const WorkerRequest& request, Measurer& measurer) {
+    TestState state{planned, request.trial, measurer,
+                    Point{joined(planned.parameters, chosen_values(planned, request.choice))},
                     ended_result(planned, Status::passed, {})};
     const std::uint64_t start = steady_ns();
     take_rejections();
@@ -132,7 +125,7 @@ std::vector<TestResult> run_case(const PlannedCase& planned, const WorkerRequest
     if (state.rejection && !state.allows_rejected) {
         state.result.errors.push_back(state.rejection->message);
     }
-    if (order.trial) {
+    if (request.trial) {
         describe_trial(state, thrown);
     }
     if (!state.has_measured && state.result.errors.empty() && state.result.status == Status::passed) {
@@ -144,7 +137,7 @@ std::vector<TestResult> run_case(const PlannedCase& planned, const WorkerRequest
         add_work_per_energy(result);
         result.status = result.errors.empty() ? result.status : Status::failed;
     }
-    if (const std::optional<std::string>& reason = planned.definition->expected_failure; reason && !order.trial) {
+    if (const std::optional<std::string>& reason = planned.definition->expected_failure; reason && !request.trial) {
         expect_failure(results, *reason);
     }
     return results;

@@ -7,7 +7,7 @@
 namespace clgauge::detail {
 
 /// Whatever the case throws ends up in the results.
-std::vector<TestResult> run_case(const PlannedCase& planned, const WorkerRequest& order, Measurer& measurer);
+std::vector<TestResult> run_case(const PlannedCase& planned, const WorkerRequest& request, Measurer& measurer);
 
 Parameters chosen_values(const PlannedCase& planned, const std::vector<std::uint32_t>& choice);
 

@@ -28,11 +28,11 @@ public:
         idle_ = std::move(idle);
     }
 
-    std::vector<TestResult> run(const WorkerRequest& order) override {
-        const PlannedCase& planned = plan_[order.index];
+    std::vector<TestResult> run(const WorkerRequest& request) override {
+        const PlannedCase& planned = plan_[request.index];
         try {
-            ask(protocol::order_line(order, planned));
-            const std::optional<Nanoseconds> timeout = options_.timeout ? options_.timeout : order.timeout;
+            ask(protocol::request_line(request, planned));
+            const std::optional<Nanoseconds> timeout = options_.timeout ? options_.timeout : request.timeout;
             const std::uint64_t deadline = timeout ? steady_ns_after(*timeout) : never;
             std::vector<TestResult> results;
             while (const std::optional<std::string> line = next_line(results.empty() ? deadline : never)) {
@@ -72,7 +72,8 @@ public:
         if (!worker_) {
             return true;
         }
-        const std::optional<Ending> ending = dismiss_worker(std::max(options_.timeout.value_or(0s), least_patience));
+        const std::optional<ExitStatus> ending =
+            dismiss_worker(std::max(options_.timeout.value_or(0s), least_patience));
         if (!ending || !ending->is_clean()) {
             print_error(
                 fmt::format("after the last case, the worker {}", ending ? ending->describe() : "did not exit"));
@@ -122,25 +123,25 @@ private:
                 print_warning(line->substr(protocol::warning.size()));
             }
         }
-        const std::optional<Ending> ending = worker_->ending();
+        const std::optional<ExitStatus> ending = worker_->ending();
         throw Error{fmt::format("the worker {} before it could run a case. Try --in-process.",
                                 ending ? ending->describe() : "hung")};
     }
 
     /// It exits by itself once its channel closes, which lets sanitizers and coverage write their reports.
-    std::optional<Ending> dismiss_worker(Nanoseconds patience) {
+    std::optional<ExitStatus> dismiss_worker(Nanoseconds patience) {
         channel_.reset();
         for (const std::uint64_t deadline = steady_ns_after(patience); !worker_->ending() && steady_ns() < deadline;) {
             wait(-1, deadline);
         }
-        const std::optional<Ending> ending = worker_->ending();
+        const std::optional<ExitStatus> ending = worker_->ending();
         worker_.reset();
         return ending;
     }
 
     void wait(int descriptor, std::uint64_t deadline) {
         wait_until_readable({descriptor, signals_.descriptor()}, std::min(deadline, steady_ns_after(250ms)));
-        heed_signals(signals_);
+        throw_if_interrupted(signals_);
         idle_();
     }
 
@@ -152,7 +153,7 @@ private:
                 return line;
             }
             if (has_ended || steady_ns() >= deadline) {
-                heed_signals(signals_); // Ctrl-C kills the worker too, and that is no crash
+                throw_if_interrupted(signals_); // Ctrl-C kills the worker too, and that is no crash
                 return std::nullopt;
             }
             wait(channel_->is_closed() ? -1 : channel_->descriptor(), deadline);
@@ -160,7 +161,7 @@ private:
     }
 
     TestResult lost(const PlannedCase& planned, std::optional<Nanoseconds> timeout) {
-        const std::optional<Ending> ending = worker_->ending();
+        const std::optional<ExitStatus> ending = worker_->ending();
         worker_.reset();
         if (ending) {
             return ended_result(planned, Status::crashed,

@@ -75,9 +75,10 @@ public:
     void end_section() { path_.pop_back(); }
 
     void end_test(TestOutcome outcome, const std::vector<std::string>& errors, bool is_a_test = true) {
-        TestResult whole;
+        TestResult whole{deepest_};
         if (each_test_) {
-            each_test_->stop(whole);
+            each_test_->stop();
+            each_test_->read(whole);
             if (has_open_user_events()) {
                 whole.measurements.note(
                     "this test or an earlier one left a user event open, so the queues were not waited for");
@@ -125,7 +126,7 @@ public:
         if (!measurer_ || path_.empty() || is_measuring_.exchange(true)) {
             throw Error{"clgauge::measure works inside a test, one call at a time"};
         }
-        TestResult result;
+        TestResult result{name};
         std::optional<Rejection> rejections;
         try {
             rejections = measurer_->repeat(result, set_up, body);
@@ -166,11 +167,7 @@ public:
 
 private:
     TestResult unfinished(Status status, const std::string& reason) {
-        TestResult result;
-        result.name = names_.next(deepest_);
-        result.status = status;
-        result.errors = {reason};
-        return result;
+        return TestResult{names_.next(deepest_), {}, status, reason};
     }
 
     [[noreturn]] void time_out() {

@@ -29,13 +29,13 @@ void answer_orders(Channel& channel, const std::vector<PlannedCase>& plan, Measu
             channel.send(protocol::device_line(find_default_device()));
             continue;
         }
-        std::vector<TestResult> results(1);
-        if (const std::optional<WorkerRequest> order = protocol::order_of(*line, plan)) {
-            results = run_case(plan[order->index], *order, measurer);
+        std::vector<TestResult> results;
+        if (const std::optional<WorkerRequest> request = protocol::request_of(*line, plan)) {
+            results = run_case(plan[request->index], *request, measurer);
         } else {
-            results[0].status = Status::failed;
-            results[0].errors = {"the program registered other cases when it was started again as the worker. Register "
-                                 "the same each time, or use --in-process."};
+            results.emplace_back("", Parameters{}, Status::failed,
+                                 "the program registered other cases when it was started again as the worker. Register "
+                                 "the same each time, or use --in-process.");
         }
         print(Stream::out, "");
         if (getpid() != self) {

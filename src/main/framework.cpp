@@ -104,7 +104,7 @@ int Framework::run(int argc, const char* const* argv) {
         print_error(error.what());
         return exit_code::bad_usage;
     } catch (const Interrupted& interrupted) {
-        die_by(interrupted.signal);
+        exit_by_signal(interrupted.signal);
     }
 }
 

@@ -1,6 +1,6 @@
 #include "measure/built_in_instruments.hpp"
 
-#include "measure/recording.hpp"
+#include "instruments/power/program_power.hpp"
 
 #include <clgauge/clgauge.hpp>
 
@@ -17,49 +17,9 @@ struct ReplayedClock {
     }
 };
 
-class ReplayedSource : public ActivitySource {
-public:
-    explicit ReplayedSource(std::shared_ptr<const Activity> activity) : activity_(std::move(activity)) {}
-    void begin() override {}
-    std::shared_ptr<const Activity> end() override { return activity_; }
-
-private:
-    std::shared_ptr<const Activity> activity_;
-};
-
-/// Gives measurements that have been made already.
-class Stored : public Instrument {
-public:
-    Stored(std::string id, MeasurementsMap measurements) : id_(std::move(id)), measurements_(std::move(measurements)) {}
-    std::string id() const override { return id_; }
-    void start() override {}
-    void stop() override {}
-    MeasurementsMap measurements() const override { return measurements_; }
-
-private:
-    std::string id_;
-    MeasurementsMap measurements_;
-};
-
-std::unique_ptr<Instrument> unmeasured(const Instrument& instrument, const char* key, const std::string& reason) {
-    MeasurementsMap map;
-    map.unmeasured(key, reason);
-    return std::make_unique<Stored>(instrument.id(), std::move(map));
-}
-
-/// `headline` is the key that is called unmeasured if nothing could be recorded.
-template <typename Kind, typename... Arguments>
-Replay from_activity(std::uint32_t wanted, const char* headline, Arguments... arguments) {
-    return {wanted, [=](const Recording& recording) {
-                std::unique_ptr<Instrument> made =
-                    std::make_unique<Kind>(std::make_unique<ReplayedSource>(recording.activity), arguments...);
-                return recording.activity ? std::move(made) : unmeasured(*made, headline, recording.problem);
-            }};
-}
-
 Replay from_regions(const char* id, MeasurementsMap Recording::*keys) {
     return {wants::regions | wants::commands,
-            [=](const Recording& recording) { return std::make_unique<Stored>(id, recording.*keys); }};
+            [=](const Recording& recording) { return std::make_unique<StoredInstrument>(id, recording.*keys); }};
 }
 
 template <typename Clock>
@@ -71,7 +31,7 @@ std::unique_ptr<Instrument> replayed_cpu_clock(const Recording& recording) {
     const auto ns = static_cast<std::uint64_t>(recording.cpu_time.value_or(Nanoseconds{}).count());
     std::unique_ptr<Instrument> made = cpu_clock(ReplayedClock{0, ns});
     return recording.cpu_time ? std::move(made)
-                              : unmeasured(*made, "CPU time",
+                              : unmeasured(*made, {"CPU time", Subject::cpu_time},
                                            "it is known only for the program as a whole, from its start to its end");
 }
 
@@ -97,22 +57,24 @@ std::unique_ptr<Instrument> make_opencl_timestamps(const Settings& settings) {
 std::vector<CatalogEntry> built_in_instruments() {
     return {
         {{"power", make_instrument<PowerMeter>, "energy per iteration and mean power, for each rail of 'clgauge rails'",
-          false}},
+          false},
+         {},
+         watch_power},
         {{"opencl_memory_usage", make_instrument<OpenCLMemoryUsage>,
           "buffers, images and SVM: allocations, peak and leaks", false},
-         from_activity<OpenCLMemoryUsage>(wants::memory, "allocated")},
+         from_activity<OpenCLMemoryUsage>(wants::memory, {"allocated", Subject::allocated_memory})},
         {{"frame_timer", make_instrument<FrameTimer>, "the latency of frames, and the times of their stages"},
          from_regions("Frame", &Recording::frames)},
         {{"region_timer", make_instrument<RegionTimer>,
           "host and device time of each Region; it brings frame_timer along"},
          from_regions("Region", &Recording::regions)},
         {{"opencl_timestamps", make_opencl_timestamps, "when each launch was queued, flushed, started and ended"},
-         from_activity<OpenCLClock>(wants::commands, "Now OpenCL", Reading::timestamps)},
+         from_activity<OpenCLClock>(wants::commands, {"Now OpenCL"}, Reading::timestamps)},
         {{"opencl_timer", make_instrument<OpenCLClock>, "device time of kernels and transfers"},
-         from_activity<OpenCLClock>(wants::commands, "[kernels]", Reading::duration)},
+         from_activity<OpenCLClock>(wants::commands, {"[kernels]", Subject::all_kernels}, Reading::duration)},
         {{"opencl_calls", make_instrument<OpenCLCalls>,
           "host time in OpenCL functions, and what the wall time went on"},
-         from_activity<OpenCLCalls>(wants::calls, "[other calls]")},
+         from_activity<OpenCLCalls>(wants::calls, {"[other calls]"})},
         {{"pmu", make_instrument<Pmu>, "the processor's cycles, instructions, cache misses and branch misses", false}},
         {{"cpu_clock", [](const Settings&) { return cpu_clock(CpuClock{}); }, "CPU time of all threads"},
          Replay{0, replayed_cpu_clock}},

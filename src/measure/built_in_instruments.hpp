@@ -1,23 +1,16 @@
 // The one list of clgauge's own instruments.
 #pragma once
 
-#include <clgauge/registry.hpp>
+#include "instruments/replay.hpp"
 
-#include <functional>
-#include <optional>
+#include <clgauge/registry.hpp>
 
 namespace clgauge::detail {
 
-struct Recording;
-
-/// Lets an instrument work from outside the program, as `clgauge run` needs.
-struct Replay {
-    std::uint32_t wanted = 0; ///< the bits of `wants` that must be recorded for it
-    std::function<std::unique_ptr<Instrument>(const Recording&)> make;
-};
-
+/// An instrument with neither `replay` nor `watch` works only inside the program that it measures.
 struct CatalogEntry : InstrumentEntry {
     std::optional<Replay> replay = {};
+    std::unique_ptr<MachineWatcher> (*watch)(const Settings&) = nullptr;
 };
 
 /// The last starts last and stops first, so the wall clock sees no other instrument's work.

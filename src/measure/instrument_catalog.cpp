@@ -109,22 +109,19 @@ std::vector<InstrumentChoice> choose_instruments(const Options& options) {
     return chosen;
 }
 
-std::optional<InstrumentChoice> take_instrument(std::vector<InstrumentChoice>& instruments, const std::string& name) {
-    const auto found = std::find_if(instruments.begin(), instruments.end(),
-                                    [&](const InstrumentChoice& choice) { return choice.entry.name == name; });
-    if (found == instruments.end()) {
-        return std::nullopt;
+bool set_up_instrument(const InstrumentChoice& choice, FunctionRef make, std::vector<std::string>& left_out) {
+    try {
+        make();
+        return true;
+    } catch (const Unavailable& reason) {
+        if (choice.is_required) {
+            throw Error{fmt::format("the instrument '{}' cannot work here: {}", choice.entry.name, reason.what())};
+        }
+        left_out.push_back(fmt::format("'{}' is left out: {}", choice.entry.name, reason.what()));
+        return false;
+    } catch (const std::exception& error) {
+        throw Error{fmt::format("cannot set up the instrument '{}': {}", choice.entry.name, error.what())};
     }
-    InstrumentChoice taken = *found;
-    instruments.erase(found);
-    return taken;
-}
-
-std::string leave_out(const InstrumentChoice& choice, const Unavailable& reason) {
-    if (choice.is_required) {
-        throw Error{fmt::format("the instrument '{}' cannot work here: {}", choice.entry.name, reason.what())};
-    }
-    return fmt::format("'{}' is left out: {}", choice.entry.name, reason.what());
 }
 
 } // namespace clgauge::detail

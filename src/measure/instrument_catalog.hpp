@@ -4,6 +4,8 @@
 #include "measure/built_in_instruments.hpp"
 #include "options/options.hpp"
 
+#include <clgauge/detail/function_ref.hpp>
+
 namespace clgauge::detail {
 
 struct InstrumentChoice {
@@ -20,10 +22,8 @@ std::vector<InstrumentChoice> choose_instruments(const std::vector<std::string>&
 /// A flag about frames turns their instrument on.
 std::vector<InstrumentChoice> choose_instruments(const Options& options);
 
-/// Takes it out, for a caller that does that instrument's work another way.
-std::optional<InstrumentChoice> take_instrument(std::vector<InstrumentChoice>& instruments, const std::string& name);
-
-/// The remark for an instrument that cannot work. Throws `Error` if it was asked for by name.
-std::string leave_out(const InstrumentChoice& choice, const Unavailable& reason);
+/// Calls `make`, and returns whether the instrument can work here. If it cannot, this throws `Error` for one that was
+/// named, and adds a remark to `left_out` for any other.
+bool set_up_instrument(const InstrumentChoice& choice, FunctionRef make, std::vector<std::string>& left_out);
 
 } // namespace clgauge::detail

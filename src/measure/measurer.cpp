@@ -1,15 +1,12 @@
 #include "measure/measurer.hpp"
 
 #include "device/device_choice.hpp"
-#include "instruments/power/power_keys.hpp"
 #include "measure/sampling_loop.hpp"
 #include "record/activity.hpp"
 #include "report/trace/live_trace.hpp"
 #include "results/text.hpp"
 
 #include <clgauge/queues.hpp>
-
-#include <fmt/format.h>
 
 namespace clgauge::detail {
 
@@ -30,22 +27,14 @@ Measurer::Measurer(const Options& options, std::function<void()> wait)
 
 Measurer::Measurer(const Options& options, const std::vector<InstrumentChoice>& instruments, std::function<void()> wait)
     : settings_(options.settings), warns_(options.warns), log_level_(options.write.log_level),
-      wait_(wait ? std::move(wait) : wait_with_warning), profiler_(wait_) {
-    const WholeProcess whole_process;
+      wait_(wait ? std::move(wait) : wait_with_warning), instruments_(wait_) {
+    const WholeProcessScope whole_process;
     stop_adding_profiling();
     set_default_device(settings_.device);
     for (const InstrumentChoice& choice : instruments) {
-        try {
-            std::unique_ptr<Instrument> instrument = choice.entry.make(settings_);
-            if (choice.unit) {
-                time_units_[instrument->id()] = *choice.unit;
-            }
-            profiler_.add(std::move(instrument));
-            working_.push_back(choice.entry);
-        } catch (const Unavailable& reason) {
-            skipped_.push_back(leave_out(choice, reason));
-        } catch (const std::exception& error) {
-            throw Error{fmt::format("cannot set up the instrument '{}': {}", choice.entry.name, error.what())};
+        const auto add = [&] { instruments_.add(choice.entry.make(settings_), choice.unit); };
+        if (set_up_instrument(choice, add, skipped_)) {
+            working_.push_back(choice);
         }
     }
     if (!options.write.trace.path.empty()) {
@@ -95,23 +84,18 @@ void Measurer::profile(std::uint64_t batch, FunctionRef iterations) {
     profiler_.test_stop();
 }
 
-Profiler Measurer::new_profiler() const {
-    const WholeProcess whole_process;
-    Profiler profiler{wait_};
-    for (const InstrumentEntry& entry : working_) {
-        profiler.add(entry.make(settings_));
+InstrumentSet Measurer::new_instruments() const {
+    const WholeProcessScope whole_process;
+    InstrumentSet instruments{wait_};
+    for (const InstrumentChoice& choice : working_) {
+        instruments.add(choice.entry.make(settings_), choice.unit);
     }
-    return profiler;
+    return instruments;
 }
 
-void Measurer::read(TestResult& result, const Profiler& profiler) const {
-    result.measurements = profiler.measurements();
-    result.time_units = time_units_;
+void Measurer::read(TestResult& result, const InstrumentSet& instruments) {
+    instruments.read_into(result);
     result.devices = take_used_devices();
-    const Measurement* const frames = result.total_of(Subject::frame_latency);
-    if (const Measurement* const energy = result.total_energy(); energy != nullptr && frames != nullptr) {
-        result.measurements.add("Frame/[energy]", as_frame_energy(*energy, result.per_call(frames->count())));
-    }
     if (const std::optional<std::string> problem = hook_problem()) {
         result.measurements.note("the wall time may lack work that was left running: " + *problem);
     }
@@ -143,7 +127,7 @@ void Measurer::run_loop(TestResult& result, SamplingLoop& loop, bool runs_own_pa
             loop.run_own_passes(profiler_);
         }
     });
-    read(result, profiler_);
+    read(result, instruments_);
     loop.add_overhead(result);
 }
 
@@ -191,9 +175,13 @@ std::optional<Rejection> Measurer::once(TestResult& result, FunctionRef body) {
     flush_once(result);
     profile(1, [&] { profiler_.measure(body); });
     result.iterations = 1;
-    read(result, profiler_);
-    warn(result, {Paces{}, body.is_optimised() || !result.devices.empty(), false, {}, {}});
+    read(result, instruments_);
+    warn(result, {IterationTimes{}, body.is_optimised() || !result.devices.empty(), false, {}, {}});
     return take_rejections();
+}
+
+void Measurer::reserve_id(const std::string& id) {
+    instruments_.add(std::make_unique<StoredInstrument>(id, MeasurementsMap{}), {});
 }
 
 void Measurer::start() {
@@ -202,11 +190,14 @@ void Measurer::start() {
     profiler_.start();
 }
 
-void Measurer::stop(TestResult& result) {
+void Measurer::stop() {
     profiler_.stop();
     profiler_.test_stop();
+}
+
+void Measurer::read(TestResult& result) const {
     result.iterations = 1;
-    read(result, profiler_);
+    read(result, instruments_);
 }
 
 } // namespace clgauge::detail

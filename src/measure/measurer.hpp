@@ -1,11 +1,10 @@
-// The chosen instruments, and the routine of warm-up and iterations that every way in shares.
+// Measures a body with the chosen instruments, for cases and for the tests of other frameworks.
 #pragma once
 
 #include "measure/instrument_catalog.hpp"
+#include "measure/instrument_set.hpp"
 #include "measure/worker_request.hpp"
 #include "opencl/live.hpp"
-
-#include <clgauge/profiler.hpp>
 
 namespace clgauge::detail {
 
@@ -22,7 +21,7 @@ public:
     Measurer(const Measurer&) = delete;
     Measurer& operator=(const Measurer&) = delete;
 
-    /// Why each instrument that `all` left out cannot work.
+    /// Returns why each instrument that `all` left out cannot work.
     const std::vector<std::string>& skipped() const { return skipped_; }
     const Settings& settings() const { return settings_; }
 
@@ -33,9 +32,13 @@ public:
     std::optional<Rejection> try_out(TestResult& result, const TrialTerms& terms, std::optional<FunctionRef> set_up,
                                      FunctionRef body, const std::function<bool()>& may_go_on);
 
-    /// One iteration of code that cannot be handed over as a body.
+    /// Throws `Error` if an instrument here has this id, which one elsewhere puts before its keys.
+    void reserve_id(const std::string& id);
+
+    // These measure one iteration of code that cannot be handed over as a body.
     void start();
-    void stop(TestResult& result);
+    void stop();
+    void read(TestResult& result) const;
 
     /// Draws a case that has just ended, if there is a trace.
     void trace_span(const std::string& name, std::uint64_t from);
@@ -47,11 +50,11 @@ public:
 
     // The steps of `repeat`, for bodies that take turns.
     const std::function<void()>& wait() const { return wait_; }
-    /// With instruments of its own.
-    Profiler new_profiler() const;
+    /// Makes each instrument that works once more.
+    InstrumentSet new_instruments() const;
     void forget_earlier_commands() const;
     std::optional<StopReason> iterate(SamplingLoop& loop, Profiler& profiler);
-    void read(TestResult& result, const Profiler& profiler) const;
+    static void read(TestResult& result, const InstrumentSet& instruments);
     void warn(TestResult& result, const Circumstances& seen) const;
 
 private:
@@ -63,9 +66,9 @@ private:
     bool warns_;
     LogLevel log_level_;
     std::function<void()> wait_;
-    Profiler profiler_;
-    std::vector<InstrumentEntry> working_;
-    std::map<std::string, TimeUnit> time_units_;
+    InstrumentSet instruments_;
+    Profiler& profiler_ = instruments_.profiler();
+    std::vector<InstrumentChoice> working_;
     std::vector<std::string> skipped_;
     std::unique_ptr<LiveTrace> trace_;
 };

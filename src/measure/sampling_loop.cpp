@@ -64,7 +64,7 @@ Pace SamplingLoop::unseen_call(ActivitySource* commands) {
 }
 
 std::shared_ptr<const Activity> SamplingLoop::activity_of_a_call() {
-    const std::unique_ptr<ActivitySource> commands = live_window(wants::commands | wants::calls, {});
+    const std::unique_ptr<ActivitySource> commands = unchecked_live_source(wants::commands | wants::calls, {});
     prepare();
     wait_();
     commands->begin();
@@ -94,12 +94,12 @@ void SamplingLoop::warm_up(TestResult& result) {
 
     const std::uint64_t start = steady_ns();
     bool may_batch = is_on_host && !set_up_ && !flusher_;
-    Paces paces;
+    IterationTimes paces;
     for (double last = static_cast<double>(*result.cold_ns);; ++*result.warmup) {
         if (may_batch && needs_batch(last) && used_devices().empty()) {
             batch_ = find_batch(body_, settings_.max_time);
             may_batch = batch_.calls == 1;
-            paces = may_batch || settings_.warmup ? paces : Paces{};
+            paces = may_batch || settings_.warmup ? paces : IterationTimes{};
         }
         if (batch_.is_empty || is_warm(paces, since(start), settings_)) {
             break;
@@ -204,12 +204,12 @@ void SamplingLoop::run_own_passes(Profiler& profiler) {
 
 void SamplingLoop::describe(TestResult& result, StopReason reason) const {
     result.iterations = paces_.count();
-    result.stop = {reason, paces_.device_leads(), settings_.precision, relative_reach(paces_.leading().samples)};
+    result.stop = {reason, paces_.device_leads(), settings_.precision, relative_half_width(paces_.leading().samples)};
 }
 
 void SamplingLoop::add_overhead(TestResult& result) const {
     const Measurement* const wall = result.total_of(Subject::wall_time);
-    if (wall != nullptr && has_outer_copy() && !result.devices.empty()) {
+    if (wall != nullptr && is_under_clgauge_run() && !result.devices.empty()) {
         result.measurements.note("'clgauge run' times every call of this program, which its wall times hold");
     }
     if (wall == nullptr || timed_walls_.in_order.empty()) {

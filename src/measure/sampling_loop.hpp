@@ -50,9 +50,9 @@ private:
     FunctionRef body_;
     std::optional<CacheFlusher> flusher_;
     Batch batch_;
-    Paces paces_;
-    Paces::Times timed_walls_; ///< of the calls that were watched apart, as they were slowed
-    EventUses events_;         ///< in those calls
+    IterationTimes paces_;
+    IterationTimes::Times timed_walls_; ///< of the calls that were watched apart, as they were slowed
+    EventUses events_;                  ///< in those calls
     double last_call_ns_ = 0;
     std::minstd_rand lots_;
     Nanoseconds warming_{};

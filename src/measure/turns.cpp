@@ -15,10 +15,9 @@ class ImplementationRun {
 public:
     ImplementationRun(const Implementation& implementation, Measurer& measurer, bool allows_rejected)
         : implementation_(implementation), measurer_(measurer), allows_rejected_(allows_rejected),
-          profiler_(measurer.new_profiler()),
-          loop_(measurer.settings(), measurer.wait(), set_up_of(implementation), implementation.body) {
-        result_.name = implementation.name;
-    }
+          instruments_(measurer.new_instruments()),
+          loop_(measurer.settings(), measurer.wait(), set_up_of(implementation), implementation.body),
+          result_(implementation.name) {}
 
     bool wants_a_turn() const { return result_.errors.empty() && !stop_; }
 
@@ -54,7 +53,7 @@ public:
             profiler_.test_stop();
         }
         attempt([&] {
-            measurer_.read(result_, profiler_);
+            Measurer::read(result_, instruments_);
             loop_.add_overhead(result_);
             measurer_.warn(result_, loop_.circumstances());
             check();
@@ -62,8 +61,7 @@ public:
         if (result_.errors.empty()) {
             return std::move(result_);
         }
-        TestResult failed;
-        failed.name = result_.name;
+        TestResult failed{result_.name};
         failed.errors = result_.errors;
         return failed;
     }
@@ -93,7 +91,8 @@ private:
     const Implementation& implementation_;
     Measurer& measurer_;
     bool allows_rejected_;
-    Profiler profiler_;
+    InstrumentSet instruments_;
+    Profiler& profiler_ = instruments_.profiler();
     SamplingLoop loop_;
     TestResult result_;
     std::optional<StopReason> stop_;

@@ -15,7 +15,8 @@ namespace {
 
 using Warnings = std::vector<Warning>;
 
-void check_samples(Warnings& warnings, const TestResult& result, const Paces& paces, const Settings& settings) {
+void check_samples(Warnings& warnings, const TestResult& result, const IterationTimes& paces,
+                   const Settings& settings) {
     const Reals& times = paces.leading().in_order;
     const std::optional<double> reach = result.stop->reached;
     const double tolerated = std::max(3 * settings.precision, 0.05);
@@ -159,8 +160,8 @@ std::optional<std::string> scaling_governor(const Path& sysfs) {
     for (const Path& policy : entries_of(sysfs / "devices/system/cpu")) {
         std::string governor = text_in(policy / "cpufreq/scaling_governor");
         const bool is_fixed = governor == "performance" || governor == "userspace" ||
-                              known_number_in(policy / "cpufreq/scaling_min_freq").value_or(0) ==
-                                  known_number_in(policy / "cpufreq/scaling_max_freq").value_or(1);
+                              optional_number_in(policy / "cpufreq/scaling_min_freq").value_or(0) ==
+                                  optional_number_in(policy / "cpufreq/scaling_max_freq").value_or(1);
         if (!governor.empty() && !is_fixed) {
             return governor;
         }
@@ -211,10 +212,10 @@ std::vector<Warning> impossible_times_in(const TestResult& result, const Circums
     }
     const auto ns = kernels->median().as<double>();
     const std::optional<Calibration> device = ns < 100'000 ? calibration_for(result) : std::nullopt;
-    if (device && 4 * ns < device->least_event) {
+    if (device && 4 * ns < device->shortest_event) {
         warnings.push_back(
             {WarningKind::too_short, fmt::format("the device reports {} of work, and takes {} for an empty kernel",
-                                                 amount_text(ns), amount_text(device->least_event))});
+                                                 amount_text(ns), amount_text(device->shortest_event))});
         return warnings;
     }
     // A busy host may be late in waking, but not every time.

@@ -13,7 +13,7 @@ namespace clgauge::detail {
 
 /// What was seen while the case ran, beside its result.
 struct Circumstances {
-    const Paces& paces;
+    const IterationTimes& paces;
     bool is_optimised = true;
     bool is_empty = false;
     std::set<std::string> throttled_by;

@@ -74,7 +74,7 @@ private:
             !file || read(file.number(), text.data(), text.size()) < 0) {
             return;
         }
-        hash_ = with_part(hash_, StableHash{}.add(text).value());
+        hash_ = hash_combine(hash_, StableHash{}.add(text).value());
         add(included_names(text), path.substr(0, path.rfind('/') + 1));
     }
 

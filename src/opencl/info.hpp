@@ -50,7 +50,7 @@ std::vector<Handle> handle_list(Query query, Subject... subject) {
 }
 
 inline cl_command_queue_properties flags_of(cl_command_queue queue) {
-    return info<cl_command_queue_properties>(real.clGetCommandQueueInfo, queue, CL_QUEUE_PROPERTIES).value_or(0);
+    return info<cl_command_queue_properties>(real_cl.clGetCommandQueueInfo, queue, CL_QUEUE_PROPERTIES).value_or(0);
 }
 
 } // namespace clgauge::detail

@@ -42,7 +42,7 @@ std::string KernelCatalog::program_built(cl_program program, const char* options
     std::uint64_t programs_hash = 0;
     for (cl_program header : headers) {
         const Program& known = programs_[header];
-        programs_hash = with_part(programs_hash, known.content);
+        programs_hash = hash_combine(programs_hash, known.content);
         includes.insert(includes.end(), known.includes.begin(), known.includes.end());
     }
     guard.unlock(); // Reading files may be slow, and launches take this lock.
@@ -57,7 +57,7 @@ void KernelCatalog::program_linked(cl_program program, const std::vector<cl_prog
     Program linked{0, options != nullptr ? options : ""};
     for (cl_program part : parts) {
         const Program& known = programs_[part];
-        linked.content = with_part(linked.content, known.hash());
+        linked.content = hash_combine(linked.content, known.hash());
         linked.options += " " + known.options;
     }
     programs_[program] = std::move(linked);
@@ -86,9 +86,9 @@ const KernelIdentity& KernelCatalog::identify(cl_kernel kernel) {
     KernelIdentity identity{kernel != nullptr ? "[command buffer]" : "[native kernel]", {}, 0};
     cl_program program = nullptr;
     if (kernel != nullptr && kernel != command_buffer()) {
-        const std::string name = text_info(real.clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME);
+        const std::string name = text_info(real_cl.clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME);
         identity.name = name.empty() ? "[unnamed kernel]" : name;
-        program = info<cl_program>(real.clGetKernelInfo, kernel, CL_KERNEL_PROGRAM).value_or(nullptr);
+        program = info<cl_program>(real_cl.clGetKernelInfo, kernel, CL_KERNEL_PROGRAM).value_or(nullptr);
     }
     const std::lock_guard guard{mutex_};
     if (const auto known = programs_.find(program); known != programs_.end()) {

@@ -72,7 +72,7 @@ void Lane::unbind() {
 cl_command_queue Lane::retain_queue() {
     const Turn turn{collector_, Turn::IfTaken::wait};
     cl_command_queue bound = queue();
-    return bound != nullptr && real.clRetainCommandQueue(bound) == CL_SUCCESS ? bound : nullptr;
+    return bound != nullptr && real_cl.clRetainCommandQueue(bound) == CL_SUCCESS ? bound : nullptr;
 }
 
 const Lane::CachedTally& Lane::cached_tally_for(const Command& command) {
@@ -230,7 +230,7 @@ void Lane::record(const Command& command, const Enqueued& enqueued, std::uint32_
     lock_.unlock();
     for (cl_event event : {enqueued.event, enqueued.opening}) {
         if (!kept && event != nullptr) {
-            real.clReleaseEvent(event);
+            real_cl.clReleaseEvent(event);
         }
     }
     if (!kept && enqueued.entry != nullptr) {

@@ -28,21 +28,22 @@ void Lane::book(const Pending* first, std::size_t count, std::uint64_t seen) {
     std::uint64_t doubts = finished_.empty() ? 0 : UINT64_MAX;
     std::uint64_t earliest = std::max<std::uint64_t>(in_order ? rules_.last.end : 0, 1);
     std::uint64_t sum = 0;
-    bool has_one_tally = true;
-    for (std::size_t i = 0; i < count; ++i) {
-        const std::uint64_t duration = intervals[i].end - intervals[i].start;
+    std::uint64_t longest = 0; // It is at least the longest duration, less 1.
+    for (const ledger::Interval* interval = intervals; interval != intervals + count; ++interval) {
+        const std::uint64_t duration = interval->end - interval->start;
         // Each of these wraps around, and so sets the top bit, if it is negative.
-        doubts |= (intervals[i].start - earliest) | (duration - 1) | (seen - first[i].not_before - duration);
-        earliest = in_order ? intervals[i].end : 1;
+        doubts |= interval->start - earliest;
+        longest |= duration - 1;
+        earliest = in_order ? interval->end : 1;
         sum += duration;
-        has_one_tally &= first[i].tally == first->tally;
     }
-    if (doubts >> 63U != 0 || (in_order && first->not_before + sum > seen)) {
+    if ((doubts | longest) >> 63U != 0 || first[count - 1].not_before + longest >= seen ||
+        (in_order && first->not_before + sum > seen)) {
         book_each(first, count, seen);
         return;
     }
     // Durations are counted a run at a time, which costs less than counting each between two calls to the driver.
-    for (std::size_t from = 0, to = has_one_tally ? count : 0; from < count; from = to) {
+    for (std::size_t from = 0, to = 0; from < count; from = to) {
         while (to < count && first[to].tally == first[from].tally) {
             ++to;
         }

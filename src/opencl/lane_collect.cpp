@@ -9,7 +9,7 @@ namespace clgauge::detail {
 namespace {
 
 bool read_stamp(cl_event event, cl_profiling_info name, cl_ulong& stamp) {
-    return real.clGetEventProfilingInfo(event, name, sizeof stamp, &stamp, nullptr) == CL_SUCCESS;
+    return real_cl.clGetEventProfilingInfo(event, name, sizeof stamp, &stamp, nullptr) == CL_SUCCESS;
 }
 
 std::uint64_t stamp_or_zero(cl_event event, cl_profiling_info name) {
@@ -19,7 +19,7 @@ std::uint64_t stamp_or_zero(cl_event event, cl_profiling_info name) {
 
 cl_int status_of(cl_event event) {
     cl_int status = CL_COMPLETE; // If the query fails, the command is judged by its stamps.
-    real.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
+    real_cl.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
     return status;
 }
 
@@ -42,7 +42,7 @@ std::size_t Lane::read_routine_events() {
                 goes_on = false;
                 break;
             }
-            real.clReleaseEvent(event);
+            real_cl.clReleaseEvent(event);
         }
         intervals_.insert(intervals_.end(), read.data(), interval);
     }
@@ -69,9 +69,9 @@ void Lane::read_event(const Pending& pending, cl_int status, std::size_t place) 
         }
     }
     if (is_opened) {
-        real.clReleaseEvent(pending.opening);
+        real_cl.clReleaseEvent(pending.opening);
     }
-    real.clReleaseEvent(pending.event);
+    real_cl.clReleaseEvent(pending.event);
 }
 
 /// The query must neither block the program nor flush its queue. `place` counts from the oldest event that is held.
@@ -222,9 +222,9 @@ void Lane::switch_to(Ledger* ledger, const ThreadTags& continuing) {
     }
     for (; first_held_ < held_.size(); ++first_held_) {
         if (const Pending& dropped = held_[first_held_]; dropped.event != nullptr) {
-            real.clReleaseEvent(dropped.event);
+            real_cl.clReleaseEvent(dropped.event);
             if (dropped.opening != nullptr) {
-                real.clReleaseEvent(dropped.opening);
+                real_cl.clReleaseEvent(dropped.opening);
             }
             if (dropped.entry != nullptr) {
                 Journal::finished(dropped.entry, {});

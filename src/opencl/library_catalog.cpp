@@ -206,7 +206,7 @@ Address definition_for(const LoadedObject& importer, const char* name) {
     const Address global = next_definition(name);
     const std::optional<LoadedObject> holder = object_holding(global);
     // A library that was made global later on was not there when the importer was bound.
-    if (importer.came_with_the_program() || (holder && holder->position <= importer.position)) {
+    if (importer.was_loaded_at_start() || (holder && holder->position <= importer.position)) {
         return global;
     }
     const ObjectHandle handle{importer};
@@ -215,7 +215,7 @@ Address definition_for(const LoadedObject& importer, const char* name) {
         const Library* const behind = Library::holding(handle.find(needed_for_timing.front()));
         local = behind != nullptr ? behind->find(name) : nullptr;
     }
-    return local != nullptr && !(holder && holder->came_with_the_program()) ? local : global;
+    return local != nullptr && !(holder && holder->was_loaded_at_start()) ? local : global;
 }
 
 bool hook_reaches(const char* name, Address definition) {

@@ -54,13 +54,13 @@ Recorder* make_recorder() {
     return recorder;
 }
 
-WholeProcess::WholeProcess() : before_(std::exchange(makes_process_windows, true)) {}
+WholeProcessScope::WholeProcessScope() : before_(std::exchange(makes_process_windows, true)) {}
 
-WholeProcess::~WholeProcess() {
+WholeProcessScope::~WholeProcessScope() {
     makes_process_windows = before_;
 }
 
-bool WholeProcess::is_in_force() {
+bool WholeProcessScope::is_in_force() {
     return makes_process_windows;
 }
 
@@ -96,7 +96,7 @@ std::unique_ptr<ActivitySource> live_source(std::uint32_t wanted, const Settings
     if (const std::optional<std::string> problem = hook_problem()) {
         throw Unavailable{*problem};
     }
-    return live_window(wanted, settings);
+    return unchecked_live_source(wanted, settings);
 }
 
 void collect_finished_commands() {
@@ -107,7 +107,7 @@ void collect_finished_commands() {
     });
 }
 
-std::unique_ptr<ActivitySource> live_window(std::uint32_t wanted, const Settings& settings) {
+std::unique_ptr<ActivitySource> unchecked_live_source(std::uint32_t wanted, const Settings& settings) {
     if ((wanted & wants::commands) != 0) {
         own_settings.profile = true;
         own_settings.seed = settings.seed;
@@ -134,9 +134,10 @@ Builds take_builds() {
 
 std::optional<Rejection> take_rejections() {
     const ledger::Rejections rejections = Recorder::instance().take_rejections();
-    const bool is_of_work_group =
+    const bool blames_work_group_size =
         rejections.code == CL_INVALID_WORK_GROUP_SIZE || rejections.code == CL_INVALID_WORK_ITEM_SIZE;
-    return rejections.count != 0 ? std::optional{Rejection{describe(rejections), is_of_work_group}} : std::nullopt;
+    return rejections.count != 0 ? std::optional{Rejection{describe(rejections), blames_work_group_size}}
+                                 : std::nullopt;
 }
 
 std::vector<DeviceDescription> take_used_devices() {

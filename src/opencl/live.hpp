@@ -15,17 +15,17 @@ namespace clgauge::detail {
 std::unique_ptr<ActivitySource> live_source(std::uint32_t wanted, const Settings& settings = {});
 
 /// Does the same without checking for a platform and live hooks, for what also works with no OpenCL.
-std::unique_ptr<ActivitySource> live_window(std::uint32_t wanted, const Settings& settings);
+std::unique_ptr<ActivitySource> unchecked_live_source(std::uint32_t wanted, const Settings& settings);
 void collect_finished_commands();
 
 /// Sources that this thread makes during this object's life record every thread's commands, as a case or a whole
 /// program needs. Other sources leave out the threads that are running a `Profiler` of their own.
-class WholeProcess {
+class WholeProcessScope {
 public:
-    WholeProcess();
-    ~WholeProcess();
-    WholeProcess(const WholeProcess&) = delete;
-    WholeProcess& operator=(const WholeProcess&) = delete;
+    WholeProcessScope();
+    ~WholeProcessScope();
+    WholeProcessScope(const WholeProcessScope&) = delete;
+    WholeProcessScope& operator=(const WholeProcessScope&) = delete;
 
     static bool is_in_force();
 
@@ -58,7 +58,7 @@ bool is_adding_profiling();
 
 struct Rejection {
     std::string message;
-    bool is_of_work_group = false;
+    bool blames_work_group_size = false;
 };
 
 /// Returns what the driver has rejected since the last call.

@@ -10,10 +10,11 @@ constexpr cl_command_queue_properties profiling_flag = CL_QUEUE_PROFILING_ENABLE
 /// Looks into the driver's table, since a loader calls the slot even if it is null, as it is in PoCL before 7.
 bool has_property_setter(cl_command_queue queue) {
     constexpr std::size_t slot = 13;
-    const auto device = info<cl_device_id>(real.clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE);
+    const auto device = info<cl_device_id>(real_cl.clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE);
     const auto platform =
-        device ? info<cl_platform_id>(real.clGetDeviceInfo, *device, CL_DEVICE_PLATFORM) : std::nullopt;
-    const std::string extensions = platform ? text_info(real.clGetPlatformInfo, *platform, CL_PLATFORM_EXTENSIONS) : "";
+        device ? info<cl_platform_id>(real_cl.clGetDeviceInfo, *device, CL_DEVICE_PLATFORM) : std::nullopt;
+    const std::string extensions =
+        platform ? text_info(real_cl.clGetPlatformInfo, *platform, CL_PLATFORM_EXTENSIONS) : "";
     // Only with this extension does an object begin with the table's address.
     return extensions.find("cl_khr_icd") != std::string::npos &&
            (*reinterpret_cast<const Address* const*>(queue))[slot] != nullptr;
@@ -21,7 +22,7 @@ bool has_property_setter(cl_command_queue queue) {
 
 /// Reads the flag back, since some drivers report success and change nothing.
 bool switch_profiling(cl_command_queue queue, bool on) {
-    return real.clSetCommandQueueProperty(queue, profiling_flag, on ? CL_TRUE : CL_FALSE, nullptr) == CL_SUCCESS &&
+    return real_cl.clSetCommandQueueProperty(queue, profiling_flag, on ? CL_TRUE : CL_FALSE, nullptr) == CL_SUCCESS &&
            ((flags_of(queue) & profiling_flag) != 0) == on;
 }
 
@@ -40,7 +41,7 @@ void QueueRegistry::switch_our_flag(Lane& lane) {
     if (!our_flags_are_on_) {
         lane.keeps_flag = keeps_flags_[lane.device()] = !has_switched;
     }
-    real.clReleaseCommandQueue(queue);
+    real_cl.clReleaseCommandQueue(queue);
 }
 
 void QueueRegistry::switch_our_flags(bool on) {
@@ -53,7 +54,7 @@ void QueueRegistry::switch_our_flags(bool on) {
 cl_int QueueRegistry::set_property(cl_command_queue queue, cl_command_queue_properties properties, cl_bool enable,
                                    cl_command_queue_properties* before) {
     const std::lock_guard flag_guard{flag_mutex_};
-    const cl_int status = real.clSetCommandQueueProperty(queue, properties, enable, before);
+    const cl_int status = real_cl.clSetCommandQueueProperty(queue, properties, enable, before);
     Lane* const lane = status == CL_SUCCESS ? find_or_adopt(queue) : nullptr;
     if (lane == nullptr) {
         return status;

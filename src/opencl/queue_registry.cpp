@@ -72,8 +72,8 @@ void QueueRegistry::leave_marker(cl_command_queue queue, const DeviceDescription
     // A loader calls even a slot that the driver's table lacks. XRT claims OpenCL 1.0, but has this function.
     const bool lacks_wait_lists = starts_with(device.version, "OpenCL 1.1 ");
     cl_event marker = nullptr;
-    if ((lacks_wait_lists || real.clEnqueueMarkerWithWaitList(queue, 0, nullptr, &marker) != CL_SUCCESS) &&
-        real.clEnqueueMarker(queue, &marker) != CL_SUCCESS) {
+    if ((lacks_wait_lists || real_cl.clEnqueueMarkerWithWaitList(queue, 0, nullptr, &marker) != CL_SUCCESS) &&
+        real_cl.clEnqueueMarker(queue, &marker) != CL_SUCCESS) {
         return;
     }
     const std::lock_guard guard{mutex_};
@@ -89,20 +89,20 @@ void QueueRegistry::collect_released() {
                      [](Lane* lane) { return lane->has_events(); });
         // Each marker is retained, since a wait in another thread may take the list meanwhile.
         std::copy_if(markers_.begin(), markers_.end(), std::back_inserter(markers),
-                     [](cl_event marker) { return real.clRetainEvent(marker) == CL_SUCCESS; });
+                     [](cl_event marker) { return real_cl.clRetainEvent(marker) == CL_SUCCESS; });
     }
     for (Lane* const lane : unfinished) {
         lane->collect(Lane::Effort::quick);
     }
     for (cl_event marker : markers) {
-        if (info<cl_int>(real.clGetEventInfo, marker, CL_EVENT_COMMAND_EXECUTION_STATUS) <= CL_COMPLETE) {
+        if (info<cl_int>(real_cl.clGetEventInfo, marker, CL_EVENT_COMMAND_EXECUTION_STATUS) <= CL_COMPLETE) {
             const std::lock_guard guard{mutex_};
             if (const auto listed = std::find(markers_.begin(), markers_.end(), marker); listed != markers_.end()) {
                 markers_.erase(listed);
-                real.clReleaseEvent(marker); // It is not the last reference, so no callback runs under the lock.
+                real_cl.clReleaseEvent(marker); // It is not the last reference, so no callback runs under the lock.
             }
         }
-        real.clReleaseEvent(marker);
+        real_cl.clReleaseEvent(marker);
     }
 }
 
@@ -165,7 +165,7 @@ Lane* QueueRegistry::spare_lane() {
 
 Lane* QueueRegistry::adopt(cl_command_queue queue, Fault if_unprofiled) {
     const auto device =
-        queue != nullptr ? info<cl_device_id>(real.clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE) : std::nullopt;
+        queue != nullptr ? info<cl_device_id>(real_cl.clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE) : std::nullopt;
     if (!device) {
         return nullptr;
     }
@@ -173,7 +173,7 @@ Lane* QueueRegistry::adopt(cl_command_queue queue, Fault if_unprofiled) {
     const DeviceDescription* const description = description_of(*device);
     const Lane::Binding binding{
         description, quirks_of(description->platform),
-        info<std::size_t>(real.clGetDeviceInfo, *device, CL_DEVICE_PROFILING_TIMER_RESOLUTION).value_or(0)};
+        info<std::size_t>(real_cl.clGetDeviceInfo, *device, CL_DEVICE_PROFILING_TIMER_RESOLUTION).value_or(0)};
     if (binding.quirks.polling != Polling::status) {
         tracks_awaited_events_ = true;
     }
@@ -232,7 +232,7 @@ void QueueRegistry::abandon() {
         lane.mark_finished(0);
     });
     const std::vector<cl_event> markers = take_markers();
-    std::for_each(markers.begin(), markers.end(), real.clReleaseEvent);
+    std::for_each(markers.begin(), markers.end(), real_cl.clReleaseEvent);
 }
 
 void QueueRegistry::collect_own() {
@@ -264,20 +264,20 @@ cl_int QueueRegistry::wait(bool idle_ones_too, const ThreadTags& others) {
     // All queues are flushed before any is waited for: they may run side by side, or one may wait for another.
     if (busy.size() + markers.size() > 1) {
         for (const auto& [lane, queue] : busy) {
-            real.clFlush(queue);
+            real_cl.clFlush(queue);
         }
     }
     cl_int first_error = CL_SUCCESS;
     for (const auto& [lane, queue] : busy) {
         const std::uint64_t held = lane->mark_finishing();
-        const cl_int status = real.clFinish(queue);
+        const cl_int status = real_cl.clFinish(queue);
         lane->mark_finished(held);
         first_error = first_error != CL_SUCCESS ? first_error : status;
-        real.clReleaseCommandQueue(queue);
+        real_cl.clReleaseCommandQueue(queue);
     }
     for (cl_event marker : markers) {
-        real.clWaitForEvents(1, &marker);
-        real.clReleaseEvent(marker);
+        real_cl.clWaitForEvents(1, &marker);
+        real_cl.clReleaseEvent(marker);
     }
     return first_error;
 }

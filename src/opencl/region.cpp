@@ -92,7 +92,7 @@ const RegionLink* commands_region() {
 
 } // namespace
 
-bool has_outer_copy() {
+bool is_under_clgauge_run() {
     return outer != nullptr;
 }
 
@@ -132,7 +132,7 @@ OpenRegion begin_region(std::string_view name, FrameId frame) {
     }
     OpenRegionState& state = *(region.state_ = std::make_shared<OpenRegionState>());
     state.around = innermost_region;
-    state.path = (state.around != nullptr ? spelled_out(*state.around) + '/' : "").append(name);
+    state.path = (state.around != nullptr ? full_path_of(*state.around) + '/' : "").append(name);
     if (state.around != nullptr) {
         state.around->flags |= region_flag::holds_open_region;
     }

@@ -42,11 +42,12 @@ std::unique_lock<std::mutex> hold_sinks() {
 
 Nanoseconds drain_own_journal() {
     const std::lock_guard guard{hub().mutex};
-    return rest_after(hub().drain());
+    return drain_delay_after(hub().drain());
 }
 
-Subscription::Subscription(Sink& sink, std::uint32_t wanted, const Settings& settings)
-    : sink_(sink), window_(live_window(wanted, settings)), marks_frames_(!settings.frame_kernel.empty()) {}
+Subscription::Subscription(JournalReader::Sinks sinks, std::uint32_t wanted, const Settings& settings)
+    : sinks_(std::move(sinks)), window_(unchecked_live_source(wanted, settings)),
+      marks_frames_(!settings.frame_kernel.empty()) {}
 
 Subscription::~Subscription() {
     leave();
@@ -54,7 +55,9 @@ Subscription::~Subscription() {
 
 void Subscription::leave() {
     const std::lock_guard guard{hub().mutex};
-    hub().sinks.erase(std::remove(hub().sinks.begin(), hub().sinks.end(), &sink_), hub().sinks.end());
+    for (Sink* const sink : sinks_) {
+        hub().sinks.erase(std::remove(hub().sinks.begin(), hub().sinks.end(), sink), hub().sinks.end());
+    }
 }
 
 void Subscription::begin() {
@@ -66,10 +69,12 @@ void Subscription::begin() {
     window_->begin(); // This ends the commands that were still running, before the sink can hear of them.
     const std::lock_guard guard{hub().mutex};
     hub().drain();
-    hub().sinks.push_back(&sink_);
-    if (hub().reader) {
-        for (const auto& [thread, name] : hub().reader->threads()) {
-            sink_.thread_named(thread, name);
+    for (Sink* const sink : sinks_) {
+        hub().sinks.push_back(sink);
+        if (hub().reader) {
+            for (const auto& [thread, name] : hub().reader->threads()) {
+                sink->thread_named(thread, name);
+            }
         }
     }
 }
@@ -86,8 +91,8 @@ std::shared_ptr<const Activity> Subscription::end() {
     return activity;
 }
 
-Pump::Pump(std::function<void()> tick)
-    : thread_(quiet_thread("clgauge pump", [this, tick = std::move(tick)] {
+JournalPump::JournalPump(std::function<void()> tick)
+    : thread_(thread_without_signals("clgauge pump", [this, tick = std::move(tick)] {
           std::uint64_t next_tick = steady_ns_after(100ms);
           for (Nanoseconds rest{};; rest = drain_own_journal()) {
               if (std::unique_lock guard{mutex_}; stop_asked_.wait_for(guard, rest, [&] { return stopping_; })) {
@@ -102,7 +107,7 @@ Pump::Pump(std::function<void()> tick)
           }
       })) {}
 
-Pump::~Pump() {
+JournalPump::~JournalPump() {
     {
         const std::lock_guard guard{mutex_};
         stopping_ = true;

@@ -3,7 +3,7 @@
 
 #include "opencl/live.hpp"
 #include "os/steady_time.hpp"
-#include "record/sink.hpp"
+#include "record/journal_reader.hpp"
 
 #include <condition_variable>
 #include <functional>
@@ -15,7 +15,7 @@ namespace clgauge::detail {
 class Subscription {
 public:
     /// `wanted` holds bits of `wants`.
-    Subscription(Sink& sink, std::uint32_t wanted, const Settings& settings);
+    Subscription(JournalReader::Sinks sinks, std::uint32_t wanted, const Settings& settings);
     ~Subscription();
     Subscription(const Subscription&) = delete;
     Subscription& operator=(const Subscription&) = delete;
@@ -26,7 +26,7 @@ public:
 private:
     void leave();
 
-    Sink& sink_;
+    JournalReader::Sinks sinks_;
     std::unique_ptr<ActivitySource> window_;
     bool marks_frames_;
     bool has_begun_ = false;
@@ -39,12 +39,12 @@ private:
 Nanoseconds drain_own_journal();
 
 /// Empties the journal from a thread of its own. Ten times a second it also reads finished commands, and calls `tick`.
-class Pump {
+class JournalPump {
 public:
-    explicit Pump(std::function<void()> tick = [] {});
-    ~Pump();
-    Pump(const Pump&) = delete;
-    Pump& operator=(const Pump&) = delete;
+    explicit JournalPump(std::function<void()> tick = [] {});
+    ~JournalPump();
+    JournalPump(const JournalPump&) = delete;
+    JournalPump& operator=(const JournalPump&) = delete;
 
 private:
     std::mutex mutex_;

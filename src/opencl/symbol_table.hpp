@@ -104,6 +104,6 @@ struct SymbolTable {
 };
 
 /// Calls through this table go to the driver, and are not recorded.
-inline constexpr SymbolTable real{};
+inline constexpr SymbolTable real_cl{};
 
 } // namespace clgauge::detail

@@ -5,7 +5,7 @@
 
 namespace clgauge::detail {
 
-/// The kinds of program that read flags. Those from `run` on also take a command, and those from `compare` on files.
+/// The kinds of program that read flags, as bits.
 enum class ProgramKind : unsigned {
     cases = 1,
     tests = 2,
@@ -19,6 +19,20 @@ enum class ProgramKind : unsigned {
     report = 512,
     merge = 1024
 };
+
+/// Whether the other arguments are for a test framework, or for the program that holds a `Session`.
+constexpr bool shares_command_line(ProgramKind kind) {
+    return kind == ProgramKind::tests || kind == ProgramKind::session;
+}
+
+constexpr bool takes_files(ProgramKind kind) {
+    return kind == ProgramKind::compare || kind == ProgramKind::report || kind == ProgramKind::merge;
+}
+
+/// Whether it takes files or a command.
+constexpr bool takes_operands(ProgramKind kind) {
+    return takes_files(kind) || kind == ProgramKind::run || kind == ProgramKind::ab || kind == ProgramKind::tune;
+}
 
 struct Flag {
     const char* group;

@@ -14,7 +14,7 @@ std::optional<double> in_units(std::string_view text,
                                std::initializer_list<std::pair<std::string_view, double>> units) {
     const std::string lower = lower_case(trimmed(text));
     const std::size_t digits = lower.find_last_of("0123456789.") + 1;
-    const auto number = whole_text_as<double>(std::string_view{lower}.substr(0, digits));
+    const auto number = parse_exactly<double>(std::string_view{lower}.substr(0, digits));
     for (const auto& [unit, factor] : units) {
         if (number && *number >= 0 && trimmed(std::string_view{lower}.substr(digits)) == unit) {
             return *number * factor;
@@ -25,10 +25,10 @@ std::optional<double> in_units(std::string_view text,
 
 } // namespace
 
-std::vector<std::string> split_list(std::string_view text) {
+std::vector<std::string> split_list(std::string_view text, char separator) {
     std::vector<std::string> items;
     for (std::size_t start = 0; start <= text.size();) {
-        const std::size_t end = std::min(text.find(',', start), text.size());
+        const std::size_t end = std::min(text.find(separator, start), text.size());
         if (const std::string_view item = trimmed(text.substr(start, end - start)); !item.empty()) {
             items.emplace_back(item);
         }
@@ -38,7 +38,7 @@ std::vector<std::string> split_list(std::string_view text) {
 }
 
 std::uint64_t parse_count(std::string_view text, std::uint64_t least, std::uint64_t most) {
-    const auto count = whole_text_as<std::uint64_t>(trimmed(text));
+    const auto count = parse_exactly<std::uint64_t>(trimmed(text));
     if (!count || *count < least || *count > most) {
         throw Error{fmt::format("'{}' is not a whole number from {} to {}", text, least, most)};
     }
@@ -83,7 +83,7 @@ std::uint64_t parse_size(std::string_view text) {
 double parse_share(std::string_view text, double most_without_sign) {
     const std::string_view written = trimmed(text);
     const bool has_sign = !written.empty() && written.back() == '%';
-    const auto number = whole_text_as<double>(trimmed(written.substr(0, written.size() - (has_sign ? 1 : 0))));
+    const auto number = parse_exactly<double>(trimmed(written.substr(0, written.size() - (has_sign ? 1 : 0))));
     if (!number || !(*number >= 0 && *number <= 1e6)) {
         throw Error{fmt::format("'{}' is not a share such as 5% or 0.5%", text)};
     }
@@ -105,7 +105,7 @@ std::vector<IdRange> parse_ids(std::string_view text) {
             (ranges.empty() ? ranges.emplace_back() : ranges.back()).last = UINT64_MAX;
             continue;
         }
-        const auto id = whole_text_as<std::uint32_t>(item);
+        const auto id = parse_exactly<std::uint32_t>(item);
         if (!id || (open && *id < ranges.back().first)) {
             throw refuse();
         }
@@ -136,13 +136,13 @@ Value parse_value(const std::string& text, const Value& like) {
     if (like.as<bool>()) {
         return text == "1" || (text != "0" && parse_choice(text, {"false", "true"}) == 1);
     }
-    if (const auto integer = whole_text_as<std::int64_t>(text)) {
+    if (const auto integer = parse_exactly<std::int64_t>(text)) {
         return *integer;
     }
-    if (const auto large = whole_text_as<std::uint64_t>(text)) {
+    if (const auto large = parse_exactly<std::uint64_t>(text)) {
         return *large;
     }
-    if (const auto real = whole_text_as<double>(text); real && std::isfinite(*real)) {
+    if (const auto real = parse_exactly<double>(text); real && std::isfinite(*real)) {
         const bool is_whole = Number{*real}.is_integer() && std::fabs(*real) < 1e15; // such as 1e6
         return is_whole ? Value{static_cast<std::int64_t>(*real)} : Value{*real};
     }

@@ -5,8 +5,8 @@
 
 namespace clgauge::detail {
 
-/// Trimmed, and without empty items.
-std::vector<std::string> split_list(std::string_view text);
+/// Returns the items trimmed, and without the empty ones.
+std::vector<std::string> split_list(std::string_view text, char separator = ',');
 
 std::uint64_t parse_count(std::string_view text, std::uint64_t least, std::uint64_t most);
 

@@ -1,5 +1,6 @@
 #include "options/flags.hpp"
 
+#include "options/flag_values.hpp"
 #include "os/program_name.hpp"
 #include "os/strings.hpp"
 #include "os/this_process.hpp"
@@ -22,41 +23,55 @@ std::string variable_of(const Flag& flag) {
     return name;
 }
 
-/// Takes out what is ours, with each value as an argument of its own, and leaves the rest in `options`.
-Arguments own_arguments(ProgramKind program_kind, const std::vector<Flag>& flags, const Arguments& arguments,
-                        Options& options) {
-    Arguments own;
-    for (auto word = arguments.begin() + (arguments.empty() ? 0 : 1); word != arguments.end(); ++word) {
-        const std::string name = word->substr(0, word->find('='));
-        const auto flag =
-            std::find_if(flags.begin(), flags.end(), [&](const Flag& known) { return known.name == name; });
-        if (program_kind == ProgramKind::session && *word == "--ros-args") { // up to a --, they are ROS 2's
-            const auto end = std::find(word, arguments.end(), "--");
-            options.rest.insert(options.rest.end(), word, end);
-            word = end - 1;
-        } else if (name == "--help" || name == "-h") {
-            own.emplace_back("--help");
-        } else if (flag == flags.end() &&
-                   (program_kind == ProgramKind::tests || program_kind == ProgramKind::session)) {
-            options.rest.push_back(*word);
-        } else if (program_kind >= ProgramKind::compare && (*word == "-" || !starts_with(*word, "-"))) {
-            options.rest.push_back(*word == "-" ? "/dev/stdin" : *word);
-        } else if (program_kind >= ProgramKind::run && (*word == "--" || !starts_with(*word, "-"))) {
-            options.rest.insert(options.rest.end(), word + (*word == "--" ? 1 : 0), arguments.end());
-            break;
-        } else if (flag == flags.end()) {
-            throw Error{unknown_flag(program_kind, *word)};
-        } else if (flag->value == nullptr) {
-            own.push_back(*word);
-        } else if (name != *word) {
-            own.insert(own.end(), {name, word->substr(name.size() + 1)});
-        } else if (++word != arguments.end() && !starts_with(*word, "--")) {
-            own.insert(own.end(), {name, *word});
+/// CLI11 takes the next word for an empty value, finds -h in -host, and stops at every `--`. Behind this mark, which
+/// no argument can hold, a word or a value is only text to it.
+constexpr char text_mark = '\0';
+
+std::string unmarked(std::string word) {
+    word.erase(std::remove(word.begin(), word.end(), text_mark), word.end());
+    return word;
+}
+
+/// Returns the arguments after the program's name, last first as CLI11 takes them.
+Arguments marked_for_cli11(ProgramKind program_kind, const Arguments& arguments) {
+    Arguments words;
+    bool is_for_ros = false; // ROS 2 has a --log-level of its own, between --ros-args and --
+    for (std::size_t i = 1; i < arguments.size(); ++i) {
+        std::string word = arguments[i];
+        is_for_ros = program_kind == ProgramKind::session && word != "--" && (is_for_ros || word == "--ros-args");
+        const bool is_flag =
+            word == "-h" || (starts_with(word, "--") && (word != "--" || takes_operands(program_kind)));
+        if (is_for_ros || !is_flag) {
+            word.insert(word.begin(), text_mark);
+        } else if (const std::size_t value = word.find('=') + 1;
+                   value == word.size() || (value != 0 && word.compare(value, 2, "--") == 0)) {
+            word.insert(value, 1, text_mark);
+        }
+        words.push_back(std::move(word));
+    }
+    return {words.rbegin(), words.rend()};
+}
+
+/// Returns what is not ours. Throws `Error` for a word that nobody else will read.
+Arguments rest_of(ProgramKind program_kind, const Arguments& remaining) {
+    Arguments rest;
+    bool is_past_flags = shares_command_line(program_kind);
+    for (const std::string& marked : remaining) {
+        const std::string word = unmarked(marked);
+        if (is_past_flags) {
+            rest.push_back(word);
+        } else if (marked == "--") {
+            is_past_flags = true;
+        } else if (word == "-" && takes_files(program_kind)) {
+            rest.emplace_back("/dev/stdin");
+        } else if (takes_operands(program_kind) && !starts_with(word, "-")) {
+            rest.push_back(word);
+            is_past_flags = !takes_files(program_kind);
         } else {
-            throw Error{fmt::format("{0} needs a value: {0}={1}", name, flag->value)};
+            throw Error{unknown_flag(program_kind, word)};
         }
     }
-    return own;
+    return rest;
 }
 
 void keep_for_children(const Flag& flag, const std::string& value, Options& options) {
@@ -70,31 +85,43 @@ void keep_for_children(const Flag& flag, const std::string& value, Options& opti
     }
 }
 
-void declare(CLI::App& app, const Flag& flag, bool is_given, Options& options) {
-    const auto apply = [&flag, &options](const std::string& value) {
-        try {
-            flag.apply(options, value);
-            keep_for_children(flag, flag.value != nullptr ? value : "1", options);
-        } catch (const Error& error) {
-            const std::string_view cause = error.what();
-            throw Error{fmt::format("{}: {}{}", flag.name, cause, cause.back() == '?' ? "" : ".")};
+[[noreturn]] void refuse_missing_value(const Flag& flag) {
+    throw Error{fmt::format("{0} needs a value: {0}={1}", flag.name, flag.value)};
+}
+
+void apply_flag(const Flag& flag, const std::string& value, Options& options) {
+    try {
+        flag.apply(options, value);
+        keep_for_children(flag, flag.value != nullptr ? value : "1", options);
+    } catch (const Error& error) {
+        const std::string_view cause = error.what();
+        throw Error{fmt::format("{}: {}{}", flag.name, cause, cause.back() == '?' ? "" : ".")};
+    }
+}
+
+void apply_values(const Flag& flag, const CLI::results_t& values, Options& options) {
+    for (const std::string& value : values) {
+        if (starts_with(value, "--")) { // CLI11 has taken the next flag for it
+            refuse_missing_value(flag);
         }
-    };
+        // The variable of a flag that may be repeated holds a value on each line.
+        const bool is_list = flag.repeats && environment_variable(variable_of(flag).c_str()) == value;
+        for (const std::string& each : is_list ? split_list(value, '\n') : Arguments{unmarked(value)}) {
+            apply_flag(flag, each, options);
+        }
+    }
+}
+
+void declare(CLI::App& app, const Flag& flag, Options& options) {
     CLI::Option* option = nullptr;
     if (flag.value == nullptr) {
         option = app.add_flag_callback(
-            flag.name, [apply] { apply({}); }, flag.help);
+            flag.name, [&] { apply_flag(flag, {}, options); }, flag.help);
     } else {
-        const auto apply_each = [apply](const CLI::results_t& values) {
-            std::for_each(values.begin(), values.end(), apply);
-            return true;
-        };
-        option = app.add_option(flag.name, CLI::callback_t{apply_each},
+        const auto apply = [&](const CLI::results_t& values) { return apply_values(flag, values, options), true; };
+        option = app.add_option(flag.name, CLI::callback_t{apply},
                                 std::string{flag.help} + (flag.repeats ? "; may be repeated" : ""))
                      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
-    }
-    if (flag.repeats && !is_given) {
-        option->delimiter('\n'); // its variable holds a value on each line
     }
     option->group(flag.group)->option_text(flag.value != nullptr ? flag.value : " ");
     if (!starts_with(flag.name, "--list")) {
@@ -102,7 +129,7 @@ void declare(CLI::App& app, const Flag& flag, bool is_given, Options& options) {
     }
 }
 
-/// What it does, and examples.
+/// Returns what the program does, and examples of its use.
 std::pair<const char*, const char*> description_of(ProgramKind program_kind) {
     switch (program_kind) {
     case ProgramKind::cases:
@@ -191,16 +218,22 @@ Options parse_flags(ProgramKind program_kind, const Arguments& arguments) {
     CLI::App app{description, program_name(arguments)};
     app.get_formatter()->column_width(30);
     app.footer(fmt::format("CLGAUGE_JSON_FILE stands for --json-file, and so on.\n\nExamples:\n{}", examples));
-    Arguments own = own_arguments(program_kind, flags, arguments, options);
+    app.allow_extras()->prefix_command(takes_operands(program_kind) && !takes_files(program_kind));
     for (const Flag& flag : flags) {
-        declare(app, flag, std::find(own.begin(), own.end(), flag.name) != own.end(), options);
+        declare(app, flag, options);
     }
-    std::reverse(own.begin(), own.end()); // as CLI11 takes them
     try {
-        app.parse(own);
+        Arguments words = marked_for_cli11(program_kind, arguments);
+        app.parse(words);
+        options.rest = rest_of(program_kind, app.remaining());
     } catch (const CLI::CallForHelp&) {
         options.help = app.help();
     } catch (const CLI::ParseError& error) {
+        for (const Flag& flag : flags) {
+            if (flag.value != nullptr && flag.name == arguments.back()) {
+                refuse_missing_value(flag);
+            }
+        }
         throw Error{fmt::format("{}. See --help.", error.what())};
     }
     expand_paths(options);

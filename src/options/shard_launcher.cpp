@@ -32,7 +32,7 @@ std::optional<LauncherRank> srun_task() {
         return std::nullopt;
     }
     const std::string step = environment_variable("SLURM_STEP_ID").value_or("");
-    const bool is_in_a_step = !step.empty() ? whole_text_as<std::int32_t>(step) >= 0 : in_step || *task > 0;
+    const bool is_in_a_step = !step.empty() ? parse_exactly<std::int32_t>(step) >= 0 : in_step || *task > 0;
     return is_in_a_step || *tasks == 1 ? std::optional{LauncherRank{*task, *tasks}} : std::nullopt;
 }
 

@@ -50,7 +50,7 @@ Nanoseconds duration_of(timeval time) {
 
 } // namespace
 
-std::string Ending::describe() const {
+std::string ExitStatus::describe() const {
     return signal != 0 ? "was killed by " + signal_name(signal) : fmt::format("exited with code {}", code);
 }
 
@@ -133,12 +133,12 @@ void ChildProcess::send(int signal) const {
     }
 }
 
-const std::optional<Ending>& ChildProcess::ending() {
+const std::optional<ExitStatus>& ChildProcess::ending() {
     int status = 0;
     rusage usage{};
     if (!ending_ && wait4(id_, &status, WNOHANG, &usage) != 0) {
-        ending_ = Ending{WIFEXITED(status) ? WEXITSTATUS(status) : 0, WIFSIGNALED(status) ? WTERMSIG(status) : 0,
-                         duration_of(usage.ru_utime) + duration_of(usage.ru_stime)};
+        ending_ = ExitStatus{WIFEXITED(status) ? WEXITSTATUS(status) : 0, WIFSIGNALED(status) ? WTERMSIG(status) : 0,
+                             duration_of(usage.ru_utime) + duration_of(usage.ru_stime)};
     }
     return ending_;
 }

@@ -11,7 +11,7 @@
 
 namespace clgauge::detail {
 
-struct Ending {
+struct ExitStatus {
     int code = 0;
     int signal = 0;
     Nanoseconds cpu_time{}; ///< This includes the time of the children that it waited for.
@@ -47,7 +47,7 @@ public:
     void send(int signal) const;
 
     /// Returns nothing while the child runs. It never waits.
-    const std::optional<Ending>& ending();
+    const std::optional<ExitStatus>& ending();
     /// Gives up waiting after a while, as a process that is stuck in a driver cannot be killed.
     void kill();
 
@@ -55,7 +55,7 @@ private:
     int id_ = -1;
     bool has_group_;
     bool is_independent_;
-    std::optional<Ending> ending_;
+    std::optional<ExitStatus> ending_;
 };
 
 /// Tells when any process ends, a child or not.

@@ -134,7 +134,7 @@ bool LoadedObject::mentions(std::string_view text) const {
     });
 }
 
-bool LoadedObject::came_with_the_program() const {
+bool LoadedObject::was_loaded_at_start() const {
     return position < objects_at_start;
 }
 

@@ -24,7 +24,7 @@ struct LoadedObject {
     bool holds(const void* address) const;
     /// Returns whether the text occurs in the object's read-only segments.
     bool mentions(std::string_view text) const;
-    bool came_with_the_program() const;
+    bool was_loaded_at_start() const;
 };
 
 std::vector<LoadedObject> loaded_objects();

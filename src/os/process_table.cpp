@@ -35,7 +35,7 @@ std::optional<LiveProcess> live_process(int id) {
     }
     process.is_asleep = state != 'R' && state != 'D';
     // The state is that of the first thread, which may end before the others.
-    const bool has_ended = (state == 'Z' || state == 'X') && whole_text_as<int>(threads).value_or(0) <= 1;
+    const bool has_ended = (state == 'Z' || state == 'X') && parse_exactly<int>(threads).value_or(0) <= 1;
     return has_ended ? std::nullopt : std::optional{process};
 }
 
@@ -46,7 +46,7 @@ std::vector<LiveProcess> live_descendants(const std::set<int>& excepted) {
     std::multimap<int, LiveProcess> by_parent;
     std::error_code ignored;
     for (const auto& entry : std::filesystem::directory_iterator{"/proc", ignored}) {
-        const std::optional<int> id = whole_text_as<int>(entry.path().filename().native());
+        const std::optional<int> id = parse_exactly<int>(entry.path().filename().native());
         if (const std::optional<LiveProcess> process =
                 id && excepted.count(*id) == 0 ? live_process(*id) : std::nullopt) {
             by_parent.emplace(process->parent, *process);

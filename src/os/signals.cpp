@@ -60,7 +60,7 @@ std::optional<int> SignalCatcher::take() {
     return read(readable_.number(), &signal, sizeof signal) == sizeof signal ? std::optional{signal} : std::nullopt;
 }
 
-void heed_signals(SignalCatcher& signals) {
+void throw_if_interrupted(SignalCatcher& signals) {
     while (const std::optional<int> caught = signals.take()) {
         if (*caught != SIGCHLD) {
             throw Interrupted{*caught};
@@ -68,7 +68,7 @@ void heed_signals(SignalCatcher& signals) {
     }
 }
 
-std::thread quiet_thread(const char* name, std::function<void()> work) {
+std::thread thread_without_signals(const char* name, std::function<void()> work) {
     sigset_t all{};
     sigset_t before{};
     sigfillset(&all);
@@ -79,7 +79,7 @@ std::thread quiet_thread(const char* name, std::function<void()> work) {
     return thread;
 }
 
-void die_by(int signal) {
+void exit_by_signal(int signal) {
     const rlimit no_core{0, 0};
     setrlimit(RLIMIT_CORE, &no_core);
     static_cast<void>(std::signal(signal, SIG_DFL));

@@ -31,13 +31,13 @@ struct Interrupted {
 };
 
 /// Throws `Interrupted` if any signal but SIGCHLD has been caught.
-void heed_signals(SignalCatcher& signals);
+void throw_if_interrupted(SignalCatcher& signals);
 
 /// Starts a thread that blocks all signals, so that they still go to the program's own threads.
-std::thread quiet_thread(const char* name, std::function<void()> work);
+std::thread thread_without_signals(const char* name, std::function<void()> work);
 
 /// Ends this process by the signal, so that its parent sees that, and writes no core file.
-[[noreturn]] void die_by(int signal);
+[[noreturn]] void exit_by_signal(int signal);
 
 /// Returns a text such as "SIGSEGV (Segmentation fault)".
 std::string signal_name(int signal);

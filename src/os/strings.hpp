@@ -49,7 +49,7 @@ inline std::string_view trimmed(std::string_view text) {
 
 /// Returns nothing unless all of the text is one number.
 template <typename T>
-std::optional<T> whole_text_as(std::string_view text) {
+std::optional<T> parse_exactly(std::string_view text) {
     T value{};
     std::from_chars_result read{};
     if constexpr (std::is_floating_point_v<T>) {

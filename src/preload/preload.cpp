@@ -57,7 +57,7 @@ Recorder* connected_recorder() {
     header.process_start = tool.process_start();
     header.process_name = ledger->write(program_name(own_command_line()));
 
-    auto* const recorder = new Recorder{roster->orders, true};
+    auto* const recorder = new Recorder{roster->settings, true};
     recorder->memory.open(header.memory);
     recorder->switch_to(ledger, tool.process_start());
     tool.send_ledger(file);

@@ -17,7 +17,7 @@ public:
     std::string_view kernel() const { return text_.substr(0, colon_); }
     bool has_count() const { return colon_ != std::string_view::npos; }
     std::uint32_t launches_a_frame() const {
-        return has_count() ? whole_text_as<std::uint32_t>(text_.substr(colon_ + 1)).value_or(1) : 1;
+        return has_count() ? parse_exactly<std::uint32_t>(text_.substr(colon_ + 1)).value_or(1) : 1;
     }
 
 private:

@@ -9,7 +9,7 @@ namespace clgauge::detail {
 constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;
 
 /// Mixes `part` into `hash`. The result depends on the order of the parts.
-constexpr std::uint64_t with_part(std::uint64_t hash, std::uint64_t part) {
+constexpr std::uint64_t hash_combine(std::uint64_t hash, std::uint64_t part) {
     return (hash ^ part) * golden_ratio;
 }
 

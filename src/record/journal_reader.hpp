@@ -51,7 +51,7 @@ private:
 };
 
 /// Returns how long the next drain may wait, given what the last one returned.
-inline Nanoseconds rest_after(std::size_t most) {
+inline Nanoseconds drain_delay_after(std::size_t most) {
     return std::chrono::microseconds{most > journal::ring_size / 4 ? 0 : most > journal::ring_size / 256 ? 200 : 5000};
 }
 

@@ -33,8 +33,8 @@ inline std::uint64_t frame_of(const RegionLink* link) {
     return link != nullptr ? link->frame : no_frame;
 }
 
-inline std::string spelled_out(const RegionLink& link) {
-    return (link.outer != nullptr ? spelled_out(*link.outer) + '/' : "").append(link.name, link.size);
+inline std::string full_path_of(const RegionLink& link) {
+    return (link.outer != nullptr ? full_path_of(*link.outer) + '/' : "").append(link.name, link.size);
 }
 
 class RegionNames {

@@ -11,6 +11,6 @@ using RegionTap = void (*)(const RegionLink& link, bool begins);
 extern std::atomic<RegionTap> region_tap;
 
 /// Returns whether this process runs under `clgauge run`.
-bool has_outer_copy();
+bool is_under_clgauge_run();
 
 } // namespace clgauge::detail

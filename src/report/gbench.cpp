@@ -44,8 +44,7 @@ std::vector<std::string> gbench_rows(const TestResult& test) {
     std::vector<std::string> rows;
     // If some kernels were not timed, the wall time does not take their place: a series must keep its meaning.
     const Measurement* const timed = test.total_of(Subject::all_kernels);
-    const bool lacks_kernels =
-        timed != nullptr ? timed->details().partial : test.measurements.unmeasured().count(all_kernels_key) != 0;
+    const bool lacks_kernels = timed != nullptr ? timed->details().partial : test.lacks(Subject::all_kernels);
     if (const Measurement* const real = kernels != nullptr ? kernels
                                         : wall != nullptr  ? wall
                                                            : cpu;

@@ -28,8 +28,9 @@ void add_unmeasured(std::vector<Message>& messages, const TestResult& test, cons
     for (const auto& [key, gap] : test.measurements.unmeasured()) {
         if (outer == nullptr || !starts_with(key, *outer + " ")) {
             outer = &key;
-            by_reason[gap.reason].push_back(fmt::format(
-                "{} ({})", key == "Overhead/time" ? key : key.substr(key.find('/') + 1), count_text(gap.count)));
+            by_reason[gap.reason].push_back(
+                fmt::format("{} ({})", gap.subject == Subject::overhead ? key : key.substr(key.find('/') + 1),
+                            count_text(gap.count)));
         }
     }
     for (auto& [reason, keys] : by_reason) {
@@ -108,7 +109,7 @@ const char* mark_of(const Measurement& measurement) {
 }
 
 std::string reach_text(const Measurement& measurement) {
-    const std::optional<double> reach = relative_reach(measurement.samples());
+    const std::optional<double> reach = relative_half_width(measurement.samples());
     return reach && measurement.median() != 0 ? percent_text(*reach, 1) : "";
 }
 

@@ -41,23 +41,25 @@ Samples samples_of(const StoredJson& json) {
     return samples;
 }
 
-/// Earlier releases gave three totals no subject, and did not say that more of a rate is better.
-void complete_meaning(const std::string& key, Details& details) {
-    static const std::map<std::string, Subject> subjects{{"CPU clock/CPU time", Subject::cpu_time},
-                                                         {"OpenCLMemoryUsage/allocated", Subject::allocated_memory},
-                                                         {"OpenCLMemoryUsage/peak", Subject::peak_memory}};
-    if (const auto found = subjects.find(key); found != subjects.end()) {
-        details.subject = found->second;
-    }
-    details.more_is_better |= details.subject == Subject::frame_rate || details.subject == Subject::work_per_energy;
+/// Files of version 0.1.0 have no subject for the first three of these keys, and none for any unmeasured key.
+Subject subject_of(const std::string& key, const StoredJson& json) {
+    static const std::map<std::string, Subject> by_key{{"CPU clock/CPU time", Subject::cpu_time},
+                                                       {"OpenCLMemoryUsage/allocated", Subject::allocated_memory},
+                                                       {"OpenCLMemoryUsage/peak", Subject::peak_memory},
+                                                       {"OpenCLTimer/[kernels]", Subject::all_kernels}};
+    const auto found = by_key.find(key);
+    return found != by_key.end() ? found->second
+                                 : enumerator<Subject>(subject_names, json.value("subject", "other"), Subject::other);
 }
 
-Measurement measurement_of(const StoredJson& json) {
+Measurement measurement_of(const std::string& key, const StoredJson& json) {
     Measurement measurement{samples_of(json), json.at("unit").get<std::string>(),
                             enumerator<Measurement::Kind>(kind_names, json.value("kind", "total"))};
     Details& details = measurement.details();
-    details.subject = enumerator<Subject>(subject_names, json.value("subject", "other"), Subject::other);
-    details.more_is_better = json.value("more_is_better", false);
+    details.subject = subject_of(key, json);
+    // Files of version 0.1.0 do not say that more of a rate is better.
+    details.more_is_better = json.value("more_is_better", false) || details.subject == Subject::frame_rate ||
+                             details.subject == Subject::work_per_energy;
     details.name = json.value("name", "");
     details.region = json.value("region", "");
     details.variant = json.value("variant", "");
@@ -94,7 +96,7 @@ std::vector<DeviceDescription> devices_of(const StoredJson& json) {
     return devices;
 }
 
-void read_routine(const StoredJson& json, TestResult& test) {
+void read_sampling(const StoredJson& json, TestResult& test) {
     test.iterations = count_of(json.value("iterations", StoredJson(0U)));
     test.batch = std::max<std::uint64_t>(count_of(json.value("batch", StoredJson(1U))), 1);
     test.warmup = known<std::uint64_t>(json, "warmup");
@@ -142,11 +144,11 @@ Context context_of(const StoredJson& json) {
     return context;
 }
 
-TestResult test_of(const StoredJson& json) {
+TestResult test_of(const std::string& name, Parameters parameters, const StoredJson& json) {
     using Texts = std::vector<std::string>;
-    TestResult test;
-    test.status = enumerator<Status>(status_names, json.at("status").get<std::string>());
-    read_routine(json, test);
+    TestResult test{name, std::move(parameters),
+                    enumerator<Status>(status_names, json.at("status").get<std::string>())};
+    read_sampling(json, test);
     read_tuning(json, test);
     test.host = json.value("host", "");
     test.errors = json.value("errors", Texts{});
@@ -160,14 +162,13 @@ TestResult test_of(const StoredJson& json) {
         test.time_units[unit.key()] = enumerator<TimeUnit>(time_unit_names, unit.value().get<std::string>());
     }
     for (const auto& entry : member(json, "measurements").items()) {
-        Measurement measurement = measurement_of(entry.value());
-        complete_meaning(entry.key(), measurement.details());
+        Measurement measurement = measurement_of(entry.key(), entry.value());
         measurement.details().series = member(member(json, "series"), entry.key().c_str()).value("points", Series{});
         test.measurements.add(entry.key(), std::move(measurement));
     }
     for (const auto& gap : member(json, "unmeasured").items()) {
         test.measurements.unmeasured(gap.key(), gap.value().value("reason", ""),
-                                     gap.value().at("count").get<std::uint64_t>());
+                                     gap.value().at("count").get<std::uint64_t>(), subject_of(gap.key(), gap.value()));
     }
     for (const std::string& note : json.value("notes", Texts{})) {
         test.measurements.note(note);
@@ -180,9 +181,7 @@ TestResult test_of(const StoredJson& json) {
 TestResult from_json_line(const std::string& line) {
     try {
         const StoredJson json = StoredJson::parse(line);
-        TestResult test = test_of(json);
-        test.name = json.value("name", "");
-        return test;
+        return test_of(json.value("name", ""), {}, json);
     } catch (const StoredJson::exception& error) {
         throw Error{std::string{"cannot read a result: "} + error.what()};
     }
@@ -202,9 +201,7 @@ Results results_of(const Document& document) {
     for (const std::string& name : document.test_names) {
         document.within(fmt::format("its test '{}'", name), [&] {
             const StoredJson& json = document.json["tests"].at(name);
-            TestResult& test = results.tests.emplace_back(test_of(json));
-            test.name = name;
-            test.parameters = parameters_of(json, name);
+            results.tests.push_back(test_of(name, parameters_of(json, name), json));
         });
     }
     return results;

@@ -7,10 +7,14 @@
 namespace clgauge::detail {
 namespace {
 
-void add_details(Json& json, const Details& details) {
-    if (details.subject != Subject::other) {
-        json["subject"] = subject_names[static_cast<std::size_t>(details.subject)];
+void add_subject(Json& json, Subject subject) {
+    if (subject != Subject::other) {
+        json["subject"] = subject_names[static_cast<std::size_t>(subject)];
     }
+}
+
+void add_details(Json& json, const Details& details) {
+    add_subject(json, details.subject);
     if (details.more_is_better) {
         json["more_is_better"] = true;
     }
@@ -108,7 +112,7 @@ Json value_json(const Value& value) {
     const auto* const real = std::get_if<double>(&value.variant());
     if (real != nullptr) {
         // As in the test's name.
-        return std::isfinite(*real) ? Json::parse(value_text(value)) : Json(value_text(value));
+        return std::isfinite(*real) ? Json(StoredJson::parse(value_text(value))) : Json(value_text(value));
     }
     return std::visit([](const auto& held) { return Json(held); }, value.variant());
 }
@@ -160,7 +164,9 @@ Json test_json(const TestResult& test) {
     }
     Json unmeasured = Json::object();
     for (const auto& [key, gap] : test.measurements.unmeasured()) {
-        append(unmeasured, key, {{"count", gap.count}, {"reason", gap.reason}});
+        Json entry{{"count", gap.count}, {"reason", gap.reason}};
+        add_subject(entry, gap.subject);
+        append(unmeasured, key, std::move(entry));
     }
     json["measurements"] = std::move(measurements);
     json["unmeasured"] = std::move(unmeasured);
@@ -180,7 +186,7 @@ Json to_json(const Point::Entries& parameters) {
 std::string valid_utf8(const std::string& text) {
     const bool is_ascii =
         std::all_of(text.begin(), text.end(), [](char byte) { return static_cast<unsigned char>(byte) < 0x80; });
-    return is_ascii ? text : Json::parse(dump(text)).get<std::string>();
+    return is_ascii ? text : StoredJson::parse(dump(text)).get<std::string>();
 }
 
 std::string json_string(const std::string& text) {

@@ -2,56 +2,56 @@
 
 #include <clgauge/error.hpp>
 
-#include <algorithm>
-#include <cstdlib>
 #include <fmt/format.h>
 #include <regex>
 
 namespace clgauge::detail {
 namespace {
 
-/// Matching takes time in proportion to the length with repeats written out, and to the power of the lookaheads' depth.
-void refuse_explosive(const std::string& text) {
-    constexpr std::size_t limit = 1000;
-    std::vector<std::pair<double, bool>> groups; // the length before each open one, and whether it is in a lookahead
-    double length = 0;
-    double last = 0; // of what a repeat would apply to
-    for (std::size_t i = 0; i < text.size() && length <= limit; ++i) {
-        const char letter = text[i];
-        if (letter == '(') {
-            const bool looks = text.compare(i, 3, "(?=") == 0 || text.compare(i, 3, "(?!") == 0;
-            const bool is_within = !groups.empty() && groups.back().second;
-            if (looks && is_within) {
-                throw Error{"it has a lookahead inside a lookahead, which could take for ever. Put them side by side"};
-            }
-            groups.emplace_back(length++, looks || is_within);
-        } else if (letter == ')' && !groups.empty()) {
-            last = ++length - groups.back().first;
-            groups.pop_back();
-        } else if (letter == '\\' && text[i + 1] >= '1' && text[i + 1] <= '9') {
-            throw Error{"it has a back-reference, which could take for ever. Write the group again"};
-        } else if (letter == '{') {
-            char* rest = nullptr;
-            const unsigned long least = std::strtoul(&text[i + 1], &rest, 10);
-            const unsigned long most = *rest == ',' ? std::strtoul(rest + 1, nullptr, 10) : 0;
-            const double more = last * static_cast<double>(std::max({least, most, 1UL}) - 1);
-            length += more;
-            last += more;
-            i = std::min(text.find('}', i), text.size());
-        } else {
-            i += letter == '\\' ? 1U : 0U;
-            while (letter == '[' && ++i < text.size() && text[i] != ']') {
-                i += text[i] == '\\' ? 1U : 0U;
-            }
-            last = letter == '*' || letter == '+' || letter == '?' ? last + 1 : 1;
-            ++length;
+constexpr std::size_t longest_pattern = 1000;
+constexpr std::uint64_t most_steps = 20'000'000;
+constexpr std::uintptr_t most_stack = 2'000'000;
+
+/// libstdc++ limits neither the steps of a search nor its recursion, so each comparison of two positions checks both.
+/// libc++ searches a copy of the name, and has a limit of its own.
+class SearchBudget {
+public:
+    void spend() {
+        if (++steps_ > most_steps || top_ > stack_position() + most_stack) {
+            throw std::regex_error{std::regex_constants::error_complexity};
         }
     }
-    if (text.size() > limit || length > limit) {
-        throw Error{
-            fmt::format("with its repeats written out, it is longer than {} characters, which is the limit", limit)};
+
+private:
+    static std::uintptr_t stack_position() { return reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)); }
+
+    std::uintptr_t top_ = stack_position();
+    std::uint64_t steps_ = 0;
+};
+
+struct CountedPosition {
+    using iterator_category = std::bidirectional_iterator_tag;
+    using value_type = char;
+    using difference_type = std::ptrdiff_t;
+    using pointer = const char*;
+    using reference = const char&;
+
+    const char& operator*() const { return *letter; }
+    CountedPosition& operator++() { return ++letter, *this; }
+    CountedPosition& operator--() { return --letter, *this; }
+    CountedPosition operator++(int) { return {letter++, budget}; }
+    CountedPosition operator--(int) { return {letter--, budget}; }
+    bool operator!=(const CountedPosition& other) const { return !(*this == other); }
+    bool operator==(const CountedPosition& other) const {
+        if (budget != nullptr) {
+            budget->spend();
+        }
+        return letter == other.letter;
     }
-}
+
+    const char* letter = nullptr;
+    SearchBudget* budget = nullptr;
+};
 
 } // namespace
 
@@ -60,15 +60,15 @@ struct Pattern::Compiled {
 };
 
 Pattern::Pattern(std::string text) : text_(std::move(text)) {
-#ifdef __GLIBCXX__
-    constexpr auto syntax = std::regex::ECMAScript | std::regex_constants::__polynomial;
-#else
-    constexpr auto syntax = std::regex::ECMAScript;
-#endif
-    refuse_explosive(text_);
+    if (text_.size() > longest_pattern) {
+        throw Error{fmt::format("it is longer than {} characters, which is the limit", longest_pattern)};
+    }
     try {
-        compiled_ = std::make_shared<Compiled>(Compiled{std::regex{text_, syntax | std::regex::nosubs}});
+        compiled_ = std::make_shared<Compiled>(Compiled{std::regex{text_}});
     } catch (const std::regex_error& error) {
+        if (error.code() == std::regex_constants::error_space) {
+            throw Error{"with its repeats written out, it is too long. Make the counts in {} smaller"};
+        }
         const std::string_view cause = error.what();
         throw Error{fmt::format("'{}' is not a valid regex: {}. {}", text_,
                                 cause.substr(0, cause.find_last_not_of('.') + 1),
@@ -78,7 +78,15 @@ Pattern::Pattern(std::string text) : text_(std::move(text)) {
 }
 
 bool Pattern::is_in(const std::string& name) const {
-    return std::regex_search(name, compiled_->regex);
+    SearchBudget budget;
+    try {
+        return std::regex_search(CountedPosition{name.data(), &budget},
+                                 CountedPosition{name.data() + name.size(), &budget}, compiled_->regex);
+    } catch (const std::regex_error&) {
+        throw Error{fmt::format("the regex '{}' takes too many steps on '{:.200}'. Write it with no repeat inside a "
+                                "repeat: 'a+' in place of '(a+)+'.",
+                                text_, name)};
+    }
 }
 
 } // namespace clgauge::detail

@@ -1,4 +1,4 @@
-// A user's regex, which no input can make explode.
+// A user's regex, which no input can make run for ever.
 #pragma once
 
 #include <memory>
@@ -8,9 +8,10 @@ namespace clgauge::detail {
 
 class Pattern {
 public:
-    /// Throws `Error`.
+    /// Throws `Error` if the text is no ECMAScript regex, or is too long.
     explicit Pattern(std::string text);
 
+    /// Throws `Error` if the search takes too many steps.
     bool is_in(const std::string& name) const;
     const std::string& text() const { return text_; }
 

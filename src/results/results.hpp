@@ -75,9 +75,6 @@ struct Standing {
     std::optional<double> kernel_ns = {};
 };
 
-/// What is unmeasured has no `Details`, so this one is looked up by its key.
-inline constexpr const char* all_kernels_key = "OpenCLTimer/[kernels]";
-
 inline bool is_command_time(Subject subject) {
     return subject >= Subject::all_kernels && subject <= Subject::launch;
 }
@@ -88,8 +85,17 @@ inline bool is_total_energy(const Details& details) {
 }
 
 struct TestResult {
+    /// `reason` is an error if the status is a failure, and else an info.
+    explicit TestResult(std::string test_name, Parameters values = {}, Status ending = Status::passed,
+                        const std::string& reason = {})
+        : name(std::move(test_name)), status(ending), parameters(std::move(values)) {
+        if (!reason.empty()) {
+            (is_failure(status) ? errors : infos).push_back(reason);
+        }
+    }
+
     std::string name;
-    Status status = Status::passed;
+    Status status;
     Parameters parameters;
     std::uint64_t iterations = 0;
     std::uint64_t batch = 1; ///< calls of the body in an iteration; totals are for one
@@ -117,14 +123,12 @@ struct TestResult {
     std::optional<std::uint64_t> build_ns; ///< of a trial's programs
     bool cut_short = false;
 
-    /// The first with that subject that is not a part of another, or null.
-    const Measurement* total_of(Subject subject) const {
-        for (const auto& [key, measurement] : measurements) {
-            if (measurement.details().subject == subject && measurement.details().variant.empty()) {
-                return &measurement;
-            }
-        }
-        return nullptr;
+    const Measurement* total_of(Subject subject) const { return measurements.first_of(subject); }
+
+    /// Returns whether samples of that subject are unmeasured.
+    bool lacks(Subject subject) const {
+        return std::any_of(measurements.unmeasured().begin(), measurements.unmeasured().end(),
+                           [&](const auto& gap) { return gap.second.subject == subject; });
     }
 
     /// Returns the energy of all rails together, or null.

@@ -24,7 +24,7 @@ bool may_be_a_card(const DeviceDescription& device, const FoundRails& rails) {
 
 } // namespace
 
-bool is_another_card(const FoundRail& rail, const std::vector<DeviceDescription>& devices) {
+bool is_unused_card(const FoundRail& rail, const std::vector<DeviceDescription>& devices) {
     return is_card_rail(rail) && !devices.empty() &&
            std::none_of(devices.begin(), devices.end(),
                         [&](const DeviceDescription& device) { return powers(rail, device); });

@@ -8,7 +8,7 @@ namespace clgauge::detail {
 
 /// Returns whether the rail is of a GPU card that is not known to be among the `devices`. If no device is in use, the
 /// whole machine is being measured, and the answer is no.
-bool is_another_card(const FoundRail& rail, const std::vector<DeviceDescription>& devices);
+bool is_unused_card(const FoundRail& rail, const std::vector<DeviceDescription>& devices);
 
 bool has_own_rail(const DeviceDescription& device, const FoundRails& rails);
 

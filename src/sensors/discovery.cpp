@@ -94,10 +94,10 @@ FoundRails find_rails(const Settings& settings) {
         rails.insert(rails.end(), more.begin(), more.end());
     }
     for (const std::shared_ptr<Rail>& rail : registered_rails()) {
-        rails.push_back(own_rail(rail));
+        rails.push_back(user_rail(rail));
     }
     for (const std::string& text : settings.rail_files) {
-        rails.push_back(own_rail(parse_rail_file(text)));
+        rails.push_back(user_rail(parse_rail_file(text)));
     }
     make_names_unique(rails);
     return picked(rails, settings.rails);

@@ -7,15 +7,15 @@
 namespace clgauge::detail {
 namespace {
 
-using Point = EnergyTrace::Point;
-using Points = std::vector<Point>;
+using TracePoint = EnergyTrace::Point;
+using TracePoints = std::vector<TracePoint>;
 
 constexpr std::uint64_t settling_ns = 50'000'000; // Regulators and clocks take this long to follow a change of load.
 
 /// Returns the index of the point that ends the step around `time`, or the nearest step if `time` is outside them all.
-std::size_t step_at(const Points& points, std::uint64_t time) {
+std::size_t step_at(const TracePoints& points, std::uint64_t time) {
     const auto end = std::partition_point(points.begin() + 1, points.end() - 1,
-                                          [&](const Point& point) { return point.time < time; });
+                                          [&](const TracePoint& point) { return point.time < time; });
     return static_cast<std::size_t>(end - points.begin());
 }
 
@@ -24,17 +24,17 @@ double seconds_between(std::uint64_t from, std::uint64_t to) {
 }
 
 template <typename Field>
-double interpolated(const Points& points, std::uint64_t time, Field Point::*field) {
+double interpolated(const TracePoints& points, std::uint64_t time, Field TracePoint::*field) {
     const std::size_t step = step_at(points, time);
-    const Point& a = points[step - 1];
-    const Point& b = points[step];
+    const TracePoint& a = points[step - 1];
+    const TracePoint& b = points[step];
     const double part =
         b.time > a.time ? std::clamp(seconds_between(a.time, time) / seconds_between(a.time, b.time), 0.0, 1.0) : 1;
     return static_cast<double>(a.*field) + part * (static_cast<double>(b.*field) - static_cast<double>(a.*field));
 }
 
 template <typename Field>
-double gained(const Points& points, Span window, Field Point::*field) {
+double gained(const TracePoints& points, Span window, Field TracePoint::*field) {
     return interpolated(points, window.to, field) - interpolated(points, window.from, field);
 }
 
@@ -44,7 +44,7 @@ std::uint64_t period_of(const EnergyTrace& trace) {
 
 /// A power reading that stays the same is still an update, and a fast counter has several between two of our readings.
 std::uint64_t updates_in(const EnergyTrace& trace, Span window) {
-    const auto seen = static_cast<std::uint64_t>(std::lround(gained(trace.points(), window, &Point::updates)));
+    const auto seen = static_cast<std::uint64_t>(std::lround(gained(trace.points(), window, &TracePoint::updates)));
     return (trace.is_counter() && seen < min_updates) || trace.may_be_stale()
                ? seen
                : std::max(seen, (window.to - window.from) / period_of(trace));
@@ -57,7 +57,7 @@ Unmeasured missing_readings_reason(const EnergyTrace& trace) {
 }
 
 EnergyOrNot plain_energy(const EnergyTrace& trace, Span window, std::uint64_t needed = min_updates) {
-    const Points& points = trace.points();
+    const TracePoints& points = trace.points();
     if (points.size() < 2) {
         return missing_readings_reason(trace);
     }
@@ -72,21 +72,21 @@ EnergyOrNot plain_energy(const EnergyTrace& trace, Span window, std::uint64_t ne
                                          updates, window.seconds() * 1e3, needed)};
     }
     const double unknown = seen.from < seen.to
-                               ? gained(points, seen, &Point::unknown) / 1e9 + window.seconds() - seen.seconds()
+                               ? gained(points, seen, &TracePoint::unknown) / 1e9 + window.seconds() - seen.seconds()
                                : window.seconds();
     // What a sleeping GPU draws is nothing like what it drew awake, so that cannot be filled in.
     const double max_unknown = window.seconds() / (trace.last_problem() == gpu_asleep ? 100 : 5);
     if (unknown > max_unknown || (updates < needed && !is_doubtful)) {
         return missing_readings_reason(trace);
     }
-    Energy energy{window, gained(points, seen, &Point::joules) * window.seconds() / seen.seconds(), 0, updates,
+    Energy energy{window, gained(points, seen, &TracePoint::joules) * window.seconds() / seen.seconds(), 0, updates,
                   unknown > window.seconds() / 1000 || is_doubtful};
     if (!(energy.joules > 0)) {
         return Unmeasured{1, "the sensor reads 0, so it is not connected or cannot resolve this load."};
     }
     double unsure_seconds = unknown;
     for (const std::uint64_t end : {seen.from, seen.to}) {
-        unsure_seconds += interpolated(points, end, &Point::slack) / 1e9;
+        unsure_seconds += interpolated(points, end, &TracePoint::slack) / 1e9;
     }
     energy.margin = energy.watts() * unsure_seconds + (is_doubtful ? trace.swing() * window.seconds() : 0);
     return energy;
@@ -94,12 +94,12 @@ EnergyOrNot plain_energy(const EnergyTrace& trace, Span window, std::uint64_t ne
 
 /// Where in a step the energy was spent is not known. The steps around it tell how far the power may have swung.
 double edge_margin(const EnergyTrace& trace, std::uint64_t time) {
-    const Points& points = trace.points();
+    const TracePoints& points = trace.points();
     const std::size_t step = step_at(points, time);
     const std::uint64_t length = std::max(points[step].time - points[step - 1].time, period_of(trace));
     const auto watts_from = [&](std::uint64_t start) {
         const Span part{std::max(start, points.front().time), std::min(start + length, points.back().time)};
-        return part.from < part.to ? std::optional{gained(points, part, &Point::joules) / part.seconds()}
+        return part.from < part.to ? std::optional{gained(points, part, &TracePoint::joules) / part.seconds()}
                                    : std::nullopt;
     };
     const std::uint64_t start = points[step - 1].time;
@@ -109,11 +109,11 @@ double edge_margin(const EnergyTrace& trace, std::uint64_t time) {
     return (high - low) * static_cast<double>(length) / 1e9 / 2;
 }
 
-std::optional<Span> between_updates(const Points& points, Span span) {
-    const auto first = std::partition_point(points.begin(), points.end(),
-                                            [&](const Point& point) { return point.time < span.from + point.slack; });
-    const auto end =
-        std::partition_point(points.begin(), points.end(), [&](const Point& point) { return point.time <= span.to; });
+std::optional<Span> between_updates(const TracePoints& points, Span span) {
+    const auto first = std::partition_point(
+        points.begin(), points.end(), [&](const TracePoint& point) { return point.time < span.from + point.slack; });
+    const auto end = std::partition_point(points.begin(), points.end(),
+                                          [&](const TracePoint& point) { return point.time <= span.to; });
     return end - first >= 2 ? std::optional{Span{first->time, (end - 1)->time}} : std::nullopt;
 }
 
@@ -158,7 +158,7 @@ EnergyOrNot two_phase_energy(const EnergyTrace& trace, Span first, Span second) 
     const Span window{a.window.from, a.window.to + (b.window.to - b.window.from)};
     return Energy{window, (a.watts() + b.watts()) / 2 * window.seconds(),
                   a.margin + b.margin + std::fabs(a.watts() - b.watts()) / 2 * window.seconds(), a.updates + b.updates,
-                  a.is_filled_in || b.is_filled_in};
+                  a.is_partly_guessed || b.is_partly_guessed};
 }
 
 EnergyOrNot whole_energy(const EnergyTrace& trace, Span window) {
@@ -170,7 +170,7 @@ EnergyOrNot whole_energy(const EnergyTrace& trace, Span window) {
 }
 
 std::vector<std::pair<double, double>> power_series(const EnergyTrace& trace, Span window, std::size_t most) {
-    const Points& points = trace.points();
+    const TracePoints& points = trace.points();
     std::vector<std::pair<double, double>> series;
     if (points.size() < 2) {
         return series;
@@ -181,9 +181,9 @@ std::vector<std::pair<double, double>> power_series(const EnergyTrace& trace, Sp
     for (std::uint64_t i = 0; i < count; ++i) {
         const std::uint64_t start = window.from + length / count * i;
         const Span part{std::max(start, points.front().time), std::min(start + length / count, points.back().time)};
-        if (part.from < part.to && gained(points, part, &Point::unknown) / 1e9 < part.seconds() / 2) {
+        if (part.from < part.to && gained(points, part, &TracePoint::unknown) / 1e9 < part.seconds() / 2) {
             series.emplace_back(seconds_between(window.from, start),
-                                gained(points, part, &Point::joules) / part.seconds());
+                                gained(points, part, &TracePoint::joules) / part.seconds());
         }
     }
     return series;

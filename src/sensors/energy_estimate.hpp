@@ -17,7 +17,7 @@ struct Energy {
     double joules = 0;
     double margin = 0; ///< It is in joules, and covers timing and scatter, but not the sensor's calibration.
     std::uint64_t updates = 0;
-    bool is_filled_in = false; ///< A part of it is a guess, after a reset or failed reads, or from a stale meter.
+    bool is_partly_guessed = false; ///< A part of it is a guess, after a reset or failed reads, or from a stale meter.
 
     double watts() const { return joules / window.seconds(); }
 };

@@ -50,7 +50,7 @@ FoundRails battery_rails(const std::filesystem::path& sys);
 FoundRails nvml_rails();
 
 /// Wraps a user's rail, which keeps its own name and may overlap any other.
-FoundRail own_rail(const std::shared_ptr<Rail>& rail);
+FoundRail user_rail(const std::shared_ptr<Rail>& rail);
 
 /// Reads the rail, and turns an exception into `Unmeasured`.
 Rail::Reading read_safely(Rail& rail);

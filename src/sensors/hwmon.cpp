@@ -92,7 +92,7 @@ private:
         for (const Path& file : entries_of(folder)) {
             const std::string name = file.filename();
             std::string_view digits = std::string_view{name}.substr(0, name.find('_'));
-            const int number = take_prefix(digits, kind) ? whole_text_as<int>(digits).value_or(0) : 0;
+            const int number = take_prefix(digits, kind) ? parse_exactly<int>(digits).value_or(0) : 0;
             if (name == fmt::format("{}{}_input", kind, number) || name == fmt::format("{}{}_average", kind, number)) {
                 numbers.insert(number);
             }
@@ -112,7 +112,7 @@ private:
     }
 
     Nanoseconds period_or(Nanoseconds usual, const char* setting = "update_interval") const {
-        const double ms = known_number_in(folder_ / setting).value_or(0);
+        const double ms = optional_number_in(folder_ / setting).value_or(0);
         return ms > 0 && ms < 1e7 ? Nanoseconds{std::llround(ms * 1e6)} : usual;
     }
 
@@ -135,7 +135,7 @@ private:
 
     void add_ina3221() {
         const auto samples =
-            static_cast<int>(std::clamp(known_number_in(folder_ / "samples").value_or(1), 1.0, 1024.0));
+            static_cast<int>(std::clamp(optional_number_in(folder_ / "samples").value_or(1), 1.0, 1024.0));
         const auto is_enabled = [&](int number) { return text_in(file("in", number, "enable")) != "0"; };
         constexpr std::array numbers{1, 2, 3};
         const auto channels = static_cast<int>(std::count_if(numbers.begin(), numbers.end(), is_enabled));

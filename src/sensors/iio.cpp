@@ -35,8 +35,8 @@ bool is_bridged(const Path& sys, const std::string& name) {
 
 std::function<Rail::Reading()> scaled_raw(const Path& device, const std::string& channel) {
     const auto setting = [&](const char* name) {
-        const std::optional<double> own = known_number_in(device / (channel + name));
-        return own ? own : known_number_in(device / (std::string{"in_power"} + name));
+        const std::optional<double> own = optional_number_in(device / (channel + name));
+        return own ? own : optional_number_in(device / (std::string{"in_power"} + name));
     };
     return [raw = device / (channel + "_raw"), scale = setting("_scale"),
             offset = setting("_offset").value_or(0)]() -> Rail::Reading {
@@ -57,7 +57,7 @@ FoundRails iio_rails(const Path& sys) {
             continue;
         }
         const std::string place = device.filename();
-        const double hertz = known_number_in(device / "in_sampling_frequency").value_or(0);
+        const double hertz = optional_number_in(device / "in_sampling_frequency").value_or(0);
         const auto period = hertz > 1e-3 ? std::optional{Nanoseconds{std::llround(1e9 / hertz)}} : std::nullopt;
         for (int number = 0; number < 8; ++number) {
             const std::string channel = fmt::format("in_power{}", number);

@@ -17,9 +17,9 @@ struct Package {
 std::string die_of_counter(const std::string& socket, const std::string& die, const Path& counter,
                            std::map<std::string, std::vector<std::pair<std::string, Path>>>& seen) {
     for (const auto& [other_die, other_counter] : seen[socket]) {
-        const std::optional<double> before = known_number_in(other_counter);
-        const std::optional<double> own = known_number_in(counter);
-        const std::optional<double> after = known_number_in(other_counter);
+        const std::optional<double> before = optional_number_in(other_counter);
+        const std::optional<double> own = optional_number_in(counter);
+        const std::optional<double> after = optional_number_in(other_counter);
         constexpr double slack_uj = 1e6;
         if (before && own && after && *own >= *before - slack_uj && *own <= *after + slack_uj) {
             return other_die;
@@ -74,7 +74,7 @@ FoundRails powercap_rails(const Path& sys) {
                                                  Preference::inner_part};
             name = fmt::format("{}/{}", package.name, name);
         }
-        const std::optional<double> range = known_number_in(zone / "max_energy_range_uj");
+        const std::optional<double> range = optional_number_in(zone / "max_energy_range_uj");
         const Rail::Description description{(is_twin ? "mmio/" : "") + name, Rail::Quantity::joules,
                                             std::chrono::milliseconds{1},
                                             range > 0.0 ? std::optional{*range / 1e6} : std::nullopt};

@@ -39,7 +39,7 @@ bool register_rail(std::shared_ptr<Rail> rail) {
     return true;
 }
 
-FoundRail own_rail(const std::shared_ptr<Rail>& rail) {
+FoundRail user_rail(const std::shared_ptr<Rail>& rail) {
     if (rail == nullptr || rail->description().name.empty() || rail->description().name == "[total]") {
         throw Error{"a rail is null, has no name, or is named '[total]'. Give it a name of its own."};
     }

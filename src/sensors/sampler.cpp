@@ -105,7 +105,7 @@ void Sampler::start(const std::vector<bool>& wanted) {
     }
     stopping_ = false;
     started_ = steady_ns();
-    thread_ = quiet_thread("clgauge sampler", [this] { run(); });
+    thread_ = thread_without_signals("clgauge sampler", [this] { run(); });
 }
 
 void Sampler::run() {

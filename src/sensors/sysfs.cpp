@@ -47,7 +47,7 @@ std::string text_in(const Path& file) {
 std::optional<double> parse_reading(std::string_view text) {
     text = trimmed(text);
     take_prefix(text, "+");
-    const std::optional<double> value = whole_text_as<double>(text);
+    const std::optional<double> value = parse_exactly<double>(text);
     return value && std::isfinite(*value) ? value : std::nullopt;
 }
 
@@ -66,7 +66,7 @@ Rail::Reading number_in(const Path& file) {
                                            short_name(file), text.substr(0, 24))};
 }
 
-std::optional<double> known_number_in(const Path& file) {
+std::optional<double> optional_number_in(const Path& file) {
     return parse_reading(text_in(file));
 }
 

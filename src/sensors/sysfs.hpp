@@ -10,7 +10,7 @@ using Path = std::filesystem::path;
 /// Returns the file's trimmed text, which is empty if the file cannot be read.
 std::string text_in(const Path& file);
 Rail::Reading number_in(const Path& file);
-std::optional<double> known_number_in(const Path& file);
+std::optional<double> optional_number_in(const Path& file);
 
 /// Parses the one number that a sensor's file holds, with any white space around it.
 std::optional<double> parse_reading(std::string_view text);

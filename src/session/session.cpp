@@ -1,116 +1,153 @@
 #include "framework/listings.hpp"
 #include "instruments/frame_timer/frame_log.hpp"
+#include "instruments/region_timer/region_log.hpp"
 #include "measure/measurer.hpp"
 #include "opencl/subscription.hpp"
 #include "options/flags.hpp"
 #include "options/shared_outputs.hpp"
 #include "os/program_name.hpp"
 #include "os/this_process.hpp"
-#include "session/program_power.hpp"
-#include "session/program_result.hpp"
+#include "session/program_instruments.hpp"
 
+#include <clgauge/instruments/cpu_clock.hpp>
 #include <clgauge/session.hpp>
 
 #include <unistd.h>
 
 namespace clgauge {
-
-using namespace detail;
-
+namespace detail {
 namespace {
 
-/// Those of `clgauge run`, without the ones that need an OpenCL platform where there is none.
-std::vector<InstrumentChoice> instruments_for(const Options& options) {
-    std::vector<InstrumentChoice> chosen = choose_instruments(options);
-    for (InstrumentChoice& choice : chosen) {
+/// Returns the chosen instruments, without the default ones that need an OpenCL platform where there is none.
+std::vector<InstrumentChoice> working_instruments(const Options& options, std::vector<std::string>& ids,
+                                                  std::vector<std::string>& left_out) {
+    std::vector<InstrumentChoice> working;
+    for (InstrumentChoice choice : choose_instruments(options)) {
         choice.is_required = choice.is_required && options.names_instruments;
+        // One that is to be replayed is made here only to learn whether it could have watched this process.
+        const auto try_it = [&] { ids.push_back(choice.entry.make(options.settings)->id()); };
+        if (!choice.entry.replay || set_up_instrument(choice, try_it, left_out)) {
+            working.push_back(std::move(choice));
+        }
     }
-    return chosen;
+    return working;
 }
 
 } // namespace
 
-namespace detail {
+/// Records this process from inside, as `clgauge run` records one from outside.
+class OwnRecorder {
+public:
+    OwnRecorder(std::uint32_t wanted, const Settings& settings) : frames_(settings) {
+        if (wanted != 0) {
+            const WholeProcessScope whole_process;
+            subscription_.emplace(JournalReader::Sinks{&regions_, &frames_}, wanted, settings).begin();
+        }
+        if ((wanted & wants::regions) != 0) {
+            pump_.emplace();
+        }
+    }
 
-/// All that runs between the start and the end.
+    /// The clocks are read apart from the rest, so that they hold none of our work.
+    void start_clocks() {
+        cpu_start_ = CpuClock::now();
+        recording_.start = steady_ns();
+    }
+
+    void stop_clocks() {
+        recording_.end = steady_ns();
+        recording_.cpu_time = CpuClock::now() - cpu_start_;
+    }
+
+    Recording finish() {
+        pump_.reset();
+        recording_.name = program_name(own_command_line());
+        recording_.activity = subscription_ ? subscription_->end() : std::make_shared<Activity>();
+        regions_.end_iteration(*recording_.activity);
+        recording_.regions = regions_.keys();
+        recording_.frames = frames_.keys();
+        recording_.frame_marks = frames_.marks();
+        return std::move(recording_);
+    }
+
+private:
+    RegionLog regions_;
+    FrameLog frames_;
+    std::optional<Subscription> subscription_;
+    std::optional<JournalPump> pump_;
+    CpuClock::time_point cpu_start_;
+    Recording recording_;
+};
+
+/// Holds all that runs between the start of a `Session` and its end.
 class RunningSession {
 public:
     explicit RunningSession(const Options& options)
         : reporter_(outputs_of_session(options),
                     {own_command_line(), options.settings.seed, {}, Stream::error, false, true}),
-          frames_(options.settings) {
-        const WholeProcess whole_process;
-        std::vector<InstrumentChoice> instruments = instruments_for(options);
-        power_ = ProgramPower::take_from(instruments, options);
-        // The frames are kept here, as their energy needs more of them than an instrument tells.
-        const std::optional<InstrumentChoice> frames = take_instrument(instruments, "frame_timer");
-        measurer_.emplace(options, instruments, no_wait);
-        // After the measurer, which takes back all earlier requests for profiling queues.
-        if (frames || power_ || (wanted_by(instruments) & wants::commands) != 0) {
-            frame_unit_ = frames ? frames->unit : std::nullopt;
-            subscription_.emplace(frames_, wants::commands | (frames ? wants::regions : 0), options.settings);
+          instruments_(working_instruments(options, replayed_ids_, left_out_), options.settings),
+          measurer_(options, instruments_.others(), no_wait) {
+        for (const std::string& id : replayed_ids_) {
+            measurer_.reserve_id(id);
         }
-        has_frames_ = frames.has_value();
         if (options.names_instruments && options.write.log_level >= LogLevel::warning) {
-            std::for_each(measurer_->skipped().begin(), measurer_->skipped().end(), print_warning);
+            for (const std::string& remark : joined(joined(left_out_, instruments_.skipped()), measurer_.skipped())) {
+                print_warning(remark);
+            }
         }
         reporter_.outdate_old_files();
-        if (power_) {
-            power_->start();
-        }
-        if (subscription_) {
-            subscription_->begin();
-        }
-        if (has_frames_) {
-            pump_.emplace();
-        }
-        start_ = steady_ns();
-        measurer_->start();
+        instruments_.start();
+        recorder_.emplace(instruments_.wanted(), options.settings);
+        measurer_.start();
+        recorder_->start_clocks();
     }
 
-    /// False if a file could not be written.
-    bool finish(TestResult& result) {
-        pump_.reset();
-        const std::uint64_t end = steady_ns();
-        measurer_->stop(result);
-        result.name = program_name(own_command_line());
+    /// Returns false if a file could not be written.
+    bool finish(MeasurementsMap& measurements) {
+        recorder_->stop_clocks();
+        measurer_.stop();
+        const std::vector<Recording> processes{recorder_->finish()};
+        std::vector<TestResult> results{instruments_.replay(processes.front())};
+        TestResult& result = results.front();
+        add_own_instruments(result);
+        instruments_.add_machine(results, processes, processes.front().start, processes.front().end);
         if (std::uncaught_exceptions() > exceptions_) {
             result.status = Status::failed;
             result.errors.emplace_back("an exception ended the session, so these figures are of what ran until then");
         }
-        const std::shared_ptr<const Activity> activity =
-            subscription_ ? subscription_->end() : std::make_shared<Activity>();
-        describe_program(result, *activity);
-        if (has_frames_) {
-            result.measurements.merge(frames_.keys(), "Frame/");
-        }
-        if (frame_unit_) {
-            result.time_units["Frame"] = *frame_unit_;
-        }
-        if (power_) {
-            power_->add_to(result, {start_, end}, *activity);
-            power_->add_frame_energy(result, frames_.marks());
-        }
-        const bool has_trace = measurer_->finish(result.infos);
+        const bool has_trace = measurer_.finish(result.infos);
         reporter_.add(result);
         reporter_.finish(true);
+        measurements = std::move(result.measurements);
         return has_trace && !reporter_.failed_to_write();
     }
 
 private:
+    void add_own_instruments(TestResult& result) const {
+        TestResult own{result.name};
+        measurer_.read(own);
+        // One statement of the overhead stands for all instruments, so a second must not become a second sample.
+        const Measurement* const stated = result.total_of(Subject::overhead);
+        result.measurements.merge(transformed(own.measurements, [&](const Measurement& measurement) {
+            const bool is_second = stated != nullptr && measurement.details().subject == Subject::overhead;
+            return is_second ? std::nullopt : std::optional{measurement};
+        }));
+        result.time_units.merge(own.time_units);
+        result.devices = own.devices;
+    }
+
     Reporter reporter_;
-    FrameLog frames_;
-    bool has_frames_ = false;
-    std::optional<TimeUnit> frame_unit_;
-    std::unique_ptr<ProgramPower> power_;
-    std::optional<Measurer> measurer_;
-    std::optional<Subscription> subscription_;
-    std::optional<Pump> pump_;
-    std::uint64_t start_ = 0;
+    std::vector<std::string> replayed_ids_;
+    std::vector<std::string> left_out_;
+    ProgramInstruments instruments_;
+    Measurer measurer_; ///< runs the other instruments, and the trace
+    std::optional<OwnRecorder> recorder_;
     int exceptions_ = std::uncaught_exceptions();
 };
 
 } // namespace detail
+
+using namespace detail;
 
 struct Session::State {
     explicit State(Options given) : options(std::move(given)) {
@@ -124,7 +161,7 @@ struct Session::State {
     Options options;
     int process = getpid();
     std::unique_ptr<RunningSession> running;
-    TestResult result;
+    MeasurementsMap measurements;
 };
 
 Session::Session() : Session(std::vector<std::string>{}) {}
@@ -154,14 +191,14 @@ const std::vector<std::string>& Session::arguments() const {
 
 const MeasurementsMap& Session::finish() {
     if (getpid() != state_->process) {
-        [[maybe_unused]] const RunningSession* const parents =
-            state_->running.release(); // with threads that a fork has not copied
+        // A forked child cannot destroy it, since the fork has not copied its threads.
+        [[maybe_unused]] const RunningSession* const parents = state_->running.release();
     }
     if (const std::unique_ptr<RunningSession> running = std::move(state_->running);
-        running && !running->finish(state_->result)) {
+        running && !running->finish(state_->measurements)) {
         throw Error{"the session could not write all its files"};
     }
-    return state_->result.measurements;
+    return state_->measurements;
 }
 
 } // namespace clgauge

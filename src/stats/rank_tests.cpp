@@ -101,7 +101,7 @@ double rank_sum_test(const Reals& a, const Reals& b) {
                     squares * static_cast<double>(a.size() * b.size()) / (count * (count - 1)));
 }
 
-double least_rank_sum_p(std::size_t a, std::size_t b) {
+double min_rank_sum_p(std::size_t a, std::size_t b) {
     double p = 2;
     for (std::size_t drawn = 1; drawn <= a; ++drawn) {
         p *= static_cast<double>(drawn) / static_cast<double>(b + drawn);

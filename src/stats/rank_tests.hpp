@@ -22,7 +22,7 @@ double rank_sum_test(const Reals& a, const Reals& b);
 constexpr std::size_t exact_limit = 50;
 
 /// Returns the smallest p-value that samples of these sizes can give.
-double least_rank_sum_p(std::size_t a, std::size_t b);
+double min_rank_sum_p(std::size_t a, std::size_t b);
 
 /// Returns the Hodges-Lehmann interval, from the differences between each of `a` values and each of `b` values.
 std::optional<Interval> shift_interval(Reals differences, std::size_t a, std::size_t b, double alpha);

@@ -19,7 +19,7 @@ double interquartile_range(const Reals& times) {
 
 } // namespace
 
-std::optional<double> relative_reach(const Samples& samples) {
+std::optional<double> relative_half_width(const Samples& samples) {
     const std::optional<Interval> interval = samples.median_interval();
     if (!interval) {
         return std::nullopt;

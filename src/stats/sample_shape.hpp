@@ -8,7 +8,7 @@
 namespace clgauge::detail {
 
 /// Returns how far the median's 95% interval reaches, as a share of the median, if that is known.
-std::optional<double> relative_reach(const Samples& samples);
+std::optional<double> relative_half_width(const Samples& samples);
 
 /// Returns whether the last third is like the one before it. That takes at least `min_to_settle` times.
 bool has_settled(const Reals& times, double tolerance);

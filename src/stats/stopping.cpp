@@ -11,21 +11,21 @@ constexpr std::uint64_t min_samples = 20;
 
 } // namespace
 
-void Paces::Times::add(double ns) {
+void IterationTimes::Times::add(double ns) {
     samples.add(ns);
     if (in_order.size() < kept_in_order) {
         in_order.push_back(ns);
     }
 }
 
-void Paces::add(const Pace& pace) {
+void IterationTimes::add(const Pace& pace) {
     host_.add(pace.host.value_or(0));
     if (pace.device) {
         device_.add(*pace.device);
     }
 }
 
-bool Paces::is_check_due() {
+bool IterationTimes::is_check_due() {
     if (count() < next_check_) {
         return false;
     }
@@ -34,7 +34,7 @@ bool Paces::is_check_due() {
     return true;
 }
 
-bool is_warm(Paces& paces, Nanoseconds spent, const Settings& settings) {
+bool is_warm(IterationTimes& paces, Nanoseconds spent, const Settings& settings) {
     if (settings.warmup) {
         return paces.count() + 1 >= *settings.warmup;
     }
@@ -48,7 +48,7 @@ bool is_warm(Paces& paces, Nanoseconds spent, const Settings& settings) {
            has_settled(paces.leading().in_order, std::max(settings.precision, 0.01));
 }
 
-std::optional<StopReason> reason_to_stop(Paces& paces, Nanoseconds spent, Nanoseconds measuring,
+std::optional<StopReason> reason_to_stop(IterationTimes& paces, Nanoseconds spent, Nanoseconds measuring,
                                          const Settings& settings) {
     if (settings.iterations) {
         return paces.count() >= *settings.iterations ? std::optional{StopReason::iterations} : std::nullopt;
@@ -58,7 +58,7 @@ std::optional<StopReason> reason_to_stop(Paces& paces, Nanoseconds spent, Nanose
     const bool is_long_enough =
         paces.count() >= min_samples && (measuring >= 100ms || paces.count() >= Samples::raw_limit);
     if (is_late || (is_long_enough && paces.is_check_due())) {
-        if (const std::optional<double> reach = relative_reach(paces.leading().samples);
+        if (const std::optional<double> reach = relative_half_width(paces.leading().samples);
             reach && *reach <= settings.precision) {
             return StopReason::precision;
         }

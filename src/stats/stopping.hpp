@@ -11,7 +11,7 @@
 namespace clgauge::detail {
 
 /// Collects the times of iterations, on the host and on the device.
-class Paces {
+class IterationTimes {
 public:
     struct Times {
         Samples samples;
@@ -37,10 +37,10 @@ private:
 };
 
 /// `spent` counts from the end of the cold call, which is not among the times in `paces`.
-bool is_warm(Paces& paces, Nanoseconds spent, const Settings& settings);
+bool is_warm(IterationTimes& paces, Nanoseconds spent, const Settings& settings);
 
 /// `spent` includes the warm-up, and `measuring` does not.
-std::optional<StopReason> reason_to_stop(Paces& paces, Nanoseconds spent, Nanoseconds measuring,
+std::optional<StopReason> reason_to_stop(IterationTimes& paces, Nanoseconds spent, Nanoseconds measuring,
                                          const Settings& settings);
 
 } // namespace clgauge::detail

@@ -8,21 +8,21 @@ namespace clgauge::detail {
 namespace {
 
 /// The best, one for each further source, and a few of each failure that an edit may have mended.
-std::vector<const Entry*> probes_among(const std::vector<Entry>& logged) {
+std::vector<const TriedPoint*> probes_among(const std::vector<TriedPoint>& logged) {
     constexpr std::size_t best = 4;
     constexpr std::size_t most_sources = 12;
     constexpr std::size_t of_each_failure = 3;
-    std::vector<const Entry*> probes;
+    std::vector<const TriedPoint*> probes;
     std::set<std::uint64_t> sources;
-    for (const Entry* entry : ranked_entries(logged)) {
+    for (const TriedPoint* entry : ranked_entries(logged)) {
         const bool is_new = sources.insert(entry->second.kernels.value_or(KernelHash{}).sources).second;
         if (probes.size() < best || (is_new && sources.size() <= most_sources)) {
             probes.push_back(entry);
         }
     }
     for (const Invalidity failure : {Invalidity::compile, Invalidity::correctness, Invalidity::runtime}) {
-        std::vector<const Entry*> failed;
-        for (const Entry& entry : logged) {
+        std::vector<const TriedPoint*> failed;
+        for (const TriedPoint& entry : logged) {
             if (entry.second.trial.invalidity == failure) {
                 failed.push_back(&entry);
             }
@@ -63,15 +63,16 @@ std::string change_between(const Evaluation& before, const Evaluation& after) {
 
 } // namespace
 
-std::vector<const Entry*> ranked_entries(const std::vector<Entry>& entries) {
-    std::vector<const Entry*> ranked;
-    for (const Entry& entry : entries) {
+std::vector<const TriedPoint*> ranked_entries(const std::vector<TriedPoint>& entries) {
+    std::vector<const TriedPoint*> ranked;
+    for (const TriedPoint& entry : entries) {
         if (entry.second.trial.value) {
             ranked.push_back(&entry);
         }
     }
-    std::stable_sort(ranked.begin(), ranked.end(),
-                     [](const Entry* a, const Entry* b) { return a->second.trial.cost() < b->second.trial.cost(); });
+    std::stable_sort(ranked.begin(), ranked.end(), [](const TriedPoint* a, const TriedPoint* b) {
+        return a->second.trial.cost() < b->second.trial.cost();
+    });
     return ranked;
 }
 
@@ -84,10 +85,10 @@ std::vector<Evaluation> latest_of_each_point(const std::vector<Evaluation>& logg
     return latest;
 }
 
-std::string change_since(const std::vector<Entry>& logged,
+std::string change_since(const std::vector<TriedPoint>& logged,
                          const std::function<const Evaluation&(const Coordinates&)>& again) {
     bool any_works = false;
-    for (const Entry* probe : probes_among(logged)) {
+    for (const TriedPoint* probe : probes_among(logged)) {
         const Evaluation& after = again(probe->first);
         if (std::string change = change_between(probe->second, after); !change.empty()) {
             return change;

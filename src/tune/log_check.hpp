@@ -6,16 +6,16 @@
 
 namespace clgauge::detail {
 
-using Entry = std::pair<Coordinates, Evaluation>;
+using TriedPoint = std::pair<Coordinates, Evaluation>;
 
 /// The correct ones, the best first.
-std::vector<const Entry*> ranked_entries(const std::vector<Entry>& entries);
+std::vector<const TriedPoint*> ranked_entries(const std::vector<TriedPoint>& entries);
 
 /// A point that timed out may have been tried again.
 std::vector<Evaluation> latest_of_each_point(const std::vector<Evaluation>& logged);
 
 /// Runs a few of the points `again`, and says what differs. Empty if nothing does, and "outcome" if none works.
-std::string change_since(const std::vector<Entry>& logged,
+std::string change_since(const std::vector<TriedPoint>& logged,
                          const std::function<const Evaluation&(const Coordinates&)>& again);
 
 } // namespace clgauge::detail

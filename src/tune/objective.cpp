@@ -12,7 +12,7 @@ constexpr std::size_t kept_runtimes = 16;
 constexpr std::size_t longest_reason = 2000;
 
 const std::map<std::string, std::string> objective_keys{
-    {"kernel", all_kernels_key}, {"wall", "Wall clock/Wall clock time"}, {"energy", "Power/[total] energy"}};
+    {"kernel", "OpenCLTimer/[kernels]"}, {"wall", "Wall clock/Wall clock time"}, {"energy", "Power/[total] energy"}};
 
 Invalidity invalidity_of(const TestResult& result) {
     return result.status == Status::timed_out ? Invalidity::timeout

@@ -80,9 +80,9 @@ private:
         return (!limit_ || record_.evaluations < *limit_) && (!time || Nanoseconds{spent_ns_} < *time);
     }
 
-    const Entry* entry_at(const Coordinates& point) const {
-        const auto found =
-            std::find_if(entries_.begin(), entries_.end(), [&](const Entry& entry) { return entry.first == point; });
+    const TriedPoint* entry_at(const Coordinates& point) const {
+        const auto found = std::find_if(entries_.begin(), entries_.end(),
+                                        [&](const TriedPoint& entry) { return entry.first == point; });
         return found != entries_.end() ? &*found : nullptr;
     }
 
@@ -152,7 +152,7 @@ private:
         };
         std::string newest_change;
         for (auto search = searches.rbegin(); search != searches.rend() && number_ == 0; ++search) {
-            std::vector<Entry> logged;
+            std::vector<TriedPoint> logged;
             for (const Evaluation& evaluation : latest_of_each_point(search->second)) {
                 const bool has_more_time = evaluation.trial.invalidity == Invalidity::timeout &&
                                            options_.timeout > Nanoseconds{evaluation.trial.spent_ns};
@@ -180,7 +180,7 @@ private:
     }
 
     /// One trial's luck picks a different winner each time. A finalist that fails once is out.
-    std::vector<Trial> measure_again(const std::vector<const Entry*>& finalists) {
+    std::vector<Trial> measure_again(const std::vector<const TriedPoint*>& finalists) {
         const std::size_t rounds = Nanoseconds{usual_ns_} > 1s ? 3 : 5;
         std::vector<Trial> trials(finalists.size());
         std::vector<std::vector<double>> values(finalists.size());
@@ -204,7 +204,7 @@ private:
     }
 
     void choose_winner() {
-        const Entry* const untuned = tuned_.untuned ? entry_at(*tuned_.untuned) : nullptr;
+        const TriedPoint* const untuned = tuned_.untuned ? entry_at(*tuned_.untuned) : nullptr;
         if (untuned != nullptr) {
             record_.untuned = untuned->second.trial;
         }
@@ -212,9 +212,9 @@ private:
             record_.best = best_;
             return;
         }
-        const std::vector<const Entry*> ranked = ranked_entries(entries_);
+        const std::vector<const TriedPoint*> ranked = ranked_entries(entries_);
         for (auto first = ranked.begin(); first != ranked.end() && !record_.best;) {
-            std::vector<const Entry*> finalists;
+            std::vector<const TriedPoint*> finalists;
             for (; first != ranked.end() && finalists.size() < finalist_count; ++first) {
                 finalists.push_back(*first);
             }
@@ -239,7 +239,7 @@ private:
     std::unique_ptr<Search> search_;
     std::optional<std::uint64_t> limit_;
     std::uint64_t number_ = 0; ///< in the log
-    std::vector<Entry> entries_;
+    std::vector<TriedPoint> entries_;
     std::optional<Trial> best_;
     std::uint64_t unfit_ = 0;
     std::uint64_t spent_ns_ = 0;
@@ -250,11 +250,7 @@ private:
 } // namespace
 
 TestResult InterruptedSearch::as_test(const std::string& name, const Parameters& sizes) const {
-    TestResult result;
-    result.name = name;
-    result.parameters = sizes;
-    result.status = Status::skipped;
-    result.infos = {remark};
+    TestResult result{name, sizes, Status::skipped, remark};
     result.search = record;
     return result;
 }

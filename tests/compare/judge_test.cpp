@@ -11,8 +11,7 @@ using namespace clgauge::detail;
 namespace {
 
 TestResult run_of(const std::string& name, double wall, const std::map<std::string, double>& kernels = {}) {
-    TestResult test;
-    test.name = name;
+    TestResult test{name};
     test.iterations = 1;
     const auto add = [&](const std::string& key, double ns, Subject subject) {
         Measurement measurement{ns, "ns"};
@@ -46,7 +45,7 @@ Comparison judged(std::size_t runs, Make make, bool is_paired = false) {
 TEST_CASE("a total is known by its subject, whatever its key") {
     const auto make = [](Side side, double noise) {
         Measurement time{noise * (side == new_side ? 2 : 1), "ns"};
-        TestResult test;
+        TestResult test{"test"};
         test.measurements.add("CPU clock/CPU time", time);
         time.details().subject = Subject::cpu_time;
         test.measurements.add("Mine/spent", time);

@@ -5,7 +5,7 @@ foreach(kind icd xrt_icd mali xrt)
     set(folder ${CMAKE_CURRENT_BINARY_DIR}/${kind})
     add_library(${target} SHARED dispatch.cpp extensions.cpp memory.cpp platform.cpp queues.cpp)
     clgauge_internal_code(${target})
-    clgauge_join_folders(${target})
+    clgauge_join_sources(${target})
     set_target_properties(${target} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${folder} VISIBILITY_INLINES_HIDDEN ON
                                                CXX_VISIBILITY_PRESET hidden)
     if(kind MATCHES xrt)

@@ -153,17 +153,18 @@ def test_a_dataset_of_a_trillion_rows_is_refused(how):
 @pytest.mark.parametrize(
     "regex, cause",
     [
-        ("((a{1000}){1000}){1000}", "longer than 1000"),
-        ("(.{0,200}){200}!", "longer than 1000"),
-        ("(){30000}", "longer than 1000"),
-        (r"([)]\)|.?){30}{30}!", "longer than 1000"),
+        ("((a{1000}){1000}){1000}", "too long"),
+        ("(.{0,200}){200}!", "too many steps"),
+        ("(a*?){9000}!", "no case is selected"),
+        ("(|){90}!", "too many steps"),
+        (r"([)]\)|.?){30}{30}!", "too many steps"),
         ("(" * 50_000, "longer than 1000"),
-        ("(?=.*" * 20 + "!" + ")" * 20, "lookahead inside"),
-        (r"(.*)*\1" + "6" * 30, "back-reference"),
-        (r"^((\w|/|.)+)+!$", "no case is selected"),
+        ("(?=.*" * 20 + "!" + ")" * 20, "too many steps"),
+        (r"^((\w|/|.)+)+!$", "too many steps"),
+        (r"(\w)\1!", "no case is selected"),
         (r"^(?!.*slow)(?=.*row=\d{3})[^{]{0,99}!", "no case is selected"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_regex_cannot_explode(regex, cause):
     assert cause in capped(*STRESSED, "--filter=" + regex)

@@ -135,7 +135,7 @@ void write_results(const Results& results) {
     json += json_closing(results.context, results.complete);
     csv_header(parameter_names(results.tests));
     expect_json(gbench_opening() + gbench_closing(results.context, results.complete));
-    html_page(json);
+    results_page({results.tests.begin(), results.tests.end()}, results.context, results.complete);
     expect(read_results(file_with(json)).tests.size() == results.tests.size(), "a test is lost");
 }
 
@@ -171,7 +171,7 @@ void run_presets(const std::string& input) {
     const Presets presets{path};
     never_refused([&] {
         presets.nearest("Known/bowl", "Test Device", {{"size", 4}});
-        TestResult winner;
+        TestResult winner{"test"};
         winner.parameters = {{"size", 3}};
         winner.devices.emplace_back().name = "Test Device";
         Trial& best = winner.search.emplace().best.emplace();

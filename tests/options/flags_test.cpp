@@ -72,6 +72,24 @@ TEST_CASE("what is not ours is left for the test framework or the program") {
           Words{"p", "--sample=3", "--help"});
     CHECK(parse_flags(ProgramKind::run, {"r", "--skip", "1.5", "p", "--"}).rest == Words{"p", "--"});
     CHECK(parse_flags(ProgramKind::compare, {"c", "a", "--gate=x", "--", "-b"}).rest == Words{"a", "-b"});
+    CHECK(parse_flags(ProgramKind::compare, {"c", "-", "--gate", "x", "b"}).rest == Words{"/dev/stdin", "b"});
+    CHECK(parse_flags(ProgramKind::ab, {"a", "old", "--x=", "--vs", "new", "--", "-h", ""}).rest ==
+          Words{"old", "--x=", "--vs", "new", "--", "-h", ""});
+    const Options session = parse_flags(ProgramKind::session, {"s", "-host", "++", "--a=", "--ros-args", "--log-level",
+                                                               "fatal", "--", "--seed=4", "[a,b]"});
+    CHECK(session.rest == Words{"-host", "++", "--a=", "--ros-args", "--log-level", "fatal", "--", "[a,b]"});
+    CHECK(session.settings.seed == 4);
+}
+
+TEST_CASE("a flag never takes for its value a word that was not meant as one") {
+    const auto error = [](const Words& words) { return error_of([&] { parse_flags(ProgramKind::run, words); }); };
+    CHECK(contains(error({"r", "--json-file=", "program"}), "its value is empty"));
+    CHECK(contains(error({"r", "--json-file", "--", "program"}), "--json-file needs a value"));
+    CHECK(contains(error({"r", "--json-file", "--seed=1", "program"}), "--json-file needs a value"));
+    CHECK(contains(error({"r", "--sampel", "3", "program"}), "Did you mean '--sample'?"));
+    CHECK(contains(error({"r", "-x", "program"}), "unknown flag '-x'"));
+    CHECK(parse_flags(ProgramKind::run, {"r", "--last-stage=--x", "p"}).settings.last_stage == "--x");
+    CHECK(parse_flags(ProgramKind::run, {"r", "--last-stage", "[a,b]", "p"}).settings.last_stage == "[a,b]");
 }
 
 TEST_CASE("a flag wins over its variable, and a switch can be turned off") {

@@ -20,7 +20,7 @@ TEST_CASE("a result keeps its kernel hash as it was stored") {
         {"0000000000000001-00000000000000ff", 1, false},
         {"0000000000000001/0000000000000002-00000000000000ff", 2, false},
     }));
-    TestResult test;
+    TestResult test{"test"};
     test.kernel_hash = KernelHash{1, binaries, 255, is_stable};
     const std::string line = to_json_line(test);
     CHECK(contains(line, '"' + text + '"'));

@@ -27,8 +27,7 @@ Measurement times(const std::vector<int>& samples, Subject subject, const std::s
 }
 
 TestResult example() {
-    TestResult test;
-    test.name = "Image/blur@size=8";
+    TestResult test{"Image/blur@size=8"};
     test.parameters = {{"size", 8}};
     test.iterations = 3;
     test.bytes = 8000;
@@ -66,7 +65,7 @@ TEST_CASE("the table shows no numbers for a failed case, and no control byte") {
 }
 
 TEST_CASE("a time takes the unit that its instrument asked for, whatever that instrument is called") {
-    TestResult test;
+    TestResult test{"test"};
     test.iterations = 3;
     test.cold_ns = 2000;
     test.measurements = {{"Mine/time", times({1000, 1000, 1000}, Subject::wall_time)},
@@ -97,8 +96,7 @@ TEST_CASE("a file ends with the test that is expected, until its result comes") 
     options.log_format = Format::none;
     options.paths[format] = path;
     Reporter reporter{options, {}};
-    TestResult unfinished;
-    unfinished.name = "Stand/in";
+    TestResult unfinished{"Stand/in"};
     reporter.expect(unfinished);
     CHECK(contains(read_file(path, 1U << 24U), "Stand/in"));
     reporter.add(example());
@@ -129,7 +127,7 @@ TEST_CASE("a parameter is shown with the digits of its own type") {
     CHECK(value_text(0.1F) == "0.1");
     CHECK(value_text(static_cast<double>(0.1F)) == "0.10000000149011612");
     CHECK(value_text(1073741824.0F) == "1073741824");
-    TestResult test;
+    TestResult test{"test"};
     test.tuned = {{"double", 1.0 / 4096}, {"float", 0.1F}};
     CHECK(from_json_line(to_json_line(test)).tuned == Parameters{{"double", 1.0 / 4096}, {"float", 0.1}});
 }
@@ -170,7 +168,7 @@ TEST_CASE("a result comes back from JSON as it was written") {
 }
 
 TEST_CASE("a sketch keeps its quantiles through JSON") {
-    TestResult test;
+    TestResult test{"test"};
     for (int i = 1; i <= 5000; ++i) {
         test.measurements.add("I/k", {i, "ns"});
     }

@@ -82,7 +82,7 @@ TEST_CASE("energy per iteration is within 1%, for any sensor, phase and body, ac
         const Energy energy = std::get<Energy>(rail.energy);
         CHECK(joules_of(rail) == Approx(400e-9 * static_cast<double>(body)).epsilon(0.01));
         CHECK(std::fabs(energy.watts() - 400) * energy.window.seconds() <= energy.margin + 1e-6);
-        CHECK((energy.updates >= 6 && !energy.is_filled_in));
+        CHECK((energy.updates >= 6 && !energy.is_partly_guessed));
     }
 }
 
@@ -129,7 +129,7 @@ TEST_CASE("a reset or a few failed reads are filled in, and marked") {
     const auto reset = [&](std::uint64_t, double value) { return value > lost ? value - lost : value; };
     const RailEnergy after_reset = per_iteration(polled(sensor, pass, reset), 2 * ms);
     CHECK(joules_of(after_reset) == Approx(0.8).epsilon(0.01));
-    CHECK(std::get<Energy>(after_reset.energy).is_filled_in);
+    CHECK(std::get<Energy>(after_reset.energy).is_partly_guessed);
 
     for (const Quantity quantity : {Quantity::joules, Quantity::watts}) {
         sensor.quantity = quantity;
@@ -183,7 +183,7 @@ TEST_CASE("a meter of unknown period that hardly changes is an estimate, with al
         trace.add({time, 0, time < origin + 1000 * ms ? 10.0 : 90.0});
     }
     const Energy energy = std::get<Energy>(per_iteration(trace, ms).energy);
-    CHECK((energy.is_filled_in && energy.updates == 0 && energy.margin / energy.window.seconds() == Approx(80)));
+    CHECK((energy.is_partly_guessed && energy.updates == 0 && energy.margin / energy.window.seconds() == Approx(80)));
 }
 
 TEST_CASE("a GPU's sleep is not filled in") {

@@ -13,7 +13,7 @@ namespace {
 
 /// `next` gives each iteration's pace, and time passes by the host's part of it.
 template <typename Next>
-StopReason run(Paces& paces, const Settings& settings, Next next) {
+StopReason run(IterationTimes& paces, const Settings& settings, Next next) {
     for (Nanoseconds spent{};;) {
         const Pace pace = next();
         paces.add(pace);
@@ -33,7 +33,7 @@ TEST_CASE("under the stopping rule, the 95% interval covers the true median at l
     constexpr int trials = 1000;
     int covered = 0;
     for (int trial = 0; trial < trials; ++trial) {
-        Paces paces;
+        IterationTimes paces;
         run(paces, {}, [&, median = median, sigma = sigma] {
             const double deviation = std::normal_distribution{0.0, sigma}(random);
             return Pace{median * std::exp(deviation > 0 ? 1.5 * deviation : deviation), {}}; // Times are skewed.
@@ -48,18 +48,18 @@ TEST_CASE("under the stopping rule, the 95% interval covers the true median at l
 TEST_CASE("steady device time ends a case whose wall time is noisy, and wall time alone spends the budget") {
     std::mt19937 random{1};
     const auto noisy = [&] { return std::uniform_real_distribution{1e6, 2e7}(random); };
-    Paces with_device;
+    IterationTimes with_device;
     CHECK(run(with_device, {}, [&] { return Pace{noisy(), 5000}; }) == StopReason::precision);
     CHECK(with_device.count() == 20);
 
-    Paces idle_device;
+    IterationTimes idle_device;
     CHECK(run(idle_device, {}, [&] { return Pace{noisy(), 0}; }) == StopReason::max_time);
     CHECK(idle_device.leading().samples.sum == Approx(2e9).epsilon(0.01));
 }
 
 TEST_CASE("warm-up outlasts a fall in the times, and takes at most a quarter of the time") {
     const auto calls_to_warm = [](auto time_of) {
-        Paces paces;
+        IterationTimes paces;
         for (Nanoseconds spent{}; !is_warm(paces, spent, {});) {
             const double ns = time_of(static_cast<double>(paces.count()));
             paces.add({ns, {}});

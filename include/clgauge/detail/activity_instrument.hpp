@@ -12,7 +12,7 @@ struct Activity;
 /// Estimates what recording the activity added to its wall time.
 MeasurementsMap overhead_keys(const Activity& activity);
 
-/// This process as it runs, or one that `clgauge run` has recorded.
+/// Gives the activity of this process as it runs, or of one that was recorded.
 class ActivitySource {
 public:
     virtual ~ActivitySource() = default;

@@ -10,7 +10,7 @@
 
 namespace clgauge::detail {
 
-// These three stay clgauge's.
+// clgauge owns these three, so the caller does not release them.
 cl_device_id default_device();
 cl_context default_context();
 cl_command_queue default_queue();

@@ -35,7 +35,7 @@ public:
 
     void operator()(std::uint64_t calls = 1) const { loop_(*this, calls); }
 
-    /// The same loop around nothing.
+    /// Returns the same loop with an empty body, to measure what the loop itself costs.
     FunctionRef emptied() const {
         FunctionRef empty = *this;
         empty.object_ = nullptr;

@@ -34,7 +34,7 @@ struct RegionLink {
 
 [[gnu::visibility("default")]] extern std::atomic<std::uint32_t> region_listeners;
 
-/// The link has its flags.
+/// The caller has set the link's flags.
 void begin_region(RegionLink& link, const char* name, std::size_t size, std::uint64_t frame) noexcept;
 void end_region(RegionLink& link) noexcept;
 

@@ -1,6 +1,7 @@
 // Any number of samples in bounded memory.
 #pragma once
 
+#include <clgauge/detail/math.hpp>
 #include <clgauge/detail/sketch.hpp>
 #include <clgauge/statistics.hpp>
 
@@ -56,7 +57,7 @@ struct Samples {
         return is_exact() ? statistics::median(raw) : Number{(sketched((count - 1) / 2) + sketched(count / 2)) / 2};
     }
 
-    /// From a sketch, it reaches to the far edges of its buckets.
+    /// An interval from a sketch reaches to the far edges of its buckets.
     CLGAUGE_DETAIL_LAZY
     std::optional<Interval> median_interval() const {
         const std::optional<std::uint64_t> rank = median_rank(count, 0.05);
@@ -71,7 +72,7 @@ struct Samples {
         return Interval{bound(*rank, -1), bound(count - 1 - *rank, 1)};
     }
 
-    /// By a power of two, the sketch loses nothing.
+    /// The sketch loses nothing if the divisor is a power of two.
     CLGAUGE_DETAIL_LAZY
     void divide(std::uint64_t divisor) {
         for (Number& sample : raw) {
@@ -97,7 +98,7 @@ struct Samples {
     CLGAUGE_DETAIL_LAZY
     double stddev() const {
         return is_exact() || count < 2 ? statistics::stddev(raw)
-                                       : static_cast<double>(__builtin_sqrtl(squared_deviations / (count - 1)));
+                                       : static_cast<double>(math::sqrt(squared_deviations / (count - 1)));
     }
 
 private:

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <clgauge/detail/lazy.hpp>
+#include <clgauge/detail/math.hpp>
 
 #include <cstdint>
 #include <cstdlib>
@@ -15,7 +16,7 @@ public:
     static constexpr int step_bits = 7;
     static constexpr int steps = 1 << step_bits; ///< buckets between one power of two and the next
 
-    /// The middle of each bucket, with its count.
+    /// Maps the middle of each bucket to its count.
     using Buckets = std::map<double, std::uint64_t>;
 
     CLGAUGE_DETAIL_LAZY
@@ -28,7 +29,7 @@ public:
         }
     }
 
-    /// The sample of that rank, from 0.
+    /// Returns the sample of that rank, from 0.
     CLGAUGE_DETAIL_LAZY
     double at(std::uint64_t rank) const {
         double found = 0;
@@ -42,13 +43,13 @@ public:
         return found;
     }
 
-    /// Where the bucket of that sample begins (`side` is -1) or ends (1).
+    /// Returns where the bucket of that sample begins (`side` is -1) or ends (1).
     CLGAUGE_DETAIL_LAZY
     double edge(std::uint64_t rank, int side) const {
         const double middle = at(rank);
         int exponent = 0;
-        __builtin_frexp(middle, &exponent);
-        return middle == 0 ? 0 : middle + __builtin_ldexp(side * 0.25 / steps, exponent);
+        math::frexp(middle, &exponent);
+        return middle == 0 ? 0 : middle + math::ldexp(side * 0.25 / steps, exponent);
     }
 
     /// Returns `octave * steps + step`, for counting durations in arrays where a map would cost too much.
@@ -65,7 +66,7 @@ public:
     void add_octave(std::size_t octave, const Counts& counts) {
         for (std::size_t step = 0; step < counts.size(); ++step) {
             if (counts[step] != 0) {
-                const double start = __builtin_ldexp(1 + static_cast<double>(step) / steps, static_cast<int>(octave));
+                const double start = math::ldexp(1 + static_cast<double>(step) / steps, static_cast<int>(octave));
                 add(octave == 0 && step != 0 ? 0 : start, counts[step]);
             }
         }
@@ -79,8 +80,8 @@ private:
             return 0;
         }
         int exponent = 0;
-        const double step = __builtin_floor(__builtin_frexp(__builtin_fabs(value), &exponent) * 2 * steps);
-        return __builtin_copysign(__builtin_ldexp((step + 0.5) / (2 * steps), exponent), value);
+        const int step = static_cast<int>(math::frexp(value, &exponent) * 2 * steps);
+        return math::ldexp((step + (value < 0 ? -0.5 : 0.5)) / (2 * steps), exponent);
     }
 
     Buckets buckets_;

@@ -10,7 +10,7 @@
 
 namespace clgauge::detail {
 
-/// ASCII only, so that no locale changes it.
+/// Changes only ASCII letters, so that the locale plays no part.
 inline std::string lower_case(std::string_view text) {
     std::string lower{text};
     for (char& letter : lower) {
@@ -38,7 +38,7 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
     return row.back();
 }
 
-/// " Did you mean 'x'?", or nothing when there are no candidates.
+/// Returns " Did you mean 'x'?", or nothing when there are no candidates.
 CLGAUGE_DETAIL_LAZY
 std::string did_you_mean(std::string_view typed, const std::vector<std::string>& candidates) {
     constexpr std::size_t compared = 128; // the distance costs the product of the lengths

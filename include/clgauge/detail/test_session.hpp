@@ -11,7 +11,7 @@ enum class TestOutcome { passed, failed, expected_failure, skipped };
 
 class TestSession {
 public:
-    /// What is left of the command line for the test framework.
+    /// Holds what is left of the command line for the test framework.
     struct Invocation {
         std::vector<std::string> arguments; ///< with the program's name first
         bool stop_on_error = false;
@@ -23,7 +23,7 @@ public:
     /// Says that a flag is neither ours nor the framework's, and returns the exit code for that.
     static int refuse(const std::string& argument);
 
-    /// Not called when tests are only listed. Exits if the instruments or the files cannot be had.
+    /// This is not called when tests are only listed. It exits if the instruments or the files cannot be had.
     /// With `needs_stdout`, the framework prints a document there that our table would spoil.
     static void run_started(bool needs_stdout = false);
 

@@ -1,6 +1,7 @@
 // A clock for WallClock that reads a cycle counter, as on an accelerator that has no OpenCL events.
 #pragma once
 
+#include <clgauge/detail/math.hpp>
 #include <clgauge/error.hpp>
 
 #include <chrono>
@@ -19,7 +20,7 @@ public:
     CycleClock(std::function<std::uint64_t()> read, unsigned bits, double hertz, double scale = 1)
         : read_(std::move(read)), mask_(bits >= 64 ? UINT64_MAX : (std::uint64_t{1} << bits) - 1), hertz_(hertz),
           scale_(scale) {
-        if (!read_ || bits < 1 || bits > 64 || !(hertz > 0 && scale > 0 && __builtin_isfinite(hertz * scale))) {
+        if (!read_ || bits < 1 || bits > 64 || !(hertz > 0 && scale > 0 && detail::math::is_finite(hertz * scale))) {
             throw Error{"a CycleClock needs a counter of 1 to 64 bits, and a frequency and a scale above 0"};
         }
     }
@@ -35,7 +36,7 @@ public:
         return time_point{time_of(counts_)};
     }
 
-    /// Set if the time between the last two readings cannot be told.
+    /// Returns the reason if the time between the last two readings cannot be told.
     std::optional<std::string> problem() const {
         if (between_ >= time_of(step_) + time_of(mask_) * 0.99L) {
             return "the counter may have wrapped more often than can be seen. Measure less at once, or use a wider "

@@ -10,8 +10,8 @@ namespace detail {
 class CommandLog;
 }
 
-/// `opencl_timer`, or with `Reading::timestamps`, `opencl_timestamps`. It never waits: a command that is still running
-/// at `stop` is unmeasured.
+/// This is `opencl_timer`, or with `Reading::timestamps`, `opencl_timestamps`. It never waits: a command that is still
+/// running at `stop` is unmeasured.
 class OpenCLClock : public detail::ActivityInstrument {
 public:
     /// Throws `Unavailable` if there is no OpenCL platform, or the program's calls do not come through clgauge.

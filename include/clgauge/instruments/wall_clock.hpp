@@ -54,7 +54,7 @@ public:
 private:
     using TimePoint = decltype(std::declval<Clock&>().now());
 
-    // Through long double, which neither overflows on an odd period nor drops a fraction of a nanosecond.
+    // It goes through long double, which neither overflows on an odd period nor drops a fraction of a nanosecond.
     static Number nanoseconds(typename TimePoint::duration duration) {
         return std::chrono::duration<long double, std::nano>{duration}.count();
     }

@@ -10,7 +10,7 @@ const Anchor anchors::events;
 namespace {
 
 cl_command_queue queue_of(cl_event event) {
-    return info<cl_command_queue>(real.clGetEventInfo, event, CL_EVENT_COMMAND_QUEUE).value_or(nullptr);
+    return info<cl_command_queue>(real_cl.clGetEventInfo, event, CL_EVENT_COMMAND_QUEUE).value_or(nullptr);
 }
 
 /// Call when the program has learned that the event has finished.
@@ -38,7 +38,7 @@ void note_finished(const cl_event* events, cl_uint count) {
 } // namespace
 
 cl_int clWaitForEvents(cl_uint count, const cl_event* events) {
-    const cl_int status = timed<Phase::waiting>(real.clWaitForEvents, count, events);
+    const cl_int status = timed<Phase::waiting>(real_cl.clWaitForEvents, count, events);
     if (status == CL_SUCCESS || status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST) {
         note_finished(events, count);
     }
@@ -51,7 +51,7 @@ cl_int clGetEventInfo(cl_event event, cl_event_info name, size_t room, void* val
     if (name == CL_EVENT_REFERENCE_COUNT) {
         recorder.queues.for_each_lane([&](Lane& lane) { held = held || lane.holds(event); });
     }
-    const cl_int status = real.clGetEventInfo(event, name, room, value, size_out);
+    const cl_int status = real_cl.clGetEventInfo(event, name, room, value, size_out);
     if (status != CL_SUCCESS || value == nullptr) {
         return status;
     }
@@ -69,11 +69,11 @@ cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t ro
     if (event != nullptr && queues.hides_profiling() && queues.disguise_of(queue_of(event)).hides_flag) {
         return CL_PROFILING_INFO_NOT_AVAILABLE;
     }
-    return real.clGetEventProfilingInfo(event, name, room, value, size_out);
+    return real_cl.clGetEventProfilingInfo(event, name, room, value, size_out);
 }
 
 cl_event clCreateUserEvent(cl_context context, cl_int* error) {
-    cl_event event = real.clCreateUserEvent(context, error);
+    cl_event event = real_cl.clCreateUserEvent(context, error);
     if (event != nullptr) {
         ++Recorder::instance().open_user_events;
     }
@@ -81,7 +81,7 @@ cl_event clCreateUserEvent(cl_context context, cl_int* error) {
 }
 
 cl_int clSetUserEventStatus(cl_event event, cl_int execution_status) {
-    const cl_int status = real.clSetUserEventStatus(event, execution_status);
+    const cl_int status = real_cl.clSetUserEventStatus(event, execution_status);
     if (status == CL_SUCCESS) {
         --Recorder::instance().open_user_events;
     }

@@ -72,7 +72,7 @@ void rebind_imports() {
     const auto is_hooked = [](const char* name) { return is_opencl_name(name) && hooked_function(name); };
     for (const auto& [object, imports] : importers(is_new, is_hooked)) {
         std::optional<ObjectHandle> handle;
-        if (object.came_with_the_program() || handle.emplace(object)) {
+        if (object.was_loaded_at_start() || handle.emplace(object)) {
             for (const Import& import : imports) {
                 rebind_import(object, import);
             }

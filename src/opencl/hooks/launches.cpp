@@ -18,7 +18,7 @@ Command launch_of(cl_kernel kernel, cl_uint dimensions, const size_t* global, co
                                         const size_t* offset, const size_t* global, const size_t* local, cl_uint waits,
                                         const cl_event* wait_list, cl_event* event) {
     const auto call = [&](cl_event* out) {
-        return real.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waits, wait_list, out);
+        return real_cl.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waits, wait_list, out);
     };
     return enqueue_innermost({Function::clEnqueueNDRangeKernel, queue, event},
                              launch_of(kernel, dimensions, global, local), call, no_bytes);
@@ -53,7 +53,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
     const std::uint32_t wanted = lane != nullptr ? recorder->wanted() : 0;
     if (lane != nullptr && (wanted & (wants::commands | wants::calls)) == 0) {
         const cl_int status =
-            real.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waits, wait_list, event);
+            real_cl.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waits, wait_list, event);
         if (status != CL_SUCCESS) {
             return rejected(status, kernel);
         }
@@ -66,12 +66,12 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
     }
     cl_event own = nullptr;
     const std::uint64_t not_before = lane->last_clock();
-    const cl_int status = real.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waits,
-                                                      wait_list, event != nullptr ? event : &own);
+    const cl_int status = real_cl.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waits,
+                                                         wait_list, event != nullptr ? event : &own);
     if (status != CL_SUCCESS) {
         return rejected(status, kernel);
     }
-    if (event != nullptr && real.clRetainEvent(*event) == CL_SUCCESS) {
+    if (event != nullptr && real_cl.clRetainEvent(*event) == CL_SUCCESS) {
         own = *event;
     }
     lane->mark_busy();
@@ -86,7 +86,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
 cl_int clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint waits, const cl_event* wait_list,
                      cl_event* event) {
     constexpr std::size_t one = 1; // The standard defines a task as a range of this size.
-    const auto call = [&](cl_event* out) { return real.clEnqueueTask(queue, kernel, waits, wait_list, out); };
+    const auto call = [&](cl_event* out) { return real_cl.clEnqueueTask(queue, kernel, waits, wait_list, out); };
     return enqueue({Function::clEnqueueTask, queue, event}, {CommandKind::kernel, kernel, 1, &one, &one}, call,
                    no_bytes);
 }
@@ -95,8 +95,8 @@ cl_int clEnqueueNativeKernel(cl_command_queue queue, void(CL_CALLBACK* function)
                              cl_uint count, const cl_mem* objects, const void** places, cl_uint waits,
                              const cl_event* wait_list, cl_event* event) {
     const auto call = [&](cl_event* out) {
-        return real.clEnqueueNativeKernel(queue, function, arguments, size, count, objects, places, waits, wait_list,
-                                          out);
+        return real_cl.clEnqueueNativeKernel(queue, function, arguments, size, count, objects, places, waits, wait_list,
+                                             out);
     };
     return enqueue({Function::clEnqueueNativeKernel, queue, event}, {CommandKind::kernel}, call, no_bytes);
 }

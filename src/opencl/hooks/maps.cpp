@@ -29,37 +29,37 @@ void* map(Entry entry, cl_command_queue queue, cl_event* event, cl_int* error, B
 
 void* clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, cl_map_flags flags, size_t offset,
                          size_t size, cl_uint waits, const cl_event* wait_list, cl_event* event, cl_int* error) {
-    return map(real.clEnqueueMapBuffer, queue, event, error, sized(size), buffer, blocking, flags, offset, size, waits,
-               wait_list);
+    return map(real_cl.clEnqueueMapBuffer, queue, event, error, sized(size), buffer, blocking, flags, offset, size,
+               waits, wait_list);
 }
 
 void* clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_bool blocking, cl_map_flags flags,
                         const size_t* origin, const size_t* region, size_t* row, size_t* slice, cl_uint waits,
                         const cl_event* wait_list, cl_event* event, cl_int* error) {
-    return map(real.clEnqueueMapImage, queue, event, error, pixels(image, region), image, blocking, flags, origin,
+    return map(real_cl.clEnqueueMapImage, queue, event, error, pixels(image, region), image, blocking, flags, origin,
                region, row, slice, waits, wait_list);
 }
 
 cl_int clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_map_flags flags, void* data, size_t size,
                        cl_uint waits, const cl_event* wait_list, cl_event* event) {
-    const cl_int status = transfer(mapping(flags), real.clEnqueueSVMMap, queue, event, blocking, sized(size), blocking,
-                                   flags, data, size, waits, wait_list);
+    const cl_int status = transfer(mapping(flags), real_cl.clEnqueueSVMMap, queue, event, blocking, sized(size),
+                                   blocking, flags, data, size, waits, wait_list);
     note_mapped(status, nullptr, data);
     return status;
 }
 
 cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem object, void* data, cl_uint waits,
                                const cl_event* wait_list, cl_event* event) {
-    const cl_int status = transfer<CommandKind::unmap>(real.clEnqueueUnmapMemObject, queue, event, CL_FALSE, no_bytes,
-                                                       object, data, waits, wait_list);
+    const cl_int status = transfer<CommandKind::unmap>(real_cl.clEnqueueUnmapMemObject, queue, event, CL_FALSE,
+                                                       no_bytes, object, data, waits, wait_list);
     note_unmapped(status, object, data);
     return status;
 }
 
 cl_int clEnqueueSVMUnmap(cl_command_queue queue, void* data, cl_uint waits, const cl_event* wait_list,
                          cl_event* event) {
-    const cl_int status =
-        transfer<CommandKind::unmap>(real.clEnqueueSVMUnmap, queue, event, CL_FALSE, no_bytes, data, waits, wait_list);
+    const cl_int status = transfer<CommandKind::unmap>(real_cl.clEnqueueSVMUnmap, queue, event, CL_FALSE, no_bytes,
+                                                       data, waits, wait_list);
     note_unmapped(status, nullptr, data);
     return status;
 }
@@ -67,8 +67,8 @@ cl_int clEnqueueSVMUnmap(cl_command_queue queue, void* data, cl_uint waits, cons
 cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint count, const cl_mem* objects,
                                   cl_mem_migration_flags flags, cl_uint waits, const cl_event* wait_list,
                                   cl_event* event) {
-    return transfer(migration(flags), real.clEnqueueMigrateMemObjects, queue, event, CL_FALSE, sizes_of(count, objects),
-                    count, objects, flags, waits, wait_list);
+    return transfer(migration(flags), real_cl.clEnqueueMigrateMemObjects, queue, event, CL_FALSE,
+                    sizes_of(count, objects), count, objects, flags, waits, wait_list);
 }
 
 cl_int clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint count, const void** pointers, const size_t* sizes,
@@ -83,6 +83,6 @@ cl_int clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint count, const void*
         }
         return Size{sum};
     };
-    return transfer(migration(flags), real.clEnqueueSVMMigrateMem, queue, event, CL_FALSE, bytes, count, pointers,
+    return transfer(migration(flags), real_cl.clEnqueueSVMMigrateMem, queue, event, CL_FALSE, bytes, count, pointers,
                     sizes, flags, waits, wait_list);
 }

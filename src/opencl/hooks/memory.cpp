@@ -34,15 +34,16 @@ cl_mem allocated_image(cl_mem image, const cl_image_desc* description = nullptr)
         return viewed(image, description->buffer);
     }
     if (MemoryTracker* const memory = image != nullptr ? tracker() : nullptr) {
-        memory->allocated(image, info<std::size_t>(real.clGetMemObjectInfo, image, CL_MEM_SIZE));
+        memory->allocated(image, info<std::size_t>(real_cl.clGetMemObjectInfo, image, CL_MEM_SIZE));
     }
     return image;
 }
 
 /// A buffer over SVM uses the SVM's memory, and so is not counted again.
 cl_mem allocated_buffer(cl_mem buffer, cl_mem_flags flags, std::size_t size) {
-    const bool over_svm = buffer != nullptr && (flags & CL_MEM_USE_HOST_PTR) != 0 && tracker() != nullptr &&
-                          info<cl_bool>(real.clGetMemObjectInfo, buffer, CL_MEM_USES_SVM_POINTER) == cl_bool{CL_TRUE};
+    const bool over_svm =
+        buffer != nullptr && (flags & CL_MEM_USE_HOST_PTR) != 0 && tracker() != nullptr &&
+        info<cl_bool>(real_cl.clGetMemObjectInfo, buffer, CL_MEM_USES_SVM_POINTER) == cl_bool{CL_TRUE};
     return over_svm ? buffer : allocated(buffer, size);
 }
 
@@ -58,46 +59,46 @@ void releasing_svm(const void* data) {
 } // namespace
 
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void* data, cl_int* error) {
-    return allocated_buffer(timed(real.clCreateBuffer, context, flags, size, data, error), flags, size);
+    return allocated_buffer(timed(real_cl.clCreateBuffer, context, flags, size, data, error), flags, size);
 }
 
 cl_mem clCreateBufferWithProperties(cl_context context, const cl_mem_properties* properties, cl_mem_flags flags,
                                     size_t size, void* data, cl_int* error) {
-    return allocated_buffer(timed(real.clCreateBufferWithProperties, context, properties, flags, size, data, error),
+    return allocated_buffer(timed(real_cl.clCreateBufferWithProperties, context, properties, flags, size, data, error),
                             flags, size);
 }
 
 cl_mem clCreateSubBuffer(cl_mem buffer, cl_mem_flags flags, cl_buffer_create_type type, const void* range,
                          cl_int* error) {
-    return viewed(timed(real.clCreateSubBuffer, buffer, flags, type, range, error), buffer);
+    return viewed(timed(real_cl.clCreateSubBuffer, buffer, flags, type, range, error), buffer);
 }
 
 cl_mem clCreateImage(cl_context context, cl_mem_flags flags, const cl_image_format* format,
                      const cl_image_desc* description, void* data, cl_int* error) {
-    return allocated_image(timed(real.clCreateImage, context, flags, format, description, data, error), description);
+    return allocated_image(timed(real_cl.clCreateImage, context, flags, format, description, data, error), description);
 }
 
 cl_mem clCreateImageWithProperties(cl_context context, const cl_mem_properties* properties, cl_mem_flags flags,
                                    const cl_image_format* format, const cl_image_desc* description, void* data,
                                    cl_int* error) {
     return allocated_image(
-        timed(real.clCreateImageWithProperties, context, properties, flags, format, description, data, error),
+        timed(real_cl.clCreateImageWithProperties, context, properties, flags, format, description, data, error),
         description);
 }
 
 cl_mem clCreateImage2D(cl_context context, cl_mem_flags flags, const cl_image_format* format, size_t width,
                        size_t height, size_t row, void* data, cl_int* error) {
-    return allocated_image(timed(real.clCreateImage2D, context, flags, format, width, height, row, data, error));
+    return allocated_image(timed(real_cl.clCreateImage2D, context, flags, format, width, height, row, data, error));
 }
 
 cl_mem clCreateImage3D(cl_context context, cl_mem_flags flags, const cl_image_format* format, size_t width,
                        size_t height, size_t depth, size_t row, size_t slice, void* data, cl_int* error) {
     return allocated_image(
-        timed(real.clCreateImage3D, context, flags, format, width, height, depth, row, slice, data, error));
+        timed(real_cl.clCreateImage3D, context, flags, format, width, height, depth, row, slice, data, error));
 }
 
 cl_int clRetainMemObject(cl_mem object) {
-    const cl_int status = real.clRetainMemObject(object);
+    const cl_int status = real_cl.clRetainMemObject(object);
     if (MemoryTracker* const memory = status == CL_SUCCESS ? tracker() : nullptr) {
         memory->retained(object);
     }
@@ -110,25 +111,26 @@ cl_int clReleaseMemObject(cl_mem object) {
     }
     Recorder& recorder = Recorder::instance();
     if (object != nullptr && recorder.wants(wants::calls) && recorder.host.is_mapped(object) &&
-        info<cl_uint>(real.clGetMemObjectInfo, object, CL_MEM_REFERENCE_COUNT) == 1U) {
+        info<cl_uint>(real_cl.clGetMemObjectInfo, object, CL_MEM_REFERENCE_COUNT) == 1U) {
         recorder.host.freed(object);
     }
-    return timed(real.clReleaseMemObject, object);
+    return timed(real_cl.clReleaseMemObject, object);
 }
 
 void* clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment) {
-    return allocated(timed(real.clSVMAlloc, context, flags, size, alignment), size);
+    return allocated(timed(real_cl.clSVMAlloc, context, flags, size, alignment), size);
 }
 
 void clSVMFree(cl_context context, void* data) {
     releasing_svm(data);
-    timed(real.clSVMFree, context, data);
+    timed(real_cl.clSVMFree, context, data);
 }
 
 cl_int clEnqueueSVMFree(cl_command_queue queue, cl_uint count, void** pointers,
                         void(CL_CALLBACK* callback)(cl_command_queue, cl_uint, void**, void*), void* data,
                         cl_uint waits, const cl_event* wait_list, cl_event* event) {
-    const cl_int status = timed(real.clEnqueueSVMFree, queue, count, pointers, callback, data, waits, wait_list, event);
+    const cl_int status =
+        timed(real_cl.clEnqueueSVMFree, queue, count, pointers, callback, data, waits, wait_list, event);
     Recorder& recorder = Recorder::instance();
     if (status != CL_SUCCESS) {
         recorder.rejected(Function::clEnqueueSVMFree, status, nullptr);

@@ -9,34 +9,35 @@ const Anchor anchors::platforms;
 using ContextCallback = void(CL_CALLBACK*)(const char*, const void*, size_t, void*);
 
 cl_int clGetPlatformIDs(cl_uint room, cl_platform_id* platforms, cl_uint* count) {
-    return call_as(__builtin_return_address(0), real.clGetPlatformIDs, room, platforms, count);
+    return call_as(__builtin_return_address(0), real_cl.clGetPlatformIDs, room, platforms, count);
 }
 
 cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id* devices,
                       cl_uint* count) {
-    return call_as(__builtin_return_address(0), real.clGetDeviceIDs, platform, type, room, devices, count);
+    return call_as(__builtin_return_address(0), real_cl.clGetDeviceIDs, platform, type, room, devices, count);
 }
 
 cl_context clCreateContext(const cl_context_properties* properties, cl_uint count, const cl_device_id* devices,
                            ContextCallback callback, void* data, cl_int* error) {
-    return call_as(__builtin_return_address(0), real.clCreateContext, properties, count, devices, callback, data,
+    return call_as(__builtin_return_address(0), real_cl.clCreateContext, properties, count, devices, callback, data,
                    error);
 }
 
 cl_context clCreateContextFromType(const cl_context_properties* properties, cl_device_type type,
                                    ContextCallback callback, void* data, cl_int* error) {
-    return call_as(__builtin_return_address(0), real.clCreateContextFromType, properties, type, callback, data, error);
+    return call_as(__builtin_return_address(0), real_cl.clCreateContextFromType, properties, type, callback, data,
+                   error);
 }
 
 cl_int clReleaseContext(cl_context context) {
     Recorder::instance().queues.collect_released(); // The events that we hold would keep the context alive.
-    return timed(real.clReleaseContext, context);
+    return timed(real_cl.clReleaseContext, context);
 }
 
 void* clGetExtensionFunctionAddress(const char* name) {
-    return call_as(__builtin_return_address(0), real.clGetExtensionFunctionAddress, name);
+    return call_as(__builtin_return_address(0), real_cl.clGetExtensionFunctionAddress, name);
 }
 
 void* clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char* name) {
-    return call_as(__builtin_return_address(0), real.clGetExtensionFunctionAddressForPlatform, platform, name);
+    return call_as(__builtin_return_address(0), real_cl.clGetExtensionFunctionAddressForPlatform, platform, name);
 }

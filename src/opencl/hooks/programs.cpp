@@ -28,10 +28,10 @@ cl_kernel note_kernel(cl_kernel kernel) {
 }
 
 void note_binaries(cl_program program, const unsigned char* const* binaries) {
-    const cl_uint count = info<cl_uint>(real.clGetProgramInfo, program, CL_PROGRAM_NUM_DEVICES).value_or(0);
+    const cl_uint count = info<cl_uint>(real_cl.clGetProgramInfo, program, CL_PROGRAM_NUM_DEVICES).value_or(0);
     std::vector<std::size_t> sizes(count);
-    if (real.clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, count * sizeof(std::size_t), sizes.data(), nullptr) !=
-        CL_SUCCESS) {
+    if (real_cl.clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, count * sizeof(std::size_t), sizes.data(),
+                                 nullptr) != CL_SUCCESS) {
         return;
     }
     for (cl_uint i = 0; i < count; ++i) {
@@ -45,7 +45,7 @@ void note_binaries(cl_program program, const unsigned char* const* binaries) {
 
 cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char** parts, const size_t* sizes,
                                      cl_int* error) {
-    cl_program program = timed<Phase::building>(real.clCreateProgramWithSource, context, count, parts, sizes, error);
+    cl_program program = timed<Phase::building>(real_cl.clCreateProgramWithSource, context, count, parts, sizes, error);
     if (program != nullptr) {
         std::string source;
         for (cl_uint i = 0; i < count; ++i) {
@@ -62,7 +62,7 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
 cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl_device_id* devices,
                                      const size_t* sizes, const unsigned char** binaries, cl_int* statuses,
                                      cl_int* error) {
-    cl_program program = timed<Phase::building>(real.clCreateProgramWithBinary, context, count, devices, sizes,
+    cl_program program = timed<Phase::building>(real_cl.clCreateProgramWithBinary, context, count, devices, sizes,
                                                 binaries, statuses, error);
     if (program != nullptr) {
         catalog().program_created(program, as_text(binaries[0], sizes[0]));
@@ -71,7 +71,7 @@ cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl
 }
 
 cl_program clCreateProgramWithIL(cl_context context, const void* code, size_t size, cl_int* error) {
-    cl_program program = timed<Phase::building>(real.clCreateProgramWithIL, context, code, size, error);
+    cl_program program = timed<Phase::building>(real_cl.clCreateProgramWithIL, context, code, size, error);
     if (program != nullptr) {
         catalog().program_created(program, as_text(code, size));
     }
@@ -81,7 +81,7 @@ cl_program clCreateProgramWithIL(cl_context context, const void* code, size_t si
 cl_program clCreateProgramWithBuiltInKernels(cl_context context, cl_uint count, const cl_device_id* devices,
                                              const char* names, cl_int* error) {
     cl_program program =
-        timed<Phase::building>(real.clCreateProgramWithBuiltInKernels, context, count, devices, names, error);
+        timed<Phase::building>(real_cl.clCreateProgramWithBuiltInKernels, context, count, devices, names, error);
     if (program != nullptr) {
         catalog().program_created(program, "built in");
     }
@@ -93,7 +93,8 @@ cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* dev
                       BuildCallback callback, void* data) {
     const std::string before = catalog().program_built(program, options);
     const std::uint64_t start = steady_ns();
-    const cl_int status = timed<Phase::building>(real.clBuildProgram, program, count, devices, options, callback, data);
+    const cl_int status =
+        timed<Phase::building>(real_cl.clBuildProgram, program, count, devices, options, callback, data);
     catalog().build_ended(start, status != CL_SUCCESS);
     if (status != CL_SUCCESS) {
         catalog().program_built(program, before.c_str());
@@ -106,8 +107,8 @@ cl_int clCompileProgram(cl_program program, cl_uint count, const cl_device_id* d
                         BuildCallback callback, void* data) {
     catalog().program_built(program, options, {headers, headers + (headers != nullptr ? header_count : 0)});
     const std::uint64_t start = steady_ns();
-    const cl_int status = timed<Phase::building>(real.clCompileProgram, program, count, devices, options, header_count,
-                                                 headers, header_names, callback, data);
+    const cl_int status = timed<Phase::building>(real_cl.clCompileProgram, program, count, devices, options,
+                                                 header_count, headers, header_names, callback, data);
     catalog().build_ended(start, status != CL_SUCCESS);
     return status;
 }
@@ -118,8 +119,8 @@ cl_program clLinkProgram(cl_context context, cl_uint count, const cl_device_id* 
     const std::uint64_t start = steady_ns();
     cl_int own_status = CL_SUCCESS;
     cl_int* const status = error != nullptr ? error : &own_status;
-    cl_program program = timed<Phase::building>(real.clLinkProgram, context, count, devices, options, part_count, parts,
-                                                callback, data, status);
+    cl_program program = timed<Phase::building>(real_cl.clLinkProgram, context, count, devices, options, part_count,
+                                                parts, callback, data, status);
     catalog().build_ended(start, *status != CL_SUCCESS); // A failed link may still give a program, for its log.
     if (program != nullptr) {
         catalog().program_linked(program, {parts, parts + part_count}, options);
@@ -129,11 +130,11 @@ cl_program clLinkProgram(cl_context context, cl_uint count, const cl_device_id* 
 
 cl_int clGetProgramInfo(cl_program program, cl_program_info name, size_t room, void* value, size_t* size_out) {
     if (name != CL_PROGRAM_BINARIES && name != CL_PROGRAM_BINARY_SIZES) {
-        return real.clGetProgramInfo(program, name, room, value, size_out);
+        return real_cl.clGetProgramInfo(program, name, room, value, size_out);
     }
     // Some drivers generate the code only now.
     const TimedCall call{Function::clGetProgramInfo, Phase::building};
-    const cl_int status = real.clGetProgramInfo(program, name, room, value, size_out);
+    const cl_int status = real_cl.clGetProgramInfo(program, name, room, value, size_out);
     if (status == CL_SUCCESS && name == CL_PROGRAM_BINARIES && value != nullptr) {
         note_binaries(program, static_cast<const unsigned char* const*>(value));
     }
@@ -141,21 +142,21 @@ cl_int clGetProgramInfo(cl_program program, cl_program_info name, size_t room, v
 }
 
 cl_int clReleaseProgram(cl_program program) {
-    return timed(real.clReleaseProgram, program);
+    return timed(real_cl.clReleaseProgram, program);
 }
 
 cl_kernel clCreateKernel(cl_program program, const char* name, cl_int* error) {
-    return note_kernel(timed(real.clCreateKernel, program, name, error));
+    return note_kernel(timed(real_cl.clCreateKernel, program, name, error));
 }
 
 cl_kernel clCloneKernel(cl_kernel original, cl_int* error) {
-    return note_kernel(timed(real.clCloneKernel, original, error));
+    return note_kernel(timed(real_cl.clCloneKernel, original, error));
 }
 
 cl_int clCreateKernelsInProgram(cl_program program, cl_uint room, cl_kernel* kernels, cl_uint* count_out) {
     cl_uint own_count = 0;
     cl_uint* const count = count_out != nullptr || kernels == nullptr ? count_out : &own_count;
-    const cl_int status = timed(real.clCreateKernelsInProgram, program, room, kernels, count);
+    const cl_int status = timed(real_cl.clCreateKernelsInProgram, program, room, kernels, count);
     if (status == CL_SUCCESS && kernels != nullptr) {
         std::for_each(kernels, kernels + std::min(room, *count), note_kernel);
     }

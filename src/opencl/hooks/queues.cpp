@@ -63,8 +63,8 @@ cl_int answer_query(const PropertyList& list, size_t room, void* value, size_t* 
 cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device, cl_command_queue_properties properties,
                                       cl_int* error) {
     return create_queue(Function::clCreateCommandQueue, properties, {}, error, [&](bool profile, cl_int* code) {
-        return real.clCreateCommandQueue(context, device, profile ? properties | CL_QUEUE_PROFILING_ENABLE : properties,
-                                         code);
+        return real_cl.clCreateCommandQueue(context, device,
+                                            profile ? properties | CL_QUEUE_PROFILING_ENABLE : properties, code);
     });
 }
 
@@ -96,12 +96,14 @@ cl_command_queue clgauge::detail::create_queue_with_properties(CreateQueue creat
 
 cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_device_id device,
                                                     const cl_queue_properties* properties, cl_int* error) {
-    const CreateQueue create = [](auto... arguments) { return real.clCreateCommandQueueWithProperties(arguments...); };
+    const CreateQueue create = [](auto... arguments) {
+        return real_cl.clCreateCommandQueueWithProperties(arguments...);
+    };
     return create_queue_with_properties(create, context, device, properties, error);
 }
 
 cl_int clRetainCommandQueue(cl_command_queue queue) {
-    const cl_int status = real.clRetainCommandQueue(queue);
+    const cl_int status = real_cl.clRetainCommandQueue(queue);
     if (status == CL_SUCCESS) {
         Recorder::instance().queues.retained(queue);
     }
@@ -109,8 +111,8 @@ cl_int clRetainCommandQueue(cl_command_queue queue) {
 }
 
 cl_int clReleaseCommandQueue(cl_command_queue queue) {
-    return Recorder::instance().queues.releasing(queue) ? timed(real.clReleaseCommandQueue, queue)
-                                                        : real.clReleaseCommandQueue(queue);
+    return Recorder::instance().queues.releasing(queue) ? timed(real_cl.clReleaseCommandQueue, queue)
+                                                        : real_cl.clReleaseCommandQueue(queue);
 }
 
 cl_int clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info name, size_t room, void* value,
@@ -123,10 +125,10 @@ cl_int clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info name,
     const auto disguise = shows_properties ? queues.disguise_of(queue) : QueueRegistry::Disguise{};
     if (disguise.asked_for && name == CL_QUEUE_PROPERTIES_ARRAY) {
         std::size_t size = 0;
-        const cl_int supported = real.clGetCommandQueueInfo(queue, name, 0, nullptr, &size);
+        const cl_int supported = real_cl.clGetCommandQueueInfo(queue, name, 0, nullptr, &size);
         return supported == CL_SUCCESS ? answer_query(*disguise.asked_for, room, value, size_out) : supported;
     }
-    const cl_int status = real.clGetCommandQueueInfo(queue, name, room, value, size_out);
+    const cl_int status = real_cl.clGetCommandQueueInfo(queue, name, room, value, size_out);
     if (disguise.hides_flag && name == CL_QUEUE_PROPERTIES && status == CL_SUCCESS && value != nullptr) {
         *static_cast<cl_command_queue_properties*>(value) &= ~cl_command_queue_properties{CL_QUEUE_PROFILING_ENABLE};
     }
@@ -140,16 +142,16 @@ cl_int clSetCommandQueueProperty(cl_command_queue queue, cl_command_queue_proper
 
 cl_int clFlush(cl_command_queue queue) {
     if (queue == nullptr) {
-        return Recorder::takes_probe() ? CL_INVALID_COMMAND_QUEUE : real.clFlush(queue);
+        return Recorder::takes_probe() ? CL_INVALID_COMMAND_QUEUE : real_cl.clFlush(queue);
     }
-    return timed(real.clFlush, queue);
+    return timed(real_cl.clFlush, queue);
 }
 
 cl_int clFinish(cl_command_queue queue) {
     Recorder& recorder = Recorder::instance();
     Lane* const lane = recorder.queues.find(queue);
     const std::uint64_t held = lane != nullptr ? lane->mark_finishing() : 0;
-    const cl_int status = timed<Phase::waiting>(real.clFinish, queue);
+    const cl_int status = timed<Phase::waiting>(real_cl.clFinish, queue);
     if (status != CL_SUCCESS) {
         recorder.rejected(Function::clFinish, status, nullptr);
     } else if (lane != nullptr) {

@@ -18,7 +18,7 @@ inline auto box(const std::size_t* region) {
 
 inline auto pixels(cl_mem image, const std::size_t* region) {
     return [image, region] {
-        const auto element = info<std::size_t>(real.clGetImageInfo, image, CL_IMAGE_ELEMENT_SIZE);
+        const auto element = info<std::size_t>(real_cl.clGetImageInfo, image, CL_IMAGE_ELEMENT_SIZE);
         return element ? Size{*element * region[0] * region[1] * region[2]} : Size{};
     };
 }
@@ -53,7 +53,7 @@ inline auto sizes_of(cl_uint count, const cl_mem* objects) {
     return [count, objects] {
         std::uint64_t sum = 0;
         for (cl_uint i = 0; i < count; ++i) {
-            const auto size = info<std::size_t>(real.clGetMemObjectInfo, objects[i], CL_MEM_SIZE);
+            const auto size = info<std::size_t>(real_cl.clGetMemObjectInfo, objects[i], CL_MEM_SIZE);
             if (!size) {
                 return Size{};
             }

@@ -9,7 +9,7 @@ namespace clgauge::detail {
 
 LiveTrace::LiveTrace(const TraceOptions& options, const Settings& settings)
     : file_(options, steady_ns()), sink_(file_, getpid(), program_name(own_command_line())),
-      subscription_(sink_, wants::regions | wants::commands | wants::timeline, settings) {
+      subscription_({&sink_}, wants::regions | wants::commands | wants::timeline, settings) {
     file_.flush();
     power_.emplace(
         [this](const std::string& rail, std::uint64_t time, double watts) { file_.add_power(0, rail, time, watts); });

@@ -29,7 +29,7 @@ private:
     TraceSink sink_;
     Subscription subscription_;
     std::optional<PowerListener> power_;
-    std::optional<Pump> pump_;
+    std::optional<JournalPump> pump_;
     std::vector<std::string> remarks_;
 };
 

@@ -29,7 +29,7 @@ bool wants_region_edges() {
 }
 
 void region_edge(const RegionLink& link, bool begins) {
-    const std::string path = spelled_out(link);
+    const std::string path = full_path_of(link);
     const auto frame = static_cast<std::int64_t>(frame_of(&link));
     if (begins) {
         lttng_ust_tracepoint(clgauge, region_begin, path.c_str(), frame);

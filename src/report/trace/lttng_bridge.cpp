@@ -33,8 +33,8 @@ private:
             region_listeners &= ~region_flag::lttng_listener;
         }
         // `clgauge run` sends the commands itself.
-        if (const bool is_wanted = lttng::wants_commands() && !has_outer_copy(); is_wanted && !commands_) {
-            commands_.emplace(sink_, wants::commands | wants::timeline, Settings{}).begin();
+        if (const bool is_wanted = lttng::wants_commands() && !is_under_clgauge_run(); is_wanted && !commands_) {
+            commands_.emplace(JournalReader::Sinks{&sink_}, wants::commands | wants::timeline, Settings{}).begin();
         } else if (!is_wanted && commands_) {
             commands_->end();
             commands_.reset();
@@ -45,7 +45,7 @@ private:
     lttng::Tracepoints sink_{process_};
     PowerListener power_{lttng::power};
     std::optional<Subscription> commands_;
-    std::optional<Pump> pump_;
+    std::optional<JournalPump> pump_;
 };
 
 } // namespace

@@ -106,7 +106,7 @@ std::set<std::string> MeetingPoint::unfollowed() const {
 
 void MeetingPoint::dismiss() const {
     roster().is_over = true;
-    roster().orders.wants = 0;
+    roster().settings.wants = 0;
 }
 
 } // namespace clgauge::detail

@@ -6,7 +6,7 @@
 namespace clgauge::detail {
 
 Observer::Observer(MeetingPoint& meeting_point, int program, std::uint64_t start, Settings settings, TraceFile* trace)
-    : settings_(std::move(settings)), trace_(trace), recording_settings_(meeting_point.roster().orders),
+    : settings_(std::move(settings)), trace_(trace), recording_settings_(meeting_point.roster().settings),
       program_(program), program_start_(start), watcher_(meeting_point, program, start) {}
 
 Observer::Position Observer::find_running(int process) {
@@ -92,7 +92,7 @@ void Observer::close(Position process, const ProcessWatcher::End& end) {
         process->events->finish();
     }
     process->recording.has_ended = true;
-    process->recording.end_doubt = end.doubt;
+    process->recording.end_uncertainty = end.doubt;
     process->recording.start = std::min(process->recording.start, end.time); // Without a ledger, the start is a guess.
     read(*process, end.time);
     ended_.push_back(std::move(process->recording));
@@ -106,7 +106,7 @@ Nanoseconds Observer::update() {
     Nanoseconds delay = std::chrono::hours{1};
     for (const Watched& process : running_) {
         if (process.events) {
-            delay = std::min(delay, rest_after(process.events->drain()));
+            delay = std::min(delay, drain_delay_after(process.events->drain()));
         }
     }
     return delay;

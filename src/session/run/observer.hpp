@@ -1,7 +1,7 @@
 // Follows the processes that `clgauge run` has preloaded the recorder into.
 #pragma once
 
-#include "measure/recording.hpp"
+#include "instruments/recording.hpp"
 #include "session/run/process_events.hpp"
 #include "session/run/process_watcher.hpp"
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "instruments/frame_timer/frame_log.hpp"
+#include "instruments/recording.hpp"
 #include "instruments/region_timer/region_log.hpp"
-#include "measure/recording.hpp"
 #include "os/mapping.hpp"
 #include "record/journal_reader.hpp"
 #include "report/trace/lttng.hpp"

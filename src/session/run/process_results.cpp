@@ -15,7 +15,7 @@ Recording whole_program(const ProgramRun& run, const std::string& name) {
     Recording whole{
         name,    run.process, std::max(run.start, run.from), std::min(run.now, run.until), run.ending.has_value(),
         nullptr, {}};
-    whole.end_doubt = run.end_doubt;
+    whole.end_uncertainty = run.end_uncertainty;
     return whole;
 }
 
@@ -59,7 +59,7 @@ std::set<std::string> mark_unseen_work(const ProgramRun& run, std::vector<Record
         if (!recording.has_ended) {
             sentences.insert(sentence_for_survivor(recording.name));
             add_unseen_work(recording, {sentence_for_survivor(recording.name)});
-        } else if (recording.end - recording.end_doubt > run.now + ends_together_ns) {
+        } else if (recording.end - recording.end_uncertainty > run.now + ends_together_ns) {
             sentences.insert(sentence_for_survivor(recording.name));
         }
     }
@@ -67,7 +67,7 @@ std::set<std::string> mark_unseen_work(const ProgramRun& run, std::vector<Record
 }
 
 void add_ending(TestResult& result, const ProgramRun& run) {
-    const std::optional<Ending>& ending = run.ending;
+    const std::optional<ExitStatus>& ending = run.ending;
     if (ending && !ending->is_clean()) {
         result.status = ending->signal != 0 ? Status::crashed : Status::failed;
         result.errors.push_back(fmt::format("'{}' {}", run.name, ending->describe()));
@@ -81,11 +81,10 @@ std::string seconds(std::uint64_t ns) {
 } // namespace
 
 std::vector<TestResult> program_results(const ProgramRun& run, std::vector<Recording> recordings,
-                                        const std::vector<InstrumentChoice>& instruments) {
+                                        const ProgramInstruments& instruments) {
     if (run.now <= run.from) {
-        TestResult result = replay(whole_program(run, run.name), {});
-        result.status = Status::skipped;
-        result.iterations = 0;
+        TestResult result{run.name, {}, Status::skipped};
+        result.whole_program = true;
         result.measurements.note(fmt::format("nothing was measured: the program ended after {}, before --skip was over",
                                              seconds(run.now - run.start)));
         add_ending(result, run);
@@ -117,18 +116,21 @@ std::vector<TestResult> program_results(const ProgramRun& run, std::vector<Recor
         if (is_whole && is_program && results.empty()) {
             recording.cpu_time = run.ending->cpu_time;
         }
-        TestResult result = replay(recording, instruments);
+        TestResult result = instruments.replay(recording);
         result.name = names.take(recording.name);
         if (is_program || results.empty()) {
             add_ending(result, run);
         }
-        if (recording.end_doubt != 0 && recording.end < run.until) {
+        if (recording.end_uncertainty != 0 && recording.end < run.until) {
             result.measurements.note(fmt::format("it ended while clgauge was held up and left no word of when, so its "
                                                  "wall time may be up to {} too long",
-                                                 seconds(recording.end_doubt)));
+                                                 seconds(recording.end_uncertainty)));
         }
         results.push_back(std::move(result));
     }
+    const Recording whole = whole_program(run, run.name);
+    instruments.add_machine(results, {recordings.end() - static_cast<std::ptrdiff_t>(processes), recordings.end()},
+                            whole.start, whole.end);
     TestResult& first = results.front();
     const Recording& leading = recordings.front();
     for (const std::string& sentence : unseen_work) {
@@ -138,7 +140,7 @@ std::vector<TestResult> program_results(const ProgramRun& run, std::vector<Recor
         processes == 0 || (leading.activity != nullptr && leading.activity->launch_count == 0 &&
                            leading.activity->unknown_commands.count == 0 && leading.regions.empty());
     if (launched_nothing && unseen_work.empty() && first.status != Status::crashed &&
-        (wanted_by(instruments) & wants::commands) != 0) {
+        (instruments.shown() & wants::commands) != 0) {
         first.measurements.note("no kernel was launched. OpenCV runs on the CPU without a word unless it finds a GPU; "
                                 "OPENCV_OPENCL_DEVICE=:CPU: lets it use a CPU device.");
     }
@@ -146,6 +148,10 @@ std::vector<TestResult> program_results(const ProgramRun& run, std::vector<Recor
         first.infos.push_back(
             fmt::format("this is the one process of '{}' that used OpenCL or regions; all of it ran for {}", run.name,
                         seconds(run.now - run.start)));
+        if (std::any_of(first.measurements.begin(), first.measurements.end(),
+                        [](const auto& entry) { return entry.second.details().sensor.has_value(); })) {
+            first.infos.push_back("the energy is for all of '" + run.name + "'");
+        }
     }
     if (processes > 1) {
         first.infos.push_back(

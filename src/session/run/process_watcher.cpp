@@ -16,7 +16,7 @@ constexpr std::uint64_t longest_gap_ns = 50'000'000;
 ProcessWatcher::ProcessWatcher(MeetingPoint& meeting_point, int program, std::uint64_t start)
     : meeting_point_(meeting_point), program_(program), last_poll_(start) {
     watches_.emplace(program, Watch{ProcessWatch{program}, start});
-    thread_ = quiet_thread("clgauge watcher", [this] { watch(); });
+    thread_ = thread_without_signals("clgauge watcher", [this] { watch(); });
 }
 
 ProcessWatcher::~ProcessWatcher() {

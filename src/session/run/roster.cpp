@@ -20,7 +20,7 @@ const char* ToolFile::find(int access_mode) const {
 std::optional<ToolFile> ToolFile::parse(std::string_view text) {
     const std::size_t first = text.find(':');
     const std::size_t second = text.find(':', first + 1);
-    const std::optional<std::uint64_t> inode = whole_text_as<std::uint64_t>(text.substr(0, first));
+    const std::optional<std::uint64_t> inode = parse_exactly<std::uint64_t>(text.substr(0, first));
     if (!inode || second == std::string_view::npos) {
         return std::nullopt;
     }

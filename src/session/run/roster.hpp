@@ -66,7 +66,7 @@ struct Roster {
     /// A message with a ledger bears its process's ticket, which is above 0. One with a journal bears this number.
     static constexpr std::uint32_t journal_message = 0;
 
-    ledger::RecordingSettings orders;
+    ledger::RecordingSettings settings;
     std::atomic<bool> is_over{false}; ///< The tool no longer listens.
     ToolFile library;
     ToolFile mailbox;

@@ -48,7 +48,7 @@ SignalRelay::SignalRelay(std::function<void()> when_killed) {
 
     const auto has_witness = std::make_shared<std::promise<void>>();
     const std::future<void> ready = has_witness->get_future();
-    thread_ = quiet_thread("clgauge signals", [this, has_witness, when_killed = std::move(when_killed)] {
+    thread_ = thread_without_signals("clgauge signals", [this, has_witness, when_killed = std::move(when_killed)] {
         SignalWitness witness{signals_, when_killed};
         has_witness->set_value();
         serve(witness);

@@ -32,13 +32,13 @@ std::optional<Value> number_in(std::string_view text, std::string_view decimal, 
         return std::nullopt;
     }
     plain += text;
-    if (const auto integer = whole_text_as<std::int64_t>(plain)) {
+    if (const auto integer = parse_exactly<std::int64_t>(plain)) {
         return Value{*integer};
     }
-    if (const auto large = whole_text_as<std::uint64_t>(plain)) {
+    if (const auto large = parse_exactly<std::uint64_t>(plain)) {
         return Value{*large};
     }
-    if (const auto real = whole_text_as<double>(plain)) {
+    if (const auto real = parse_exactly<double>(plain)) {
         const bool whole = std::trunc(*real) == *real && std::fabs(*real) < 0x1p63;
         return whole ? Value{static_cast<std::int64_t>(*real)} : Value{*real};
     }

@@ -125,7 +125,7 @@ private:
                 const std::string& cell = row.cells[place];
                 // pandas and R number the rows in a first column without a name.
                 if (sheet_.header().cells[place].empty() && !cell.empty() &&
-                    (place > 0 || !whole_text_as<unsigned>(cell))) {
+                    (place > 0 || !parse_exactly<unsigned>(cell))) {
                     sheet_.refuse(row.line, fmt::format("{} is in column {}, which has no name. Name it, or delete it.",
                                                         cell_text(cell), place + 1));
                 }

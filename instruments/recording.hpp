@@ -1,4 +1,4 @@
-// What is known of a process that was watched from outside.
+// What a process did in a stretch of time, from which instruments make their keys afterwards.
 #pragma once
 
 #include "instruments/frame_timer/frame_totals.hpp"
@@ -9,7 +9,7 @@
 
 namespace clgauge::detail {
 
-/// What one process did. Times are steady ns.
+/// Its times are in ns of the steady clock.
 struct Recording {
     std::string name;
     int process = 0;
@@ -17,11 +17,11 @@ struct Recording {
     std::uint64_t end = 0;
     bool has_ended = false;
     std::shared_ptr<const Activity> activity; ///< null if it could not be read
-    std::string problem;
+    std::string problem;                      ///< why there is no activity
     MeasurementsMap regions = {};
     MeasurementsMap frames = {};
     FrameMarks frame_marks = {};
-    std::uint64_t end_doubt = 0; ///< how much earlier it may have ended
+    std::uint64_t end_uncertainty = 0; ///< how much earlier it may have ended
     std::optional<Nanoseconds> cpu_time = {};
 };
 

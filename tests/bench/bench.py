@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Callable
 
+import build_bench
 import growth_bench
 import image_bench
 import overhead_bench
@@ -32,6 +33,7 @@ class Bench:
     threads: list[int]
     spaces: list[str]
     rows: list[str]
+    against: str | None
 
     def program(self, name: str) -> str:
         return str(self.build / "tests" / "bench" / name)
@@ -159,8 +161,16 @@ def cases(bench: Bench) -> None:
     print(f"\nEmpty cases, with JSON and CSV: 1,000 take {times['few']:.2f} s and 10,000 take {times['many']:.2f} s")
 
 
+def readme_case() -> str:
+    return (ROOT / "README.md").read_text().split("```cpp\n")[1].split("```")[0]
+
+
+def fetch_content(bench: Bench) -> None:
+    build_bench.fetch_content(ROOT, bench.scratch, readme_case(), bench.against)
+
+
 def compile_time(bench: Bench) -> None:
-    (bench.scratch / "case.cpp").write_text((ROOT / "README.md").read_text().split("```cpp\n")[1].split("```")[0])
+    (bench.scratch / "case.cpp").write_text(readme_case())
     (bench.scratch / "base.cpp").write_text(
         "#define CL_HPP_TARGET_OPENCL_VERSION 120\n#define CL_HPP_MINIMUM_OPENCL_VERSION 120\n"
         "#include <CL/opencl.hpp>\n#include <fmt/format.h>\n"
@@ -276,7 +286,7 @@ def image(bench: Bench) -> None:
 
 
 def main() -> None:
-    anywhere = (launches, memory, cases, growth, compile_time, sensors, regions, tracing, page, short_bodies, gate)
+    anywhere = (launches, memory, cases, growth, compile_time, fetch_content, sensors, regions, tracing, page, short_bodies, gate)
     on_device = (device, undisturbed, overhead, accuracy, energy, repeats, alignment, image, search)
     parts = {part.__name__: part for part in anywhere + on_device}
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
@@ -289,13 +299,14 @@ def main() -> None:
     parser.add_argument("--threads", type=int, nargs="+", default=[1, 2] + [16] * ((os.cpu_count() or 1) >= 16))
     parser.add_argument("--spaces", nargs="+", default=[], help="recorded spaces, for search")
     parser.add_argument("--rows", help="a filter for the rows of image")
+    parser.add_argument("--against", help="a git revision, which fetch_content builds too")
     arguments = parser.parse_args()
     if unknown := set(arguments.parts) - set(parts):
         parser.error(f"unknown part {', '.join(unknown)}")
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(
             arguments.build.resolve(), Path(scratch), arguments.rounds, arguments.cliloader, arguments.threads,
-            arguments.spaces, [f"--filter={arguments.rows}"] if arguments.rows else [],
+            arguments.spaces, [f"--filter={arguments.rows}"] if arguments.rows else [], arguments.against,
         )
         for name in arguments.parts or list(parts)[: len(anywhere)]:
             parts[name](bench)

@@ -155,7 +155,7 @@ def test_a_dataset_of_a_trillion_rows_is_refused(how):
     [
         ("((a{1000}){1000}){1000}", "too long"),
         ("(.{0,200}){200}!", "too many steps"),
-        ("(a*?){9000}!", "no case is selected"),
+        ("(a*?){9000}!", "too many steps"),
         ("(|){90}!", "too many steps"),
         (r"([)]\)|.?){30}{30}!", "too many steps"),
         ("(" * 50_000, "longer than 1000"),

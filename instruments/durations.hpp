@@ -55,12 +55,13 @@ public:
 
 private:
     std::vector<std::uint64_t> raw_;
-    std::array<std::vector<std::uint64_t>, 64> octaves_; ///< this and what follows are of those past `raw_`
+    std::array<std::vector<std::uint64_t>, 64>
+        octaves_; ///< This and the members below cover what `raw_` has no room for.
     std::uint64_t count_ = 0;
     std::uint64_t sum_ = 0;
     std::uint64_t min_ = UINT64_MAX;
     std::uint64_t max_ = 0;
-    double squares_ = 0; ///< of the distances from the last raw one
+    double squares_ = 0; ///< This sums the squared distances from the last raw value.
 };
 
 } // namespace clgauge::detail

@@ -1,4 +1,4 @@
-// What a process did in a stretch of time, from which instruments make their keys afterwards.
+// Holds what a process did in a stretch of time, from which instruments make their keys afterwards.
 #pragma once
 
 #include "instruments/frame_timer/frame_totals.hpp"
@@ -16,12 +16,12 @@ struct Recording {
     std::uint64_t start = 0;
     std::uint64_t end = 0;
     bool has_ended = false;
-    std::shared_ptr<const Activity> activity; ///< null if it could not be read
-    std::string problem;                      ///< why there is no activity
+    std::shared_ptr<const Activity> activity; ///< It is null if it could not be read.
+    std::string problem;                      ///< It says why there is no activity.
     MeasurementsMap regions = {};
     MeasurementsMap frames = {};
     FrameMarks frame_marks = {};
-    std::uint64_t end_uncertainty = 0; ///< how much earlier it may have ended
+    std::uint64_t end_uncertainty = 0; ///< The process may have ended this much earlier.
     std::optional<Nanoseconds> cpu_time = {};
 };
 

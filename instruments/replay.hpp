@@ -1,4 +1,4 @@
-// The two ways in which an instrument measures a whole program, under `clgauge run` or in a `Session`.
+// Defines the two ways in which an instrument measures a whole program, under `clgauge run` or in a `Session`.
 #pragma once
 
 #include "instruments/recording.hpp"
@@ -11,7 +11,7 @@ namespace clgauge::detail {
 
 /// Makes an instrument that reads a process's recording as if it had been inside that process.
 struct Replay {
-    std::uint32_t wanted = 0; ///< the bits of `wants` that must be recorded for it
+    std::uint32_t wanted = 0; ///< These bits of `wants` must be recorded for it.
     std::function<std::unique_ptr<Instrument>(const Recording&)> make;
 };
 
@@ -25,9 +25,9 @@ public:
     virtual void start() = 0;
     virtual void forget_before(std::uint64_t time) = 0;
 
-    /// Returns whole keys, with their id. `program` holds the activity of all its processes.
+    /// Returns keys that begin with the instrument's id. `program` holds the activity of all its processes.
     virtual MeasurementsMap program_keys(const Recording& program, const std::vector<DeviceDescription>& devices) = 0;
-    /// Returns whole keys for `process`, which is one of `all`.
+    /// Returns such keys for `process`, which is one of `all`.
     virtual MeasurementsMap process_keys(const Recording& process, const std::vector<Recording>& all,
                                          const std::vector<DeviceDescription>& devices) = 0;
 };
@@ -47,16 +47,16 @@ private:
     MeasurementsMap measurements_;
 };
 
-/// The key that an instrument calls unmeasured when nothing could be recorded for it.
-struct Headline {
+/// An instrument reports this key as unmeasured when nothing could be recorded for it.
+struct MainKey {
     const char* key;
     Subject subject = Subject::other;
 };
 
-inline std::unique_ptr<Instrument> unmeasured(const Instrument& instrument, Headline headline,
+inline std::unique_ptr<Instrument> unmeasured(const Instrument& instrument, MainKey main_key,
                                               const std::string& reason) {
     MeasurementsMap map;
-    map.unmeasured(headline.key, reason, 1, headline.subject);
+    map.unmeasured(main_key.key, reason, 1, main_key.subject);
     return std::make_unique<StoredInstrument>(instrument.id(), std::move(map));
 }
 
@@ -72,11 +72,11 @@ private:
 
 /// Replays an `ActivityInstrument`, whose constructor takes a source and then `arguments`.
 template <typename Made, typename... Arguments>
-Replay from_activity(std::uint32_t wanted, Headline headline, Arguments... arguments) {
+Replay from_activity(std::uint32_t wanted, MainKey main_key, Arguments... arguments) {
     return {wanted, [=](const Recording& recording) {
                 std::unique_ptr<Instrument> made =
                     std::make_unique<Made>(std::make_unique<ReplayedSource>(recording.activity), arguments...);
-                return recording.activity ? std::move(made) : unmeasured(*made, headline, recording.problem);
+                return recording.activity ? std::move(made) : unmeasured(*made, main_key, recording.problem);
             }};
 }
 

@@ -1,4 +1,4 @@
-// What is known of one frame, and what its times are. Pure; times are steady ns.
+// Holds what is known of one frame, and works out its times. All times are in ns of the steady clock.
 #pragma once
 
 #include "os/steady_time.hpp"
@@ -9,7 +9,7 @@
 namespace clgauge::detail {
 
 struct Frame {
-    /// Several stretches of time.
+    /// Holds the first start, the last end and the summed duration of several intervals.
     struct Extent {
         std::uint64_t from = never;
         std::uint64_t to = 0;
@@ -22,12 +22,12 @@ struct Frame {
     };
 
     struct Stage {
-        std::uint8_t index = 0; ///< under 64
-        bool leads = false;     ///< it is not inside another
+        std::uint8_t index = 0; ///< It is under 64, so that a set of stages fits in one word.
+        bool leads = false;     ///< The stage is not nested in another.
         Extent host;
         Extent device;
         std::uint64_t first_enqueue = never;
-        std::uint64_t later_queued = 0; ///< ns for which commands after the first waited behind other work
+        std::uint64_t later_queued = 0; ///< Commands after the first waited this many ns behind other work.
 
         std::uint64_t begin() const { return std::min(host.from, first_enqueue); }
         std::uint64_t end() const { return std::max(host.to, device.to); }
@@ -36,15 +36,15 @@ struct Frame {
     std::uint64_t id = 0;
     std::uint32_t iteration = 0;
     std::uint32_t commands = 0;
-    std::int32_t awaited = 0; ///< commands that have not been heard of
+    std::int32_t awaited = 0; ///< So many commands were enqueued and have not been reported yet.
     bool lacks_time = false;
     std::vector<Stage> stages;
-    bool may_be_late = false; ///< a frame with its id may have been closed already
+    bool may_be_late = false; ///< A frame with this id may have been closed already.
 
-    /// What tells a frame that --frame-kernel has marked from a part of one.
+    /// Holds what tells a whole frame from a part of one, under --frame-kernel.
     struct Marked {
-        std::uint32_t launches = 0;   ///< of that kernel
-        std::uint64_t work_items = 0; ///< in those launches
+        std::uint32_t launches = 0;   ///< Only launches of that kernel count.
+        std::uint64_t work_items = 0; ///< This is the sum over those launches.
         bool uploads = false;
         bool downloads = false;
     };
@@ -54,21 +54,21 @@ struct Frame {
     std::uint64_t begin() const;
     std::uint64_t end() const;
 
-    /// A bit for each stage that leads.
+    /// Returns the frame's route, which has a bit for each of its stages that is not nested in another.
     std::uint64_t route() const;
 
-    /// From the end of the stages before it to its begin, and while its commands were queued behind other work.
+    /// Returns the time between the earlier stages and this one, plus the time that its commands spent in a queue.
     std::uint64_t waiting_of(const Stage& stage) const;
 };
 
-/// Learns from many frames which sets of stages are whole. Routes may be alternatives, and a middle stage optional.
+/// Learns from many frames which stages a complete frame passes through. There may be several such routes.
 class Routes {
 public:
     void learn(const Frame& frame);
 
-    /// A stage that ends some common route which holds all of this one. Negative if the route is whole.
+    /// Returns the last stage of a common route that this one stops short of, or -1 if this one is complete.
     int missing_end(std::uint64_t route) const { return missing(route, &Route::last); }
-    /// A stage to which too few frames go on for the others to be called lost. Negative if there is none.
+    /// Returns a last stage that so few frames reach that the others do not count as lost, or -1 if there is none.
     int rare_end() const;
     bool lacks_start(std::uint64_t route) const { return missing(route, &Route::first) >= 0; }
 

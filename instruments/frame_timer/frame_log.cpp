@@ -6,11 +6,6 @@
 #include <fmt/format.h>
 
 namespace clgauge::detail {
-namespace {
-
-constexpr std::size_t stage_limit = 64;
-
-} // namespace
 
 std::uint8_t FrameLog::stage_for(std::vector<std::uint8_t>& known, std::size_t index, const std::string& name) {
     if (index < known.size() && known[index] != 0) {
@@ -43,12 +38,12 @@ Frame& FrameLog::frame_for(std::uint64_t id) {
     } else {
         recent_ = std::exchange(oldest_, (oldest_ + 1) % held_limit);
         const Frame& old = held_[recent_];
-        if (!first_outlook_) {
-            first_outlook_ = outlook();
+        if (!first_pattern_) {
+            first_pattern_ = frame_pattern();
         } else if (recent_ % 16 == 0) {
-            first_outlook_->routes.learn(old);
+            first_pattern_->routes.learn(old);
         }
-        close(old, *first_outlook_, false, totals_);
+        close(old, *first_pattern_, false, totals_);
         if (old.iteration == iteration_) {
             places_.erase(old.id);
             last_closed_id_ = std::max(last_closed_id_.value_or(0), old.id);
@@ -59,11 +54,11 @@ Frame& FrameLog::frame_for(std::uint64_t id) {
     frame.stages.clear();
     frame = {id, iteration_, 0, 0, false, std::move(frame.stages)};
     frame.may_be_late = id <= last_closed_id_;
-    ids_ = {std::min(ids_.least, id), std::max(ids_.most, id), ids_.count + 1};
+    ids_.add(id);
     return frame;
 }
 
-/// A stage that comes again for the recent frame, after many later frames have begun.
+/// Returns whether the recent frame's first stage comes again after many later frames have begun.
 bool FrameLog::seems_reused(const Frame::Stage& stage, std::uint64_t begin) const {
     constexpr std::size_t many = 32;
     if (stage.host.empty() || held_.size() <= many) {
@@ -115,19 +110,19 @@ void FrameLog::command(const CommandEvent& event) {
 }
 
 void FrameLog::end_iteration(const Activity& /*activity*/) {
-    earlier_ids_.most += ids_.count != 0 ? ids_.most - ids_.least + 1 : 0;
-    earlier_ids_.count += std::exchange(ids_, {}).count;
+    earlier_id_range_ += ids_.range();
+    earlier_id_count_ += std::exchange(ids_, {}).count;
     places_.clear();
     last_closed_id_.reset();
     ++iteration_;
 }
 
-FrameLog::Outlook FrameLog::outlook() const {
-    Outlook seen = first_outlook_.value_or(Outlook{});
+FrameLog::FramePattern FrameLog::frame_pattern() const {
+    FramePattern seen = first_pattern_.value_or(FramePattern{});
     Frame::Extent all;
     std::uint64_t longest = 0;
     for (const Frame& frame : held_) {
-        if (!first_outlook_) {
+        if (!first_pattern_) {
             seen.routes.learn(frame);
         }
         if (!frame.stages.empty()) {
@@ -135,28 +130,28 @@ FrameLog::Outlook FrameLog::outlook() const {
             longest = std::max(longest, frame.end() - std::min(frame.begin(), frame.end()));
         }
     }
-    seen.start_edge = first_outlook_ || all.empty() ? seen.start_edge : all.from + 2 * longest;
+    seen.start_edge = first_pattern_ || all.empty() ? seen.start_edge : all.from + 2 * longest;
     seen.end_edge = all.to - std::min(all.to, 4 * longest);
     return seen;
 }
 
-std::uint64_t FrameLog::ids_missing_at_edges(const Outlook& seen) const {
+std::uint64_t FrameLog::ids_missing_at_edges(const FramePattern& seen) const {
     Ids inside;
     for (const Frame& frame : held_) {
         if (frame.begin() > seen.start_edge && frame.begin() < seen.end_edge) {
-            inside = {std::min(inside.least, frame.id), std::max(inside.most, frame.id), inside.count + 1};
+            inside.add(frame.id);
         }
     }
     if (inside.count == 0) {
         return ids_.most - ids_.least + 1 - ids_.count;
     }
-    inside.least = first_outlook_ ? ids_.least : inside.least;
+    inside.least = first_pattern_ ? ids_.least : inside.least;
     const auto is_outside = [&](const Frame& frame) { return frame.id < inside.least || frame.id > inside.most; };
     return (inside.least - ids_.least) + (ids_.most - inside.most) -
            static_cast<std::uint64_t>(std::count_if(held_.begin(), held_.end(), is_outside));
 }
 
-/// `stage_limit` stands for a --last-stage that has never been seen.
+/// Returns the last stage if the frame lacks it, and else -1. `stage_limit` stands for a --last-stage never seen.
 int FrameLog::missing_end(const Frame& frame, const Routes& routes) const {
     if (settings_.last_stage.empty()) {
         return routes.missing_end(frame.route());
@@ -170,13 +165,13 @@ int FrameLog::missing_end(const Frame& frame, const Routes& routes) const {
                                                                           : static_cast<int>(stage_limit);
 }
 
-void FrameLog::close(const Frame& frame, const Outlook& seen, bool may_be_under_way, FrameTotals& totals) const {
+void FrameLog::close(const Frame& frame, const FramePattern& seen, bool may_be_under_way, FrameTotals& totals) const {
     const bool lacks_start = seen.routes.lacks_start(frame.route());
     const int missing = missing_end(frame, seen.routes);
     if (frame.may_be_late && (lacks_start || frame.awaited < 0)) {
         ++totals.late;
     } else if (lacks_start && frame.begin() <= seen.start_edge) {
-        return; // the measuring began in the middle of it
+        return; // The measuring began in the middle of this frame.
     } else if (may_be_under_way && (missing >= 0 || frame.awaited > 0)) {
         ++totals.unfinished;
     } else if (frame.awaited == 0 && marker().has_count() && frame.marked.launches < marker().launches_a_frame()) {
@@ -204,7 +199,7 @@ std::vector<const Frame*> FrameLog::held_in_order() const {
 
 std::optional<std::string> FrameLog::doubt_about_marker() const {
     const std::size_t parts =
-        settings_.frame_kernel.empty() || marker().has_count() ? 1 : parts_a_frame(held_in_order());
+        settings_.frame_kernel.empty() || marker().has_count() ? 1 : parts_per_frame(held_in_order());
     if (parts == 1) {
         return std::nullopt;
     }
@@ -222,7 +217,7 @@ FrameTotals FrameLog::closed_totals() const {
         frames.pop_back();
         ++totals.unfinished;
     }
-    const Outlook seen = outlook();
+    const FramePattern seen = frame_pattern();
     const auto is_whole = [&](const Frame* frame) {
         return missing_end(*frame, seen.routes) < 0 && frame->awaited == 0;
     };
@@ -247,9 +242,9 @@ void FrameLog::add_losses(MeasurementsMap& map, const FrameTotals& totals) const
         map.unmeasured("[lost]", "commands alone do not tell where a frame must end. Name that with --last-stage.");
         return;
     }
-    const std::uint64_t heard = earlier_ids_.count + ids_.count;
+    const std::uint64_t heard = earlier_id_count_ + ids_.count;
     const std::uint64_t seen = heard + totals.ids_at_edges;
-    const std::uint64_t range = earlier_ids_.most + (ids_.count != 0 ? ids_.most - ids_.least + 1 : 0);
+    const std::uint64_t range = earlier_id_range_ + ids_.range();
     const bool ids_count_up = range / 10 <= heard && range >= seen;
     Measurement lost{totals.lost + (ids_count_up ? range - seen : 0), "count", Measurement::Kind::level};
     lost.details().subject = Subject::frames_lost;

@@ -5,7 +5,7 @@
 namespace clgauge::detail {
 namespace {
 
-/// Four filters in a row, each with four planes. What recurs more rarely is an event among frames, not a part of one.
+/// This allows for four filters with four planes each. What recurs more rarely is not taken for a part of a frame.
 constexpr std::size_t most_parts = 16;
 
 std::size_t changes_after(const std::vector<std::uint64_t>& values, std::size_t distance) {
@@ -16,7 +16,7 @@ std::size_t changes_after(const std::vector<std::uint64_t>& values, std::size_t 
     return changes;
 }
 
-/// The least distance at which values that keep changing come again, apart from a few slips. 1 if there is none.
+/// Returns the shortest period with which the values repeat, apart from a few slips, or 1 if there is none.
 std::size_t period_of(const std::vector<std::uint64_t>& values) {
     const std::size_t changes = changes_after(values, 1);
     for (std::size_t period = 2; period <= most_parts && 2 * period <= values.size() + 2; ++period) {
@@ -42,12 +42,12 @@ void add_marked_command(Frame::Marked& frame, const CommandLabel& command, const
     }
 }
 
-std::size_t parts_a_frame(const std::vector<const Frame*>& in_order) {
+std::size_t parts_per_frame(const std::vector<const Frame*>& in_order) {
     std::vector<std::uint64_t> sizes;
     std::vector<std::uint64_t> transfers;
     std::size_t uploads = 0;
     std::size_t downloads = 0;
-    // The first lacks the uploads that count as set-up, and the last may hold the tear-down.
+    // The first frame is skipped since its uploads count as set-up, and the last since it may hold the tear-down.
     for (std::size_t i = 1; i + 1 < in_order.size(); ++i) {
         if (const Frame::Marked& frame = in_order[i]->marked; in_order[i]->awaited == 0) {
             sizes.push_back(frame.work_items);

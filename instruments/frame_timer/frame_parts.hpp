@@ -1,4 +1,4 @@
-// Tells whether the launches of a --frame-kernel begin frames, or only parts of frames, such as their planes. Pure.
+// Tells whether the launches of a --frame-kernel begin frames, or only parts of frames, such as their planes.
 #pragma once
 
 #include "instruments/frame_timer/frame.hpp"
@@ -11,6 +11,6 @@ void add_marked_command(Frame::Marked& frame, const CommandLabel& command, const
 
 /// Returns the length of the regular groups in which these frames come, or 1 if each stands by itself. A group shows
 /// in launches of unlike sizes, or in data that goes to the device and comes back only once a group.
-std::size_t parts_a_frame(const std::vector<const Frame*>& in_order);
+std::size_t parts_per_frame(const std::vector<const Frame*>& in_order);
 
 } // namespace clgauge::detail

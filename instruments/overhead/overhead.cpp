@@ -10,7 +10,7 @@
 namespace clgauge::detail {
 namespace {
 
-/// Commands, by the member of `EventCost` that each pays.
+/// Counts commands by the member of `EventCost` that each pays.
 struct EventCounts {
     std::uint64_t added;
     std::uint64_t flagged;
@@ -24,7 +24,7 @@ struct Cost {
     double total() const { return host_bound + device_bound; }
 };
 
-/// The commands are taken to have found the device at work as often as all of `use` did.
+/// Assumes that the counted commands found the device busy as often as all those of `use` did.
 Cost cost_of(const EventUse& use, const Calibration& costs, EventCounts counts) {
     const auto priced = [&](const EventCost& each) {
         return static_cast<double>(counts.added) * each.added + static_cast<double>(counts.flagged) * each.flagged +

@@ -8,12 +8,12 @@
 
 namespace clgauge::detail {
 
-/// In ns, by where it was spent.
+/// Splits the overhead, in ns, by where it was spent.
 struct Overhead {
     double enqueuing = 0;
     double waiting = 0;
     double reading = 0;
-    double avoidable = 0; ///< of all that, what --sample could save
+    double avoidable = 0; ///< --sample could save this much of the total.
 
     double total() const { return enqueuing + waiting + reading; }
 };

@@ -17,7 +17,7 @@ constexpr std::size_t series_limit = 200;
 constexpr const char* total_energy_key = "Power/[total] energy";
 constexpr const char* frame_energy_key = "Frame/[energy]";
 
-/// A value with its margin. Margins add up in full, since rails are read at the same moments.
+/// Holds a value and its margin. Margins add up in full, since rails are read at the same moments.
 struct Figure {
     double value = 0;
     double margin = 0;
@@ -26,9 +26,9 @@ struct Figure {
     Figure operator*(double factor) const { return {value * factor, margin * std::fabs(factor)}; }
 };
 
-/// Of one rail, or a sum of rails.
+/// Holds the figures of one rail, or of a sum of rails.
 struct Row {
-    Figure joules; ///< an iteration
+    Figure joules; ///< This is the energy of one iteration.
     Figure watts;
     std::variant<std::monostate, Figure, Unmeasured> idle_watts;
     Figure above_idle;
@@ -111,7 +111,7 @@ void add_gaps(MeasurementsMap& map, const std::string& name, const std::string& 
     map.unmeasured(name + " power", reason);
 }
 
-/// At the times of the coarsest series.
+/// Adds up the series at the times of the coarsest one.
 Series sum_of(const std::vector<Series>& all) {
     Series sum =
         *std::min_element(all.begin(), all.end(), [](const Series& a, const Series& b) { return a.size() < b.size(); });
@@ -214,8 +214,7 @@ MeasurementsMap power_keys(const PowerFindings& findings) {
     std::vector<Candidate> candidates;
     for (std::size_t i = 0; i < rails.size(); ++i) {
         const bool works = std::holds_alternative<Energy>(findings.energies[i].energy);
-        // A card that matches no device is still shown if a device has no rail, and the user may know it to be that
-        // one.
+        // The rail of a card that matches no device counts only if the user has named it.
         const bool may_count =
             wanted[i] && (rails[i].pick == Pick::by_name || !is_unused_card(rails[i], findings.devices));
         candidates.push_back(may_count ? candidate_of(rails[i], findings.traces[i], works) : Candidate{});

@@ -6,11 +6,10 @@
 
 namespace clgauge::detail {
 
-/// What one rail gave.
 struct RailEnergy {
     EnergyOrNot energy;
-    double iterations = 1;     ///< in its window
-    double measured_share = 1; ///< of the window that was the body's, if a set-up took the rest
+    double iterations = 1;     ///< So many iterations fall in the energy's window.
+    double measured_share = 1; ///< The body took this share of the window, and a set-up the rest.
     std::optional<EnergyOrNot> idle = {};
 };
 
@@ -18,7 +17,7 @@ struct PowerFindings {
     const FoundRails& rails;
     std::vector<EnergyTrace> traces;
     std::vector<RailEnergy> energies;
-    Span whole; ///< what the series of power covers
+    Span whole; ///< The series of power covers this span.
     std::vector<DeviceDescription> devices;
     std::optional<double> busy_share = {};
 };
@@ -34,7 +33,7 @@ std::optional<double> busiest_share(const Activity& activity, std::uint64_t ns);
 MeasurementsMap frame_energy(const MeasurementsMap& iteration, double frames);
 MeasurementsMap no_frame_energy(const std::string& reason);
 
-/// True for each rail but those of GPUs that are not in use, when one that is has a rail.
+/// Returns false for the rails of unused GPUs, but only if every device in use has a rail of its own.
 std::vector<bool> rails_of_interest(const FoundRails& rails, const std::vector<DeviceDescription>& devices);
 
 /// Throws `Unavailable` with the first rail's problem, unless one can be read.

@@ -1,3 +1,4 @@
+// Implements `PowerMeter`, which repeats a body until the rails' sensors can tell its energy.
 #include "instruments/power/iteration_marks.hpp"
 #include "opencl/live.hpp"
 #include "record/activity.hpp"
@@ -94,7 +95,7 @@ struct PowerMeter::State {
         }
     }
 
-    /// Right after the pass, so that the context is alive and the device as warm as it was.
+    /// Measures the idle power. This comes right after the pass, while the context is alive and the device still warm.
     void rest() {
         const std::uint64_t from = steady_ns_after(50ms);
         const Nanoseconds length = std::max<Nanoseconds>(400ms, slowest_period(sampler) * 15 / 2);

@@ -11,7 +11,7 @@ class ProgramPower : public MachineWatcher {
 public:
     explicit ProgramPower(const Settings& settings) : sampler_(require_readable(find_rails(settings))) {}
 
-    std::uint32_t wanted() const override { return wants::commands; } // for the share of time that a device is busy
+    std::uint32_t wanted() const override { return wants::commands; } // They tell how busy a device is.
 
     /// Returns once the rails have been read, so that the program's start is inside their traces.
     void start() override {

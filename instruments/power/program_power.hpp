@@ -1,4 +1,4 @@
-// The energy of a whole program, which is not repeated for it as a case's body is.
+// Measures the energy of a whole program, which cannot be repeated as a case's body is.
 #pragma once
 
 #include "instruments/replay.hpp"

@@ -16,35 +16,37 @@ using namespace std::chrono_literals;
 using Command = std::vector<std::string>;
 
 constexpr Nanoseconds usual_budget = 25s;
-constexpr unsigned doublings = 5; // a look at the first count, one after each doubling, and one when time is up
+/// An undecided case doubles its pairs up to this often. It is judged before that, after each time, and at the
+/// deadline.
+constexpr unsigned doublings = 5;
 
 // Many short processes beat few long ones, until starting them is most of the cost.
 constexpr Nanoseconds least_measuring = 4ms;
 constexpr Nanoseconds most_measuring = 200ms;
 
 struct CaseState {
-    std::string own_name; ///< as its program calls it
+    std::string own_name; ///< The program uses this name, which the report may extend with that of a CTest test.
     std::array<std::optional<std::size_t>, 2> units;
     bool uses_device = false;
-    bool is_out = false;
+    bool has_failed = false;
     std::size_t pairs = 0;
     std::size_t wanted = 0;
     Nanoseconds measuring = least_measuring;
 
-    bool is_due() const { return !is_out && units[old_side] && units[new_side] && pairs < wanted; }
+    bool is_due() const { return !has_failed && units[old_side] && units[new_side] && pairs < wanted; }
 };
 
-class Match {
+class AbComparison {
 public:
-    Match(const Options& options, const std::array<Command, 2>& commands)
+    AbComparison(const Options& options, const std::array<Command, 2>& commands)
         : options_(options), criteria_{options.threshold, true, options.pairs ? 1 : doublings + 2},
-          evidence_(options.choose.filter, options.gate), contenders_{{{commands[old_side], signals_},
-                                                                       {commands[new_side], signals_}}} {}
+          evidence_(options.choose.filter, options.gate), commands_{{{commands[old_side], signals_},
+                                                                     {commands[new_side], signals_}}} {}
 
-    void play() {
+    void run() {
         discover();
         // The first pair shows how many keys there are to judge, and so how many pairs a verdict takes.
-        want(1);
+        set_wanted_pairs(1);
         run_due_pairs(never);
         const Comparison first = verdicts();
         require_something_judged(first, evidence_, options_);
@@ -55,9 +57,9 @@ public:
         const std::size_t first_look = options_.pairs.value_or(runs_needed(keys, criteria_));
         const std::uint64_t deadline =
             start_ + static_cast<std::uint64_t>(options_.budget.value_or(usual_budget).count());
-        want(first_look);
+        set_wanted_pairs(first_look);
         bool has_time = run_due_pairs(options_.budget ? deadline : never);
-        while (has_time && !options_.pairs && want_more_of_the_undecided(first_look << doublings)) {
+        while (has_time && !options_.pairs && double_pairs_of_undecided(first_look << doublings)) {
             has_time = run_due_pairs(deadline);
         }
         is_out_of_time_ = !has_time;
@@ -75,19 +77,19 @@ public:
 
 private:
     Environment environment_for(Nanoseconds measuring) const {
-        Environment environment = options_.passed_on;
+        Environment environment = options_.child_variables;
         environment.emplace("CLGAUGE_MAX_TIME", fmt::format("{:.3f}ms", static_cast<double>(measuring.count()) / 1e6));
         environment.emplace("CLGAUGE_LOG_LEVEL", "error");
         return environment;
     }
 
     std::string full_name(Side side, std::size_t unit, const std::string& own_name) const {
-        return repeated_.count(own_name) != 0 ? own_name + " in " + contenders_[side].name_of(unit) : own_name;
+        return repeated_.count(own_name) != 0 ? own_name + " in " + commands_[side].name_of(unit) : own_name;
     }
 
-    /// It also fills the caches of files and of compiled kernels, so its figures are not used.
+    /// Runs everything once to find the cases. That also fills the file and kernel caches, so its figures are not used.
     void discover() {
-        std::array<std::vector<CapturedRun>, 2> runs{run_whole(old_side), run_whole(new_side)};
+        std::array<std::vector<CapturedRun>, 2> runs{run_all_units(old_side), run_all_units(new_side)};
         for (const Side side : both_sides) {
             for (std::size_t unit = 0; unit < runs[side].size(); ++unit) {
                 evidence_.add_context(side, runs[side][unit].context);
@@ -106,14 +108,14 @@ private:
         }
     }
 
-    std::vector<CapturedRun> run_whole(Side side) {
+    std::vector<CapturedRun> run_all_units(Side side) {
         const std::string command = side == old_side ? "the old command" : "the new command";
         std::vector<CapturedRun> runs;
         std::set<std::string> names;
         std::string problem;
-        for (std::size_t unit = 0; unit < contenders_[side].units(); ++unit) {
-            show("finding the cases");
-            const CapturedRun& run = runs.emplace_back(contenders_[side].run(unit, environment_for(least_measuring)));
+        for (std::size_t unit = 0; unit < commands_[side].units(); ++unit) {
+            show_step("finding the cases");
+            const CapturedRun& run = runs.emplace_back(commands_[side].run(unit, environment_for(least_measuring)));
             bool has_failed_test = false;
             for (const TestResult& test : run.tests) {
                 has_failed_test = has_failed_test || is_failure(test.status);
@@ -122,8 +124,8 @@ private:
                 }
             }
             if (!run.ending->is_clean() && !has_failed_test) {
-                const std::string& test = contenders_[side].name_of(unit);
-                problem = run.ending->describe() + (run.last_words().empty() ? "" : ": " + run.last_words());
+                const std::string& test = commands_[side].name_of(unit);
+                problem = run.describe_ending();
                 broken_.push_back({test.empty() ? command : test,
                                    side == old_side ? Absence::failed_before : Absence::failed, problem});
             }
@@ -137,13 +139,13 @@ private:
         return runs;
     }
 
-    void want(std::size_t pairs) {
+    void set_wanted_pairs(std::size_t pairs) {
         for (auto& [name, state] : cases_) {
             state.wanted = pairs;
         }
     }
 
-    bool want_more_of_the_undecided(std::size_t most) {
+    bool double_pairs_of_undecided(std::size_t most) {
         bool wants_any = false;
         for (const CaseComparison& compared : verdicts().cases) {
             CaseState& state = cases_[compared.name];
@@ -156,7 +158,7 @@ private:
         return wants_any;
     }
 
-    /// In rounds, so that each case's pairs are spread over the whole time. False if that ran out.
+    /// Runs pairs in rounds, so that each case's are spread over the whole time. Returns false if the time ran out.
     bool run_due_pairs(std::uint64_t deadline) {
         for (bool has_run_one = true; std::exchange(has_run_one, false);) {
             std::set<std::string> served;
@@ -174,7 +176,7 @@ private:
     }
 
     /// A host case has a process to itself. Those that use a device share one, as a driver is slow to start.
-    std::vector<std::string> company_of(const std::string& name) const {
+    std::vector<std::string> cases_to_run_with(const std::string& name) const {
         const CaseState& leader = cases_.at(name);
         std::vector<std::string> names{name};
         for (auto other = cases_.upper_bound(name); leader.uses_device && other != cases_.end() && names.size() < 32;
@@ -186,30 +188,30 @@ private:
         return names;
     }
 
-    /// Returns the cases that it has dealt with: a command may run more than it is asked to.
+    /// Returns the cases that got a pair. A command may run more of them than it is asked to.
     std::set<std::string> run_pair(const std::string& name) {
         CaseState& leader = cases_.at(name);
-        const std::vector<std::string> names = company_of(name);
+        const std::vector<std::string> names = cases_to_run_with(name);
         Environment environment = environment_for(leader.measuring);
         environment["CLGAUGE_WARNINGS"] = "off";
         std::vector<std::string> asked;
         for (const std::string& each : names) {
             const std::string& own_name = cases_.at(each).own_name;
-            asked.insert(asked.end(), {own_name, own_name.substr(0, own_name.rfind('#'))}); // the number may be ours
+            asked.insert(asked.end(), {own_name, own_name.substr(0, own_name.rfind('#'))}); // We may have added the #N.
         }
-        environment[only_variable] = only_list(asked);
+        environment[case_list_variable] = case_list_text(asked);
         if (leader.uses_device) {
             environment.emplace("CLGAUGE_INSTRUMENTS", "opencl_timer,wall_clock");
         }
         if (names.size() == 1 && !options_.timeout) {
             environment["CLGAUGE_IN_PROCESS"] = "1";
         }
-        show(fmt::format("pair {} of {}", leader.pairs + 1, name));
+        show_step(fmt::format("pair {} of {}", leader.pairs + 1, name));
         const std::uint64_t start = steady_ns();
         std::array<CapturedRun, 2> runs;
         const Side first = leader.pairs % 2 == 0 ? old_side : new_side;
         for (const Side side : {first, static_cast<Side>(1 - first)}) {
-            runs[side] = contenders_[side].run(*leader.units[side], environment);
+            runs[side] = commands_[side].run(*leader.units[side], environment);
             for (TestResult& test : runs[side].tests) {
                 test.name = full_name(side, *leader.units[side], test.name);
             }
@@ -225,13 +227,13 @@ private:
         const Nanoseconds measuring =
             std::clamp<Nanoseconds>((each - leader.measuring) / 2, least_measuring, most_measuring);
         for (const std::string& each_name : served) {
-            enter(each_name, runs);
+            add_pair(each_name, runs);
             cases_[each_name].measuring = measuring;
         }
         return served;
     }
 
-    void enter(const std::string& name, const std::array<CapturedRun, 2>& runs) {
+    void add_pair(const std::string& name, const std::array<CapturedRun, 2>& runs) {
         CaseState& state = cases_[name];
         std::array tests{TestResult{name}, TestResult{name}};
         for (const Side side : both_sides) {
@@ -246,9 +248,9 @@ private:
             }
         }
         // A failure of the old side costs only this pair.
-        state.is_out = tests[new_side].status != Status::passed;
+        state.has_failed = tests[new_side].status != Status::passed;
         for (const Side side : both_sides) {
-            if (state.is_out || tests[old_side].status != Status::passed) {
+            if (state.has_failed || tests[old_side].status != Status::passed) {
                 evidence_.add_unmeasured(side, tests[side]);
             } else {
                 evidence_.add(side, tests[side]);
@@ -257,7 +259,7 @@ private:
         ++state.pairs;
     }
 
-    void show(const std::string& doing) const {
+    void show_step(const std::string& doing) const {
         if (options_.write.log_level >= LogLevel::info) {
             show_progress(fmt::format("[{:.0f} s] {}", static_cast<double>(steady_ns() - start_) / 1e9, doing));
         }
@@ -268,9 +270,9 @@ private:
     Criteria criteria_;
     Evidence evidence_;
     SignalCatcher signals_{{SIGINT, SIGTERM, SIGHUP, SIGCHLD}};
-    std::array<Contender, 2> contenders_;
+    std::array<ComparedCommand, 2> commands_;
     std::map<std::string, CaseState> cases_;
-    std::set<std::string> repeated_; ///< names that several of a side's ctest tests have
+    std::set<std::string> repeated_; ///< Several CTest tests of one side report these names.
     std::vector<Unmatched> broken_;
     bool is_out_of_time_ = false;
 };
@@ -285,16 +287,16 @@ int run_ab(const Options& options) {
     const std::array<Command, 2> commands{Command{options.rest.begin(), versus},
                                           Command{versus + 1, options.rest.end()}};
     ComparisonReporter reporter{options.write};
-    Match match{options, commands};
+    AbComparison ab{options, commands};
     const auto report = [&](const std::vector<std::string>& notes) {
-        Comparison comparison = match.verdicts();
+        Comparison comparison = ab.verdicts();
         comparison.old_side = command_text(commands[old_side]);
         comparison.new_side = command_text(commands[new_side]);
         comparison.notes = joined(comparison.notes, notes);
         return reporter.write(comparison);
     };
     try {
-        match.play();
+        ab.run();
     } catch (const Interrupted&) {
         report({"incomplete: it was interrupted"});
         throw;

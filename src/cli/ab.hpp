@@ -1,4 +1,4 @@
-// `clgauge ab`
+// Implements `clgauge ab`, which runs two builds in turn and judges the new one.
 #pragma once
 
 #include "options/options.hpp"

@@ -11,7 +11,7 @@ namespace clgauge::detail {
 
 namespace fs = std::filesystem;
 
-std::string CapturedRun::last_words() const {
+std::string CapturedRun::last_message() const {
     const std::string trimmed = output.substr(0, output.find_last_not_of(" \n") + 1);
     const std::size_t error = trimmed.rfind("error: ");
     return error != std::string::npos

@@ -1,4 +1,4 @@
-// Runs commands out of sight, and gathers the results that they write.
+// Runs commands with their output captured, and gathers the results that they write.
 #pragma once
 
 #include "os/child_process.hpp"
@@ -11,21 +11,26 @@ namespace clgauge::detail {
 using Environment = std::map<std::string, std::string>;
 
 struct CapturedRun {
-    std::optional<ExitStatus> ending; ///< empty if it ran out of time
+    std::optional<ExitStatus> ending; ///< It is empty if the command ran out of time.
     std::string output;
     Context context = {};
     std::vector<TestResult> tests = {};
 
-    /// Its last error, or else its last line.
-    std::string last_words() const;
+    /// Returns the last error in the output, or else its last line.
+    std::string last_message() const;
+    /// Returns how the command ended, with its last message. It must not have run out of time.
+    std::string describe_ending() const {
+        return ending->describe() + (last_message().empty() ? "" : ": " + last_message());
+    }
 };
 
 class CapturedRuns {
 public:
-    /// `signals` must catch SIGCHLD. Any other throws `Interrupted` out of a run.
+    /// `signals` must catch SIGCHLD. Any other signal that it catches makes `run` throw `Interrupted`.
     explicit CapturedRuns(SignalCatcher& signals) : signals_(signals) {}
 
-    /// A name that several of its processes have is numbered in the order of their ends. Throws `Error`.
+    /// If several processes report the same test name, they are numbered in the order in which they ended. Throws
+    /// `Error`.
     CapturedRun run(const std::vector<std::string>& command, Environment environment,
                     std::optional<Nanoseconds> timeout = {});
 

@@ -54,7 +54,7 @@ int compare_stored(const Options& options) {
             Results results = read_results(path);
             evidence.add_context(side, results.context);
             for (TestResult& test : results.tests) {
-                // A copy would pass for a run that agrees perfectly. No two real ones have the same times to the ns.
+                // A copy would pass for a run that agrees perfectly. No two real runs have the same times to the ns.
                 test.host.clear();
                 if (test.cold_ns && test.total_of(Subject::wall_time) != nullptr &&
                     !seen.insert(std::hash<std::string>{}(test.name + to_json_line(test))).second) {

@@ -1,4 +1,4 @@
-// `clgauge compare`
+// Implements `clgauge compare`, which judges stored results.
 #pragma once
 
 #include "compare/comparison.hpp"

@@ -10,8 +10,8 @@
 
 namespace clgauge::detail {
 
-Contender::Contender(std::vector<std::string> command, SignalCatcher& signals) : runs_(signals) {
-    // With these, a further -I would not narrow the choice.
+ComparedCommand::ComparedCommand(std::vector<std::string> command, SignalCatcher& signals) : runs_(signals) {
+    // With these options of ctest, a further -I would not narrow the choice to one test.
     const auto widens = [](const std::string& word) {
         return word == "-I" || word == "--tests-information" || word == "-U" || word == "--union" ||
                word == "--rerun-failed";
@@ -23,7 +23,7 @@ Contender::Contender(std::vector<std::string> command, SignalCatcher& signals) :
     }
 }
 
-void Contender::list_ctests(const std::vector<std::string>& command) {
+void ComparedCommand::list_ctests(const std::vector<std::string>& command) {
     const CapturedRun listing = runs_.run(joined(command, {"-N"}), {});
     std::istringstream lines{listing.output};
     for (std::string line; std::getline(lines, line);) {
@@ -39,7 +39,7 @@ void Contender::list_ctests(const std::vector<std::string>& command) {
     }
     if (units_.empty()) {
         throw Error{
-            fmt::format("{} lists no test ({}). Check its --test-dir.", command_text(command), listing.last_words())};
+            fmt::format("{} lists no test ({}). Check its --test-dir.", command_text(command), listing.last_message())};
     }
 }
 

@@ -1,15 +1,15 @@
-// One side of `clgauge ab`: a command that is run again and again, and told what to do through its environment.
+// Runs one side of `clgauge ab` again and again, and tells it what to do through its environment.
 #pragma once
 
 #include "cli/captured_runs.hpp"
 
 namespace clgauge::detail {
 
-class Contender {
+class ComparedCommand {
 public:
-    Contender(std::vector<std::string> command, SignalCatcher& signals);
+    ComparedCommand(std::vector<std::string> command, SignalCatcher& signals);
 
-    /// The parts that can run alone: each test of a ctest command, or else the whole.
+    /// A unit is a part that can run alone: each test of a ctest command, or else the whole command.
     std::size_t units() const { return units_.size(); }
 
     const std::string& name_of(std::size_t unit) const { return units_[unit].name; }

@@ -62,7 +62,7 @@ int calibrate_devices(const Options& options) {
         throw Error{"--calibrate has no CSV. Use --log-format=json."};
     }
     const std::vector<DeviceDescription> devices = list_devices();
-    choose_device(devices, {}); // it says what to install if there is none
+    choose_device(devices, {}); // If there is no device, this throws an error that says what to install.
     std::vector<std::string> shown;
     bool has_any = false;
     for (const DeviceDescription& device : devices) {

@@ -1,4 +1,4 @@
-// `clgauge devices`, and calibrating for the tool's other commands.
+// Implements `clgauge devices`, and calibrates devices for the tool's other commands.
 #pragma once
 
 #include "device/calibration.hpp"
@@ -8,7 +8,7 @@ namespace clgauge::detail {
 
 int list_or_calibrate_devices(const Options& options);
 
-/// Has a child of ours do it, so that a driver which crashes or hangs costs no results. Throws `Error`.
+/// Calibrates in a child process, so that a driver that crashes or hangs costs no results. Throws `Error`.
 Calibration calibrate_in_child(const DeviceDescription& device);
 
 } // namespace clgauge::detail

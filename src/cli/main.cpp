@@ -1,4 +1,4 @@
-// The tool `clgauge`.
+// Defines the main of the `clgauge` tool, which dispatches to its commands.
 #include "cli/ab.hpp"
 #include "cli/compare.hpp"
 #include "cli/devices.hpp"

@@ -47,7 +47,7 @@ void list_rails(const Options& options) {
     sampler.wait_for(0);
     sampler.stop();
 
-    // After the readings, since starting a driver wakes its GPU.
+    // The devices are listed after the readings, since starting a driver wakes its GPU.
     const bool has_gpu = any_rail([](const FoundRail& rail) { return !rail.pci.empty() || !rail.uuid.empty(); });
     const std::vector<DeviceDescription> devices = has_gpu ? list_devices() : std::vector<DeviceDescription>{};
     const std::vector<EnergyTrace> traces = sampler.traces();

@@ -1,4 +1,4 @@
-// `clgauge rails`
+// Implements `clgauge rails`, which lists the power rails with a reading of each.
 #pragma once
 
 #include "options/options.hpp"

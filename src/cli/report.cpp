@@ -63,7 +63,7 @@ int merge_stored(const Options& options) {
     for (const std::string& place : options.rest) {
         options.write.refuse_to_overwrite(place);
         for (const std::string& path : files_at(place, ".json")) {
-            if (!options.write.writes_to(path)) { // of an earlier merge into the same folder
+            if (!options.write.writes_to(path)) { // The output of an earlier merge may lie in the same folder.
                 parts.emplace_back(path, read_results(path));
             }
         }

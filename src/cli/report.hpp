@@ -1,4 +1,4 @@
-// `clgauge report` and `clgauge merge`
+// Implements `clgauge report` and `clgauge merge`, which write stored results anew.
 #pragma once
 
 #include "options/options.hpp"

@@ -17,8 +17,8 @@
 namespace clgauge::detail {
 namespace {
 
-constexpr std::uint64_t tick_ns = 100'000'000;  // how often queues are asked to collect
-constexpr std::uint64_t grace_ns = 300'000'000; // for commands that are running when the window ends
+constexpr std::uint64_t tick_ns = 100'000'000;  // The program's queues are asked to collect this often.
+constexpr std::uint64_t grace_ns = 300'000'000; // Commands that outlast the --duration have this long to finish.
 
 constexpr std::uint32_t whole_timeline = wants::commands | wants::regions | wants::timeline;
 
@@ -35,9 +35,7 @@ ProgramInstruments instruments_from_outside(const Options& options) {
                         "' works only in a program that links clgauge. Use 'perf stat'."};
         }
     }
-    if (options.write.log_level >= LogLevel::warning) {
-        std::for_each(instruments.skipped().begin(), instruments.skipped().end(), print_warning);
-    }
+    print_warnings(options, instruments.skipped());
     return instruments;
 }
 
@@ -51,7 +49,7 @@ public:
           trace_(options.write.trace.path.empty() ? nullptr
                                                   : std::make_unique<TraceFile>(options.write.trace, steady_ns())) {}
 
-    ExitStatus to_the_end() {
+    ExitStatus measure() {
         start();
         std::uint64_t next_report = after(run_.from, options_.report_every);
         std::uint64_t next_flush = 0;
@@ -123,7 +121,7 @@ private:
     }
 
     void update_settings(std::uint64_t now) {
-        // Calls are timed before the window too, since one may reach into it. After it they keep the queues collecting.
+        // Calls are timed before the window too, since one may reach into it. After it, they keep queues collecting.
         const std::uint32_t wanted = is_reported_       ? 0
                                      : now < run_.from  ? wanted_ & wants::calls
                                      : now < run_.until ? wanted_ | (lttng::wants_commands() ? whole_timeline : 0)
@@ -134,7 +132,7 @@ private:
     void report(bool is_complete) {
         observer_->catch_up();
         if (has_ended()) {
-            signals_->stop(); // and with it the one child that is our own
+            signals_->stop(); // This ends our own child process, which must not count as a survivor.
             run_.ending = program_->ending();
             run_.end_uncertainty = observer_->program_end()->doubt;
             run_.survivors = orphans_.survivors();
@@ -189,7 +187,7 @@ int run_program(const Options& options) {
     if (options.rest.empty()) {
         throw Error{"there is no program to run. Write: clgauge run [flags] -- program arguments"};
     }
-    const ExitStatus ending = Run{options}.to_the_end();
+    const ExitStatus ending = Run{options}.measure();
     if (ending.signal != 0) {
         exit_by_signal(ending.signal);
     }

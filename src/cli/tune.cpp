@@ -25,7 +25,7 @@ TestResult search_recording(const Options& options) {
     options.write.refuse_to_overwrite(path);
     RecordedSpace recorded = read_recorded_space(path, options.tune.objective, options.tune.decimal);
     restrict_space(recorded.space, options.tune.restrictions);
-    const auto look_up = [&](const Coordinates& point, const Patience& /*patience*/) {
+    const auto look_up = [&](const Coordinates& point, const TrialLimits& /*limits*/) {
         const std::optional<double> value = recorded.values.at(point);
         return Evaluation{
             {{}, value ? Invalidity::correct : Invalidity::runtime, value, value ? "" : "it is recorded as failed"},
@@ -40,8 +40,8 @@ TestResult search_command(const Options& options, TuneLog* log, std::optional<In
     TunedCommand command{options};
     Space space{command.axes()};
     restrict_space(space, options.tune.restrictions);
-    const auto evaluate = [&](const Coordinates& point, const Patience& patience) {
-        return command.evaluate(point, patience);
+    const auto evaluate = [&](const Coordinates& point, const TrialLimits& limits) {
+        return command.evaluate(point, limits);
     };
     TestResult result{program_name(options.rest)};
     try {
@@ -115,7 +115,7 @@ int tune_command(const Options& given) {
         throw Interrupted{*interrupted};
     }
     if (result.search->best && !options.tune.presets.empty()) {
-        if (!options.rest.empty()) { // its other arguments are its problem size
+        if (!options.rest.empty()) { // A command's other arguments stand for its problem size.
             result.parameters = {{"command", command_text(options.rest)}};
         }
         store_preset(options.tune.presets, result.name, result);

@@ -1,4 +1,4 @@
-// `clgauge tune`: searches a command's arguments, or a recorded space.
+// Implements `clgauge tune`, which searches a command's arguments or a recorded space.
 #pragma once
 
 #include "options/options.hpp"

@@ -17,7 +17,7 @@
 namespace clgauge::detail {
 namespace {
 
-/// A number, if that keeps its spelling.
+/// Returns a number if that would be spelt the same, and else the text.
 Value typed_value(const std::string& text) {
     try {
         const Value number = parse_value(text, 0);
@@ -38,7 +38,7 @@ std::string path_of_program(const std::string& program) {
     return program;
 }
 
-/// That of `clgauge run`, which ends last, and the sum if it saw several processes.
+/// Returns the sum over all processes if there is one, or else the result of `clgauge run`, which is written last.
 const TestResult* whole_run_in(const CapturedRun& run) {
     const TestResult* whole = nullptr;
     for (const TestResult& test : run.tests) {
@@ -70,7 +70,7 @@ TunedCommand::TunedCommand(const Options& options) : options_(options), objectiv
             print_warning(fmt::format("no --set declares {{{}}}, so it is passed as it stands", name));
         }
     }
-    // Only the program and a script are read: any other file that it names may be its output.
+    // Only the program and its script are hashed, since any other file in the command may be its output.
     std::vector<std::string> files{path_of_program(options.rest.front())};
     std::copy_if(options.rest.begin() + 1, options.rest.end(), std::back_inserter(files), [&](const std::string& word) {
         return std::filesystem::path{word}.filename() == program_name(options.rest);
@@ -97,7 +97,7 @@ std::vector<std::string> TunedCommand::command_at(const Coordinates& point) cons
     std::vector<std::string> command;
     for (const std::string& word : options_.rest) {
         std::string& filled = command.emplace_back();
-        // In one pass, so that a value which looks like a placeholder stays text.
+        // One pass replaces all placeholders, so that a value that looks like one stays as it is.
         for (std::size_t at = 0; at < word.size();) {
             const auto axis = std::find_if(axes_.begin(), axes_.end(), [&](const Axis& each) {
                 return word.compare(at, each.name.size() + 2, "{" + each.name + "}") == 0;
@@ -113,7 +113,7 @@ std::vector<std::string> TunedCommand::command_at(const Coordinates& point) cons
     return command;
 }
 
-Evaluation TunedCommand::evaluate(const Coordinates& point, const Patience& patience) {
+Evaluation TunedCommand::evaluate(const Coordinates& point, const TrialLimits& limits) {
     std::vector<std::string> instruments;
     for (const InstrumentChoice& choice : choose_instruments(options_)) {
         instruments.push_back(choice.entry.name);
@@ -121,12 +121,12 @@ Evaluation TunedCommand::evaluate(const Coordinates& point, const Patience& pati
     std::vector<std::string> command = joined({own_executable(), "run"}, options_.run_flags);
     command.insert(command.end(), {"--log-format=none", "--log-level=error",
                                    fmt::format("--instruments={}", fmt::join(instruments, ",")), "--"});
-    const Nanoseconds timeout = options_.timeout.value_or(patience.timeout);
+    const Nanoseconds timeout = options_.timeout.value_or(limits.timeout);
     const CapturedRun run = runs_.run(joined(command, command_at(point)), {}, timeout);
 
     const TestResult* const whole = whole_run_in(run);
     if (whole == nullptr && run.ending && options_.rest.front().find('{') == std::string::npos) {
-        const std::string cause = run.last_words(); // it could not even start
+        const std::string cause = run.last_message(); // The command could not even start.
         throw Error{cause.substr(starts_with(cause, "error: ") ? 7 : 0)};
     }
     TestResult result = whole != nullptr ? *whole : TestResult{program_name(options_.rest)};
@@ -136,7 +136,7 @@ Evaluation TunedCommand::evaluate(const Coordinates& point, const Patience& pati
             fmt::format("it was still running after {}", amount_text(static_cast<double>(timeout.count())))};
     } else if (!run.ending->is_clean()) {
         result.status = Status::failed;
-        result.errors = {"it " + run.ending->describe() + (run.last_words().empty() ? "" : ": " + run.last_words())};
+        result.errors = {"it " + run.describe_ending()};
     } else {
         devices_ = result.devices;
     }

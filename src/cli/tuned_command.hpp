@@ -1,4 +1,4 @@
-// A command with placeholders in its arguments, measured at one point after another.
+// Measures a command at one point after another, by filling in the placeholders in its arguments.
 #pragma once
 
 #include "cli/captured_runs.hpp"
@@ -8,11 +8,11 @@ namespace clgauge::detail {
 
 class TunedCommand {
 public:
-    /// Throws `Error` unless each parameter has a placeholder, and the program is there.
+    /// Throws `Error` unless there is a parameter, and each has a placeholder and is declared once.
     explicit TunedCommand(const Options& options);
 
     const std::vector<Axis>& axes() const { return axes_; }
-    Evaluation evaluate(const Coordinates& point, const Patience& patience);
+    Evaluation evaluate(const Coordinates& point, const TrialLimits& limits);
     const std::vector<DeviceDescription>& devices() const { return devices_; }
 
 private:

@@ -1,9 +1,8 @@
-// The two places where a case can run: in this process, or in a supervised worker.
+// Runs cases, either in this process or in a supervised worker.
 #pragma once
 
 #include "framework/plan.hpp"
 #include "measure/worker_request.hpp"
-#include "os/signals.hpp"
 
 #include <memory>
 
@@ -13,16 +12,16 @@ class CaseExecutor {
 public:
     virtual ~CaseExecutor() = default;
 
-    /// Never empty. A case that compares has a result for each implementation, unless this is a trial.
+    /// Returns one result, or outside a trial one for each implementation that the case compares.
     virtual std::vector<TestResult> run(const WorkerRequest& request) = 0;
     virtual std::optional<DefaultDevice> device() = 0;
     virtual void rest(Nanoseconds time) = 0;
 
-    /// False if something went wrong that belongs to no case. It has been said on stderr.
+    /// Returns false if something went wrong that belongs to no case. The error is already on stderr.
     virtual bool finish() = 0;
 };
 
-// Both throw `Error` if the instruments or the device cannot be had.
+// Both functions throw `Error` if the instruments or the device are unavailable.
 std::unique_ptr<CaseExecutor> run_in_process(const std::vector<PlannedCase>& plan, const Options& options);
 
 /// `call` counts the calls of `Framework::run` before this one. `idle` is called now and then while a case runs.

@@ -1,4 +1,4 @@
-// The cases that the program has registered.
+// Holds the cases that the program has registered.
 #pragma once
 
 #include <clgauge/case.hpp>
@@ -17,7 +17,7 @@ struct CaseDefinition {
     std::vector<std::function<bool(const Point&)>> restrictions;
     std::vector<std::string> work_group;
     Mode mode = Mode::all;
-    std::optional<std::string> expected_failure; ///< the reason, which may be empty
+    std::optional<std::string> expected_failure; ///< This and `disabled` hold a reason, which may be empty.
     std::optional<std::string> disabled;
 };
 

@@ -1,3 +1,4 @@
+// Runs cases in this process, for --in-process.
 #include "framework/case_executor.hpp"
 #include "framework/run_case.hpp"
 
@@ -9,11 +10,9 @@ namespace {
 class InProcess : public CaseExecutor {
 public:
     InProcess(const std::vector<PlannedCase>& plan, const Options& options) : plan_(plan), measurer_(options) {
-        if (options.write.log_level >= LogLevel::warning) {
-            std::for_each(measurer_.skipped().begin(), measurer_.skipped().end(), print_warning);
-            if (options.timeout) {
-                print_warning("--timeout needs a worker to end, so it does nothing with --in-process");
-            }
+        print_warnings(options, measurer_.skipped());
+        if (options.timeout) {
+            print_warnings(options, {"--timeout needs a worker to end, so it does nothing with --in-process"});
         }
         if (options.write.logs_data()) {
             diverted_.emplace();

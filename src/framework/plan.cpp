@@ -35,7 +35,7 @@ std::vector<Value> values_like(const Value& like, const Override& change) {
     return list;
 }
 
-/// Each distinct row of the other parameters, with each of the new values.
+/// Combines each distinct row of the other parameters with each of the new values.
 Dataset overridden(const Dataset& dataset, const Override& change) {
     const auto name = std::find(dataset.names().begin(), dataset.names().end(), change.parameter);
     if (name == dataset.names().end() || dataset.size() == 0) {
@@ -51,7 +51,7 @@ Dataset overridden(const Dataset& dataset, const Override& change) {
             if (seen.insert(test_name({}, parameters_of(dataset, row))).second) {
                 rows.push_back(row);
             } else if (i == 0) {
-                break; // a row that differed only in this parameter
+                break; // This row differs from an earlier one only in the overridden parameter.
             }
         }
     }
@@ -162,9 +162,9 @@ void check_overrides(const std::vector<PlannedCase>& plan, const std::vector<Ove
     }
 }
 
-/// The cases that `clgauge ab` asks for. It may name one by an implementation's test.
+/// Returns the cases that `clgauge ab` asks for. A name such as `case/implementation@size=1` also selects its case.
 std::optional<std::unordered_set<std::string>> asked_names() {
-    const std::optional<std::string> only = environment_variable(only_variable);
+    const std::optional<std::string> only = environment_variable(case_list_variable);
     std::unordered_set<std::string> names;
     std::istringstream lines{only.value_or("")};
     for (std::string name; std::getline(lines, name);) {
@@ -229,7 +229,7 @@ std::vector<PlannedCase> plan_cases(const std::deque<CaseDefinition>& definition
     return plan;
 }
 
-std::optional<Shards> keep_own_share(std::vector<PlannedCase>& plan, const std::optional<Shard>& shard) {
+std::optional<Shards> keep_selected_cases(std::vector<PlannedCase>& plan, const std::optional<Shard>& shard) {
     const auto only = asked_names();
     StableHash suite;
     std::vector<PlannedCase> own;
@@ -244,7 +244,7 @@ std::optional<Shards> keep_own_share(std::vector<PlannedCase>& plan, const std::
     return shard ? std::optional{Shards{shard->count, {shard->index}, suite.text()}} : std::nullopt;
 }
 
-std::string only_list(const std::vector<std::string>& names) {
+std::string case_list_text(const std::vector<std::string>& names) {
     std::string list = "\n";
     for (const std::string& name : names) {
         list += printable(name) + "\n";

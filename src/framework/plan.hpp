@@ -6,27 +6,27 @@
 
 namespace clgauge::detail {
 
-/// One row of a case.
+/// A case with one row of its dataset is planned and run as a case of its own.
 struct PlannedCase {
-    std::size_t id = 0; ///< its place among all rows, chosen or not
+    std::size_t id = 0; ///< This is its place among all rows, chosen or not.
     std::string name;
     const CaseDefinition* definition = nullptr;
     Parameters parameters;
-    std::shared_ptr<const Tunables> tunables = {}; ///< after --set; null if it has none
+    std::shared_ptr<const Tunables> tunables = {}; ///< --set has been applied. It is null if there are none.
 };
 
-/// Never empty. Throws `Error` with the way out.
+/// Throws `Error` if no case is chosen, or if a case or a flag is invalid.
 std::vector<PlannedCase> plan_cases(const std::deque<CaseDefinition>& definitions, const ChooseOptions& choose);
 
 std::vector<std::string> tunable_names(const std::vector<PlannedCase>& plan);
-/// In the order in which they first turn up.
+/// Drops repeated values, and keeps the order of the others.
 std::vector<Value> distinct_values(const std::vector<Value>& list);
 
-/// Leaves the cases of this shard, and of those the ones that `clgauge ab` asks for. There may be none.
-std::optional<Shards> keep_own_share(std::vector<PlannedCase>& plan, const std::optional<Shard>& shard);
+/// Keeps only the cases that are in this shard and that `clgauge ab` asks for. There may be none.
+std::optional<Shards> keep_selected_cases(std::vector<PlannedCase>& plan, const std::optional<Shard>& shard);
 
-/// How `clgauge ab` asks, through whatever lies between it and the program.
-constexpr const char* only_variable = "CLGAUGE_DETAIL_ONLY";
-std::string only_list(const std::vector<std::string>& names);
+/// `clgauge ab` names the cases to run in this variable, which passes through CTest or a wrapper script.
+constexpr const char* case_list_variable = "CLGAUGE_DETAIL_ONLY";
+std::string case_list_text(const std::vector<std::string>& names);
 
 } // namespace clgauge::detail

@@ -1,3 +1,4 @@
+// Looks up the values of a `Point` by name.
 #include "results/text.hpp"
 
 #include <clgauge/point.hpp>

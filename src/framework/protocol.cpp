@@ -11,7 +11,7 @@ std::string request_line(const WorkerRequest& request, const PlannedCase& planne
     if (request.trial) {
         json["max_time"] = request.trial->max_time.count();
         json["own_passes"] = request.trial->runs_own_passes;
-        set_known(json, "hopeless", request.trial->hopeless_ns);
+        set_known(json, "hopeless", request.trial->cutoff_ns);
     }
     return dump(json);
 }

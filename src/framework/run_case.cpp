@@ -9,7 +9,7 @@
 namespace clgauge::detail {
 namespace {
 
-/// Here and not in an instrument, since a case may declare its items after it has measured.
+/// No instrument can do this, since a case may declare its items after it has measured.
 void add_work_per_energy(TestResult& result) {
     MeasurementsMap rates;
     for (const auto& [key, energy] : result.measurements) {
@@ -25,7 +25,7 @@ void add_work_per_energy(TestResult& result) {
     result.measurements.merge(rates);
 }
 
-/// Returns why it failed, if it threw.
+/// Calls the case's function, and returns the kind of failure if it threw.
 std::optional<Invalidity> call_case(TestState& state) {
     TestResult& result = state.result;
     try {
@@ -46,7 +46,7 @@ std::optional<Invalidity> call_case(TestState& state) {
     } catch (...) {
         result.errors.emplace_back("the case threw something that is no std::exception");
     }
-    // cl::Error says only which function failed.
+    // A cl::Error says only which function failed, while the driver's rejection says why.
     state.rejection = state.rejection ? state.rejection : take_rejections();
     return Invalidity::runtime;
 }
@@ -65,7 +65,7 @@ void describe_trial(TestState& state, std::optional<Invalidity> thrown) {
     }
 }
 
-/// What the case itself said or did wrong holds for each, since nothing tells whose it is.
+/// An error of the case itself counts against every implementation, since nothing tells which one caused it.
 std::vector<TestResult> implementation_results(TestState& state) {
     std::vector<TestResult> results = std::move(state.implementations);
     for (TestResult& result : results) {
@@ -100,7 +100,7 @@ void expect_failure(std::vector<TestResult>& results, const std::string& reason)
 
 } // namespace
 
-TestResult ended_result(const PlannedCase& planned, Status status, const std::string& reason) {
+TestResult unmeasured_result(const PlannedCase& planned, Status status, const std::string& reason) {
     return TestResult{planned.name, planned.parameters, status, reason};
 }
 
@@ -116,7 +116,7 @@ Parameters chosen_values(const PlannedCase& planned, const std::vector<std::uint
 std::vector<TestResult> run_case(const PlannedCase& planned, const WorkerRequest& request, Measurer& measurer) {
     TestState state{planned, request.trial, measurer,
                     Point{joined(planned.parameters, chosen_values(planned, request.choice))},
-                    ended_result(planned, Status::passed, {})};
+                    unmeasured_result(planned, Status::passed, {})};
     const std::uint64_t start = steady_ns();
     take_rejections();
     take_builds();

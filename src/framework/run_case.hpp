@@ -11,7 +11,7 @@ std::vector<TestResult> run_case(const PlannedCase& planned, const WorkerRequest
 
 Parameters chosen_values(const PlannedCase& planned, const std::vector<std::uint32_t>& choice);
 
-/// For a case that gave no result of its own.
-TestResult ended_result(const PlannedCase& planned, Status status, const std::string& reason);
+/// Returns the result of a case that has measured nothing.
+TestResult unmeasured_result(const PlannedCase& planned, Status status, const std::string& reason);
 
 } // namespace clgauge::detail

@@ -1,4 +1,4 @@
-// Runs cases in a worker, so that a crash or a hang ends one case alone.
+// Runs cases in a worker process, so that a crash or a hang ends only one case.
 #include "framework/case_executor.hpp"
 #include "framework/protocol.hpp"
 #include "framework/run_case.hpp"
@@ -18,7 +18,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Nanoseconds least_patience = 30s; // for a worker to start or to exit, which no case is to blame for
+/// A worker has at least this long to start or to exit, since --timeout is meant for cases.
+constexpr Nanoseconds least_worker_timeout = 30s;
 
 class Supervisor : public CaseExecutor {
 public:
@@ -46,16 +47,16 @@ public:
                 result.name = result.name.empty() ? planned.name : result.name;
                 result.parameters = planned.parameters;
             }
-            return {lost(planned, timeout)};
+            return {result_of_lost_worker(planned, timeout)};
         } catch (const Error& error) {
             worker_.reset();
-            return {ended_result(planned, Status::crashed, error.what())};
+            return {unmeasured_result(planned, Status::crashed, error.what())};
         }
     }
 
     std::optional<DefaultDevice> device() override {
         ask(std::string{protocol::device});
-        const std::optional<std::string> line = next_line(steady_ns_after(least_patience));
+        const std::optional<std::string> line = next_line(steady_ns_after(least_worker_timeout));
         if (!line) {
             throw Error{"the worker crashed or hung when it asked the driver for the device. Try 'clgauge devices'."};
         }
@@ -73,7 +74,7 @@ public:
             return true;
         }
         const std::optional<ExitStatus> ending =
-            dismiss_worker(std::max(options_.timeout.value_or(0s), least_patience));
+            dismiss_worker(std::max(options_.timeout.value_or(0s), least_worker_timeout));
         if (!ending || !ending->is_clean()) {
             print_error(
                 fmt::format("after the last case, the worker {}", ending ? ending->describe() : "did not exit"));
@@ -111,7 +112,7 @@ private:
             channel_ = std::move(ours);
         }
         const std::uint64_t deadline =
-            options_.timeout ? steady_ns_after(std::max(*options_.timeout, least_patience)) : never;
+            options_.timeout ? steady_ns_after(std::max(*options_.timeout, least_worker_timeout)) : never;
         while (const std::optional<std::string> line = next_line(deadline)) {
             if (*line == protocol::ready) {
                 return;
@@ -128,10 +129,10 @@ private:
                                 ending ? ending->describe() : "hung")};
     }
 
-    /// It exits by itself once its channel closes, which lets sanitizers and coverage write their reports.
-    std::optional<ExitStatus> dismiss_worker(Nanoseconds patience) {
+    /// The worker exits by itself once its channel closes, which lets sanitizers and coverage write their reports.
+    std::optional<ExitStatus> dismiss_worker(Nanoseconds timeout) {
         channel_.reset();
-        for (const std::uint64_t deadline = steady_ns_after(patience); !worker_->ending() && steady_ns() < deadline;) {
+        for (const std::uint64_t deadline = steady_ns_after(timeout); !worker_->ending() && steady_ns() < deadline;) {
             wait(-1, deadline);
         }
         const std::optional<ExitStatus> ending = worker_->ending();
@@ -145,7 +146,7 @@ private:
         idle_();
     }
 
-    /// Empty at the deadline, or once the worker has ended.
+    /// Returns nothing at the deadline, or once the worker has ended.
     std::optional<std::string> next_line(std::uint64_t deadline) {
         for (;;) {
             const bool has_ended = worker_->ending().has_value();
@@ -153,23 +154,23 @@ private:
                 return line;
             }
             if (has_ended || steady_ns() >= deadline) {
-                throw_if_interrupted(signals_); // Ctrl-C kills the worker too, and that is no crash
+                throw_if_interrupted(signals_); // Ctrl-C kills the worker too, and that is no crash.
                 return std::nullopt;
             }
             wait(channel_->is_closed() ? -1 : channel_->descriptor(), deadline);
         }
     }
 
-    TestResult lost(const PlannedCase& planned, std::optional<Nanoseconds> timeout) {
+    TestResult result_of_lost_worker(const PlannedCase& planned, std::optional<Nanoseconds> timeout) {
         const std::optional<ExitStatus> ending = worker_->ending();
         worker_.reset();
         if (ending) {
-            return ended_result(planned, Status::crashed,
-                                fmt::format("its process {}. To debug it, add --in-process.", ending->describe()));
+            return unmeasured_result(planned, Status::crashed,
+                                     fmt::format("its process {}. To debug it, add --in-process.", ending->describe()));
         }
-        return ended_result(planned, Status::timed_out,
-                            fmt::format("it was still running after the --timeout of {:.3g} s",
-                                        std::chrono::duration<double>{*timeout}.count()));
+        return unmeasured_result(planned, Status::timed_out,
+                                 fmt::format("it was still running after the --timeout of {:.3g} s",
+                                             std::chrono::duration<double>{*timeout}.count()));
     }
 
     const std::vector<PlannedCase>& plan_;

@@ -1,3 +1,4 @@
+// Implements `Test`, through which a case measures and checks.
 #include "framework/test_state.hpp"
 #include "measure/sampling_loop.hpp"
 #include "measure/turns.hpp"
@@ -10,11 +11,11 @@ using namespace detail;
 
 namespace {
 
-/// A check in a loop may fail a million times.
-void add_line(std::vector<std::string>& lines, std::string_view line) {
+/// Drops repeated and excess messages, since a check in a loop may fail a million times.
+void add_line(std::vector<std::string>& messages, std::string_view line) {
     constexpr std::size_t most = 100;
-    if (lines.size() <= most && std::find(lines.begin(), lines.end(), line) == lines.end()) {
-        lines.emplace_back(lines.size() < most ? line : "further messages are left out");
+    if (messages.size() <= most && std::find(messages.begin(), messages.end(), line) == messages.end()) {
+        messages.emplace_back(messages.size() < most ? line : "further messages are left out");
     }
 }
 
@@ -27,7 +28,7 @@ void begin_measuring(TestState& state) {
 const MeasurementsMap& measure_body(TestState& state, std::optional<FunctionRef> set_up, FunctionRef body) {
     begin_measuring(state);
     state.rejection = state.trial
-                          ? state.measurer.try_out(state.result, *state.trial, set_up, body, [] { return true; })
+                          ? state.measurer.run_trial(state.result, *state.trial, set_up, body, [] { return true; })
                           : state.measurer.repeat(state.result, set_up, body);
     return state.result.measurements;
 }
@@ -77,7 +78,7 @@ std::map<std::string, MeasurementsMap> Test::compare(const std::vector<Implement
         }
         return passed;
     }
-    // The reference runs once, as the checks may need what it leaves.
+    // A trial measures only the last implementation. The reference runs once, since the check may need its output.
     const Implementation& reference = implementations.front();
     const Implementation& tuned = implementations.back();
     if (&reference != &tuned) {
@@ -86,7 +87,7 @@ std::map<std::string, MeasurementsMap> Test::compare(const std::vector<Implement
     }
     const auto is_right = [&] { return !tuned.check || expect(tuned.check()); };
     state_->rejection =
-        state_->measurer.try_out(state_->result, *state_->trial, set_up_of(tuned), tuned.body, is_right);
+        state_->measurer.run_trial(state_->result, *state_->trial, set_up_of(tuned), tuned.body, is_right);
     if (state_->result.iterations != 0 && is_right()) {
         passed.emplace(tuned.name, state_->result.measurements);
     }
@@ -103,14 +104,14 @@ bool Test::expect(const Check& check, std::string_view what) {
 
 bool Test::expect(bool condition, std::string_view message) {
     if (!condition) {
-        const std::lock_guard guard{state_->lines};
+        const std::lock_guard guard{state_->messages};
         add_line(state_->result.errors, message);
     }
     return condition;
 }
 
 void Test::info(std::string_view message) {
-    const std::lock_guard guard{state_->lines};
+    const std::lock_guard guard{state_->messages};
     add_line(state_->result.infos, message);
 }
 

@@ -1,4 +1,4 @@
-// Measures inside another test framework's run.
+// Measures the tests of another framework, such as Catch2 or GoogleTest, as it runs them.
 #include "framework/listings.hpp"
 #include "framework/watchdog.hpp"
 #include "measure/instrument_catalog.hpp"
@@ -17,7 +17,7 @@ namespace clgauge {
 namespace detail {
 namespace {
 
-/// The test may never set its user event, and then the wait would not end.
+/// Skips the wait while a user event is open, since the test may never set it.
 void wait_unless_blocked() {
     if (!has_open_user_events()) {
         opencl::wait_for_queues();
@@ -41,9 +41,7 @@ public:
             untraced.write.trace = {};
             each_test_.emplace(untraced, wait_unless_blocked);
         }
-        if (options_.write.log_level >= LogLevel::warning) {
-            std::for_each(measurer_->skipped().begin(), measurer_->skipped().end(), print_warning);
-        }
+        print_warnings(options_, measurer_->skipped());
         if (options_.write.logs_data()) {
             diverted_.emplace();
         }
@@ -93,7 +91,8 @@ public:
             }
             measured_.insert(measured_.begin(), std::move(whole));
         }
-        // A check that fails later makes these numbers as doubtful as one that failed before.
+        // Each measurement gets the test's outcome, since a check that fails after it casts as much doubt as one
+        // before.
         constexpr std::array statuses{Status::passed, Status::failed, Status::expected_failure, Status::skipped};
         for (TestResult& result : measured_) {
             result.status = result.errors.empty() ? statuses[static_cast<std::size_t>(outcome)] : result.status;
@@ -150,14 +149,13 @@ public:
 
     int finish(int code) {
         if (!measurer_) {
-            return code; // tests were only listed, as CTest does to discover them
+            return code; // The tests were only listed, as CTest does to discover them.
         }
         diverted_.reset();
         const bool has_trace = measurer_->finish();
         reporter_->finish(!was_cut_short_);
-        const WriteOptions& write = options_.write;
-        if (!has_results_ && has_run_a_test_ && write.log_level >= LogLevel::warning && !write.paths.empty()) {
-            print_warning("nothing was measured. Pass --each-test, or call clgauge::measure in a test.");
+        if (!has_results_ && has_run_a_test_ && !options_.write.paths.empty()) {
+            print_warnings(options_, {"nothing was measured. Pass --each-test, or call clgauge::measure in a test."});
         }
         return code != exit_code::ok                        ? code
                : reporter_->failed_to_write() || !has_trace ? exit_code::bad_usage
@@ -186,7 +184,7 @@ private:
     std::optional<Measurer> measurer_;
     std::optional<Measurer> each_test_;
     std::optional<DivertedStdout> diverted_;
-    std::mutex mutex_; ///< against the watchdog
+    std::mutex mutex_; ///< It guards against the watchdog's thread.
     UniqueNames names_;
     std::vector<std::string> path_;
     std::string deepest_;

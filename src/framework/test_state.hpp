@@ -1,4 +1,4 @@
-// What stands behind a `Test` while its case runs.
+// Holds the state of a `Test` while its case runs.
 #pragma once
 
 #include "framework/plan.hpp"
@@ -8,19 +8,19 @@
 
 namespace clgauge::detail {
 
-/// No std::exception, so that a case's own handlers let it through.
+/// This is not a std::exception, so that a case's own handlers let it through.
 struct Skipped {
     std::string reason;
 };
 
 struct TestState {
     const PlannedCase& planned;
-    const std::optional<TrialTerms>& trial;
+    const std::optional<TrialSettings>& trial;
     Measurer& measurer;
     Point point;
     TestResult result;
     std::vector<TestResult> implementations = {};
-    std::mutex lines = {};
+    std::mutex messages = {};
     std::optional<Rejection> rejection = {};
     bool has_measured = false;
     bool allows_rejected = false;

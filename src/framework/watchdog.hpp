@@ -11,10 +11,10 @@ namespace clgauge::detail {
 
 class Watchdog {
 public:
-    Watchdog(Nanoseconds patience, std::function<void()> bark)
-        : thread_([patience, bark = std::move(bark), dismissed = dismissal_.get_future()] {
-              if (dismissed.wait_for(patience) == std::future_status::timeout) {
-                  bark();
+    Watchdog(Nanoseconds timeout, std::function<void()> on_timeout)
+        : thread_([timeout, on_timeout = std::move(on_timeout), dismissed = dismissal_.get_future()] {
+              if (dismissed.wait_for(timeout) == std::future_status::timeout) {
+                  on_timeout();
               }
           }) {}
 

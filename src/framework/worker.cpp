@@ -17,12 +17,12 @@ namespace clgauge::detail {
 namespace {
 
 /// A failure may have left a queue stuck or the context dead, which must not be the next case's problem.
-bool may_have_harmed(const TestResult& result) {
+bool may_have_broken_opencl(const TestResult& result) {
     const bool never_ran = result.invalidity == Invalidity::compile || result.invalidity == Invalidity::constraints;
     return !result.errors.empty() && !never_ran && has_used_opencl();
 }
 
-void answer_orders(Channel& channel, const std::vector<PlannedCase>& plan, Measurer& measurer) {
+void answer_requests(Channel& channel, const std::vector<PlannedCase>& plan, Measurer& measurer) {
     const pid_t self = getpid();
     while (const std::optional<std::string> line = channel.wait()) {
         if (*line == protocol::device) {
@@ -39,13 +39,14 @@ void answer_orders(Channel& channel, const std::vector<PlannedCase>& plan, Measu
         }
         print(Stream::out, "");
         if (getpid() != self) {
-            _exit(0); // a child that the case forked has returned from it too
+            _exit(0); // A child that the case forked has returned from the case too.
         }
         std::string answer;
         for (const TestResult& result : results) {
             answer += to_json_line(result) + "\n";
         }
-        const bool is_spent = std::any_of(results.begin(), results.end(), may_have_harmed) || has_open_user_events();
+        const bool is_spent =
+            std::any_of(results.begin(), results.end(), may_have_broken_opencl) || has_open_user_events();
         channel.send(answer.append(is_spent ? protocol::spent : protocol::done));
     }
 }
@@ -71,13 +72,13 @@ void serve(const WorkerRole& role, const std::vector<std::string>& arguments) {
             Options options = parse_flags(ProgramKind::cases, arguments);
             options.write.trace.path = environment_variable(protocol::trace_variable).value_or("");
             std::vector<PlannedCase> plan = plan_cases(registered_cases(), options.choose);
-            keep_own_share(plan, options.choose.shard);
+            keep_selected_cases(plan, options.choose.shard);
             Measurer measurer{options};
             for (const std::string& reason : measurer.skipped()) {
                 channel.send(std::string{protocol::warning} + printable(reason));
             }
             channel.send(std::string{protocol::ready});
-            answer_orders(channel, plan, measurer);
+            answer_requests(channel, plan, measurer);
             code = measurer.finish() ? code : exit_code::bad_usage;
         } catch (const Error& error) {
             channel.send(std::string{protocol::refused} + printable(error.what()));

@@ -1,4 +1,4 @@
-// The process that runs cases for a supervisor.
+// Runs cases in a worker process, as its supervisor asks.
 #pragma once
 
 #include <optional>
@@ -12,7 +12,7 @@ struct WorkerRole {
     unsigned call = 0;
 };
 
-/// Set if this process was started as a worker.
+/// Returns nothing unless this process was started as a worker.
 std::optional<WorkerRole> worker_role();
 
 [[noreturn]] void serve(const WorkerRole& role, const std::vector<std::string>& arguments);

@@ -1,4 +1,4 @@
-// The main of clgauge::catch2. It is compiled in the user's project, against their Catch2, v2 or v3.
+// Defines the main of clgauge::catch2. It is compiled in the user's project, against their Catch2, v2 or v3.
 #if __has_include(<catch2/catch_session.hpp>) && !defined(CLGAUGE_CATCH2_V2)
 #include <catch2/catch_session.hpp>
 #include <catch2/catch_test_case_info.hpp>
@@ -51,7 +51,7 @@ const Catch::TestCaseInfo& info_of(const Catch::TestCaseStats& stats) {
 }
 #endif
 
-/// Catch2's other reporters need stdout to themselves. Catch2 makes the listener, so this cannot be handed to it.
+/// Reporters other than the console need stdout to themselves. This is global because Catch2 constructs the listener.
 bool catch_needs_stdout = false;
 
 std::string text_of(const Catch::SourceLineInfo& place) {
@@ -66,7 +66,7 @@ bool is_a_skip([[maybe_unused]] const Catch::AssertionResult& result) {
 #endif
 }
 
-/// Whether an exception leaves the test here: the test's own, or that of a REQUIRE, a FAIL or a SKIP.
+/// Returns whether an exception leaves the test here: the test's own, or that of a REQUIRE, a FAIL or a SKIP.
 bool leaves_the_test(const Catch::AssertionResult& result) {
     const bool goes_on = (result.m_info.resultDisposition & Catch::ResultDisposition::ContinueOnFailure) != 0;
     return is_a_skip(result) ||
@@ -87,7 +87,7 @@ public:
         ListenerBase::testCaseStarting(info);
         entry_ = {};
         if (info.expectedToFail()) {
-            TestSession::hold_results(); // it fails if none of its sections does
+            TestSession::hold_results(); // Only at its end is it known whether the test has failed as it should.
         }
     }
 
@@ -120,7 +120,7 @@ public:
     void sectionEnded(const Catch::SectionStats& stats) override {
         ListenerBase::sectionEnded(stats);
         if (is_dying_) {
-            return; // in a signal handler; the files already say that this test crashed
+            return; // This runs in a signal handler, and the files already say that the test crashed.
         }
         if (--depth_ > 0) {
             TestSession::section_ended();
@@ -151,12 +151,12 @@ public:
     }
 
 private:
-    /// What happened in one entry into a test.
+    /// Holds what happened in one entry into a test.
     struct Entry {
         std::vector<std::string> sections;
         std::vector<std::string> errors;
         bool is_skipped = false;
-        bool has_left_a_section = false; ///< by an exception
+        bool has_left_a_section = false; ///< An exception was thrown out of a section.
     };
 
     /// An exception hides the sections that follow it, so Catch2 enters the test once more to look for them. If there

@@ -1,3 +1,4 @@
+// Implements `Framework::run`, which plans, runs and reports a program's cases.
 #include "framework/case_executor.hpp"
 #include "framework/listings.hpp"
 #include "framework/run_case.hpp"
@@ -16,7 +17,7 @@ namespace clgauge {
 namespace detail {
 namespace {
 
-/// False if it stopped before the end.
+/// Returns false if --stop-on-error ended the run early.
 bool run_plan(const std::vector<PlannedCase>& plan, const Options& options, CaseTuning& tuning, CaseExecutor& executor,
               Reporter& reporter) {
     bool has_run_one = false;
@@ -26,7 +27,7 @@ bool run_plan(const std::vector<PlannedCase>& plan, const Options& options, Case
             return false;
         }
         if (const std::optional<std::string>& reason = planned.definition->disabled) {
-            reporter.add(ended_result(planned, Status::disabled, *reason));
+            reporter.add(unmeasured_result(planned, Status::disabled, *reason));
             continue;
         }
         if (reporter.shows_progress()) {
@@ -60,7 +61,7 @@ int run_cases(const std::vector<std::string>& arguments, unsigned call) {
     }
     Reporter::Setup setup{arguments, options.settings.seed, parameter_names(plan)};
     setup.tunables = tunable_names(plan);
-    setup.shards = keep_own_share(plan, options.choose.shard);
+    setup.shards = keep_selected_cases(plan, options.choose.shard);
     if (options.list_tests) {
         print_tests(plan);
         return exit_code::ok;
@@ -97,7 +98,7 @@ int Framework::run(int argc, const char* const* argv) {
             if (role->call == call) {
                 serve(*role, arguments);
             }
-            return exit_code::ok; // the supervisor has been through this call, with another worker
+            return exit_code::ok; // This call of `run` was served by another worker.
         }
         return run_cases(arguments, call);
     } catch (const Error& error) {

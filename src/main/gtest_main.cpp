@@ -1,9 +1,9 @@
-// The main of clgauge::gtest. It is compiled in the user's project, against their GoogleTest.
+// Defines the main of clgauge::gtest. It is compiled in the user's project, against their GoogleTest.
 #include <clgauge/detail/test_session.hpp>
 
 #include <gtest/gtest.h>
 
-// It is null in a program without GoogleMock, so that one main stands in for both gtest_main and gmock_main.
+// This symbol is null in a program without GoogleMock, so one main stands in for both gtest_main and gmock_main.
 namespace testing {
 [[gnu::weak]] void InitGoogleMock(int* argc, char** argv); // NOLINT(readability-identifier-naming)
 }
@@ -62,7 +62,7 @@ int run_gtest(TestSession::Invocation invocation) {
             return TestSession::refuse(word);
         }
     }
-    // Last, so that it starts after the printer and ends before it.
+    // Our listener comes last, so that it starts after GoogleTest's printer and ends before it.
     testing::UnitTest::GetInstance()->listeners().Append(new Listener);
     return RUN_ALL_TESTS();
 }

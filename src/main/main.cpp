@@ -1,4 +1,4 @@
-// The main of clgauge::main.
+// Defines the main of clgauge::main.
 #include <clgauge/framework.hpp>
 
 int main(int argc, char** argv) {

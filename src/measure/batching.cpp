@@ -5,7 +5,7 @@
 namespace clgauge::detail {
 namespace {
 
-/// The least of a few tries, since an interruption only ever adds.
+/// Returns the shortest of a few tries, since an interruption only ever adds time.
 double time_of(FunctionRef body, std::uint64_t calls, int tries) {
     std::uint64_t least = UINT64_MAX;
     for (; tries > 0; --tries) {

@@ -8,17 +8,17 @@
 namespace clgauge::detail {
 
 struct Batch {
-    std::uint64_t calls = 1; ///< a power of two
-    bool is_empty = false;   ///< the body takes about as long as an empty loop
+    std::uint64_t calls = 1; ///< It is a power of two.
+    bool is_empty = false;   ///< The body takes about as long as an empty loop.
 };
 
-/// The ns that one reading of the steady clock takes.
+/// Returns the ns that one reading of the steady clock takes.
 double clock_cost();
 
-/// Whether the clock and the wait for the queues could add half a percent to a body of this time.
+/// Returns whether the clock and the wait for the queues could add half a percent to a body that takes `ns`.
 bool needs_batch(double ns);
 
-/// Calls the body.
+/// Calls the body in ever larger batches, until one is long enough to time.
 Batch find_batch(FunctionRef body, Nanoseconds max_time);
 
 } // namespace clgauge::detail

@@ -1,4 +1,4 @@
-// The one list of clgauge's own instruments.
+// Lists clgauge's own instruments.
 #pragma once
 
 #include "instruments/replay.hpp"
@@ -13,7 +13,7 @@ struct CatalogEntry : InstrumentEntry {
     std::unique_ptr<MachineWatcher> (*watch)(const Settings&) = nullptr;
 };
 
-/// The last starts last and stops first, so the wall clock sees no other instrument's work.
+/// They start in this order and stop in reverse, so the wall clock, which is last, sees no other instrument's work.
 std::vector<CatalogEntry> built_in_instruments();
 
 } // namespace clgauge::detail

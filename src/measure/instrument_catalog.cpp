@@ -93,7 +93,7 @@ std::vector<InstrumentChoice> choose_instruments(const Options& options) {
         if (objective.empty() || objective == "kernel" || objective == "energy") {
             needed.emplace_back(objective == "energy" ? "power" : "opencl_timer");
         }
-        for (const InstrumentChoice& choice : chosen) { // a name that is there may have a unit
+        for (const InstrumentChoice& choice : chosen) { // Naming one again could conflict with its unit.
             needed.erase(std::remove(needed.begin(), needed.end(), choice.entry.name), needed.end());
         }
         chosen = choose_instruments(joined(options.instruments, needed));

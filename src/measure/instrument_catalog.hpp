@@ -1,4 +1,4 @@
-// The instruments that --instruments can name.
+// Finds the instruments that --instruments names.
 #pragma once
 
 #include "measure/built_in_instruments.hpp"
@@ -11,15 +11,15 @@ namespace clgauge::detail {
 struct InstrumentChoice {
     CatalogEntry entry;
     std::optional<TimeUnit> unit;
-    bool is_required = true; ///< named, and not only a part of `all`
+    bool is_required = true; ///< It was asked for by name, and not only through `all`.
 };
 
-/// The program's own, then the built-in ones. Throws `Error` if two share a name.
+/// Returns the program's own instruments, then the built-in ones. Throws `Error` if two share a name.
 std::vector<CatalogEntry> all_instruments();
 
-/// In the catalog's order. Throws `Error` for a name that is not known.
+/// Returns the named instruments in the catalog's order. Throws `Error` for a name that is not known.
 std::vector<InstrumentChoice> choose_instruments(const std::vector<std::string>& names);
-/// A flag about frames turns their instrument on.
+/// Also adds the instruments that a search or a flag about frames needs.
 std::vector<InstrumentChoice> choose_instruments(const Options& options);
 
 /// Calls `make`, and returns whether the instrument can work here. If it cannot, this throws `Error` for one that was

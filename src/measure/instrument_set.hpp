@@ -1,4 +1,4 @@
-// Instruments that measure together, and the one place where their readings enter a result.
+// Holds instruments that measure together. Their readings enter a result only here.
 #pragma once
 
 #include "results/results.hpp"
@@ -11,12 +11,11 @@ class InstrumentSet {
 public:
     explicit InstrumentSet(std::function<void()> wait) : profiler_(std::move(wait)) {}
 
-    /// `unit` is the one in which its times are shown, if one was asked for.
+    /// The instrument's times are shown in `unit`, if there is one.
     void add(std::unique_ptr<Instrument> instrument, std::optional<TimeUnit> unit);
     Profiler& profiler() { return profiler_; }
 
-    /// Gives the result what the instruments have measured, and what follows from several of them. It must have its
-    /// number of iterations.
+    /// Stores the measurements and what follows from several of them. `result.iterations` must already be set.
     void read_into(TestResult& result) const;
 
 private:

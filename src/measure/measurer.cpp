@@ -9,7 +9,6 @@
 #include <clgauge/queues.hpp>
 
 namespace clgauge::detail {
-
 namespace {
 
 void wait_with_warning() {
@@ -101,7 +100,7 @@ void Measurer::read(TestResult& result, const InstrumentSet& instruments) {
     }
 }
 
-void Measurer::warn(TestResult& result, const Circumstances& seen) const {
+void Measurer::warn(TestResult& result, const Observations& seen) const {
     if (warns_) {
         result.warnings = warnings_for(result, seen, settings_);
     }
@@ -135,44 +134,40 @@ std::optional<Rejection> Measurer::repeat(TestResult& result, std::optional<Func
     forget_earlier_commands();
     SamplingLoop loop{settings_, wait_, set_up, body};
     run_loop(result, loop, true);
-    warn(result, loop.circumstances());
+    warn(result, loop.observations());
     return take_rejections();
 }
 
-std::optional<Rejection> Measurer::try_out(TestResult& result, const TrialTerms& terms,
-                                           std::optional<FunctionRef> set_up, FunctionRef body,
-                                           const std::function<bool()>& may_go_on) {
+std::optional<Rejection> Measurer::run_trial(TestResult& result, const TrialSettings& trial,
+                                             std::optional<FunctionRef> set_up, FunctionRef body,
+                                             const std::function<bool()>& may_go_on) {
     forget_earlier_commands();
-    Settings brief = settings_;
-    brief.max_time = terms.max_time;
-    SamplingLoop loop{brief, wait_, set_up, body};
+    Settings trial_settings = settings_;
+    trial_settings.max_time = trial.max_time;
+    SamplingLoop loop{trial_settings, wait_, set_up, body};
     result.kernel_hash = loop.activity_of_a_call()->kernel_hash();
     result.devices = used_devices();
     if (std::optional<Rejection> rejection = take_rejections(); rejection || !may_go_on()) {
         return rejection;
     }
-    // Not by the first call, in which a driver may still compile. A second slow one shows that it was no hiccup.
-    const auto is_slow = [&] { return loop.time_of_a_call() > *terms.hopeless_ns; };
-    result.cut_short = terms.hopeless_ns && is_slow() && (*terms.hopeless_ns > 1e8 || is_slow());
+    // The first call is not judged, since a driver may still compile in it. A second slow call rules out a hiccup.
+    const auto is_slow = [&] { return loop.time_of_a_call() > *trial.cutoff_ns; };
+    result.cut_short = trial.cutoff_ns && is_slow() && (*trial.cutoff_ns > 1e8 || is_slow());
     if (result.cut_short) {
-        brief.warmup = 0;
-        brief.iterations = 1;
+        trial_settings.warmup = 0;
+        trial_settings.iterations = 1;
     }
-    run_loop(result, loop, terms.runs_own_passes);
-    result.warnings = impossible_times_in(result, loop.circumstances(), [&] { return loop.activity_of_a_call(); });
+    run_loop(result, loop, trial.runs_own_passes);
+    result.warnings = impossible_times_in(result, loop.observations(), [&] { return loop.activity_of_a_call(); });
     return take_rejections();
-}
-
-void Measurer::flush_once(TestResult& result) const {
-    result.cold = settings_.cold;
-    if (settings_.cold) {
-        CacheFlusher{devices_with_queues()}.flush();
-    }
 }
 
 std::optional<Rejection> Measurer::once(TestResult& result, FunctionRef body) {
     forget_earlier_commands();
-    flush_once(result);
+    result.cold = settings_.cold;
+    if (settings_.cold) {
+        CacheFlusher{devices_with_queues()}.flush();
+    }
     profile(1, [&] { profiler_.measure(body); });
     result.iterations = 1;
     read(result, instruments_);

@@ -8,7 +8,7 @@
 
 namespace clgauge::detail {
 
-struct Circumstances;
+struct Observations;
 class LiveTrace;
 class SamplingLoop;
 
@@ -25,14 +25,15 @@ public:
     const std::vector<std::string>& skipped() const { return skipped_; }
     const Settings& settings() const { return settings_; }
 
-    // Each fills in the result's measurements, and returns what the driver rejected meanwhile.
+    // These three fill in the result's measurements, and return what the driver rejected meanwhile.
     std::optional<Rejection> repeat(TestResult& result, std::optional<FunctionRef> set_up, FunctionRef body);
     std::optional<Rejection> once(TestResult& result, FunctionRef body);
-    /// A short `repeat`, after a first call that `may_go_on` is asked about.
-    std::optional<Rejection> try_out(TestResult& result, const TrialTerms& terms, std::optional<FunctionRef> set_up,
-                                     FunctionRef body, const std::function<bool()>& may_go_on);
+    /// Measures one point of a search briefly. It stops after the first call unless `may_go_on` returns true.
+    std::optional<Rejection> run_trial(TestResult& result, const TrialSettings& trial,
+                                       std::optional<FunctionRef> set_up, FunctionRef body,
+                                       const std::function<bool()>& may_go_on);
 
-    /// Throws `Error` if an instrument here has this id, which one elsewhere puts before its keys.
+    /// Throws `Error` if an instrument here has this id, which a replayed instrument already uses for its keys.
     void reserve_id(const std::string& id);
 
     // These measure one iteration of code that cannot be handed over as a body.
@@ -40,27 +41,26 @@ public:
     void stop();
     void read(TestResult& result) const;
 
-    /// Draws a case that has just ended, if there is a trace.
+    /// Adds a case that has just ended to the trace, if there is one.
     void trace_span(const std::string& name, std::uint64_t from);
 
-    /// Ends the trace, and adds what there is to say of it. False if it could not be written.
+    /// Ends the trace and appends the remarks about it. Returns false if it could not be written.
     bool finish(std::vector<std::string>& remarks);
-    /// The same, with the remarks on stderr.
+    /// Does the same, but prints the remarks on stderr.
     bool finish();
 
-    // The steps of `repeat`, for bodies that take turns.
+    // These are the steps of `repeat`, for bodies that take turns.
     const std::function<void()>& wait() const { return wait_; }
-    /// Makes each instrument that works once more.
+    /// Returns a fresh instance of each instrument that works here.
     InstrumentSet new_instruments() const;
     void forget_earlier_commands() const;
     std::optional<StopReason> iterate(SamplingLoop& loop, Profiler& profiler);
     static void read(TestResult& result, const InstrumentSet& instruments);
-    void warn(TestResult& result, const Circumstances& seen) const;
+    void warn(TestResult& result, const Observations& seen) const;
 
 private:
     void profile(std::uint64_t batch, FunctionRef iterations);
     void run_loop(TestResult& result, SamplingLoop& loop, bool runs_own_passes);
-    void flush_once(TestResult& result) const;
 
     Settings settings_;
     bool warns_;

@@ -21,7 +21,7 @@ Nanoseconds since(std::uint64_t start) {
     return Nanoseconds{steady_ns() - start};
 }
 
-/// Sets each timed call against the undisturbed one of the same rank, so that the body's own scatter cancels.
+/// Subtracts from each timed call the undisturbed one of the same rank, so that the body's own scatter cancels.
 Reals excess_by_rank(const Reals& timed, Reals undisturbed) {
     std::vector<std::size_t> order(timed.size());
     std::iota(order.begin(), order.end(), 0);
@@ -50,7 +50,7 @@ void SamplingLoop::prepare() {
     }
 }
 
-Pace SamplingLoop::unseen_call(ActivitySource* commands) {
+Pace SamplingLoop::unmeasured_call(ActivitySource* commands) {
     prepare();
     wait_();
     if (commands != nullptr) {
@@ -82,14 +82,14 @@ void SamplingLoop::warm_up(TestResult& result) {
         }
         return;
     }
-    result.cold_ns = static_cast<std::uint64_t>(*unseen_call(nullptr).host);
+    result.cold_ns = static_cast<std::uint64_t>(*unmeasured_call(nullptr).host);
     const bool is_on_host = used_devices().empty();
     if (settings_.cold) {
         flusher_.emplace(used_devices());
     }
     const bool times_device = !is_on_host && !settings_.warmup && is_adding_profiling() && !hook_problem();
     const std::unique_ptr<ActivitySource> commands = times_device ? live_source(wants::commands, settings_) : nullptr;
-    watch_throttling(); // the first look loads a library, which must not come between two iterations
+    watch_throttling(); // The first check loads a library, which must not happen between two iterations.
     throttled_by_.clear();
 
     const std::uint64_t start = steady_ns();
@@ -104,7 +104,7 @@ void SamplingLoop::warm_up(TestResult& result) {
         if (batch_.is_empty || is_warm(paces, since(start), settings_)) {
             break;
         }
-        const Pace pace = unseen_call(commands.get());
+        const Pace pace = unmeasured_call(commands.get());
         paces.add(pace);
         last = last_call_ns_ = *pace.host;
     }
@@ -124,8 +124,8 @@ void SamplingLoop::watch_throttling() {
     next_throttle_check_ = steady_ns_after(40ms);
 }
 
-Pace SamplingLoop::watched_call(Profiler& profiler, Profiler::Watchers watchers, FunctionRef body,
-                                std::uint64_t calls) {
+Pace SamplingLoop::measured_call(Profiler& profiler, Profiler::Watchers watchers, FunctionRef body,
+                                 std::uint64_t calls) {
     prepare();
     const std::uint64_t prepared = steady_ns();
     Pace pace = profiler.iterate(body, calls, watchers);
@@ -133,11 +133,11 @@ Pace SamplingLoop::watched_call(Profiler& profiler, Profiler::Watchers watchers,
     return pace;
 }
 
-/// Each iteration is one call for the instruments that slow it, and one for the others. Calls of one sort come in a
-/// row, so that few follow the other sort's bookkeeping and find the caches cold.
+/// Takes several iterations, each as one call for the instruments that slow the body and one for the others. Calls of
+/// one sort come in a row, so that few follow the other sort's bookkeeping and find the caches cold.
 void SamplingLoop::take_round(Profiler& profiler, FunctionRef before_call) {
     std::uint64_t size = last_call_ns_ > 0 ? static_cast<std::uint64_t>(std::clamp(5e6 / last_call_ns_, 1.0, 32.0)) : 1;
-    // The rules for stopping look at these counts.
+    // A round must not step over a count at which the rules for stopping act.
     for (const std::uint64_t count : {settings_.iterations.value_or(0), Samples::raw_limit}) {
         size = count > paces_.count() ? std::min(size, count - paces_.count()) : size;
     }
@@ -145,7 +145,7 @@ void SamplingLoop::take_round(Profiler& profiler, FunctionRef before_call) {
     const auto take_undisturbed = [&] {
         const PausedRecording paused;
         for (Pace& pace : paces) {
-            pace.host = watched_call(profiler, Profiler::Watchers::harmless, body_, batch_.calls).host;
+            pace.host = measured_call(profiler, Profiler::Watchers::harmless, body_, batch_.calls).host;
         }
     };
     const auto clocked = [&] {
@@ -158,15 +158,15 @@ void SamplingLoop::take_round(Profiler& profiler, FunctionRef before_call) {
         take_event_uses();
         for (Pace& pace : paces) {
             before_call();
-            pace.device = watched_call(profiler, Profiler::Watchers::disturbing, clocked, 1).device;
+            pace.device = measured_call(profiler, Profiler::Watchers::disturbing, clocked, 1).device;
             timed_walls_.add(last_call_ns_);
         }
         for (const auto& [device, use] : take_event_uses()) {
             events_[device].add(use);
         }
     };
-    // By lot, or a body whose calls alternate would show each sort only one of its two faces.
-    const bool times_first = paces_.count() != 0 && lots_() % 64 < 32;
+    // The order is random, or a body that alternates between fast and slow calls would show each sort only one kind.
+    const bool times_first = paces_.count() != 0 && random_() % 64 < 32;
     times_first ? take_timed() : take_undisturbed();
     times_first ? take_undisturbed() : take_timed();
     for (const Pace& pace : paces) {
@@ -181,8 +181,8 @@ std::optional<StopReason> SamplingLoop::iterate(Profiler& profiler, FunctionRef 
         take_round(profiler, before_call);
     } else {
         before_call();
-        paces_.add(watched_call(profiler, is_disturbed ? Profiler::Watchers::disturbing : Profiler::Watchers::all,
-                                body_, batch_.calls));
+        paces_.add(measured_call(profiler, is_disturbed ? Profiler::Watchers::disturbing : Profiler::Watchers::all,
+                                 body_, batch_.calls));
     }
     watch_throttling();
     measuring_ += since(start);
@@ -237,7 +237,7 @@ void SamplingLoop::add_overhead(TestResult& result) const {
     result.measurements.add("Overhead/time", as_overhead(std::move(added), lingering > 0));
 }
 
-Circumstances SamplingLoop::circumstances() const {
+Observations SamplingLoop::observations() const {
     const Samples& timed = timed_walls_.samples;
     return {paces_, body_.is_optimised(), batch_.is_empty, throttled_by_,
             timed.count != 0 ? std::optional{timed.median().as<double>() / static_cast<double>(batch_.calls)}

@@ -15,32 +15,31 @@ namespace clgauge::detail {
 
 class SamplingLoop {
 public:
-    /// All are borrowed.
+    /// All arguments must outlive the loop.
     SamplingLoop(const Settings& settings, const std::function<void()>& wait, std::optional<FunctionRef> set_up,
                  FunctionRef body);
 
     /// Fills in the result's cold call, warm-up and batch. No instrument may be running.
     void warm_up(TestResult& result);
 
-    // Each calls the body once, unseen by every instrument.
-    double time_of_a_call() { return *unseen_call(nullptr).host; }
+    // These two call the body once, unseen by every instrument.
+    double time_of_a_call() { return *unmeasured_call(nullptr).host; }
     std::shared_ptr<const Activity> activity_of_a_call();
 
-    /// Takes one iteration, or a few, and gives the reason if those were the last. `before_call` precedes each call
-    /// that a trace would show.
+    /// Takes one or a few iterations, and returns a reason if they were the last. `before_call` precedes traced calls.
     std::optional<StopReason> iterate(Profiler& profiler, FunctionRef before_call);
     void run_own_passes(Profiler& profiler);
 
     /// Fills in the result's iterations and why they ended.
     void describe(TestResult& result, StopReason reason) const;
-    /// Adds what timing cost to the result's measurements, if the wall time has had calls of its own.
+    /// Adds the overhead of timing to the result, if the wall time was measured in separate, undisturbed calls.
     void add_overhead(TestResult& result) const;
-    Circumstances circumstances() const;
+    Observations observations() const;
 
 private:
     void prepare();
-    Pace unseen_call(ActivitySource* commands);
-    Pace watched_call(Profiler& profiler, Profiler::Watchers watchers, FunctionRef body, std::uint64_t calls);
+    Pace unmeasured_call(ActivitySource* commands);
+    Pace measured_call(Profiler& profiler, Profiler::Watchers watchers, FunctionRef body, std::uint64_t calls);
     void take_round(Profiler& profiler, FunctionRef before_call);
     void watch_throttling();
 
@@ -51,10 +50,10 @@ private:
     std::optional<CacheFlusher> flusher_;
     Batch batch_;
     IterationTimes paces_;
-    IterationTimes::Times timed_walls_; ///< of the calls that were watched apart, as they were slowed
-    EventUses events_;                  ///< in those calls
+    IterationTimes::Times timed_walls_; ///< These are the wall times of the calls that instruments slowed.
+    EventUses events_;                  ///< These events were used in those calls.
     double last_call_ns_ = 0;
-    std::minstd_rand lots_;
+    std::minstd_rand random_;
     Nanoseconds warming_{};
     Nanoseconds measuring_{};
     std::uint64_t next_throttle_check_ = 0;

@@ -8,7 +8,7 @@
 namespace clgauge::detail {
 namespace {
 
-/// A turn lasts this long, or a fast body would take most of its samples after a slow one had finished.
+/// A turn lasts at least this long, or a fast body would take most of its samples after a slow one had finished.
 constexpr std::chrono::milliseconds least_turn{5};
 
 class ImplementationRun {
@@ -26,7 +26,7 @@ public:
             measurer_.forget_earlier_commands();
             loop_.warm_up(result_);
         });
-        if (result_.cold_ns) { // with no warm-up there is nothing to check yet
+        if (result_.cold_ns) { // Without a warm-up there is no output to check yet.
             attempt([&] { check(); });
         }
         attempt([&] { profiler_.test_start(result_.batch), has_started_ = true; });
@@ -44,7 +44,7 @@ public:
     TestResult end() {
         attempt([&] {
             loop_.describe(result_, *stop_);
-            // So that the devices in use, and the output that is checked, are its own.
+            // One more call makes sure that the devices in use and the checked output are this implementation's.
             measurer_.forget_earlier_commands();
             loop_.time_of_a_call();
             loop_.run_own_passes(profiler_);
@@ -55,7 +55,7 @@ public:
         attempt([&] {
             Measurer::read(result_, instruments_);
             loop_.add_overhead(result_);
-            measurer_.warn(result_, loop_.circumstances());
+            measurer_.warn(result_, loop_.observations());
             check();
         });
         if (result_.errors.empty()) {
@@ -129,7 +129,7 @@ std::vector<TestResult> measure_in_turns(const std::vector<Implementation>& impl
         for (ImplementationRun* run : waiting) {
             run->take_turn();
         }
-        std::reverse(waiting.begin(), waiting.end()); // so that none always follows the same other
+        std::reverse(waiting.begin(), waiting.end()); // In this way, none always follows the same other one.
     }
     std::vector<TestResult> results;
     for (ImplementationRun& run : runs) {

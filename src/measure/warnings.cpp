@@ -51,7 +51,7 @@ void check_samples(Warnings& warnings, const TestResult& result, const Iteration
     }
 }
 
-/// A coarse timer gives the same few values again and again.
+/// Returns whether launches are short, or repeat the same few times as a coarse timer would make them.
 bool may_be_near_limits(const Measurement& launches) {
     const std::set<long double> distinct(launches.raw().begin(), launches.raw().end());
     return launches.median() < 100'000 || 4 * distinct.size() < launches.raw().size();
@@ -64,7 +64,7 @@ std::optional<Calibration> calibration_for(const TestResult& result) {
     return std::holds_alternative<Calibration>(known) ? std::optional{std::get<Calibration>(known)} : std::nullopt;
 }
 
-/// Returns whether it found the body to be so.
+/// Warns, and returns true, if launching the kernels takes longer than running them.
 bool check_launch_bound(Warnings& warnings, const TestResult& result, const Calibration& device) {
     const Measurement* const kernels = result.total_of(Subject::all_kernels);
     const Measurement* const wall = result.total_of(Subject::wall_time);
@@ -120,7 +120,7 @@ void check_kernels(Warnings& warnings, const TestResult& result) {
     }
 }
 
-void check_device_against_wall(Warnings& warnings, const TestResult& result, const Circumstances& seen) {
+void check_device_against_wall(Warnings& warnings, const TestResult& result, const Observations& seen) {
     const Measurement* const busy = result.total_of(Subject::device_busy);
     const Measurement* const wall = result.total_of(Subject::wall_time);
     if (busy == nullptr || wall == nullptr || result.devices.size() != 1 || busy->details().estimated) {
@@ -169,7 +169,7 @@ std::optional<std::string> scaling_governor(const Path& sysfs) {
     return std::nullopt;
 }
 
-void check_host(Warnings& warnings, const TestResult& result, const Circumstances& seen, const Settings& settings) {
+void check_host(Warnings& warnings, const TestResult& result, const Observations& seen, const Settings& settings) {
     const bool is_host_body = result.devices.empty();
     const Samples& times = seen.paces.leading().samples;
     if (seen.is_empty) {
@@ -202,7 +202,7 @@ void check_host(Warnings& warnings, const TestResult& result, const Circumstance
 
 } // namespace
 
-std::vector<Warning> impossible_times_in(const TestResult& result, const Circumstances& seen,
+std::vector<Warning> impossible_times_in(const TestResult& result, const Observations& seen,
                                          const std::function<std::shared_ptr<const Activity>()>& another_call) {
     Warnings warnings;
     check_device_against_wall(warnings, result, seen);
@@ -231,7 +231,7 @@ std::vector<Warning> impossible_times_in(const TestResult& result, const Circums
     return warnings;
 }
 
-std::vector<Warning> warnings_for(const TestResult& result, const Circumstances& seen, const Settings& settings) {
+std::vector<Warning> warnings_for(const TestResult& result, const Observations& seen, const Settings& settings) {
     Warnings warnings;
     if (result.stop && !seen.is_empty) {
         check_samples(warnings, result, seen.paces, settings);

@@ -1,4 +1,4 @@
-// One run of a case, as it is asked of whoever runs it.
+// Describes what is asked of the process that runs a case.
 #pragma once
 
 #include "device/work_group_limits.hpp"
@@ -7,17 +7,17 @@
 
 namespace clgauge::detail {
 
-struct TrialTerms {
+struct TrialSettings {
     Nanoseconds max_time{};
-    std::optional<double> hopeless_ns; ///< a call that takes longer is measured only once
+    std::optional<double> cutoff_ns; ///< If a call takes longer, the point is measured only once.
     bool runs_own_passes = false;
 };
 
 struct WorkerRequest {
-    std::size_t index = 0;                  ///< in the plan
-    std::vector<std::uint32_t> choice = {}; ///< for each tunable, the index of its value
-    std::optional<TrialTerms> trial = {};
-    std::optional<Nanoseconds> timeout = {}; ///< where --timeout gives none
+    std::size_t index = 0;                  ///< This is the case's place in the plan.
+    std::vector<std::uint32_t> choice = {}; ///< This holds the index of each tunable's value.
+    std::optional<TrialSettings> trial = {};
+    std::optional<Nanoseconds> timeout = {}; ///< It applies only without --timeout.
 };
 
 struct DefaultDevice {
@@ -25,7 +25,6 @@ struct DefaultDevice {
     WorkGroupLimits limits;
 };
 
-/// Empty if there is none.
 std::optional<DefaultDevice> find_default_device();
 
 } // namespace clgauge::detail

@@ -6,7 +6,7 @@
 
 namespace clgauge::detail {
 namespace {
-namespace flag_table { // keeps these short names from the files that this one is compiled with
+namespace flag_table { // This keeps the short names away from the files that are compiled with this one.
 
 constexpr auto cases = static_cast<unsigned>(ProgramKind::cases);
 constexpr auto tests = static_cast<unsigned>(ProgramKind::tests);
@@ -20,7 +20,7 @@ constexpr auto report = static_cast<unsigned>(ProgramKind::report);
 constexpr auto merge = static_cast<unsigned>(ProgramKind::merge);
 constexpr auto session = static_cast<unsigned>(ProgramKind::session);
 constexpr unsigned measuring = cases | tests | run | session;
-constexpr unsigned any_measuring = measuring | ab | tune; // these two hand such flags on to what they start
+constexpr unsigned any_measuring = measuring | ab | tune; // `ab` and `tune` hand these flags on to their commands.
 constexpr unsigned repeating = cases | tests | ab;
 constexpr unsigned judging = ab | compare;
 constexpr unsigned with_results = measuring | report | merge | tune;
@@ -29,7 +29,7 @@ constexpr std::uint64_t most_calls = 1'000'000'000;
 
 using Text = const std::string&;
 
-std::string filled(Text text) {
+std::string non_empty(Text text) {
     if (text.empty()) {
         throw Error{"its value is empty"};
     }
@@ -48,7 +48,7 @@ std::string frame_marker(Text text) {
     if (text.size() > 255) {
         throw Error{"the name is longer than 255 characters, which is the limit"};
     }
-    const std::string kernel = filled(std::string{FrameMarker{text}.kernel()});
+    const std::string kernel = non_empty(std::string{FrameMarker{text}.kernel()});
     return kernel == text ? kernel
                           : kernel + ":" + std::to_string(parse_count(text.substr(kernel.size() + 1), 1, 1'000'000));
 }
@@ -73,7 +73,7 @@ void add_budget(Options& options, Text text) {
 
 template <Format Which>
 void name_file(Options& options, Text path) {
-    options.write.paths[Which] = filled(path);
+    options.write.paths[Which] = non_empty(path);
 }
 
 // clang-format off
@@ -96,7 +96,7 @@ std::vector<Flag> all_flags() {
         {"Choose", "--shard", "I/N|auto", "Run every Nth case from the Ith on; auto reads MPI's or Slurm's rank", cases,
          [](Options& o, Text v) { o.choose.shard = parse_shard(v); }},
         {"Choose", "--device", "INDEX|NAME", "The device of clgauge::opencl (default: a GPU if there is one)",
-         repeating, [](Options& o, Text v) { o.settings.device = filled(v); }},
+         repeating, [](Options& o, Text v) { o.settings.device = non_empty(v); }},
         {"Choose", "--list-tests", nullptr, "List the chosen cases with their ids", cases,
          [](Options& o, Text) { o.list_tests = true; }},
         {"Choose", "--list-instruments", nullptr, "List the instruments", measuring,
@@ -107,7 +107,7 @@ std::vector<Flag> all_flags() {
          [](Options& o, Text) { o.calibrates = true; }},
 
         {"Measure", "--instruments", "NAMES", "What to measure with, or all, or none", any_measuring,
-         [](Options& o, Text v) { o.instruments = split_list(filled(v)), o.names_instruments = true; }},
+         [](Options& o, Text v) { o.instruments = split_list(non_empty(v)), o.names_instruments = true; }},
         {"Measure", "--each-test", nullptr, "Measure each test once, as it stands", tests | ab,
          [](Options& o, Text) { o.each_test = true; }},
         {"Measure", "--iterations", "N", "Take this many samples, whatever their precision", repeating,
@@ -146,14 +146,14 @@ std::vector<Flag> all_flags() {
         {"Frames", "--frame-kernel", "NAME[:N]", "Each launch of this kernel begins a frame, or every Nth does", any_measuring,
          [](Options& o, Text v) { o.settings.frame_kernel = frame_marker(v); }},
         {"Frames", "--last-stage", "NAME", "A frame without this region is lost (default: learned)", any_measuring,
-         [](Options& o, Text v) { o.settings.last_stage = filled(v); }},
+         [](Options& o, Text v) { o.settings.last_stage = non_empty(v); }},
 
         {"Power", "--rails", "NAMES", "Read only these rails, or those of these sources", any_measuring | rails,
-         [](Options& o, Text v) { o.settings.rails = split_list(filled(v)); }},
+         [](Options& o, Text v) { o.settings.rails = split_list(non_empty(v)); }},
         {"Power", "--rail-file", "NAME:UNIT:PATH", "Add a meter whose reading is in a file",
          any_measuring | rails, [](Options& o, Text v) { parse_rail_file(v), o.settings.rail_files.push_back(v); }, repeats},
         {"Power", "--sysfs", "FOLDER", "Stands for /sys", any_measuring | rails,
-         [](Options& o, Text v) { o.settings.sysfs = filled(v); }},
+         [](Options& o, Text v) { o.settings.sysfs = non_empty(v); }},
         {"Power", "--power-time", "TIME", "Repeat a body this long for its energy (default 0.9s)", repeating,
          [](Options& o, Text v) { o.settings.power_time = positive_duration(v); }},
 
@@ -162,18 +162,18 @@ std::vector<Flag> all_flags() {
         {"Tune", "--budget", "N|TIME", "Evaluations (default 100), or a time such as 30s, for each search", cases | tune,
          add_budget},
         {"Tune", "--objective", "WHAT", "What to improve: kernel (default, if one runs), wall, energy or a key", cases | tune,
-         [](Options& o, Text v) { o.tune.objective = filled(v); }},
+         [](Options& o, Text v) { o.tune.objective = non_empty(v); }},
         {"Tune", "--strategy", "NAME", "model (default), random or exhaustive", cases | tune, [](Options& o, Text v) {
              o.tune.strategy = static_cast<Strategy>(parse_choice(v, {strategy_names.begin(), strategy_names.end()}));
          }},
         {"Tune", "--presets", "FILE", "Keeps the winners; a plain run uses them", cases | tune,
-         [](Options& o, Text v) { o.tune.presets = filled(v); }},
+         [](Options& o, Text v) { o.tune.presets = non_empty(v); }},
         {"Tune", "--tune-log", "FILE", "Keeps every trial, so that a search resumes", cases | tune,
-         [](Options& o, Text v) { o.tune.log = filled(v); }},
+         [](Options& o, Text v) { o.tune.log = non_empty(v); }},
         {"Tune", "--where", "CONDITION", "Try only points where it holds, as in 'x * y <= 256'", tune,
-         [](Options& o, Text v) { o.tune.restrictions.push_back(filled(v)); }, repeats},
+         [](Options& o, Text v) { o.tune.restrictions.push_back(non_empty(v)); }, repeats},
         {"Tune", "--replay", "FILE", "Search a recorded space, a CSV, and run nothing", tune,
-         [](Options& o, Text v) { o.tune.replay = filled(v); }},
+         [](Options& o, Text v) { o.tune.replay = non_empty(v); }},
         {"Tune", "--decimal", "point|comma", "The decimal mark of that file, where it cannot be told", tune,
          [](Options& o, Text v) { o.tune.decimal = static_cast<DecimalMark>(1 + parse_choice(v, {"point", "comma"})); }},
 
@@ -201,7 +201,7 @@ std::vector<Flag> all_flags() {
              o.write.log_level = static_cast<LogLevel>(parse_choice(v, {"error", "warning", "info", "debug"}));
          }},
         {"Write", "--log-file", "FILE", "Send the log there", with_results | judging,
-         [](Options& o, Text v) { o.write.log_file = filled(v); }},
+         [](Options& o, Text v) { o.write.log_file = non_empty(v); }},
         {"Write", "--json-file", "FILE", "Also write JSON; in any path, %r is the rank and %p the process id",
          with_results | judging, name_file<Format::json>},
         {"Write", "--csv-file", "FILE", "Also write CSV", with_results, name_file<Format::csv>},
@@ -216,11 +216,11 @@ std::vector<Flag> all_flags() {
         {"Write", "--t4-file", "FILE", "The same in T4, which other tuners read", cases | tune | report | merge,
          name_file<Format::t4>},
         {"Write", "--trace-file", "FILE", "Also write a timeline, for ui.perfetto.dev", measuring,
-         [](Options& o, Text v) { o.write.trace.path = filled(v); }},
+         [](Options& o, Text v) { o.write.trace.path = non_empty(v); }},
         {"Write", "--trace-limit", "SIZE", "The timeline stops at this size (default 512MB)", measuring,
          [](Options& o, Text v) { o.write.trace.limit = parse_size(v); }},
         {"Write", "--results-dir", "FOLDER", "Also write JSON there, under a name of this process's own", measuring,
-         [](Options& o, Text v) { o.write.results_dir = filled(v); }},
+         [](Options& o, Text v) { o.write.results_dir = non_empty(v); }},
     };
 }
 // clang-format on

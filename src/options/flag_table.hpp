@@ -1,11 +1,11 @@
-// Every flag, once, with the programs that take it.
+// Declares every flag once, with the kinds of program that take it.
 #pragma once
 
 #include "options/options.hpp"
 
 namespace clgauge::detail {
 
-/// The kinds of program that read flags, as bits.
+/// Each kind has a bit of its own, so that a flag can name several.
 enum class ProgramKind : unsigned {
     cases = 1,
     tests = 2,
@@ -20,7 +20,7 @@ enum class ProgramKind : unsigned {
     merge = 1024
 };
 
-/// Whether the other arguments are for a test framework, or for the program that holds a `Session`.
+/// Returns whether other arguments belong to a test framework, or to the program that holds a `Session`.
 constexpr bool shares_command_line(ProgramKind kind) {
     return kind == ProgramKind::tests || kind == ProgramKind::session;
 }
@@ -29,19 +29,19 @@ constexpr bool takes_files(ProgramKind kind) {
     return kind == ProgramKind::compare || kind == ProgramKind::report || kind == ProgramKind::merge;
 }
 
-/// Whether it takes files or a command.
+/// Returns whether files or a command follow the flags.
 constexpr bool takes_operands(ProgramKind kind) {
     return takes_files(kind) || kind == ProgramKind::run || kind == ProgramKind::ab || kind == ProgramKind::tune;
 }
 
 struct Flag {
     const char* group;
-    std::string name;  ///< with its dashes
-    const char* value; ///< what the help calls it; null for a switch
+    std::string name;  ///< It includes the dashes.
+    const char* value; ///< The help calls the value this. It is null for a switch.
     const char* help;
     unsigned program_kinds;
     void (*apply)(Options& options, const std::string& value);
-    bool repeats = false; ///< each value counts, not only the last
+    bool repeats = false; ///< If the flag is repeated, every value counts and not only the last.
 };
 
 std::vector<Flag> flags_of(ProgramKind program_kind);

@@ -9,7 +9,7 @@
 namespace clgauge::detail {
 namespace {
 
-/// A number that is not negative, times its unit's factor.
+/// Returns the number times its unit's factor, or nothing if it is negative or the unit is unknown.
 std::optional<double> in_units(std::string_view text,
                                std::initializer_list<std::pair<std::string_view, double>> units) {
     const std::string lower = lower_case(trimmed(text));
@@ -143,7 +143,7 @@ Value parse_value(const std::string& text, const Value& like) {
         return *large;
     }
     if (const auto real = parse_exactly<double>(text); real && std::isfinite(*real)) {
-        const bool is_whole = Number{*real}.is_integer() && std::fabs(*real) < 1e15; // such as 1e6
+        const bool is_whole = Number{*real}.is_integer() && std::fabs(*real) < 1e15; // A text such as 1e6 is whole.
         return is_whole ? Value{static_cast<std::int64_t>(*real)} : Value{*real};
     }
     throw Error{fmt::format("'{}' is not a number", text)};

@@ -23,8 +23,8 @@ std::string variable_of(const Flag& flag) {
     return name;
 }
 
-/// CLI11 takes the next word for an empty value, finds -h in -host, and stops at every `--`. Behind this mark, which
-/// no argument can hold, a word or a value is only text to it.
+/// CLI11 takes the next word for an empty value, finds -h in -host, and stops at every `--`. It treats a word or a
+/// value as plain text if this mark, which no argument can hold, stands before it.
 constexpr char text_mark = '\0';
 
 std::string unmarked(std::string word) {
@@ -35,7 +35,7 @@ std::string unmarked(std::string word) {
 /// Returns the arguments after the program's name, last first as CLI11 takes them.
 Arguments marked_for_cli11(ProgramKind program_kind, const Arguments& arguments) {
     Arguments words;
-    bool is_for_ros = false; // ROS 2 has a --log-level of its own, between --ros-args and --
+    bool is_for_ros = false; // ROS 2 has a --log-level of its own, between --ros-args and --.
     for (std::size_t i = 1; i < arguments.size(); ++i) {
         std::string word = arguments[i];
         is_for_ros = program_kind == ProgramKind::session && word != "--" && (is_for_ros || word == "--ros-args");
@@ -52,7 +52,7 @@ Arguments marked_for_cli11(ProgramKind program_kind, const Arguments& arguments)
     return {words.rbegin(), words.rend()};
 }
 
-/// Returns what is not ours. Throws `Error` for a word that nobody else will read.
+/// Returns the arguments that are not our flags. Throws `Error` for a word that nobody else will read.
 Arguments rest_of(ProgramKind program_kind, const Arguments& remaining) {
     Arguments rest;
     bool is_past_flags = shares_command_line(program_kind);
@@ -78,7 +78,7 @@ void keep_for_children(const Flag& flag, const std::string& value, Options& opti
     if (std::string_view{flag.group} == "Write" || std::string_view{flag.group} == "Judge" || flag.name == "--filter") {
         return;
     }
-    std::string& passed = options.passed_on[variable_of(flag)];
+    std::string& passed = options.child_variables[variable_of(flag)];
     passed = flag.repeats && !passed.empty() ? passed + "\n" + value : value;
     if ((flag.program_kinds & static_cast<unsigned>(ProgramKind::run)) != 0) {
         options.run_flags.push_back(flag.name + "=" + value);
@@ -101,7 +101,7 @@ void apply_flag(const Flag& flag, const std::string& value, Options& options) {
 
 void apply_values(const Flag& flag, const CLI::results_t& values, Options& options) {
     for (const std::string& value : values) {
-        if (starts_with(value, "--")) { // CLI11 has taken the next flag for it
+        if (starts_with(value, "--")) { // CLI11 has taken the next flag as this one's value.
             refuse_missing_value(flag);
         }
         // The variable of a flag that may be repeated holds a value on each line.

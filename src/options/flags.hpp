@@ -5,16 +5,16 @@
 
 namespace clgauge::detail {
 
-/// Where `clgauge ab` wants the results, whatever --results-dir says.
+/// `clgauge ab` and `clgauge tune` collect their commands' results in this folder, which overrides --results-dir.
 constexpr const char* results_variable = "CLGAUGE_DETAIL_RESULTS";
 
 /// `arguments` begin with the program's name. Throws `Error`.
 Options parse_flags(ProgramKind program_kind, const std::vector<std::string>& arguments);
 
-/// Blanks the variables that name our files, which a child that links clgauge would write too.
+/// Blanks the variables that name our output files, so that a child that links clgauge does not overwrite them.
 std::map<std::string, std::string> without_our_files(std::map<std::string, std::string> environment);
 
-/// Such as "unknown flag '--iteration'. Did you mean '--iterations'? See --help."
+/// Returns a message such as "unknown flag '--iteration'. Did you mean '--iterations'? See --help."
 std::string unknown_flag(ProgramKind program_kind, const std::string& argument);
 
 } // namespace clgauge::detail

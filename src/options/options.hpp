@@ -1,4 +1,4 @@
-// What the flags say.
+// Holds what the flags say.
 #pragma once
 
 #include "options/shard.hpp"
@@ -56,17 +56,23 @@ struct Options {
     std::optional<Pattern> gate;
     std::optional<Nanoseconds> budget;
     std::optional<std::size_t> pairs;
-    std::map<std::string, std::string> passed_on; ///< the flags that `ab` hands to its commands, as variables
-    std::vector<std::string> run_flags;           ///< those that `tune` hands to the `clgauge run` of each trial
+    std::map<std::string, std::string> child_variables; ///< `ab` hands these flags to its commands.
+    std::vector<std::string> run_flags;                 ///< `tune` hands these to each trial's `clgauge run`.
 
     TuneOptions tune;
 
     WriteOptions write;
     bool names_log_format = false;
 
-    /// What is not ours: the test framework's arguments, or the tool's commands or files.
+    /// These are the arguments that are not our flags: the test framework's, or the tool's commands or files.
     std::vector<std::string> rest;
-    std::optional<std::string> help; ///< to print instead of doing anything
+    std::optional<std::string> help; ///< If it is set, the program prints it and does nothing else.
 };
+
+inline void print_warnings(const Options& options, const std::vector<std::string>& warnings) {
+    if (options.write.log_level >= LogLevel::warning) {
+        std::for_each(warnings.begin(), warnings.end(), print_warning);
+    }
+}
 
 } // namespace clgauge::detail

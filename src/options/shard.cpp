@@ -7,14 +7,10 @@
 #include <unistd.h>
 
 namespace clgauge::detail {
-namespace {
-
-constexpr std::uint64_t most_shards = 1'000'000;
-
-} // namespace
 
 Shard parse_shard(const std::string& text) {
-    std::optional<Shard> shard;
+    constexpr std::uint64_t most_shards = 1'000'000;
+    Shard shard;
     if (lower_case(text) == "auto") {
         const LauncherRank rank = launcher_rank();
         if (!rank.doubt.empty()) {
@@ -27,10 +23,10 @@ Shard parse_shard(const std::string& text) {
     } else {
         throw Error{fmt::format("'{}' is neither I/N, such as 0/4, nor auto", text)};
     }
-    if (shard->index >= shard->count) {
-        throw Error{fmt::format("there is no shard {} of {}: they count from 0", shard->index, shard->count)};
+    if (shard.index >= shard.count) {
+        throw Error{fmt::format("there is no shard {} of {}: they count from 0", shard.index, shard.count)};
     }
-    return *shard;
+    return shard;
 }
 
 std::string expand_path(const std::string& path, const std::optional<Shard>& shard) {

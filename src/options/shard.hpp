@@ -1,4 +1,4 @@
-// Which part of a suite this process runs.
+// Tells which part of a suite this process runs.
 #pragma once
 
 #include <cstdint>
@@ -13,7 +13,7 @@ struct Shard {
     bool is_automatic = false;
 };
 
-/// `I/N` or `auto`. Throws `Error`.
+/// Takes `I/N` or `auto`. Throws `Error`.
 Shard parse_shard(const std::string& text);
 
 /// Replaces `%r` with the shard's index, or else the launcher's rank or 0; `%p` with the process id; `%%` with `%`.

@@ -45,7 +45,7 @@ std::optional<LauncherRank> rank_within_job() {
             return LauncherRank{*index, *count};
         }
     }
-    // PMIx has no variable for the number of ranks. That of Slurm's tasks is the same only if srun is the launcher.
+    // PMIx has no variable for the number of ranks. Slurm's number of tasks equals it only if srun is the launcher.
     std::optional<LauncherRank> task = srun_task();
     const bool may_be_sruns = starts_with(environment_variable("PMIX_NAMESPACE").value_or("slurm."), "slurm.");
     for (const char* const rank : {"PMIX_RANK", "PMI_RANK", "OMPI_COMM_WORLD_RANK", "MV2_COMM_WORLD_RANK"}) {

@@ -1,4 +1,4 @@
-// Which of the processes that MPI or Slurm started this one is, from their environment variables.
+// Reads this process's rank from the environment variables of MPI or Slurm.
 #pragma once
 
 #include <cstdint>
@@ -7,14 +7,14 @@
 namespace clgauge::detail {
 
 struct LauncherRank {
-    std::uint64_t index = 0; ///< differs between the processes even where there is doubt, so it can name a file
+    std::uint64_t index = 0; ///< It is unique even where there is doubt, so it can name a file.
     std::uint64_t count = 1;
 
-    /// Why it is not sure that each index below `count` has one process, and the way out. It is empty if that is sure.
+    /// If an index below `count` may have no process or several, this says why and what to do. Otherwise it is empty.
     std::string doubt = {};
 };
 
-/// Counts the tasks of each job of an array. Throws `Error` for a variable that should hold a number and does not.
+/// The ranks run through all jobs of a Slurm array. Throws `Error` for a variable that should be a number and is not.
 LauncherRank launcher_rank();
 
 } // namespace clgauge::detail

@@ -33,8 +33,8 @@ WriteOptions outputs_of_session(const Options& options) {
         std::filesystem::equivalent(own.results_dir, environment_variable(run_folder_variable).value_or(""), ignored)) {
         own.results_dir.clear();
     }
-    // With flags that say how to measure, its table may hold what the other lacks.
-    const bool has_own_table = options.names_log_format || !options.passed_on.empty();
+    // A session that has measuring flags of its own keeps its table, which may hold what that of `clgauge run` lacks.
+    const bool has_own_table = options.names_log_format || !options.child_variables.empty();
     if (environment_variable(run_table_variable) && prints_table(own) && !has_own_table) {
         own.log_format = Format::none;
     }

@@ -1,4 +1,4 @@
-// What the flags say of a search.
+// Holds what the flags say about a search.
 #pragma once
 
 #include "os/steady_time.hpp"
@@ -10,7 +10,7 @@
 
 namespace clgauge::detail {
 
-/// The search ends with whichever is spent first.
+/// The search ends when either limit is reached.
 struct TuneBudget {
     std::optional<std::uint64_t> evaluations;
     std::optional<Nanoseconds> time;

@@ -1,11 +1,11 @@
-// Results as JSON, format 1.
+// Reads and writes results as JSON, in format 1.
 #pragma once
 
 #include "results/results.hpp"
 
 namespace clgauge::detail {
 
-/// With its quotes.
+/// Returns the text escaped and in quotes.
 std::string json_string(const std::string& text);
 
 /// A document is its opening, its tests with a comma between each two, and its closing.
@@ -13,7 +13,7 @@ std::string json_opening();
 std::string json_member(const TestResult& test);
 std::string json_closing(const Context& context, bool complete);
 
-/// One test on one line, as a worker sends it. Reading leaves out the parameters, and throws `Error`.
+/// These convert one test to and from the line that a worker sends. Reading drops the parameters, and throws `Error`.
 std::string to_json_line(const TestResult& test);
 TestResult from_json_line(const std::string& line);
 

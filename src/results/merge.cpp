@@ -10,7 +10,7 @@ namespace {
 
 using Parts = std::vector<std::pair<std::string, Results>>;
 
-/// By the suite's hash and count of shards: the path that holds each.
+/// Maps a suite's hash and number of shards to the path of each shard that is there.
 using Suites = std::map<std::pair<std::string, std::uint64_t>, std::map<std::uint64_t, std::string>>;
 
 Suites suites_in(const Parts& parts) {

@@ -8,7 +8,7 @@ namespace clgauge::detail {
 struct Merged {
     Results results;
     std::vector<std::string> warnings;
-    std::optional<std::string> missing; ///< which shards are; the results then say that they are incomplete
+    std::optional<std::string> missing; ///< If shards are missing, this names them, and the results are incomplete.
 };
 
 /// Each part comes with its path. Throws `Error` for a shard that is there twice.

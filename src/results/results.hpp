@@ -1,4 +1,4 @@
-// What a run found. Writers know nothing else.
+// Holds what a run found. It is all that the writers of reports know.
 #pragma once
 
 #include "os/host.hpp"
@@ -33,12 +33,12 @@ inline long double nanoseconds_in(TimeUnit unit) {
     return std::array{1e0L, 1e3L, 1e6L, 1e9L}[static_cast<std::size_t>(unit)];
 }
 
-/// Why a case took no more samples.
+/// Says why a case took no more samples.
 struct Stop {
     StopReason reason = StopReason::iterations;
     bool by_device_time = false;
-    double precision = 0;          ///< as asked for
-    std::optional<double> reached; ///< empty with too few samples for an interval
+    double precision = 0;          ///< This is the precision that was asked for.
+    std::optional<double> reached; ///< It is empty if there were too few samples for an interval.
 };
 
 enum class WarningKind {
@@ -53,7 +53,7 @@ enum class WarningKind {
     empty_body,
     clock_cost,
     throttled,
-    debug_build, ///< this and the next are of the whole run
+    debug_build, ///< This and `cpu_scaling` apply to the whole run.
     cpu_scaling,
     other,
 };
@@ -61,13 +61,13 @@ inline constexpr std::array warning_kind_names{
     "noise",     "drift",      "two_modes",  "launch_floor", "launch_bound", "timer_tick",  "device_over_wall",
     "too_short", "empty_body", "clock_cost", "throttled",    "debug_build",  "cpu_scaling", "other"};
 
-/// A reason to doubt the numbers, with what to change.
+/// Gives a reason to doubt the numbers, and says what to change.
 struct Warning {
     WarningKind kind = WarningKind::other;
     std::string message;
 };
 
-/// One implementation's place in a comparison. One that failed has no times.
+/// Holds one implementation's times in a comparison. One that failed has none.
 struct Standing {
     std::string name;
     bool passed = false;
@@ -79,7 +79,7 @@ inline bool is_command_time(Subject subject) {
     return subject >= Subject::all_kernels && subject <= Subject::launch;
 }
 
-/// No rail may have the total's name.
+/// The name identifies the total, since no rail may have it.
 inline bool is_total_energy(const Details& details) {
     return details.subject == Subject::energy && details.name == "[total]";
 }
@@ -98,7 +98,7 @@ struct TestResult {
     Status status;
     Parameters parameters;
     std::uint64_t iterations = 0;
-    std::uint64_t batch = 1; ///< calls of the body in an iteration; totals are for one
+    std::uint64_t batch = 1; ///< An iteration calls the body this often. Totals are for one call.
     std::optional<std::uint64_t> warmup;
     std::optional<Stop> stop;
     bool cold = false;
@@ -106,21 +106,21 @@ struct TestResult {
     std::vector<std::string> errors;
     std::vector<std::string> infos;
     MeasurementsMap measurements;
-    std::optional<std::uint64_t> cold_ns; ///< the wall time of the body's first call
+    std::optional<std::uint64_t> cold_ns; ///< This is the wall time of the body's first call.
     std::optional<std::uint64_t> bytes;
     std::optional<std::uint64_t> items;
     std::vector<DeviceDescription> devices;
-    std::map<std::string, TimeUnit> time_units; ///< by instrument id, for the table and the CSV
-    bool whole_program = false;                 ///< from `clgauge run`, whose numbers are of interest however it ended
+    std::map<std::string, TimeUnit> time_units; ///< The table and the CSV look these up by instrument id.
+    bool whole_program = false;                 ///< A whole program's numbers are shown however it ended.
 
-    std::string host; ///< in merged results, if it is not the context's
+    std::string host; ///< Merged results name it if it differs from the context's.
 
-    std::vector<Standing> standings; ///< with the last of several implementations; the reference is first
+    std::vector<Standing> standings; ///< The last implementation holds them all, with the reference first.
     Parameters tuned;
     std::optional<SearchRecord> search;
-    std::optional<KernelHash> kernel_hash; ///< of what a trial or a whole program launched
-    std::optional<Invalidity> invalidity;  ///< why a trial failed
-    std::optional<std::uint64_t> build_ns; ///< of a trial's programs
+    std::optional<KernelHash> kernel_hash; ///< It covers what a trial or a whole program launched.
+    std::optional<Invalidity> invalidity;  ///< It says why a trial failed.
+    std::optional<std::uint64_t> build_ns; ///< A trial took this long to build its programs.
     bool cut_short = false;
 
     const Measurement* total_of(Subject subject) const { return measurements.first_of(subject); }
@@ -138,25 +138,25 @@ struct TestResult {
         return found != measurements.end() ? &found->second : nullptr;
     }
 
-    /// Returns by how much the calls that were timed apart took longer than the wall time's, in the median.
+    /// Returns how much longer the calls that instruments slowed took than the undisturbed ones, in the median.
     double overhead_of_timed_calls() const {
         const Measurement* const overhead = stop ? total_of(Subject::overhead) : nullptr;
         return overhead != nullptr ? overhead->median().as<double>() : 0;
     }
 
-    /// A count over all samples, for one call of the body.
+    /// Turns a count over all samples into one for each call of the body.
     double per_call(std::uint64_t count) const {
         return static_cast<double>(count) / static_cast<double>(std::max<std::uint64_t>(iterations * batch, 1));
     }
 
-    /// The unit that was asked for, if the measurement is a time.
+    /// Returns the unit that was asked for, if the measurement is a time.
     std::optional<TimeUnit> unit_for(const std::string& key, const Measurement& measurement) const {
         const auto asked = time_units.find(key.substr(0, key.find('/')));
         return asked != time_units.end() && measurement.unit() == "ns" ? std::optional{asked->second} : std::nullopt;
     }
 };
 
-/// Of tests or planned cases, in the order in which they first turn up.
+/// Returns the parameter names of tests or planned cases, in the order in which they first appear.
 template <typename Rows>
 std::vector<std::string> parameter_names(const Rows& rows) {
     std::vector<std::string> names;
@@ -170,11 +170,11 @@ std::vector<std::string> parameter_names(const Rows& rows) {
     return names;
 }
 
-/// The parts of a suite that results hold.
+/// Says which shards of a suite the results hold.
 struct Shards {
     std::uint64_t count = 1;
     std::vector<std::uint64_t> held;
-    std::string suite; ///< a hash of the names of all its chosen cases
+    std::string suite; ///< This is a hash of the names of all chosen cases.
 };
 
 struct Context {
@@ -182,7 +182,7 @@ struct Context {
     std::string date;
     std::vector<std::string> command;
     Host host;
-    std::vector<DeviceDescription> devices; ///< those that a test used
+    std::vector<DeviceDescription> devices; ///< Only devices that a test used are listed.
     std::uint64_t seed = 0;
     std::optional<Shards> shards = {};
 };

@@ -1,4 +1,4 @@
-// What a search tried, and what it chose.
+// Holds what a search tried, and what it chose.
 #pragma once
 
 #include <clgauge/point.hpp>
@@ -9,22 +9,22 @@ namespace clgauge::detail {
 
 using Parameters = Point::Entries;
 
-/// In the words of T4, the tuners' exchange format.
+/// The names are those of T4, the format that tuners exchange.
 enum class Invalidity { correct, compile, runtime, timeout, correctness, constraints };
 inline constexpr std::array invalidity_names{"correct", "compile", "runtime", "timeout", "correctness", "constraints"};
 
 struct Trial {
     Parameters point;
     Invalidity invalidity = Invalidity::correct;
-    std::optional<double> value = {}; ///< only if it is correct
+    std::optional<double> value = {}; ///< Only a correct trial has one.
     std::string reason = {};
-    std::vector<double> runtimes = {}; ///< its first wall times, in ns
+    std::vector<double> runtimes = {}; ///< These are its first wall times, in ns.
     std::optional<std::uint64_t> build_ns = {};
     std::uint64_t spent_ns = 0;
     bool cut_short = false;
     bool more_is_better = false;
 
-    /// Returns what a search makes least. Values are over 0, and the inverse keeps their ratios.
+    /// Returns what a search minimises. Values are positive, so the inverse keeps their ratios.
     std::optional<double> cost() const { return value && more_is_better ? 1 / *value : value; }
 };
 
@@ -33,11 +33,11 @@ struct SearchRecord {
     std::string unit;
     std::string strategy;
     std::vector<Trial> trials;
-    std::vector<Trial> finalists;  ///< measured again, the winner first
-    std::uint64_t evaluations = 0; ///< the trials that cost budget
-    std::uint64_t resumed = 0;     ///< the trials that came from the log
+    std::vector<Trial> finalists;  ///< They were measured again, and the winner is first.
+    std::uint64_t evaluations = 0; ///< So many trials counted against the budget.
+    std::uint64_t resumed = 0;     ///< So many trials came from the log.
     std::optional<Trial> best;
-    std::optional<Trial> untuned; ///< the default point
+    std::optional<Trial> untuned; ///< This is the trial of the default point.
 };
 
 } // namespace clgauge::detail

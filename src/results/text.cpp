@@ -7,14 +7,14 @@ namespace clgauge::detail {
 namespace {
 
 std::string with_digits(double value, int digits) {
-    // From the rounded value, or 9.9996 would get a digit too many.
+    // The digits are counted after rounding, or 9.9996 would get one too many.
     const double rounded = std::fmin(std::fabs(value) * (1 + 0.5 * std::pow(10, -digits)), 1e300);
     const int whole = rounded < 1 ? (value == 0 ? 1 : static_cast<int>(std::floor(std::log10(rounded))) + 1)
                                   : static_cast<int>(std::log10(rounded)) + 1;
     return fmt::format("{:.{}f}", value, std::clamp(digits - whole, 0, 12));
 }
 
-/// The largest prefix that leaves at least 1.
+/// Writes the value with the largest prefix that leaves it at least 1.
 std::string scaled(double value, double step, const std::vector<const char*>& prefixes, int digits) {
     std::size_t prefix = 0;
     for (; prefix + 1 < prefixes.size() && std::fabs(value) * (1 + 0.5 * std::pow(10, -digits)) >= step; ++prefix) {
@@ -160,7 +160,7 @@ std::string shortened(const std::string& text, std::size_t width) {
     if (width_of(text) <= width || width < 3) {
         return text;
     }
-    // No character is wider than its bytes are many.
+    // Counting bytes is safe, since no character has more columns than bytes.
     std::size_t front = (width - 1) / 2;
     std::size_t back = text.size() - (width - 1 - front);
     for (; front > 0 && is_continuation(text[front]); --front) {

@@ -1,4 +1,4 @@
-// Rates from what a case declares and what it took.
+// Works out rates from the work that a case declares and the time that it took.
 #pragma once
 
 #include "results/results.hpp"
@@ -10,7 +10,7 @@ struct Throughput {
     std::optional<double> items_per_second;
 };
 
-/// Empty for a measurement that is not the time of all that work, or lacks a part of it.
+/// Gives no rates for a measurement that is partial, or is not the time of all that work.
 inline Throughput throughput_of(const TestResult& test, const Measurement& measurement) {
     const Details& details = measurement.details();
     if (details.partial || measurement.kind() != Measurement::Kind::total) {

@@ -9,7 +9,7 @@ namespace clgauge::detail {
 
 class UniqueNames {
 public:
-    /// What `take` would give.
+    /// Returns the name that `take` would give, without taking it.
     std::string next(const std::string& wanted) {
         const std::string base = valid_utf8(wanted);
         std::string name = base;

@@ -7,8 +7,7 @@ namespace clgauge::detail {
 
 class ProgramInstruments {
 public:
-    /// Keeps the instruments that can be replayed or that watch the machine. Throws `Error` as `set_up_instrument`
-    /// does.
+    /// Keeps the instruments that can be replayed or that watch the machine. Throws `Error` like `set_up_instrument`.
     ProgramInstruments(const std::vector<InstrumentChoice>& chosen, const Settings& settings);
 
     /// Returns the other instruments, which work only inside the program.
@@ -18,7 +17,7 @@ public:
 
     /// Returns the bits of `wants` that must be recorded.
     std::uint32_t wanted() const;
-    /// Returns the bits of `wants` that the instruments show, and do not only draw on.
+    /// Returns the bits of `wants` whose data the instruments report, and not only use.
     std::uint32_t shown() const;
 
     void start();

@@ -1,3 +1,4 @@
+// Implements `Session`, which measures a whole program from inside.
 #include "framework/listings.hpp"
 #include "instruments/frame_timer/frame_log.hpp"
 #include "instruments/region_timer/region_log.hpp"
@@ -24,7 +25,7 @@ std::vector<InstrumentChoice> working_instruments(const Options& options, std::v
     std::vector<InstrumentChoice> working;
     for (InstrumentChoice choice : choose_instruments(options)) {
         choice.is_required = choice.is_required && options.names_instruments;
-        // One that is to be replayed is made here only to learn whether it could have watched this process.
+        // An instrument that will be replayed is made here only to learn whether it can work in this process.
         const auto try_it = [&] { ids.push_back(choice.entry.make(options.settings)->id()); };
         if (!choice.entry.replay || set_up_instrument(choice, try_it, left_out)) {
             working.push_back(std::move(choice));
@@ -90,10 +91,8 @@ public:
         for (const std::string& id : replayed_ids_) {
             measurer_.reserve_id(id);
         }
-        if (options.names_instruments && options.write.log_level >= LogLevel::warning) {
-            for (const std::string& remark : joined(joined(left_out_, instruments_.skipped()), measurer_.skipped())) {
-                print_warning(remark);
-            }
+        if (options.names_instruments) {
+            print_warnings(options, joined(joined(left_out_, instruments_.skipped()), measurer_.skipped()));
         }
         reporter_.outdate_old_files();
         instruments_.start();
@@ -140,7 +139,7 @@ private:
     std::vector<std::string> replayed_ids_;
     std::vector<std::string> left_out_;
     ProgramInstruments instruments_;
-    Measurer measurer_; ///< runs the other instruments, and the trace
+    Measurer measurer_; ///< It runs the instruments that cannot be replayed, and the trace.
     std::optional<OwnRecorder> recorder_;
     int exceptions_ = std::uncaught_exceptions();
 };
@@ -191,7 +190,7 @@ const std::vector<std::string>& Session::arguments() const {
 
 const MeasurementsMap& Session::finish() {
     if (getpid() != state_->process) {
-        // A forked child cannot destroy it, since the fork has not copied its threads.
+        // A forked child cannot destroy the session, since the fork has not copied its threads.
         [[maybe_unused]] const RunningSession* const parents = state_->running.release();
     }
     if (const std::unique_ptr<RunningSession> running = std::move(state_->running);

@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::chrono::milliseconds usual_trial_time{60};
 
-/// The tunables are those of the last implementation.
+/// Runs the case at one point. If it compares implementations, the tunables belong to the last one.
 std::vector<TestResult> run_at(std::size_t index, const Space& space, const Coordinates& point,
                                CaseExecutor& executor) {
     std::vector<TestResult> results = executor.run({index, point});
@@ -33,10 +33,10 @@ void check_tuning_flags(const std::vector<PlannedCase>& plan, const Options& opt
     if (tune.searches && !options.choose.shard && std::none_of(plan.begin(), plan.end(), is_tunable)) {
         throw Error{R"(--tune: no chosen case has a tunable. Declare one with .tune("tile", {8, 16}).)"};
     }
-    if (tune.searches && options.in_process && options.write.log_level >= LogLevel::warning) {
-        print_warning("with --in-process, a trial that crashes or hangs ends the search");
+    if (tune.searches && options.in_process) {
+        print_warnings(options, {"with --in-process, a trial that crashes or hangs ends the search"});
     }
-    static_cast<void>(Objective{tune.objective});
+    static_cast<void>(Objective{tune.objective}); // This throws for an invalid --objective.
 }
 
 } // namespace
@@ -90,8 +90,8 @@ std::vector<TestResult> CaseTuning::run(std::size_t index, CaseExecutor& executo
         return options_.tune.searches ? search(index, space, *untuned, executor)
                : presets_             ? run_with_presets(index, space, *untuned, executor)
                                       : run_at(index, space, *untuned, executor);
-    } catch (const std::exception& error) { // a restriction is the user's code
-        return {ended_result(planned, Status::failed, error.what())};
+    } catch (const std::exception& error) { // A restriction is the user's code, and may throw.
+        return {unmeasured_result(planned, Status::failed, error.what())};
     }
 }
 
@@ -115,7 +115,7 @@ std::vector<TestResult> CaseTuning::run_with_presets(std::size_t index, const Sp
                 fmt::format("its preset ({}) is not among the points that it now has, so it has the nearest",
                             point_text(preset->entries()))};
     };
-    // Which device a case uses is known only once it has run.
+    // Which device a case uses is known only once it has run, so it runs again if the guess was wrong.
     const bool is_on_host = presets_->find(planned.definition->name, "", planned.parameters) || !device(executor);
     auto choice = point_for(is_on_host ? "" : device(executor)->name);
     std::vector<TestResult> results = run_at(index, space, choice.first, executor);
@@ -135,15 +135,15 @@ std::vector<TestResult> CaseTuning::search(std::size_t index, const Space& space
     Objective objective{options_.tune.objective};
     std::optional<TestResult> skipped;
     std::string program_hash;
-    const auto evaluate = [&](const Coordinates& point, const Patience& patience) {
+    const auto evaluate = [&](const Coordinates& point, const TrialLimits& limits) {
         executor.rest(options_.delay);
-        const TrialTerms terms{options_.names_max_time ? options_.settings.max_time : usual_trial_time,
-                               patience.hopeless_ns, objective.needs_own_passes()};
-        const TestResult result = executor.run({index, point, terms, patience.timeout}).back();
+        const TrialSettings trial{options_.names_max_time ? options_.settings.max_time : usual_trial_time,
+                                  limits.cutoff_ns, objective.needs_own_passes()};
+        const TestResult result = executor.run({index, point, trial, limits.timeout}).back();
         skipped =
             result.status == Status::skipped && (skipped || point == untuned) ? std::optional{result} : std::nullopt;
         Evaluation evaluation = objective.judge(result);
-        if (evaluation.trial.value && !evaluation.kernels) { // with no kernel, the program is the code
+        if (evaluation.trial.value && !evaluation.kernels) { // With no kernel to hash, the program itself is hashed.
             evaluation.host_code = program_hash =
                 program_hash.empty() ? hash_of_files({own_executable()}) : program_hash;
         }
@@ -155,7 +155,7 @@ std::vector<TestResult> CaseTuning::search(std::size_t index, const Space& space
     }
     std::vector<TestResult> results =
         record.best ? run_at(index, space, coordinates_of(space, record.best->point).value(), executor)
-                    : std::vector{ended_result(planned, Status::failed, why_none_worked(record))};
+                    : std::vector{unmeasured_result(planned, Status::failed, why_none_worked(record))};
     TestResult& result = results.back();
     result.search = std::move(record);
     if (result.status == Status::passed && !options_.tune.presets.empty()) {

@@ -10,7 +10,7 @@ namespace clgauge::detail {
 
 class CaseTuning {
 public:
-    /// Both are borrowed. Throws `Error` for flags or files that will not do.
+    /// Both arguments must outlive this object. Throws `Error` for invalid flags or files.
     CaseTuning(const std::vector<PlannedCase>& plan, const Options& options);
 
     std::vector<TestResult> run(std::size_t index, CaseExecutor& executor);
@@ -27,7 +27,7 @@ private:
     const Options& options_;
     std::unique_ptr<TuneLog> log_;
     std::optional<Presets> presets_;
-    std::optional<std::optional<DefaultDevice>> device_; ///< once it has been asked for
+    std::optional<std::optional<DefaultDevice>> device_; ///< The outer optional is empty until it has been asked for.
 };
 
 } // namespace clgauge::detail

@@ -8,7 +8,7 @@
 
 namespace clgauge::detail {
 
-/// A word that names a file stands for its content.
+/// Hashes the content of each word that names a file, and any other word as it is.
 inline std::string hash_of_files(const std::vector<std::string>& words) {
     StableHash hash;
     for (const std::string& word : words) {

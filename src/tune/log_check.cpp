@@ -7,7 +7,8 @@
 namespace clgauge::detail {
 namespace {
 
-/// The best, one for each further source, and a few of each failure that an edit may have mended.
+/// Picks the points to run again: the best, one for each further source, and a few failures that an edit may have
+/// fixed.
 std::vector<const TriedPoint*> probes_among(const std::vector<TriedPoint>& logged) {
     constexpr std::size_t best = 4;
     constexpr std::size_t most_sources = 12;

@@ -8,13 +8,13 @@ namespace clgauge::detail {
 
 using TriedPoint = std::pair<Coordinates, Evaluation>;
 
-/// The correct ones, the best first.
+/// Returns the points that have a value, the best first.
 std::vector<const TriedPoint*> ranked_entries(const std::vector<TriedPoint>& entries);
 
-/// A point that timed out may have been tried again.
+/// Keeps only the latest trial of each point, since one that timed out may have been tried again.
 std::vector<Evaluation> latest_of_each_point(const std::vector<Evaluation>& logged);
 
-/// Runs a few of the points `again`, and says what differs. Empty if nothing does, and "outcome" if none works.
+/// Runs a few points `again`, and names what has changed. It returns "" if nothing has, and "outcome" if none works.
 std::string change_since(const std::vector<TriedPoint>& logged,
                          const std::function<const Evaluation&(const Coordinates&)>& again);
 

@@ -92,8 +92,7 @@ Evaluation Objective::judge(const TestResult& result) {
         const Measurement* const kernels = result.total_of(Subject::all_kernels);
         evaluation.objective = name_ = kernels != nullptr && kernels->details().calls != 0U ? "kernel" : "wall";
     }
-    if (!has_had_value_ && result.measurements.unmeasured().count(key()) == 0 &&
-        result.measurements.find(key()) == nullptr) {
+    if (!has_had_value_ && result.measurements.unmeasured().count(key()) == 0) {
         try {
             result.measurements.at(key());
         } catch (const Error& error) {

@@ -5,7 +5,7 @@
 
 namespace clgauge::detail {
 
-/// A trial, with what its value depends on beside its point.
+/// Holds a trial, and all that its value depends on apart from its point.
 struct Evaluation {
     Trial trial;
     std::string objective = {};
@@ -13,15 +13,15 @@ struct Evaluation {
     std::string device = {};
     std::string driver = {};
     std::optional<KernelHash> kernels = {};
-    std::string host_code = {}; ///< a hash of the tuned command, or of a program that ran no kernel
+    std::string host_code = {}; ///< This is a hash of the tuned command, or of a program that ran no kernel.
 };
 
 class Objective {
 public:
-    /// `kernel`, `wall`, `energy` or a key. If it is empty, the first correct trial settles it.
+    /// Takes `kernel`, `wall`, `energy` or a key. If it is empty, the first correct trial chooses `kernel` or `wall`.
     explicit Objective(const std::string& asked);
 
-    /// Power has a pass of its own, which takes a second.
+    /// Returns whether the value may come from an instrument's own pass. That of power takes a second.
     bool needs_own_passes() const;
 
     /// Throws `Error` if no point could give a value, as for a key that is misspelt.
@@ -33,10 +33,10 @@ private:
 
     std::string name_;
     bool has_had_value_ = false;
-    bool is_of_commands_ = false; ///< known from the first value on
+    bool is_of_commands_ = false; ///< The value is a time of commands. This is known from the first value on.
 };
 
-/// Empty for none.
+/// Returns an empty name if the test used no device.
 std::string device_name_of(const TestResult& result);
 
 } // namespace clgauge::detail

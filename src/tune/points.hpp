@@ -1,4 +1,4 @@
-// Points of a space as named values, and back.
+// Converts between the coordinates of a point and its named values.
 #pragma once
 
 #include "results/search_record.hpp"
@@ -12,7 +12,7 @@ bool is_stored_as(const Value& value, const Value& stored);
 Parameters values_at(const Space& space, const Coordinates& point);
 
 std::optional<std::uint32_t> index_on(const Axis& axis, const Parameters& values);
-/// Empty unless the values are those of an allowed point.
+/// Returns nothing unless the values are those of an allowed point.
 std::optional<Coordinates> coordinates_of(const Space& space, const Parameters& values);
 
 } // namespace clgauge::detail

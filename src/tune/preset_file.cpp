@@ -26,7 +26,7 @@ std::vector<Preset> presets_in(const Document& document) {
     return presets;
 }
 
-/// The sum of the logarithms of the ratios. Empty if they differ in what is no positive number.
+/// Sums the logarithms of the sizes' ratios. Returns nothing if they differ in anything but positive numbers.
 std::optional<double> distance_between(const Parameters& stored, const Parameters& asked) {
     double distance = 0;
     for (const auto& size : asked) {
@@ -93,7 +93,7 @@ void store_preset(const std::string& path, const std::string& name, const TestRe
             }
         }
     }
-    // With sorted keys, as the others are, so that a line changes only with its preset.
+    // The keys are sorted like those of the other lines, so that a line changes only when its preset does.
     (place ? lines[*place] : lines.emplace_back()) = StoredJson::parse(dump(entry)).dump();
     std::string text = R"({"format": 1, )" + others + R"("presets": [)";
     for (const std::string& line : lines) {

@@ -1,4 +1,4 @@
-// The file of winners, by case, device and problem size.
+// Reads and writes the presets, which are the winners of searches by case, device and problem size.
 #pragma once
 
 #include "results/results.hpp"
@@ -14,7 +14,7 @@ struct Preset {
     Parameters tuned;
 };
 
-/// Puts the winner of `result`'s search in, and keeps all else, also what other processes store meanwhile.
+/// Stores the winner of `result`'s search, and keeps all other presets, even those that other processes add meanwhile.
 void store_preset(const std::string& path, const std::string& name, const TestResult& result);
 
 } // namespace clgauge::detail

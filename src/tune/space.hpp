@@ -1,4 +1,4 @@
-// The points that a search may try.
+// Describes the points that a search may try.
 #pragma once
 
 #include <clgauge/value.hpp>
@@ -8,18 +8,18 @@
 
 namespace clgauge::detail {
 
-/// For each axis, an index into its values.
+/// Holds an index into the values of each axis.
 using Coordinates = std::vector<std::uint32_t>;
 
 struct Axis {
     std::string name;
-    std::vector<Value> values; ///< distinct, at least one, in any order
+    std::vector<Value> values; ///< They are distinct and in any order, and there is at least one.
 };
 
 struct Space {
     std::vector<Axis> axes;
     std::function<bool(const Coordinates&)> allows = [](const Coordinates&) { return true; };
-    std::vector<Coordinates> listed = {}; ///< every allowed point, where they are known
+    std::vector<Coordinates> listed = {}; ///< This holds every allowed point, if they are known in advance.
 };
 
 } // namespace clgauge::detail

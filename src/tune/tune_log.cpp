@@ -3,11 +3,6 @@
 #include "results/tuning_json.hpp"
 
 namespace clgauge::detail {
-namespace {
-
-constexpr const char* log_closing = "\n]}\n";
-
-} // namespace
 
 bool has_content(const std::string& path) {
     std::error_code error;

@@ -1,4 +1,4 @@
-// Every trial of every search, in a file that is whole at each moment.
+// Keeps every trial of every search in a file that is valid JSON at each moment.
 #pragma once
 
 #include "os/file_lock.hpp"
@@ -9,21 +9,23 @@ namespace clgauge::detail {
 
 class TuneLog {
 public:
-    /// A search's trials, by its number. A later search has a higher one.
+    /// Maps the number of a search to its trials. A later search has a higher number.
     using Searches = std::map<std::uint64_t, std::vector<Evaluation>>;
 
-    /// Reads what is there. Throws `Error`, and leaves the file alone, if that is no log or another process has it.
+    /// Reads the file. Throws `Error`, and leaves it alone, if it is no log or another process has locked it.
     explicit TuneLog(const std::string& path);
 
-    /// Those that were in the file when it was opened.
+    /// Returns the searches that were in the file when it was opened.
     const Searches& searches_of(const std::string& test) { return stored_[test]; }
 
     std::uint64_t new_search() { return ++last_search_; }
     void add(const std::string& test, std::uint64_t search, const Evaluation& evaluation);
-    /// Writes what a slow file system had put off.
+    /// Writes the trials that were put off because the file system is slow.
     void flush();
 
 private:
+    static constexpr const char* log_closing = "\n]}\n";
+
     void append(const std::string& entry);
 
     OutputFile file_;
@@ -34,7 +36,6 @@ private:
     bool is_current_ = true;
 };
 
-/// Whether there is a file with something in it.
 bool has_content(const std::string& path);
 
 } // namespace clgauge::detail

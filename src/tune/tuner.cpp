@@ -18,13 +18,13 @@ using namespace std::chrono_literals;
 
 constexpr std::uint64_t usual_evaluations = 100;
 constexpr std::size_t finalist_count = 4;
-constexpr double hopeless_factor = 3;
+constexpr double cutoff_factor = 3;
 
 class Tuner {
 public:
-    Tuner(const Tuned& tuned, const Options& options, TuneLog* log)
-        : tuned_(tuned), options_(options), log_(log),
-          search_(make_search(options.tune.strategy, tuned.space, options.settings.seed)) {
+    Tuner(const SearchProblem& problem, const Options& options, TuneLog* log)
+        : problem_(problem), options_(options), log_(log),
+          search_(make_search(options.tune.strategy, problem.space, options.settings.seed)) {
         record_.strategy = strategy_names[static_cast<std::size_t>(options.tune.strategy)];
         record_.objective = options.tune.objective;
         limit_ = options.tune.budget.evaluations;
@@ -55,10 +55,10 @@ private:
     void explore() {
         if (log_ != nullptr) {
             resume();
-            number_ = number_ != 0 ? number_ : log_->new_search();
+            search_number_ = search_number_ != 0 ? search_number_ : log_->new_search();
         }
-        if (tuned_.untuned && entry_at(*tuned_.untuned) == nullptr) {
-            try_point(*tuned_.untuned);
+        if (problem_.untuned && entry_at(*problem_.untuned) == nullptr) {
+            try_point(*problem_.untuned);
         }
         while (has_budget()) {
             const std::optional<Coordinates> point = search_->next();
@@ -88,16 +88,16 @@ private:
 
     Evaluation evaluate(const Coordinates& point, bool may_cut_short, const std::string& stage) {
         if (options_.write.log_level >= LogLevel::info) {
-            show_progress(fmt::format("{}: {}{}", tuned_.name, stage, best_ ? ", best " + best_text() : ""));
+            show_progress(fmt::format("{}: {}{}", problem_.name, stage, best_ ? ", best " + best_text() : ""));
         }
-        Patience patience{std::nullopt, best_ ? std::max<Nanoseconds>(10s, 10 * Nanoseconds{usual_ns_}) : 10min};
+        TrialLimits limits{std::nullopt, best_ ? std::max<Nanoseconds>(10s, 10 * Nanoseconds{usual_ns_}) : 10min};
         if (may_cut_short && best_ && !best_->runtimes.empty()) {
-            patience.hopeless_ns = hopeless_factor * median_of(best_->runtimes) + 100'000;
+            limits.cutoff_ns = cutoff_factor * median_of(best_->runtimes) + 100'000;
         }
         const std::uint64_t start = steady_ns();
-        Evaluation evaluation = tuned_.evaluate(point, patience);
-        evaluation.trial.point = values_at(tuned_.space, point);
-        evaluation.trial.spent_ns = tuned_.is_noisy ? steady_ns() - start : 0;
+        Evaluation evaluation = problem_.evaluate(point, limits);
+        evaluation.trial.point = values_at(problem_.space, point);
+        evaluation.trial.spent_ns = problem_.is_noisy ? steady_ns() - start : 0;
         return evaluation;
     }
 
@@ -105,15 +105,16 @@ private:
         return objective_text(*best_->value, record_.unit) + " with " + point_text(best_->point);
     }
 
-    /// True if it is the best so far.
-    bool take(const Coordinates& point, const Evaluation& evaluation) {
+    /// Returns whether the trial is the best so far.
+    bool add_trial(const Coordinates& point, const Evaluation& evaluation) {
         const Trial& trial = evaluation.trial;
         search_->tell(point, trial.cost());
         entries_.emplace_back(point, evaluation);
         record_.trials.push_back(trial);
         spent_ns_ += trial.spent_ns;
-        // What does not fit is free, but not without end.
-        const bool is_free = trial.invalidity == Invalidity::constraints && (!limit_ || ++unfit_ <= 10 * *limit_);
+        // A point that breaks a constraint costs no budget, until there have been ten budgets' worth of them.
+        const bool is_free =
+            trial.invalidity == Invalidity::constraints && (!limit_ || ++unfit_points_ <= 10 * *limit_);
         record_.evaluations += is_free ? 0 : 1;
         if (!trial.value || (best_ && best_->cost() <= trial.cost())) {
             return false;
@@ -129,73 +130,73 @@ private:
         const Evaluation evaluation = evaluate(
             point, true, fmt::format("{}{}", record_.evaluations + 1, limit_ ? fmt::format("/{}", *limit_) : ""));
         if (log_ != nullptr) {
-            log_->add(tuned_.name, number_, evaluation);
+            log_->add(problem_.name, search_number_, evaluation);
         }
-        // A log that is no terminal has no line of progress.
-        if (take(point, evaluation) && tuned_.is_noisy && isatty(STDERR_FILENO) == 0) {
+        // Only a terminal shows the line of progress, so elsewhere each new best is printed.
+        if (add_trial(point, evaluation) && problem_.is_noisy && isatty(STDERR_FILENO) == 0) {
             remark(fmt::format("after {}, the best is {}", counted(record_.evaluations, "evaluation"), best_text()));
         }
     }
 
     void remark(const std::string& text) const {
         if (options_.write.log_level >= LogLevel::info) {
-            print(Stream::error, fmt::format("info: {}: {}\n", printable(tuned_.name), text));
+            print(Stream::error, fmt::format("info: {}: {}\n", printable(problem_.name), text));
         }
     }
 
     void resume() {
-        const TuneLog::Searches& searches = log_->searches_of(valid_utf8(tuned_.name));
+        const TuneLog::Searches& searches = log_->searches_of(valid_utf8(problem_.name));
         std::map<Coordinates, Evaluation> now;
         const auto again = [&](const Coordinates& point) -> const Evaluation& {
             const auto known = now.find(point);
             return known != now.end() ? known->second : now[point] = evaluate(point, false, "checking the log");
         };
         std::string newest_change;
-        for (auto search = searches.rbegin(); search != searches.rend() && number_ == 0; ++search) {
+        for (auto search = searches.rbegin(); search != searches.rend() && search_number_ == 0; ++search) {
             std::vector<TriedPoint> logged;
             for (const Evaluation& evaluation : latest_of_each_point(search->second)) {
                 const bool has_more_time = evaluation.trial.invalidity == Invalidity::timeout &&
                                            options_.timeout > Nanoseconds{evaluation.trial.spent_ns};
-                const std::optional<Coordinates> point = coordinates_of(tuned_.space, evaluation.trial.point);
+                const std::optional<Coordinates> point = coordinates_of(problem_.space, evaluation.trial.point);
                 if (point && !has_more_time) {
-                    logged.emplace_back(*point, evaluation).second.trial.point = values_at(tuned_.space, *point);
+                    logged.emplace_back(*point, evaluation).second.trial.point = values_at(problem_.space, *point);
                 }
             }
             if (const std::string change = change_since(logged, again); !change.empty()) {
                 newest_change = newest_change.empty() ? change : newest_change;
                 continue;
             }
-            number_ = search->first;
+            search_number_ = search->first;
             for (const auto& [point, evaluation] : logged) {
-                take(point, evaluation);
+                add_trial(point, evaluation);
             }
             record_.resumed = logged.size();
             remark(fmt::format("resuming after {}", counted(record_.evaluations, "evaluation")));
         }
-        if (number_ == 0 && !searches.empty()) {
+        if (search_number_ == 0 && !searches.empty()) {
             remark(newest_change == "outcome"
                        ? "the log holds no point that works now, so the search starts afresh"
                        : "the " + newest_change + " is not the log's, so the search starts afresh");
         }
     }
 
-    /// One trial's luck picks a different winner each time. A finalist that fails once is out.
+    /// Ranks the finalists by the median of several trials, since one may be lucky. A finalist that fails once is out.
     std::vector<Trial> measure_again(const std::vector<const TriedPoint*>& finalists) {
         const std::size_t rounds = Nanoseconds{usual_ns_} > 1s ? 3 : 5;
         std::vector<Trial> trials(finalists.size());
         std::vector<std::vector<double>> values(finalists.size());
         for (std::size_t turn = 0; turn < rounds * finalists.size(); ++turn) {
             const std::size_t round = turn / finalists.size();
-            const std::size_t who = (turn + round) % finalists.size();
-            if (trials[who].invalidity == Invalidity::correct) {
-                trials[who] =
-                    evaluate(finalists[who]->first, false, fmt::format("finalists, round {}/{}", round + 1, rounds))
-                        .trial;
-                values[who].push_back(trials[who].value.value_or(0));
+            const std::size_t finalist = (turn + round) % finalists.size();
+            if (trials[finalist].invalidity == Invalidity::correct) {
+                trials[finalist] = evaluate(finalists[finalist]->first, false,
+                                            fmt::format("finalists, round {}/{}", round + 1, rounds))
+                                       .trial;
+                values[finalist].push_back(trials[finalist].value.value_or(0));
             }
         }
-        for (std::size_t who = 0; who < trials.size(); ++who) {
-            trials[who].value = trials[who].value ? std::optional{median_of(values[who])} : std::nullopt;
+        for (std::size_t finalist = 0; finalist < trials.size(); ++finalist) {
+            trials[finalist].value = trials[finalist].value ? std::optional{median_of(values[finalist])} : std::nullopt;
         }
         std::stable_sort(trials.begin(), trials.end(), [](const Trial& a, const Trial& b) {
             return std::pair{!a.value, a.cost()} < std::pair{!b.value, b.cost()};
@@ -204,11 +205,11 @@ private:
     }
 
     void choose_winner() {
-        const TriedPoint* const untuned = tuned_.untuned ? entry_at(*tuned_.untuned) : nullptr;
+        const TriedPoint* const untuned = problem_.untuned ? entry_at(*problem_.untuned) : nullptr;
         if (untuned != nullptr) {
             record_.untuned = untuned->second.trial;
         }
-        if (!tuned_.is_noisy) {
+        if (!problem_.is_noisy) {
             record_.best = best_;
             return;
         }
@@ -218,7 +219,7 @@ private:
             for (; first != ranked.end() && finalists.size() < finalist_count; ++first) {
                 finalists.push_back(*first);
             }
-            // In front, so that it wins a tie.
+            // The default point goes first, so that it wins a tie.
             if (const auto place = std::find(finalists.begin(), finalists.end(), untuned); place != finalists.end()) {
                 std::rotate(finalists.begin(), place, place + 1);
             } else if (std::find(first, ranked.end(), untuned) != ranked.end()) {
@@ -233,17 +234,17 @@ private:
         }
     }
 
-    const Tuned& tuned_;
+    const SearchProblem& problem_;
     const Options& options_;
     TuneLog* log_;
     std::unique_ptr<Search> search_;
     std::optional<std::uint64_t> limit_;
-    std::uint64_t number_ = 0; ///< in the log
+    std::uint64_t search_number_ = 0; ///< This is the search's number in the log.
     std::vector<TriedPoint> entries_;
     std::optional<Trial> best_;
-    std::uint64_t unfit_ = 0;
+    std::uint64_t unfit_points_ = 0;
     std::uint64_t spent_ns_ = 0;
-    std::uint64_t usual_ns_ = 0; ///< the longest trial that was the best in its time
+    std::uint64_t usual_ns_ = 0; ///< This is the longest that any trial took which was the best so far.
     SearchRecord record_;
 };
 
@@ -255,8 +256,8 @@ TestResult InterruptedSearch::as_test(const std::string& name, const Parameters&
     return result;
 }
 
-SearchRecord run_search(const Tuned& tuned, const Options& options, TuneLog* log) {
-    return Tuner{tuned, options, log}.run();
+SearchRecord run_search(const SearchProblem& problem, const Options& options, TuneLog* log) {
+    return Tuner{problem, options, log}.run();
 }
 
 std::string why_none_worked(const SearchRecord& record) {

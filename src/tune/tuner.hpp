@@ -1,4 +1,4 @@
-// One search, from its log and its budget to its finalists.
+// Runs one search: resumes it from the log, spends its budget, and measures its finalists again.
 #pragma once
 
 #include "options/options.hpp"
@@ -9,32 +9,32 @@
 
 namespace clgauge::detail {
 
-/// When to give up on a trial.
-struct Patience {
-    std::optional<double> hopeless_ns;
+/// Says when to give up on a trial.
+struct TrialLimits {
+    std::optional<double> cutoff_ns;
     Nanoseconds timeout{};
 };
 
-struct Tuned {
+struct SearchProblem {
     std::string name;
     const Space& space;
-    std::optional<Coordinates> untuned; ///< the default point
-    std::function<Evaluation(const Coordinates&, const Patience&)> evaluate;
-    bool is_noisy = true; ///< so that finalists are measured again
+    std::optional<Coordinates> untuned; ///< This is the default point.
+    std::function<Evaluation(const Coordinates&, const TrialLimits&)> evaluate;
+    bool is_noisy = true; ///< If values vary between runs, the finalists are measured again.
 };
 
-/// Thrown in place of `Interrupted`, so that the trials are not lost.
+/// This is thrown in place of `Interrupted`, so that the trials are not lost.
 struct InterruptedSearch : Interrupted {
-    SearchRecord record; ///< names no winner, as the finalists were not all measured
+    SearchRecord record; ///< It names no winner, since the finalists were not all measured.
     std::string remark;
 
     TestResult as_test(const std::string& name, const Parameters& sizes) const;
 };
 
 /// `log` may be null.
-SearchRecord run_search(const Tuned& tuned, const Options& options, TuneLog* log);
+SearchRecord run_search(const SearchProblem& problem, const Options& options, TuneLog* log);
 
-/// For a search that has no best point.
+/// Returns the error for a search that has no best point.
 std::string why_none_worked(const SearchRecord& record);
 
 /// Checks that the presets can be read and written, and opens the log if the flags name one. Throws `Error`.

@@ -5,7 +5,6 @@
 #include <clgauge/detail/activity_instrument.hpp>
 
 #include <cmath>
-#include <fmt/format.h>
 
 namespace clgauge::detail {
 namespace {

@@ -16,8 +16,7 @@ using namespace std::chrono_literals;
 using Command = std::vector<std::string>;
 
 constexpr Nanoseconds usual_budget = 25s;
-/// An undecided case doubles its pairs up to this often. It is judged before that, after each time, and at the
-/// deadline.
+/// An undecided case doubles its pairs up to this often. It is judged at first, after each time, and at the deadline.
 constexpr unsigned doublings = 5;
 
 // Many short processes beat few long ones, until starting them is most of the cost.
@@ -43,7 +42,7 @@ public:
           evidence_(options.choose.filter, options.gate), commands_{{{commands[old_side], signals_},
                                                                      {commands[new_side], signals_}}} {}
 
-    void run() {
+    void measure() {
         discover();
         // The first pair shows how many keys there are to judge, and so how many pairs a verdict takes.
         set_wanted_pairs(1);
@@ -296,7 +295,7 @@ int run_ab(const Options& options) {
         return reporter.write(comparison);
     };
     try {
-        ab.run();
+        ab.measure();
     } catch (const Interrupted&) {
         report({"incomplete: it was interrupted"});
         throw;

@@ -29,8 +29,7 @@ public:
     /// `signals` must catch SIGCHLD. Any other signal that it catches makes `run` throw `Interrupted`.
     explicit CapturedRuns(SignalCatcher& signals) : signals_(signals) {}
 
-    /// If several processes report the same test name, they are numbered in the order in which they ended. Throws
-    /// `Error`.
+    /// A test name that several processes report is numbered in the order in which they ended. Throws `Error`.
     CapturedRun run(const std::vector<std::string>& command, Environment environment,
                     std::optional<Nanoseconds> timeout = {});
 

@@ -7,8 +7,6 @@
 #include "results/json_reading.hpp"
 #include "results/merge.hpp"
 
-#include <fmt/format.h>
-
 namespace clgauge::detail {
 namespace {
 

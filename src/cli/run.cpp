@@ -132,7 +132,7 @@ private:
     void report(bool is_complete) {
         observer_->catch_up();
         if (has_ended()) {
-            signals_->stop(); // This ends our own child process, which must not count as a survivor.
+            signals_->stop(); // This ends its witness process, which must not count as a survivor.
             run_.ending = program_->ending();
             run_.end_uncertainty = observer_->program_end()->doubt;
             run_.survivors = orphans_.survivors();

@@ -8,7 +8,6 @@
 #include "os/strings.hpp"
 #include "os/this_process.hpp"
 #include "results/json.hpp"
-#include "results/text.hpp"
 
 #include <fmt/format.h>
 #include <unistd.h>

@@ -91,8 +91,7 @@ public:
             }
             measured_.insert(measured_.begin(), std::move(whole));
         }
-        // Each measurement gets the test's outcome, since a check that fails after it casts as much doubt as one
-        // before.
+        // Each measurement gets the test's outcome, since even a check that fails after it casts doubt on it.
         constexpr std::array statuses{Status::passed, Status::failed, Status::expected_failure, Status::skipped};
         for (TestResult& result : measured_) {
             result.status = result.errors.empty() ? statuses[static_cast<std::size_t>(outcome)] : result.status;

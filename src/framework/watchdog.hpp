@@ -23,9 +23,6 @@ public:
         thread_.join();
     }
 
-    Watchdog(const Watchdog&) = delete;
-    Watchdog& operator=(const Watchdog&) = delete;
-
 private:
     std::promise<void> dismissal_;
     std::thread thread_;

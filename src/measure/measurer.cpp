@@ -2,7 +2,6 @@
 
 #include "device/device_choice.hpp"
 #include "measure/sampling_loop.hpp"
-#include "record/activity.hpp"
 #include "report/trace/live_trace.hpp"
 #include "results/text.hpp"
 

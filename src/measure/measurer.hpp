@@ -18,8 +18,6 @@ public:
     explicit Measurer(const Options& options, std::function<void()> wait = {});
     Measurer(const Options& options, const std::vector<InstrumentChoice>& instruments, std::function<void()> wait);
     ~Measurer();
-    Measurer(const Measurer&) = delete;
-    Measurer& operator=(const Measurer&) = delete;
 
     /// Returns why each instrument that `all` left out cannot work.
     const std::vector<std::string>& skipped() const { return skipped_; }

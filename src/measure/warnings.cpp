@@ -15,6 +15,11 @@ namespace {
 
 using Warnings = std::vector<Warning>;
 
+template <typename... Parts>
+void add_warning(Warnings& warnings, WarningKind kind, fmt::format_string<Parts...> message, Parts&&... parts) {
+    warnings.push_back({kind, fmt::format(message, std::forward<Parts>(parts)...)});
+}
+
 void check_samples(Warnings& warnings, const TestResult& result, const IterationTimes& paces,
                    const Settings& settings) {
     const Reals& times = paces.leading().in_order;
@@ -24,30 +29,25 @@ void check_samples(Warnings& warnings, const TestResult& result, const Iteration
     const std::optional<double> drift = drift_of(times);
     const std::optional<TwoModes> modes = two_modes_of(times);
     if (drift && std::fabs(*drift) > tolerated) {
-        warnings.push_back(
-            {WarningKind::drift,
-             fmt::format("the times drift: the last third is {} {} than the first. {}", percent_text(std::fabs(*drift)),
-                         *drift > 0 ? "slower" : "faster",
-                         *drift > 0 ? "Check that the body leaves nothing behind that grows, and cool with --delay."
-                                    : "Raise --warmup.")});
+        add_warning(warnings, WarningKind::drift, "the times drift: the last third is {} {} than the first. {}",
+                    percent_text(std::fabs(*drift)), *drift > 0 ? "slower" : "faster",
+                    *drift > 0 ? "Check that the body leaves nothing behind that grows, and cool with --delay."
+                               : "Raise --warmup.");
     } else if (modes && modes->high > modes->low * (1 + 2 * tolerated)) {
-        warnings.push_back(
-            {WarningKind::two_modes,
-             fmt::format("the times have two modes, {} and {} ({} of them), so the median hides one. Give "
-                         "each call the same work, or pin the process with taskset.",
-                         of_one_call(modes->low), of_one_call(modes->high), percent_text(modes->high_share))});
+        add_warning(warnings, WarningKind::two_modes,
+                    "the times have two modes, {} and {} ({} of them), so the median hides one. Give "
+                    "each call the same work, or pin the process with taskset.",
+                    of_one_call(modes->low), of_one_call(modes->high), percent_text(modes->high_share));
     }
     const bool is_late = result.stop->reason == StopReason::max_time;
     if (is_late && !reach) {
-        warnings.push_back(
-            {WarningKind::noise, fmt::format("--max-time left room for {}, too few for an interval. Raise it.",
-                                             counted(result.iterations, "iteration"))});
+        add_warning(warnings, WarningKind::noise, "--max-time left room for {}, too few for an interval. Raise it.",
+                    counted(result.iterations, "iteration"));
     } else if (reach && *reach > (is_late ? settings.precision : tolerated)) {
-        warnings.push_back(
-            {WarningKind::noise,
-             fmt::format("the times are noisy: the median is known to ±{}. Raise {}, or stop other work on "
-                         "this machine.",
-                         percent_text(*reach, 1), is_late ? "--max-time" : "--iterations")});
+        add_warning(warnings, WarningKind::noise,
+                    "the times are noisy: the median is known to ±{}. Raise {}, or stop other work on "
+                    "this machine.",
+                    percent_text(*reach, 1), is_late ? "--max-time" : "--iterations");
     }
 }
 
@@ -77,11 +77,10 @@ bool check_launch_bound(Warnings& warnings, const TestResult& result, const Cali
     const double launch = std::min(device.launch, share);
     const bool is_bound = kernels->median().as<double>() / launches - device.lengthening < launch && 2 * launch > share;
     if (is_bound) {
-        warnings.push_back(
-            {WarningKind::launch_bound,
-             fmt::format("the body is bound by launching: without the time that its event adds, each of its {} kernels "
-                         "runs for less than the {} that a launch takes. Fuse them, or give each more work.",
-                         mean_count_text(launches), amount_text(std::round(launch)))});
+        add_warning(warnings, WarningKind::launch_bound,
+                    "the body is bound by launching: without the time that its event adds, each of its {} kernels "
+                    "runs for less than the {} that a launch takes. Fuse them, or give each more work.",
+                    mean_count_text(launches), amount_text(std::round(launch)));
     }
     return is_bound;
 }
@@ -108,15 +107,14 @@ void check_kernels(Warnings& warnings, const TestResult& result) {
     const auto ns = shortest->median().as<double>();
     const std::string subject = fmt::format("'{}' takes {}", shortest->details().name, amount_text(ns));
     if (ns < 2 * device->empty_event && !is_launch_bound) {
-        warnings.push_back(
-            {WarningKind::launch_floor,
-             fmt::format("{} and an empty kernel {}, so that is mostly the cost of a launch. Give it more work.",
-                         subject, amount_text(device->empty_event))});
+        add_warning(warnings, WarningKind::launch_floor,
+                    "{} and an empty kernel {}, so that is mostly the cost of a launch. Give it more work.", subject,
+                    amount_text(device->empty_event));
     }
     if (ns < 20 * device->tick) {
-        warnings.push_back(
-            {WarningKind::timer_tick, fmt::format("{} and the device's timer goes in steps of {}. Give it more work.",
-                                                  subject, amount_text(device->tick))});
+        add_warning(warnings, WarningKind::timer_tick,
+                    "{} and the device's timer goes in steps of {}. Give it more work.", subject,
+                    amount_text(device->tick));
     }
 }
 
@@ -128,11 +126,10 @@ void check_device_against_wall(Warnings& warnings, const TestResult& result, con
     }
     if (const double passed = seen.timed_wall_ns.value_or(wall->median().as<double>());
         busy->median() > 1.02 * passed) {
-        warnings.push_back(
-            {WarningKind::device_over_wall,
-             fmt::format("the device reports {} of work in {} of wall time, so its timer is wrong. Go by "
-                         "the wall clock, and update the driver.",
-                         amount_text(busy->median().as<double>()), amount_text(passed))});
+        add_warning(warnings, WarningKind::device_over_wall,
+                    "the device reports {} of work in {} of wall time, so its timer is wrong. Go by "
+                    "the wall clock, and update the driver.",
+                    amount_text(busy->median().as<double>()), amount_text(passed));
     }
 }
 
@@ -173,29 +170,27 @@ void check_host(Warnings& warnings, const TestResult& result, const Observations
     const bool is_host_body = result.devices.empty();
     const Samples& times = seen.paces.leading().samples;
     if (seen.is_empty) {
-        warnings.push_back({WarningKind::empty_body,
-                            "the body takes about as long as an empty loop, so the optimiser may "
-                            "have removed it. Pass its result to clgauge::keep."});
+        add_warning(warnings, WarningKind::empty_body,
+                    "the body takes about as long as an empty loop, so the optimiser may "
+                    "have removed it. Pass its result to clgauge::keep.");
     } else if (is_host_body && result.batch == 1 && times.count != 0 && times.median() < 20 * clock_cost()) {
-        warnings.push_back(
-            {WarningKind::clock_cost,
-             fmt::format("reading the clock takes {}, which is much of this time. Give the body more work; "
-                         "with a set-up, --cold or --warmup=0 it is not batched.",
-                         amount_text(std::round(clock_cost())))});
+        add_warning(warnings, WarningKind::clock_cost,
+                    "reading the clock takes {}, which is much of this time. Give the body more work; "
+                    "with a set-up, --cold or --warmup=0 it is not batched.",
+                    amount_text(std::round(clock_cost())));
     }
     if (!seen.is_optimised && !seen.paces.device_leads()) {
-        warnings.push_back({WarningKind::debug_build,
-                            "this is a debug build: the body was compiled without optimisation. "
-                            "Build with -DCMAKE_BUILD_TYPE=Release, or -O2."});
+        add_warning(warnings, WarningKind::debug_build,
+                    "this is a debug build: the body was compiled without optimisation. "
+                    "Build with -DCMAKE_BUILD_TYPE=Release, or -O2.");
     }
     if (!seen.paces.device_leads() || (!is_host_body && result.devices.front().type == "CPU")) {
         static const std::optional<std::string> governor = scaling_governor(settings.sysfs);
         if (governor) {
-            warnings.push_back(
-                {WarningKind::cpu_scaling,
-                 fmt::format("CPU frequency scaling is on (governor '{}'). For steady times, run 'cpupower "
-                             "frequency-set -g performance' as root.",
-                             *governor)});
+            add_warning(warnings, WarningKind::cpu_scaling,
+                        "CPU frequency scaling is on (governor '{}'). For steady times, run 'cpupower "
+                        "frequency-set -g performance' as root.",
+                        *governor);
         }
     }
 }
@@ -213,9 +208,8 @@ std::vector<Warning> impossible_times_in(const TestResult& result, const Observa
     const auto ns = kernels->median().as<double>();
     const std::optional<Calibration> device = ns < 100'000 ? calibration_for(result) : std::nullopt;
     if (device && 4 * ns < device->shortest_event) {
-        warnings.push_back(
-            {WarningKind::too_short, fmt::format("the device reports {} of work, and takes {} for an empty kernel",
-                                                 amount_text(ns), amount_text(device->shortest_event))});
+        add_warning(warnings, WarningKind::too_short, "the device reports {} of work, and takes {} for an empty kernel",
+                    amount_text(ns), amount_text(device->shortest_event));
         return warnings;
     }
     // A busy host may be late in waking, but not every time.
@@ -224,9 +218,8 @@ std::vector<Warning> impossible_times_in(const TestResult& result, const Observa
         waited = unaccounted_wait(*another_call());
     }
     if (waited) {
-        warnings.push_back(
-            {WarningKind::too_short, fmt::format("the device reports {} of work, but the host waited {} for it",
-                                                 amount_text(ns), amount_text(*waited))});
+        add_warning(warnings, WarningKind::too_short, "the device reports {} of work, but the host waited {} for it",
+                    amount_text(ns), amount_text(*waited));
     }
     return warnings;
 }
@@ -239,11 +232,10 @@ std::vector<Warning> warnings_for(const TestResult& result, const Observations& 
     check_kernels(warnings, result);
     check_device_against_wall(warnings, result, seen);
     if (!seen.throttled_by.empty()) {
-        warnings.push_back(
-            {WarningKind::throttled,
-             fmt::format("the GPU was throttled by {}. Lock its clocks lower with 'nvidia-smi -lgc', or cool "
-                         "it with --delay.",
-                         fmt::join(seen.throttled_by, " and "))});
+        add_warning(warnings, WarningKind::throttled,
+                    "the GPU was throttled by {}. Lock its clocks lower with 'nvidia-smi -lgc', or cool "
+                    "it with --delay.",
+                    fmt::join(seen.throttled_by, " and "));
     }
     check_host(warnings, result, seen, settings);
     return warnings;

@@ -7,8 +7,7 @@
 namespace clgauge::detail {
 namespace {
 
-/// Picks the points to run again: the best, one for each further source, and a few failures that an edit may have
-/// fixed.
+/// Picks the best points, one for each further source, and a few failures that an edit may have fixed.
 std::vector<const TriedPoint*> probes_among(const std::vector<TriedPoint>& logged) {
     constexpr std::size_t best = 4;
     constexpr std::size_t most_sources = 12;

@@ -1,6 +1,5 @@
 #include "tune/objective.hpp"
 
-#include "os/strings.hpp"
 #include "results/text.hpp"
 
 #include <fmt/format.h>

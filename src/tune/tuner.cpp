@@ -187,16 +187,16 @@ private:
         std::vector<std::vector<double>> values(finalists.size());
         for (std::size_t turn = 0; turn < rounds * finalists.size(); ++turn) {
             const std::size_t round = turn / finalists.size();
-            const std::size_t finalist = (turn + round) % finalists.size();
-            if (trials[finalist].invalidity == Invalidity::correct) {
-                trials[finalist] = evaluate(finalists[finalist]->first, false,
-                                            fmt::format("finalists, round {}/{}", round + 1, rounds))
-                                       .trial;
-                values[finalist].push_back(trials[finalist].value.value_or(0));
+            const std::size_t index = (turn + round) % finalists.size();
+            if (trials[index].invalidity == Invalidity::correct) {
+                trials[index] =
+                    evaluate(finalists[index]->first, false, fmt::format("finalists, round {}/{}", round + 1, rounds))
+                        .trial;
+                values[index].push_back(trials[index].value.value_or(0));
             }
         }
-        for (std::size_t finalist = 0; finalist < trials.size(); ++finalist) {
-            trials[finalist].value = trials[finalist].value ? std::optional{median_of(values[finalist])} : std::nullopt;
+        for (std::size_t index = 0; index < trials.size(); ++index) {
+            trials[index].value = trials[index].value ? std::optional{median_of(values[index])} : std::nullopt;
         }
         std::stable_sort(trials.begin(), trials.end(), [](const Trial& a, const Trial& b) {
             return std::pair{!a.value, a.cost()} < std::pair{!b.value, b.cost()};
@@ -244,7 +244,7 @@ private:
     std::optional<Trial> best_;
     std::uint64_t unfit_points_ = 0;
     std::uint64_t spent_ns_ = 0;
-    std::uint64_t usual_ns_ = 0; ///< This is the longest that any trial took which was the best so far.
+    std::uint64_t usual_ns_ = 0; ///< Of the trials that were once the best, the slowest took this long.
     SearchRecord record_;
 };
 

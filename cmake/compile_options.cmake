@@ -7,9 +7,13 @@ function(clgauge_own_code target)
 endfunction()
 
 # Compiles a target's files as one, so that each header is read and each template is compiled only once.
-# docs/installing.md has what that saves. The names that its files keep to themselves must then differ.
+# docs/performance.md has what that saves. The names that its files keep to themselves must then differ.
 function(clgauge_join_sources target)
-    set_target_properties(${target} PROPERTIES UNITY_BUILD ${CLGAUGE_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0)
+    # Clang's analyzer looks into the sources that a file includes only if that file has this word in its name.
+    get_target_property(sources ${target} SOURCES)
+    list(FILTER sources INCLUDE REGEX "\\.cpp$")
+    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP UnifiedSource)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ${CLGAUGE_UNITY_BUILD} UNITY_BUILD_MODE GROUP)
 endfunction()
 
 # Code that sees the private headers. It calls OpenCL through the SymbolTable, so it is not linked to the loader.

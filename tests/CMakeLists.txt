@@ -51,15 +51,15 @@ clgauge_add_program(stressed programs/stressed.cpp clgauge::main)
 set_target_properties(stressed PROPERTIES RUNTIME_OUTPUT_DIRECTORY programs)
 
 find_program(PYTEST NAMES pytest-3 pytest PATHS /usr/bin NO_DEFAULT_PATH REQUIRED) # the system's has pyopencl and cv2
-set(end_to_end stress)
-if(NOT prefix) # these take minutes under a sanitizer, and reach little that the others do not
+set(end_to_end stress timeline)
+if(prefix STREQUAL "address.")
+    list(APPEND end_to_end run)
+elseif(NOT prefix) # these take minutes under a sanitizer, and reach little that the others do not
     clgauge_add_test(simulations "[simulation]" /nonexistent)
-    list(APPEND end_to_end framework)
-endif()
-if(CLGAUGE_BUILD_TOOL)
     add_subdirectory(bench)
     add_dependencies(benchmarks stressed)
-    list(APPEND end_to_end adapters run overhead libraries thread_sanitizer boards power statistics compare timeline lttng html real_programs examples tune image_suite tree packaging loaders)
+    list(APPEND end_to_end framework adapters run overhead libraries thread_sanitizer boards power statistics compare lttng
+                           html real_programs examples tune image_suite tree packaging loaders)
 endif()
 foreach(name IN LISTS end_to_end)
     add_test(NAME ${prefix}${name} COMMAND ${PYTEST} -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/end_to_end/test_${name}.py)

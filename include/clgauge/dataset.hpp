@@ -16,8 +16,7 @@ struct DatasetProblem {
     std::string text;
 };
 
-CLGAUGE_DETAIL_LAZY
-DatasetProblem too_many_rows() {
+inline DatasetProblem too_many_rows() {
     return {"the dataset has over " + std::to_string(most_rows) + " rows, which is the limit"};
 }
 
@@ -31,7 +30,6 @@ public:
     static constexpr std::size_t row_limit = detail::most_rows;
 
     /// Makes a dataset with no parameters and one row, as for a case that runs once.
-    CLGAUGE_DETAIL_LAZY
     Dataset() : rows_(1) {}
 
     CLGAUGE_DETAIL_LAZY

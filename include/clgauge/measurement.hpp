@@ -67,12 +67,10 @@ public:
     std::optional<Interval> median_interval() const { return samples_.median_interval(); }
     CLGAUGE_DETAIL_LAZY
     Number quantile(double share) const { return samples_.quantile(share); }
-    CLGAUGE_DETAIL_LAZY
     double mean() const { return samples_.mean(); }
     CLGAUGE_DETAIL_LAZY
     double stddev() const { return samples_.stddev(); }
     /// Returns the root of the mean square.
-    CLGAUGE_DETAIL_LAZY
     double rms() const {
         return detail::math::hypot(mean(),
                                    static_cast<double>(detail::math::sqrt(samples_.squared_deviations / count())));
@@ -85,7 +83,6 @@ public:
     const detail::Samples& samples() const { return samples_; }
 
 private:
-    CLGAUGE_DETAIL_LAZY
     const detail::Samples& non_empty_samples() const {
         detail::require_samples(count(), 1);
         return samples_;

@@ -20,8 +20,7 @@ struct Interval {
 
 namespace detail {
 
-CLGAUGE_DETAIL_LAZY
-void require_samples(std::uint64_t count, std::uint64_t least) {
+inline void require_samples(std::uint64_t count, std::uint64_t least) {
     if (count < least) {
         throw Error{"this statistic needs at least " + std::to_string(least) + " sample(s), and there are " +
                     std::to_string(count)};
@@ -29,8 +28,7 @@ void require_samples(std::uint64_t count, std::uint64_t least) {
 }
 
 /// Returns the index, from 0, of the smallest sample that `share` of all samples do not exceed.
-CLGAUGE_DETAIL_LAZY
-std::uint64_t nearest_rank(std::uint64_t count, double share) {
+inline std::uint64_t nearest_rank(std::uint64_t count, double share) {
     if (!(share >= 0 && share <= 1)) {
         throw Error{"a quantile's share must lie between 0 and 1"};
     }
@@ -83,8 +81,7 @@ Number median(std::vector<Number> samples) {
     return low + (detail::select(samples, samples.size() / 2) - low) / 2;
 }
 
-CLGAUGE_DETAIL_LAZY
-double mean(const std::vector<Number>& samples) {
+inline double mean(const std::vector<Number>& samples) {
     detail::require_samples(samples.size(), 1);
     long double sum = 0;
     for (const Number sample : samples) {
@@ -94,8 +91,7 @@ double mean(const std::vector<Number>& samples) {
 }
 
 /// Returns the sample standard deviation, which divides by n - 1.
-CLGAUGE_DETAIL_LAZY
-double stddev(const std::vector<Number>& samples) {
+inline double stddev(const std::vector<Number>& samples) {
     detail::require_samples(samples.size(), 2);
     long double sum = 0;
     long double squares = 0;

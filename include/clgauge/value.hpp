@@ -18,11 +18,8 @@ public:
 
     template <typename T, std::enable_if_t<std::is_arithmetic_v<T> || std::is_enum_v<T>, int> = 0>
     Value(T value) : value_(from(value)), is_float_(std::is_same_v<T, float>) {}
-    CLGAUGE_DETAIL_LAZY
     Value(std::string text) : value_(std::move(text)) {}
-    CLGAUGE_DETAIL_LAZY
     Value(std::string_view text) : value_(std::string{text}) {}
-    CLGAUGE_DETAIL_LAZY
     Value(const char* text) : value_(std::string{text}) {}
 
     /// Returns nothing if `T` is another sort of thing, or cannot hold the value. Enums are held as their integers.
@@ -46,9 +43,7 @@ public:
     /// Returns whether the `double` that it holds was given as a `float`, and so has only a float's digits.
     bool is_float() const { return is_float_; }
 
-    CLGAUGE_DETAIL_LAZY
     bool operator==(const Value& other) const { return value_ == other.value_; }
-    CLGAUGE_DETAIL_LAZY
     bool operator!=(const Value& other) const { return !(*this == other); }
 
 private:
@@ -67,7 +62,6 @@ private:
         }
     }
 
-    CLGAUGE_DETAIL_LAZY
     std::optional<Number> number() const {
         if (const auto* integer = std::get_if<std::int64_t>(&value_)) {
             return *integer;

@@ -1,7 +1,7 @@
 #include "cli/ab.hpp"
 
 #include "cli/compare.hpp"
-#include "cli/contender.hpp"
+#include "cli/compared_command.hpp"
 #include "compare/judge.hpp"
 #include "framework/plan.hpp"
 #include "report/comparison/comparison_reporter.hpp"

@@ -26,9 +26,7 @@ int write_results(const Results& results, const WriteOptions& write) {
         reporter.add(test);
     }
     reporter.finish(results.complete);
-    return reporter.failed_to_write() ? exit_code::bad_usage
-           : reporter.has_failures()  ? exit_code::failed
-                                      : exit_code::ok;
+    return reporter.outcome();
 }
 
 /// With a file to write, the console stays quiet unless it is asked for.

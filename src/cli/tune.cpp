@@ -120,9 +120,7 @@ int tune_command(const Options& given) {
         }
         store_preset(options.tune.presets, result.name, result);
     }
-    return reporter.failed_to_write() ? exit_code::bad_usage
-           : reporter.has_failures()  ? exit_code::failed
-                                      : exit_code::ok;
+    return reporter.outcome();
 }
 
 } // namespace clgauge::detail

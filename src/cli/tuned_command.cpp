@@ -7,12 +7,11 @@
 #include "os/strings.hpp"
 #include "os/this_process.hpp"
 #include "results/text.hpp"
+#include "session/run/executable.hpp"
 #include "tune/file_hash.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <sstream>
-#include <unistd.h>
 
 namespace clgauge::detail {
 namespace {
@@ -25,17 +24,6 @@ Value typed_value(const std::string& text) {
     } catch (const Error&) {
         return text;
     }
-}
-
-std::string path_of_program(const std::string& program) {
-    std::istringstream folders{program.find('/') == std::string::npos ? environment_variable("PATH").value_or("") : ""};
-    for (std::string folder; std::getline(folders, folder, ':');) {
-        if (const std::filesystem::path path = std::filesystem::path{folder} / program;
-            access(path.c_str(), X_OK) == 0) {
-            return path;
-        }
-    }
-    return program;
 }
 
 /// Returns the sum over all processes if there is one, or else the result of `clgauge run`, which is written last.
@@ -71,7 +59,7 @@ TunedCommand::TunedCommand(const Options& options) : options_(options), objectiv
         }
     }
     // Only the program and its script are hashed, since any other file in the command may be its output.
-    std::vector<std::string> files{path_of_program(options.rest.front())};
+    std::vector<std::string> files{Executable::in_path(options.rest.front().c_str()).path()};
     std::copy_if(options.rest.begin() + 1, options.rest.end(), std::back_inserter(files), [&](const std::string& word) {
         return std::filesystem::path{word}.filename() == program_name(options.rest);
     });

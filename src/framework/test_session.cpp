@@ -156,10 +156,7 @@ public:
         if (!has_results_ && has_run_a_test_ && !options_.write.paths.empty()) {
             print_warnings(options_, {"nothing was measured. Pass --each-test, or call clgauge::measure in a test."});
         }
-        return code != exit_code::ok                        ? code
-               : reporter_->failed_to_write() || !has_trace ? exit_code::bad_usage
-               : reporter_->has_failures()                  ? exit_code::failed
-                                                            : exit_code::ok;
+        return code != exit_code::ok ? code : has_trace ? reporter_->outcome() : exit_code::bad_usage;
     }
 
 private:

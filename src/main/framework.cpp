@@ -76,9 +76,7 @@ int run_cases(const std::vector<std::string>& arguments, unsigned call) {
         const bool is_complete = run_plan(plan, options, tuning, *executor, reporter);
         const bool ended_well = executor->finish();
         reporter.finish(is_complete);
-        return reporter.failed_to_write()               ? exit_code::bad_usage
-               : reporter.has_failures() || !ended_well ? exit_code::failed
-                                                        : exit_code::ok;
+        return reporter.outcome() == exit_code::ok && !ended_well ? exit_code::failed : reporter.outcome();
     } catch (const Interrupted&) {
         reporter.finish(false);
         throw;

@@ -4,7 +4,9 @@
 #include "os/strings.hpp"
 #include "os/this_process.hpp"
 
-#include <fmt/chrono.h>
+#include <array>
+#include <ctime>
+#include <fmt/format.h>
 #include <fstream>
 #include <sys/ioctl.h>
 #include <sys/utsname.h>
@@ -44,7 +46,10 @@ std::size_t host_memory_size() {
 }
 
 std::string current_date() {
-    return fmt::format("{:%Y-%m-%dT%H:%M:%S}Z", fmt::gmtime(std::time(nullptr)));
+    const std::time_t now = std::time(nullptr);
+    std::tm parts{};
+    std::array<char, 32> text{};
+    return {text.data(), std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &parts))};
 }
 
 std::optional<std::size_t> terminal_width(int descriptor) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "report/console.hpp"
+#include "report/exit_code.hpp"
 #include "report/formats.hpp"
 #include "report/html.hpp"
 #include "report/table.hpp"
@@ -44,6 +45,10 @@ public:
     void clear();
 
     bool has_failures() const { return !failures_.empty(); }
+    /// Returns the exit code that the tests and the outputs call for.
+    int outcome() const {
+        return failed_to_write_ ? exit_code::bad_usage : has_failures() ? exit_code::failed : exit_code::ok;
+    }
     /// Returns whether an output could not be written. The error is already on stderr.
     bool failed_to_write() const { return failed_to_write_; }
     bool shows_progress() const { return options_.log_level >= LogLevel::info; }

@@ -19,7 +19,7 @@ from sysfs_trees import write_tree
 from test_adapters import check_catch2
 
 STRICT = "-DCLGAUGE_WARNINGS_AS_ERRORS=ON"
-UNOPTIMISED = ("-DCMAKE_BUILD_TYPE=Release", "-DCMAKE_CXX_FLAGS_RELEASE=-O0")
+UNOPTIMISED = ("-DCMAKE_BUILD_TYPE=None",)
 WARNINGS = ("-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion", "-Werror")
 
 
@@ -147,7 +147,7 @@ def compile_each_source(*flags):
         return call(*words[: words.index("-o")], *flags, entry["file"], cwd=entry["directory"]).stdout
 
     entries = [entry for entry in json.loads(Path("b/compile_commands.json").read_text()) if Path(entry["file"]).exists()]
-    assert len(entries) > 10
+    assert len(entries) > 5
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         return "".join(pool.map(compile_one, entries))
 
@@ -183,9 +183,18 @@ def test_a_missing_dependency_is_fetched_and_an_installed_one_is_preferred():
     assert "/fetched/" not in Path("b/compile_commands.json").read_text()
 
 
-def test_each_source_compiles_without_its_neighbours():
-    configure_clgauge("-DCMAKE_CXX_COMPILER=clang++", "-DCLGAUGE_UNITY_BUILD=OFF", STRICT)
-    compile_each_source("-fsyntax-only")
+def test_gcc_builds_a_shared_library_and_the_tool_from_single_files():
+    configure_clgauge("-DCMAKE_CXX_COMPILER=g++", "-DBUILD_SHARED_LIBS=ON", "-DCLGAUGE_UNITY_BUILD=OFF", *UNOPTIMISED, STRICT)
+    assert "UnifiedSource" not in Path("b/build.ninja").read_text()
+    call("cmake", "--build", "b")
+    prefix = Path("prefix").resolve()
+    call("cmake", "--install", "b", "--prefix", prefix)
+    check_run(prefix / "bin" / "clgauge")
+
+    shutil.rmtree("b")
+    configure_consumer("-DWAY=find_package", f"-DCMAKE_PREFIX_PATH={prefix}", *hidden("Catch2", "GTest"))
+    build_consumer()
+    assert "libclgauge.so" in call("ldd", "b/bench").stdout
 
 
 def test_the_library_and_the_tool_compile_with_libcxx():

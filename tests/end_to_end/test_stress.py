@@ -17,9 +17,7 @@ TUNED = (*STRESSED, "--case=Tuned/launch", "--tune", "--strategy=exhaustive")
 FILES = ("--json-file=out.json", "--csv-file=out.csv", "--trace-file=trace.json")
 TUNING_FILES = ("--tune-log=log.json", "--presets=presets.json")
 SAMPLE = ROOT / "tests" / "data" / "format_1.json"
-IS_SANITIZED = "-fsanitize" in (BUILD / "CMakeCache.txt").read_text()
 KILLS = int(os.environ.get("KILLS", 20 if IS_SANITIZED else 100))
-needs_tool = pytest.mark.skipif(not TOOL.exists(), reason="the tool is not built")
 
 
 def limited(**limits):
@@ -98,7 +96,6 @@ def test_a_file_that_is_a_closed_pipe_is_an_error(closed_pipe):
     assert done.returncode == 2 and "Broken pipe" in done.stderr
 
 
-@needs_tool
 @pytest.mark.parametrize("command", [("report", SAMPLE), ("merge", SAMPLE), ("compare", SAMPLE, SAMPLE)], ids=range(3))
 def test_the_tool_takes_a_closed_pipe_and_a_full_disk_alike(command, closed_pipe):
     assert with_stdout(closed_pipe, TOOL, *command).returncode == 0
@@ -173,7 +170,7 @@ def test_a_regex_cannot_explode(regex, cause):
 READERS = [
     pytest.param((*TUNED, "--tune-log"), id="log"),
     pytest.param((*TUNED, "--presets"), id="presets"),
-    pytest.param((TOOL, "report"), id="results", marks=needs_tool),
+    pytest.param((TOOL, "report"), id="results"),
 ]
 
 
@@ -186,7 +183,6 @@ def test_a_huge_or_deeply_nested_file_is_refused(command):
     os.remove("bad.json")
 
 
-@needs_tool
 def test_a_huge_recorded_space_is_refused():
     Path("bad.csv").write_text("," * 5_000_000 + "\n1,2\n")
     assert "bad.csv" in capped(TOOL, "tune", "--replay=bad.csv")

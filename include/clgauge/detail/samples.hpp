@@ -89,7 +89,6 @@ struct Samples {
         squared_deviations = squared_deviations / divisor / divisor;
     }
 
-    CLGAUGE_DETAIL_LAZY
     double mean() const {
         require_samples(count, 1);
         return static_cast<double>(sum / count);

@@ -30,7 +30,6 @@ public:
     }
 
     /// Returns the sample of that rank, from 0.
-    CLGAUGE_DETAIL_LAZY
     double at(std::uint64_t rank) const {
         double found = 0;
         for (const auto& [middle, count] : buckets_) {
@@ -44,7 +43,6 @@ public:
     }
 
     /// Returns where the bucket of that sample begins (`side` is -1) or ends (1).
-    CLGAUGE_DETAIL_LAZY
     double edge(std::uint64_t rank, int side) const {
         const double middle = at(rank);
         int exponent = 0;

@@ -21,8 +21,7 @@ inline std::string lower_case(std::string_view text) {
     return lower;
 }
 
-CLGAUGE_DETAIL_LAZY
-std::size_t edit_distance(std::string_view from, std::string_view to) {
+inline std::size_t edit_distance(std::string_view from, std::string_view to) {
     std::vector<std::size_t> row(to.size() + 1);
     for (std::size_t j = 0; j < row.size(); ++j) {
         row[j] = j;

@@ -18,6 +18,7 @@ public:
 
     /// If this returns false, exec will fail.
     bool exists() const;
+    const char* path() const { return given_ != nullptr ? given_ : joined_.data(); }
     std::string_view name() const;
     /// Returns whether it is a helper that the C library or a driver runs for itself, and that does no OpenCL work.
     bool is_system_helper() const;
@@ -26,7 +27,6 @@ public:
 
 private:
     void set_path(std::initializer_list<std::string_view> parts);
-    const char* path() const { return given_ != nullptr ? given_ : joined_.data(); }
 
     const char* given_ = nullptr;
     std::array<char, 1024> joined_{}; ///< It is shorter than PATH_MAX, as a crash handler calls exec on a small stack.

@@ -1,4 +1,4 @@
-#include "cli/contender.hpp"
+#include "cli/compared_command.hpp"
 
 #include "os/program_name.hpp"
 #include "results/text.hpp"

@@ -63,6 +63,11 @@ struct SensorWindow {
     std::optional<bool> in_total = {};     ///< empty for the total itself
 };
 
+/// What the driver tells of a kernel on one device. What it does not tell is empty.
+struct KernelResources {
+    std::optional<std::uint64_t> work_group_multiple; ///< it prefers work-groups of a multiple of so many items
+};
+
 /// Each point is a time, in seconds from the start, and the value from then on.
 using Series = std::vector<std::pair<double, double>>;
 
@@ -79,6 +84,7 @@ struct Details {
     std::optional<SensorWindow> sensor;
     std::optional<std::uint32_t> order;    ///< of a stage in its pipeline
     std::optional<std::uint64_t> deadline; ///< of frames, in ns
+    KernelResources resources;
     Series series;
     bool estimated = false;      ///< scaled up or modelled
     bool partial = false;        ///< a total that lacks something

@@ -157,15 +157,20 @@ MeasurementsMap duration_keys(const CommandLog& log) {
             add_total(map, labelled("[busy]", label), total, details_of(Subject::device_busy, {}, {}, label));
         }
     }
-    for (const auto& [name, total] : log.by_name) {
-        const Details details = details_of(subject_of(std::get<0>(name)), std::get<2>(name), std::get<1>(name));
-        add_total(map, key_of(details), total, details);
-    }
+    std::map<CommandLog::Name, KernelResources> of_only_variant;
     for (const auto& [variant, total] : log.by_variant) {
-        const Details details = details_of(subject_of(variant.kind), variant.name, variant.region, labels.of(variant));
-        if (!details.variant.empty()) {
+        Details details = details_of(subject_of(variant.kind), variant.name, variant.region, labels.of(variant));
+        details.resources = variant.resources;
+        if (details.variant.empty()) {
+            of_only_variant[{variant.kind, variant.region, variant.name}] = variant.resources;
+        } else {
             add_total(map, key_of(details), total, details);
         }
+    }
+    for (const auto& [name, total] : log.by_name) {
+        Details details = details_of(subject_of(std::get<0>(name)), std::get<2>(name), std::get<1>(name));
+        details.resources = of_only_variant[name];
+        add_total(map, key_of(details), total, details);
     }
     for (const auto& [variant, shapes] : log.by_shape) {
         for (const auto& [shape, launches] : shapes) {

@@ -14,6 +14,14 @@ namespace {
 // Releases are not followed, so a driver that never reuses a handle would grow the cache without end.
 constexpr std::size_t cached_kernels = 1 << 14;
 
+KernelResources resources_of(cl_kernel kernel, cl_device_id device) {
+    KernelResources resources;
+    const auto multiple = info<std::size_t>(real_cl.clGetKernelWorkGroupInfo, kernel, device,
+                                            CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE);
+    resources.work_group_multiple = multiple != 0U ? multiple : std::nullopt;
+    return resources;
+}
+
 } // namespace
 
 void KernelCatalog::build_ended(std::uint64_t start, bool has_failed) {
@@ -76,11 +84,11 @@ void KernelCatalog::kernel_created(cl_kernel kernel) {
     epochs_[slot_of<epoch_bits>(kernel)].fetch_add(1, std::memory_order_release);
 }
 
-const KernelIdentity& KernelCatalog::identify(cl_kernel kernel) {
+const KernelIdentity& KernelCatalog::identify(cl_kernel kernel, cl_device_id device) {
     {
         const std::lock_guard guard{mutex_};
-        if (const auto known = kernels_.find(kernel); known != kernels_.end()) {
-            return *known->second;
+        if (const auto known = kernels_.find(kernel); known != kernels_.end() && known->second.count(device) != 0) {
+            return *known->second[device];
         }
     }
     KernelIdentity identity{kernel != nullptr ? "[command buffer]" : "[native kernel]", {}, 0};
@@ -89,6 +97,7 @@ const KernelIdentity& KernelCatalog::identify(cl_kernel kernel) {
         const std::string name = text_info(real_cl.clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME);
         identity.name = name.empty() ? "[unnamed kernel]" : name;
         program = info<cl_program>(real_cl.clGetKernelInfo, kernel, CL_KERNEL_PROGRAM).value_or(nullptr);
+        identity.resources = packed(device != nullptr ? resources_of(kernel, device) : KernelResources{});
     }
     const std::lock_guard guard{mutex_};
     if (const auto known = programs_.find(program); known != programs_.end()) {
@@ -99,7 +108,7 @@ const KernelIdentity& KernelCatalog::identify(cl_kernel kernel) {
     if (kernels_.size() >= cached_kernels) {
         kernels_.clear();
     }
-    return *(kernels_[kernel] = &*identities_.insert(std::move(identity)).first);
+    return *(kernels_[kernel][device] = &*identities_.insert(std::move(identity)).first);
 }
 
 } // namespace clgauge::detail

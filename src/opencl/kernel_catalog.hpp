@@ -7,6 +7,7 @@
 
 #include <array>
 #include <atomic>
+#include <map>
 #include <mutex>
 #include <set>
 #include <string>
@@ -50,7 +51,8 @@ public:
     }
 
     /// It may call the driver. The identity is never freed. A null handle stands for a native kernel.
-    const KernelIdentity& identify(cl_kernel kernel);
+    /// Without a device, the identity has no resources.
+    const KernelIdentity& identify(cl_kernel kernel, cl_device_id device = nullptr);
 
 private:
     struct Program {
@@ -70,7 +72,7 @@ private:
     Builds builds_;
     std::unordered_map<cl_program, Program> programs_;
     std::unordered_map<std::uint64_t, std::uint64_t> content_of_binary_;
-    std::unordered_map<cl_kernel, const KernelIdentity*> kernels_;
+    std::unordered_map<cl_kernel, std::map<cl_device_id, const KernelIdentity*>> kernels_;
     std::set<KernelIdentity> identities_;
 };
 

@@ -96,7 +96,7 @@ void Lane::look_up_tally(const Command& command, CachedTally& recent, std::uint3
         recent.kernel == command.kernel && recent.epoch == epoch ? recent.key.kernel : nullptr;
     if (kernel == nullptr && command.kind == CommandKind::kernel) {
         lock_.unlock();
-        kernel = &kernels_.identify(command.kernel);
+        kernel = &kernels_.identify(command.kernel, binding_.device_id);
         lock_.lock();
     }
     const TallyKey key{command.kind, kernel, command.region, binding_.device, shape_of(command), command.thread};

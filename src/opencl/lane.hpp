@@ -47,6 +47,7 @@ class alignas(64) Lane {
 public:
     struct Binding {
         const DeviceDescription* device = nullptr;
+        cl_device_id device_id = nullptr;
         DriverQuirks quirks;
         std::uint64_t tick = 0; ///< The device states this as its timer's resolution, in ns.
     };

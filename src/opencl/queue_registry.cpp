@@ -172,7 +172,7 @@ Lane* QueueRegistry::adopt(cl_command_queue queue, Fault if_unprofiled) {
     const cl_command_queue_properties properties = flags_of(queue);
     const DeviceDescription* const description = description_of(*device);
     const Lane::Binding binding{
-        description, quirks_of(description->platform),
+        description, *device, quirks_of(description->platform),
         info<std::size_t>(real_cl.clGetDeviceInfo, *device, CL_DEVICE_PROFILING_TIMER_RESOLUTION).value_or(0)};
     if (binding.quirks.polling != Polling::status) {
         tracks_awaited_events_ = true;

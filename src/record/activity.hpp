@@ -20,6 +20,7 @@ struct Variant {
     std::string options;
     std::uint64_t program = 0;
     DeviceDescription device;
+    KernelResources resources = {};
 
     auto fields() const { return std::tie(kind, region, name, options, program, device); }
     friend bool operator<(const Variant& a, const Variant& b) { return a.fields() < b.fields(); }

@@ -117,7 +117,7 @@ ledger::Tally* Ledger::add_tally(const TallyKey& key) {
             known = make<ledger::Kernel>();
             if (known) {
                 at(known) = {write(key.kernel->name), write(key.kernel->options), key.kernel->program,
-                             key.kernel->binary};
+                             key.kernel->binary, key.kernel->resources};
             }
         }
         kernel = known;

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "record/command.hpp"
+#include "record/resource_fields.hpp"
 
 #include <clgauge/detail/sketch.hpp>
 
@@ -54,8 +55,9 @@ struct Device {
 struct Kernel {
     Text name;
     Text options;
-    std::uint64_t program = 0; ///< These two are as in `KernelIdentity`.
+    std::uint64_t program = 0; ///< These three are as in `KernelIdentity`.
     std::uint64_t binary = 0;
+    PackedResources resources = {};
 };
 
 struct Sample {

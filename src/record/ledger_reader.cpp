@@ -48,6 +48,7 @@ public:
             variant.name = text(kernel.name);
             variant.options = text(kernel.options);
             variant.program = kernel.program;
+            variant.resources = unpacked(kernel.resources);
         }
         return variant;
     }

@@ -1,3 +1,4 @@
+#include "record/resource_fields.hpp"
 #include "results/json.hpp"
 #include "results/json_names.hpp"
 #include "results/json_reading.hpp"
@@ -71,6 +72,9 @@ Measurement measurement_of(const std::string& key, const StoredJson& json) {
     details.margin = known<double>(json, "margin");
     details.estimated = json.value("estimated", false);
     details.partial = json.value("partial", false);
+    for (const auto& [name, field] : resource_fields) {
+        details.resources.*field = known<std::uint64_t>(member(json, "resources"), name);
+    }
     if (json.contains("window_ns")) {
         details.sensor = {json["window_ns"].get<std::uint64_t>(), json.at("updates").get<std::uint64_t>(),
                           known<double>(json, "busy_share"), known<bool>(json, "in_total")};

@@ -1,3 +1,4 @@
+#include "record/resource_fields.hpp"
 #include "results/json.hpp"
 #include "results/json_building.hpp"
 #include "results/json_names.hpp"
@@ -26,6 +27,11 @@ void add_details(Json& json, const Details& details) {
     set_known(json, "bytes", details.bytes);
     set_known(json, "order", details.order);
     set_known(json, "deadline", details.deadline);
+    for (const auto& [name, field] : resource_fields) {
+        if (const std::optional<std::uint64_t>& fact = details.resources.*field) {
+            json["resources"][name] = *fact;
+        }
+    }
     if (details.commands) {
         Json& commands = json["commands"] = Json::object();
         if (details.commands->first) {

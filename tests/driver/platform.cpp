@@ -242,7 +242,10 @@ cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info name, size_t room, void*
 
 cl_int clGetKernelWorkGroupInfo(cl_kernel, cl_device_id, cl_kernel_work_group_info name, size_t room, void* value,
                                 size_t* size) {
-    return name == CL_KERNEL_WORK_GROUP_SIZE ? Answer{room, value, size}(size_t{256}) : CL_INVALID_VALUE;
+    const Answer answer{room, value, size};
+    return name == CL_KERNEL_WORK_GROUP_SIZE                      ? answer(size_t{256})
+           : name == CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE ? answer(size_t{16})
+                                                                  : CL_INVALID_VALUE;
 }
 
 cl_int clRetainKernel(cl_kernel kernel) {

@@ -60,6 +60,13 @@ def test_every_habit_gets_its_five_launches(habit):
     assert timer(test, "[kernels]").get("partial", False) == (habit == "blocked")
 
 
+def test_a_kernel_has_the_facts_that_its_driver_tells_also_once_stored():
+    test = run(HABITS, "finish")["habits"]
+    assert timer(test, "k_1000")["resources"] == {"work_group_multiple": 16} and "resources" not in timer(test, "[kernels]")
+    call(TOOL, "report", "out.json", "--json-file=again.json")
+    assert timer(load("again.json")["tests"]["habits"], "k_1000")["resources"] == {"work_group_multiple": 16}
+
+
 def test_a_crash_is_reported_and_passed_on():
     test = only(run(HABITS, "crash", code=-signal.SIGSEGV))
     assert (test["status"], timer(test, "k_1000")["sum"]) == ("crashed", 5000)

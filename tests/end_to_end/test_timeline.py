@@ -36,6 +36,12 @@ def test_a_session_and_clgauge_run_give_the_same_fields(instruments):
 
 
 @BOTH_WAYS
+def test_commands_that_are_timed_only_for_frames_have_their_cost_stated_once(way):
+    overhead = measured(way, "overlapping", "--instruments=frame_timer,wall_clock")["measurements"]["Overhead/time"]
+    assert (overhead["count"], overhead["estimated"]) == (1, True)
+
+
+@BOTH_WAYS
 def test_frames_have_their_device_time_with_no_other_instrument(way):
     test = measured(way, "overlapping", "--instruments=frame_timer")
     assert test["measurements"]["Frame/rectify [device]"]["raw"] == [2_000_000] * 8

@@ -2,6 +2,8 @@
 
 #include <clgauge/error.hpp>
 
+#include <algorithm>
+#include <cstdlib>
 #include <fmt/format.h>
 #include <regex>
 
@@ -9,8 +11,40 @@ namespace clgauge::detail {
 namespace {
 
 constexpr std::size_t longest_pattern = 1000;
-constexpr std::uint64_t most_steps = 20'000'000;
+constexpr std::uint64_t most_steps = 2'000'000;
 constexpr std::uintptr_t most_stack = 2'000'000;
+
+/// Returns its length with repeats such as {8} written out, which is about the number of the automaton's states.
+double unrolled_length(const std::string& text) {
+    std::vector<double> before_groups;
+    double length = 0;
+    double last = 0; // This is the length of what a repeat would apply to.
+    for (std::size_t i = 0; i < text.size() && length <= longest_pattern; ++i) {
+        const char letter = text[i];
+        if (letter == '(') {
+            before_groups.push_back(length++);
+        } else if (letter == ')' && !before_groups.empty()) {
+            last = ++length - before_groups.back();
+            before_groups.pop_back();
+        } else if (letter == '{') {
+            char* rest = nullptr;
+            const unsigned long least = std::strtoul(&text[i + 1], &rest, 10);
+            const unsigned long most = *rest == ',' ? std::strtoul(rest + 1, nullptr, 10) : 0;
+            const double more = last * static_cast<double>(std::max({least, most, 1UL}) - 1);
+            length += more;
+            last += more;
+            i = std::min(text.find('}', i), text.size());
+        } else {
+            i += letter == '\\' ? 1U : 0U;
+            while (letter == '[' && ++i < text.size() && text[i] != ']') {
+                i += text[i] == '\\' ? 1U : 0U;
+            }
+            last = letter == '*' || letter == '+' || letter == '?' ? last + 1 : 1;
+            ++length;
+        }
+    }
+    return length;
+}
 
 /// libstdc++ limits neither the steps of a search nor its recursion, so each comparison of two positions checks both.
 /// libc++ searches a copy of the name, and has a limit of its own.
@@ -60,15 +94,13 @@ struct Pattern::Compiled {
 };
 
 Pattern::Pattern(std::string text) : text_(std::move(text)) {
-    if (text_.size() > longest_pattern) {
-        throw Error{fmt::format("it is longer than {} characters, which is the limit", longest_pattern)};
+    if (text_.size() > longest_pattern || unrolled_length(text_) > longest_pattern) {
+        throw Error{fmt::format("with its repeats written out, it is longer than {} characters, which is the limit",
+                                longest_pattern)};
     }
     try {
         compiled_ = std::make_shared<Compiled>(Compiled{std::regex{text_}});
     } catch (const std::regex_error& error) {
-        if (error.code() == std::regex_constants::error_space) {
-            throw Error{"with its repeats written out, it is too long. Make the counts in {} smaller"};
-        }
         const std::string_view cause = error.what();
         throw Error{fmt::format("'{}' is not a valid regex: {}. {}", text_,
                                 cause.substr(0, cause.find_last_not_of('.') + 1),

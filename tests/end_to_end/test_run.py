@@ -68,7 +68,7 @@ def test_a_kernel_has_the_facts_that_its_driver_tells_also_once_stored():
 
 
 def test_a_crash_is_reported_and_passed_on():
-    test = only(run(HABITS, "crash", code=-signal.SIGSEGV))
+    test = only(run(HABITS, "crash", code=-signal.SIGSEGV, env={"ASAN_OPTIONS": "handle_segv=0"}))
     assert (test["status"], timer(test, "k_1000")["sum"]) == ("crashed", 5000)
 
 
@@ -196,7 +196,7 @@ def test_an_earlier_runs_file_is_outdated_at_the_start():
 
 
 def test_a_service_goes_on_when_the_tool_is_killed():
-    script = f"echo up; read line; {BARE} {FINISH} && echo done"
+    script = f"echo up; read line; {BARE} ASAN_OPTIONS=detect_leaks=0 {FINISH} && echo done"  # it releases nothing
     process = start(TOOL, "run", "--", "sh", "-c", script, stdin=subprocess.PIPE)
     process.stdout.readline()
     process.kill()
@@ -361,6 +361,7 @@ def test_a_child_that_the_tool_was_started_with_is_not_the_programs():
     assert launches_in(load()["tests"]) == (5, False)
 
 
+@pytest.mark.skipif(IS_SANITIZED, reason="the sanitizer reserves terabytes of address space")
 @pytest.mark.parametrize("flags", [(), ("--frame-kernel=k_1000",)], ids=["ledger", "journal too"])
 def test_the_program_keeps_its_room_under_a_limit_on_address_space(flags):
     limited = ("sh", "-c", 'ulimit -v 200000; exec "$@"', "sh")

@@ -1,4 +1,4 @@
-"""Full disks, closed pipes, kills and input past the limits. All but the tool's also run under the sanitizers."""
+"""Full disks, closed pipes, kills and input past the limits."""
 
 import os
 import random
@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 import pytest
-from support import BUILD, PROGRAMS, ROOT, TOOL, call, eventually, is_running, load, rows
+from support import IS_SANITIZED, PROGRAMS, ROOT, TOOL, call, eventually, is_running, load, rows
 
 STRESSED = (PROGRAMS / "stressed", "--instruments=opencl_timer,wall_clock", "--iterations=2", "--warmup=1")
 PLAIN = (*STRESSED, "--case=Plain/launch")
@@ -150,11 +150,11 @@ def test_a_dataset_of_a_trillion_rows_is_refused(how):
 @pytest.mark.parametrize(
     "regex, cause",
     [
-        ("((a{1000}){1000}){1000}", "too long"),
-        ("(.{0,200}){200}!", "too many steps"),
-        ("(a*?){9000}!", "too many steps"),
+        ("((a{1000}){1000}){1000}", "longer than 1000"),
+        ("(.{0,200}){200}!", "longer than 1000"),
+        ("(){30000}", "longer than 1000"),
         ("(|){90}!", "too many steps"),
-        (r"([)]\)|.?){30}{30}!", "too many steps"),
+        (r"([)]\)|.?){30}{30}!", "longer than 1000"),
         ("(" * 50_000, "longer than 1000"),
         ("(?=.*" * 20 + "!" + ")" * 20, "too many steps"),
         (r"^((\w|/|.)+)+!$", "too many steps"),

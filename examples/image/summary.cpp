@@ -41,8 +41,9 @@ void add_to_summary(const std::string& path, const std::string& test,
         return time == nullptr ? "," : fmt::format(",{:.6f}", time->median().as<double>() / 1e6);
     };
     constexpr auto total = "Wall clock/Wall clock time";
+    const char* const start = std::getenv(start_variable);
     const bool is_old =
-        std::filesystem::last_write_time(path).time_since_epoch().count() < std::stoll(std::getenv(start_variable));
+        start != nullptr && std::filesystem::last_write_time(path).time_since_epoch().count() < std::stoll(start);
     if (is_old || std::filesystem::is_empty(path)) {
         write(path, std::ios::trunc, header);
     }

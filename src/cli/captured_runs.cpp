@@ -31,6 +31,9 @@ CapturedRun CapturedRuns::execute(const std::vector<std::string>& command, const
                                   std::optional<Nanoseconds> timeout) {
     constexpr off_t kept_output = 16 << 20;
     const Descriptor log{open((folder_.path() + "/log").c_str(), O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0600)};
+    if (log.number() < 0) {
+        throw Error{"cannot make a file in '" + folder_.path() + "': " + last_os_error()};
+    }
     ChildProcess::Launch launch{command.front(), command, without_our_files(environment)};
     launch.output = log.number();
     launch.own_group = timeout.has_value();

@@ -164,7 +164,7 @@ void note_reached(Library& library) {
     // A program that has the hooks linked in calls them directly, so they must lead to the library that it links.
     const bool is_linked_in = object_holding(&own_catalog)->position == 0;
     Library* const linked = is_linked_in ? Library::holding(next_definition("clGetPlatformIDs")) : nullptr;
-    Library* const chosen = can_be_timed(linked) ? linked : &library;
+    Library* const chosen = linked != nullptr && can_be_timed(linked) ? linked : &library;
     if (Library* none = nullptr; library_catalog().timed.compare_exchange_strong(none, chosen)) {
         chosen->keep();
         ++library_catalog().revision;

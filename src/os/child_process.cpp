@@ -94,7 +94,9 @@ ChildProcess::ChildProcess(const Launch& launch)
             fcntl(launch.inherited, F_SETFD, 0);
         }
         if (launch.output >= 0) {
-            dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+            if (const int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC); nothing >= 0) {
+                dup2(nothing, STDIN_FILENO);
+            }
             dup2(launch.output, STDERR_FILENO);
         }
         if (launch.stdout_to_stderr || launch.output >= 0) {

@@ -118,6 +118,7 @@ private:
 
     FoundRail& add(const Rail::Description& description, Coverage coverage, const std::vector<Path>& factors) {
         // A read would wake a sleeping card, and so change what it draws.
+        // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): it loses sight of what std::function owns
         auto read = [status = pci_.empty() ? Path{} : device_ / "power" / "runtime_status",
                      product = product_of(factors, 1e-6)]() -> Rail::Reading {
             return !status.empty() && text_in(status) == "suspended" ? Unmeasured{1, gpu_asleep} : product();

@@ -27,7 +27,7 @@ def cpu_seconds_to_build(name: str, source: Path, project: Path, case: str) -> f
     _, status, usage = os.wait4(build.pid, 0)
     if status != 0:
         raise SystemExit(f"the build of {name} failed")
-    cpu = usage.ru_utime + usage.ru_stime
+    cpu: float = usage.ru_utime + usage.ru_stime
     print(
         f"FetchContent of {name}, with two jobs: {time.monotonic() - start:.0f} s, {cpu:.0f} s of CPU, "
         f"{usage.ru_maxrss / 2**20:.1f} GiB for the largest job, and a binary of {(project / 'b/bench').stat().st_size / 1e6:.1f} MB"

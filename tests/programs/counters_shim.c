@@ -12,7 +12,8 @@
 #include <unistd.h>
 
 static int is(const char* kind) {
-    return strcmp(getenv("TEST_PMU"), kind) == 0;
+    const char* const chosen = getenv("TEST_PMU");
+    return chosen != NULL && strcmp(chosen, kind) == 0;
 }
 
 /// A group is a pipe full of readings. Between two, 1,000 cycles, 3,000 instructions and 7 branch misses go by.

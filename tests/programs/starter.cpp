@@ -31,10 +31,12 @@ int main(int /*argc*/, char** argv) {
         return error != 0 || waitpid(child, &status, 0) != child ? 1 : status;
     };
     const auto after_vfork = [&] {
-        if ((child = vfork()) == 0) {
+        const pid_t forked = vfork();
+        if (forked == 0) {
             execve(path, words, environ);
             _exit(1);
         }
+        child = forked;
         return status_of_child(0);
     };
     const std::map<std::string, std::function<int()>> ways {
@@ -53,7 +55,10 @@ int main(int /*argc*/, char** argv) {
             {"posix_spawnp",
              [&] { return status_of_child(posix_spawnp(&child, "habits", nullptr, nullptr, words, environ)); }},
             {"vfork", after_vfork}, {"system", [&] { return std::system(command.c_str()); }},
-            {"popen", [&] { return pclose(popen(command.c_str(), "r")); }},
+            {"popen", [&] {
+                 FILE* const pipe = popen(command.c_str(), "r");
+                 return pipe != nullptr ? pclose(pipe) : 1;
+             }},
     };
     const bool has_worked = ways.at(argv[1])() == 0;
     const bool environment_is_unchanged = environ == environment.data() && environment[0] == driver.data();

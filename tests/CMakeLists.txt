@@ -69,5 +69,7 @@ foreach(name IN LISTS end_to_end)
         set_tests_properties(${prefix}${name} PROPERTIES LABELS full COST 100) # the long ones start first
     elseif(name MATCHES "stress|compare|image_suite")
         set_tests_properties(${prefix}${name} PROPERTIES COST 10)
+    elseif(name STREQUAL "lttng") # its trace would hear of every other test's programs
+        set_tests_properties(${name} PROPERTIES RUN_SERIAL ON)
     endif()
 endforeach()

@@ -32,7 +32,8 @@ ProgramInstruments instruments_from_outside(const Options& options) {
     for (const InstrumentChoice& choice : instruments.others()) {
         if (choice.is_required) {
             throw Error{"the instrument '" + choice.entry.name +
-                        "' works only in a program that links clgauge. Use 'perf stat'."};
+                        "' works only in a program that links clgauge, in a case or a Session. For the processor's "
+                        "counters, use 'perf stat'."};
         }
     }
     print_warnings(options, instruments.skipped());

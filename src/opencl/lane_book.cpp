@@ -28,16 +28,18 @@ void Lane::book(const Pending* first, std::size_t count, std::uint64_t seen) {
     std::uint64_t doubts = finished_.empty() ? 0 : UINT64_MAX;
     std::uint64_t earliest = std::max<std::uint64_t>(in_order ? rules_.last.end : 0, 1);
     std::uint64_t sum = 0;
-    std::uint64_t longest = 0; // It is at least the longest duration, less 1.
+    // This bounds each duration less 1. It is held against the last command's `not_before`, which is the latest but
+    // for the moment by which threads that share the queue can overtake each other.
+    std::uint64_t bound = 0;
     for (const ledger::Interval* interval = intervals; interval != intervals + count; ++interval) {
         const std::uint64_t duration = interval->end - interval->start;
         // Each of these wraps around, and so sets the top bit, if it is negative.
         doubts |= interval->start - earliest;
-        longest |= duration - 1;
+        bound |= duration - 1;
         earliest = in_order ? interval->end : 1;
         sum += duration;
     }
-    if ((doubts | longest) >> 63U != 0 || first[count - 1].not_before + longest >= seen ||
+    if ((doubts | bound) >> 63U != 0 || first[count - 1].not_before + bound >= seen ||
         (in_order && first->not_before + sum > seen)) {
         book_each(first, count, seen);
         return;

@@ -33,7 +33,11 @@ std::string unmarked(std::string word) {
 }
 
 /// Returns the arguments after the program's name, last first as CLI11 takes them.
-Arguments marked_for_cli11(ProgramKind program_kind, const Arguments& arguments) {
+Arguments marked_for_cli11(ProgramKind program_kind, const std::vector<Flag>& flags, const Arguments& arguments) {
+    const auto takes_value = [&](const std::string& name) {
+        return std::any_of(flags.begin(), flags.end(),
+                           [&](const Flag& flag) { return flag.name == name && flag.value != nullptr; });
+    };
     Arguments words;
     bool is_for_ros = false; // ROS 2 has a --log-level of its own, between --ros-args and --.
     for (std::size_t i = 1; i < arguments.size(); ++i) {
@@ -43,9 +47,9 @@ Arguments marked_for_cli11(ProgramKind program_kind, const Arguments& arguments)
             word == "-h" || (starts_with(word, "--") && (word != "--" || takes_operands(program_kind)));
         if (is_for_ros || !is_flag) {
             word.insert(word.begin(), text_mark);
-        } else if (const std::size_t value = word.find('=') + 1;
-                   value == word.size() || (value != 0 && word.compare(value, 2, "--") == 0)) {
-            word.insert(value, 1, text_mark);
+        } else if (const std::size_t equals = word.find('=');
+                   equals != std::string::npos && takes_value(word.substr(0, equals))) {
+            word.insert(equals + 1, 1, text_mark);
         }
         words.push_back(std::move(word));
     }
@@ -101,11 +105,12 @@ void apply_flag(const Flag& flag, const std::string& value, Options& options) {
 
 void apply_values(const Flag& flag, const CLI::results_t& values, Options& options) {
     for (const std::string& value : values) {
-        if (starts_with(value, "--")) { // CLI11 has taken the next flag as this one's value.
+        const bool is_from_variable = environment_variable(variable_of(flag).c_str()) == value;
+        if (starts_with(value, "--") && !is_from_variable) { // CLI11 has taken the next flag as this one's value.
             refuse_missing_value(flag);
         }
         // The variable of a flag that may be repeated holds a value on each line.
-        const bool is_list = flag.repeats && environment_variable(variable_of(flag).c_str()) == value;
+        const bool is_list = flag.repeats && is_from_variable;
         for (const std::string& each : is_list ? split_list(value, '\n') : Arguments{unmarked(value)}) {
             apply_flag(flag, each, options);
         }
@@ -223,7 +228,7 @@ Options parse_flags(ProgramKind program_kind, const Arguments& arguments) {
         declare(app, flag, options);
     }
     try {
-        Arguments words = marked_for_cli11(program_kind, arguments);
+        Arguments words = marked_for_cli11(program_kind, flags, arguments);
         app.parse(words);
         options.rest = rest_of(program_kind, app.remaining());
     } catch (const CLI::CallForHelp&) {

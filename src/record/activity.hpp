@@ -113,6 +113,7 @@ struct Activity {
     /// Appends what the same process did next. `memory` is left as it is.
     void append(const Activity& next);
 
+    /// Returns the sum of the parts of the host's time. With several processes, that is the sum of their wall times.
     std::uint64_t wall() const;
     /// Returns whether commands may have run that this activity does not hold.
     bool lacks_commands() const;

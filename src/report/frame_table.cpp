@@ -23,7 +23,8 @@ std::vector<Phrase> frame_summary(const TestResult& test, const Measurement& lat
              missed->max() > 0 ? Tone::bad : Tone::plain});
     }
     if (const Measurement* const energy = test.total_of(Subject::frame_energy)) {
-        summary.push_back({amount(*energy, "J") + " a frame"});
+        const std::string margin = margin_text(*energy);
+        summary.push_back({amount(*energy, "J") + " a frame" + (margin.empty() ? "" : " (±" + margin + ")")});
     }
     return summary;
 }

@@ -84,11 +84,13 @@ Table power_table(const TestResult& test) {
                 table.curves.push_back({label + doubt, rail.power_key});
             }
             if (table.captions.empty()) {
-                table.captions.push_back(fmt::format(
-                    "from {} in {:.3g} s{}", counted(window->updates, "sensor update"),
-                    static_cast<double>(window->ns) / 1e9,
-                    window->busy_share ? ", with the device about " + percent_text(*window->busy_share) + " busy"
-                                       : ""));
+                table.captions.push_back(fmt::format("from {} in {:.3g} s{}", counted(window->updates, "sensor update"),
+                                                     static_cast<double>(window->ns) / 1e9,
+                                                     window->busy_share
+                                                         ? ", with the device " +
+                                                               std::string{*window->busy_share < 0.01 ? "" : "about "} +
+                                                               percent_text(*window->busy_share) + " busy"
+                                                         : ""));
             }
         }
     }

@@ -29,6 +29,13 @@ inline void append(Json& object, const std::string& key, Json value) {
     object.get_ref<Json::object_t&>().emplace_back(key, std::move(value));
 }
 
+/// An ordered object copies all that it holds each time that it grows, since its keys are const.
+inline Json object_with_room(std::size_t members) {
+    Json object = Json::object();
+    object.get_ref<Json::object_t&>().reserve(members);
+    return object;
+}
+
 template <typename T>
 void set_known(Json& object, const char* key, const std::optional<T>& value) {
     if (value) {

@@ -62,7 +62,9 @@ void add_details(Json& json, const Details& details) {
 
 Json measurement_json(const Measurement& measurement) {
     const bool is_stamp = measurement.kind() == Measurement::Kind::stamp;
-    Json json{{"unit", measurement.unit()}, {"count", measurement.count()}};
+    Json json = object_with_room(20);
+    json["unit"] = measurement.unit();
+    json["count"] = measurement.count();
     if (!is_stamp) {
         set_finite(json, "sum", measurement.sum());
     }
@@ -124,11 +126,12 @@ Json value_json(const Value& value) {
 }
 
 Json test_json(const TestResult& test) {
-    Json json{{"status", name_of(test.status)},
-              {"parameters", to_json(test.parameters)},
-              {"iterations", test.iterations},
-              {"errors", test.errors},
-              {"infos", test.infos}};
+    Json json = object_with_room(24);
+    json["status"] = name_of(test.status);
+    json["parameters"] = to_json(test.parameters);
+    json["iterations"] = test.iterations;
+    json["errors"] = test.errors;
+    json["infos"] = test.infos;
     json["notes"] = test.measurements.notes();
     for (const Warning& warning : test.warnings) {
         json["warnings"].push_back(
@@ -161,7 +164,7 @@ Json test_json(const TestResult& test) {
         json["whole_program"] = true;
     }
     add_tuning(json, test);
-    Json measurements = Json::object();
+    Json measurements = object_with_room(test.measurements.size());
     for (const auto& [key, measurement] : test.measurements) {
         append(measurements, key, measurement_json(measurement));
         if (!measurement.details().series.empty()) {

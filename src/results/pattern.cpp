@@ -1,17 +1,19 @@
 #include "results/pattern.hpp"
 
 #include <clgauge/error.hpp>
+#include <clgauge/instruments/cpu_clock.hpp>
 
 #include <algorithm>
 #include <cstdlib>
 #include <fmt/format.h>
+#include <optional>
 #include <regex>
 
 namespace clgauge::detail {
 namespace {
 
 constexpr std::size_t longest_pattern = 1000;
-constexpr std::uint64_t most_steps = 2'000'000;
+constexpr std::chrono::seconds longest_search{2};
 constexpr std::uintptr_t most_stack = 2'000'000;
 
 /// Returns its length with repeats such as {8} written out, which is about the number of the automaton's states.
@@ -46,21 +48,29 @@ double unrolled_length(const std::string& text) {
     return length;
 }
 
-/// libstdc++ limits neither the steps of a search nor its recursion, so each comparison of two positions checks both.
+/// libstdc++ limits neither the time of a search nor its recursion, so each comparison of two positions checks both.
 /// libc++ searches a copy of the name, and has a limit of its own.
 class SearchBudget {
 public:
     void spend() {
-        if (++steps_ > most_steps || top_ > stack_position() + most_stack) {
+        if (top_ > stack_position() + most_stack || (++steps_ % 65536 == 0 && is_out_of_time())) {
             throw std::regex_error{std::regex_constants::error_complexity};
         }
     }
 
 private:
+    /// The clock is first read only once a search has proved long.
+    bool is_out_of_time() {
+        const CpuClock::time_point now = CpuClock::now();
+        start_ = start_.value_or(now);
+        return now - *start_ > longest_search;
+    }
+
     static std::uintptr_t stack_position() { return reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)); }
 
     std::uintptr_t top_ = stack_position();
     std::uint64_t steps_ = 0;
+    std::optional<CpuClock::time_point> start_;
 };
 
 struct CountedPosition {
@@ -99,7 +109,9 @@ Pattern::Pattern(std::string text) : text_(std::move(text)) {
                                 longest_pattern)};
     }
     try {
-        compiled_ = std::make_shared<Compiled>(Compiled{std::regex{text_}});
+        // A search tries every start anyway, so a leading .* would only multiply its work.
+        const bool starts_with_anything = text_.compare(0, 2, ".*") == 0 && text_.find_first_of("?*+{", 2) != 2;
+        compiled_ = std::make_shared<Compiled>(Compiled{std::regex{text_.substr(starts_with_anything ? 2 : 0)}});
     } catch (const std::regex_error& error) {
         const std::string_view cause = error.what();
         throw Error{fmt::format("'{}' is not a valid regex: {}. {}", text_,
@@ -115,9 +127,10 @@ bool Pattern::is_in(const std::string& name) const {
         return std::regex_search(CountedPosition{name.data(), &budget},
                                  CountedPosition{name.data() + name.size(), &budget}, compiled_->regex);
     } catch (const std::regex_error&) {
-        throw Error{fmt::format("the regex '{}' takes too many steps on '{:.200}'. Write it with no repeat inside a "
-                                "repeat: 'a+' in place of '(a+)+'.",
-                                text_, name)};
+        throw Error{
+            fmt::format("the regex '{}' takes too long on '{:.200}'. Write it with fewer repeats that can match the "
+                        "same text, such as 'a+' in place of '(a+)+'.",
+                        text_, name)};
     }
 }
 

@@ -11,7 +11,7 @@ public:
     /// Throws `Error` if the text is no ECMAScript regex, or is too long.
     explicit Pattern(std::string text);
 
-    /// Throws `Error` if the search takes too many steps.
+    /// Throws `Error` if the search takes too long.
     bool is_in(const std::string& name) const;
     const std::string& text() const { return text_; }
 

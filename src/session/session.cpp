@@ -39,31 +39,36 @@ std::vector<InstrumentChoice> working_instruments(const Options& options, std::v
 /// Records this process from inside, as `clgauge run` records one from outside.
 class OwnRecorder {
 public:
-    OwnRecorder(std::uint32_t wanted, const Settings& settings) : frames_(settings) {
+    OwnRecorder(std::uint32_t wanted, const Settings& settings) : wanted_(wanted), frames_(settings) {
         if (wanted != 0) {
             const WholeProcessScope whole_process;
-            subscription_.emplace(JournalReader::Sinks{&regions_, &frames_}, wanted, settings).begin();
+            subscription_.emplace(JournalReader::Sinks{&regions_, &frames_}, wanted, settings);
         }
         if ((wanted & wants::regions) != 0) {
             pump_.emplace();
         }
     }
 
-    /// The clocks are read apart from the rest, so that they hold none of our work.
-    void start_clocks() {
+    void start() {
+        if (subscription_) {
+            subscription_->begin();
+        }
         cpu_start_ = CpuClock::now();
         recording_.start = steady_ns();
     }
 
-    void stop_clocks() {
-        recording_.end = steady_ns();
+    void stop() {
         recording_.cpu_time = CpuClock::now() - cpu_start_;
+        recording_.end = steady_ns();
+        recording_.activity = subscription_ ? subscription_->end() : std::make_shared<Activity>();
+        if ((wanted_ & wants::calls) != 0) { // The parts of the host's time must add up to the wall time.
+            recording_.end = recording_.start + recording_.activity->wall();
+        }
     }
 
     Recording finish() {
         pump_.reset();
         recording_.name = program_name(own_command_line());
-        recording_.activity = subscription_ ? subscription_->end() : std::make_shared<Activity>();
         regions_.end_iteration(*recording_.activity);
         recording_.regions = regions_.keys();
         recording_.frames = frames_.keys();
@@ -72,6 +77,7 @@ public:
     }
 
 private:
+    std::uint32_t wanted_;
     RegionLog regions_;
     FrameLog frames_;
     std::optional<Subscription> subscription_;
@@ -96,14 +102,16 @@ public:
         }
         reporter_.outdate_old_files();
         instruments_.start();
-        recorder_.emplace(instruments_.wanted(), options.settings);
+        // A trace times every command, so the result states that cost, as under `clgauge run`.
+        recorder_.emplace(instruments_.wanted() | (options.write.trace.path.empty() ? 0 : wants::commands),
+                          options.settings);
         measurer_.start();
-        recorder_->start_clocks();
+        recorder_->start();
     }
 
     /// Returns false if a file could not be written.
     bool finish(MeasurementsMap& measurements) {
-        recorder_->stop_clocks();
+        recorder_->stop();
         measurer_.stop();
         const std::vector<Recording> processes{recorder_->finish()};
         std::vector<TestResult> results{instruments_.replay(processes.front())};

@@ -23,16 +23,22 @@ def events_of(phase, category=None, path="trace.json"):
 
 
 @pytest.mark.parametrize(
-    "instruments",
-    ["opencl_timer", "frame_timer", "region_timer,opencl_calls,opencl_memory_usage,cpu_clock,wall_clock"],
+    "flags",
+    ["opencl_timer", "frame_timer", "wall_clock --trace-file=trace.json", "region_timer,opencl_calls,opencl_memory_usage,cpu_clock,wall_clock"],
 )
-def test_a_session_and_clgauge_run_give_the_same_fields(instruments):
+def test_a_session_and_clgauge_run_give_the_same_fields(flags):
     def fields(way):
-        test = measured(way, "overlapping", f"--instruments={instruments}")
+        test = measured(way, "overlapping", *f"--instruments={flags}".split())
         keys = {(key, field) for key, measurement in test["measurements"].items() for field in measurement}
         return set(test), keys, set(test.get("unmeasured", ())), test.get("kernel_hash")
 
     assert fields("session") == fields("run")
+
+
+@BOTH_WAYS
+def test_the_parts_of_the_host_time_add_up_to_the_wall_time(way):
+    test = measured(way, "overlapping")
+    assert sum(each["sum"] for each in test["measurements"].values() if each.get("subject") == "phase") == wall(test)["sum"]
 
 
 @BOTH_WAYS

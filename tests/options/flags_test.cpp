@@ -88,6 +88,7 @@ TEST_CASE("a flag never takes for its value a word that was not meant as one") {
     CHECK(contains(error({"r", "--json-file", "--seed=1", "program"}), "--json-file needs a value"));
     CHECK(contains(error({"r", "--sampel", "3", "program"}), "Did you mean '--sample'?"));
     CHECK(contains(error({"r", "-x", "program"}), "unknown flag '-x'"));
+    CHECK(parse_flags(ProgramKind::cases, {"c", "--cold=", "--seed=1"}).settings.cold);
     CHECK(parse_flags(ProgramKind::run, {"r", "--last-stage=--x", "p"}).settings.last_stage == "--x");
     CHECK(parse_flags(ProgramKind::run, {"r", "--last-stage", "[a,b]", "p"}).settings.last_stage == "[a,b]");
 }
@@ -113,6 +114,17 @@ TEST_CASE("ab and tune take each flag that tells run how to measure") {
             flag.group == std::string{"Write"} || flag.name == "--report-every" || flag.name == "--list-instruments";
         CHECK((is_of_output || (flag.program_kinds & static_cast<unsigned>(program_kind)) != 0));
     }
+}
+
+TEST_CASE("an everyday regex is searched to the end of a long name") {
+    std::string name = "Suite/case@";
+    for (int i = 0; i < 30; ++i) {
+        name += "axis=a:";
+    }
+    CHECK(!Pattern{".*=.*=.*=.*F16"}.is_in(name));
+    CHECK(Pattern{".*=.*=.*=.*F16"}.is_in(name + "F16"));
+    CHECK(Pattern{".*"}.is_in(""));
+    CHECK(Pattern{".*?x|case"}.is_in(name));
 }
 
 TEST_CASE("times take units") {

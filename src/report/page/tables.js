@@ -58,7 +58,8 @@ function timeSection({times}) {
             caption((isSingle ? "" : "The bars are means, since medians do not add up. ") +
                     "Commands that overlap each count in full.")),
         ...drawTable(times),
-        chart && caption("Shares are of the wall time, but those of the host time and the OpenCL calls are of the host time." +
+        chart && caption("Shares are of the wall time" +
+                         (groups.includes("host") ? ", but those of the host time and the OpenCL calls are of the host time." : ".") +
                          (isSingle ? " Median, p99 and max are of single commands after the first." : "")));
 }
 

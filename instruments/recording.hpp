@@ -1,7 +1,8 @@
 // Holds what a process did in a stretch of time, from which instruments make their keys afterwards.
 #pragma once
 
-#include "instruments/frame_timer/frame_totals.hpp"
+#include "instruments/frame_timer/frame_log.hpp"
+#include "instruments/region_timer/region_log.hpp"
 #include "os/steady_time.hpp"
 #include "record/activity.hpp"
 
@@ -23,6 +24,15 @@ struct Recording {
     FrameMarks frame_marks = {};
     std::uint64_t end_uncertainty = 0; ///< The process may have ended this much earlier.
     std::optional<Nanoseconds> cpu_time = {};
+
+    /// Fills in the regions and frames, and needs the activity. It ends the iteration of its own `region_log`, so that
+    /// the caller's can go on.
+    void take_keys_from(RegionLog region_log, const FrameLog& frame_log) {
+        region_log.end_iteration(*activity);
+        regions = region_log.keys();
+        frames = frame_log.keys();
+        frame_marks = frame_log.marks();
+    }
 };
 
 } // namespace clgauge::detail

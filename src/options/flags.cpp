@@ -32,12 +32,15 @@ std::string unmarked(std::string word) {
     return word;
 }
 
+/// Returns the flag of that name if it takes a value, or else null.
+const Flag* flag_with_value(const std::vector<Flag>& flags, const std::string& name) {
+    const auto found = std::find_if(flags.begin(), flags.end(),
+                                    [&](const Flag& flag) { return flag.name == name && flag.value != nullptr; });
+    return found != flags.end() ? &*found : nullptr;
+}
+
 /// Returns the arguments after the program's name, last first as CLI11 takes them.
 Arguments marked_for_cli11(ProgramKind program_kind, const std::vector<Flag>& flags, const Arguments& arguments) {
-    const auto takes_value = [&](const std::string& name) {
-        return std::any_of(flags.begin(), flags.end(),
-                           [&](const Flag& flag) { return flag.name == name && flag.value != nullptr; });
-    };
     Arguments words;
     bool is_for_ros = false; // ROS 2 has a --log-level of its own, between --ros-args and --.
     for (std::size_t i = 1; i < arguments.size(); ++i) {
@@ -48,7 +51,7 @@ Arguments marked_for_cli11(ProgramKind program_kind, const std::vector<Flag>& fl
         if (is_for_ros || !is_flag) {
             word.insert(word.begin(), text_mark);
         } else if (const std::size_t equals = word.find('=');
-                   equals != std::string::npos && takes_value(word.substr(0, equals))) {
+                   equals != std::string::npos && flag_with_value(flags, word.substr(0, equals)) != nullptr) {
             word.insert(equals + 1, 1, text_mark);
         }
         words.push_back(std::move(word));
@@ -234,10 +237,8 @@ Options parse_flags(ProgramKind program_kind, const Arguments& arguments) {
     } catch (const CLI::CallForHelp&) {
         options.help = app.help();
     } catch (const CLI::ParseError& error) {
-        for (const Flag& flag : flags) {
-            if (flag.value != nullptr && flag.name == arguments.back()) {
-                refuse_missing_value(flag);
-            }
+        if (const Flag* const last = flag_with_value(flags, arguments.back())) {
+            refuse_missing_value(*last);
         }
         throw Error{fmt::format("{}. See --help.", error.what())};
     }

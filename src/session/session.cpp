@@ -69,10 +69,7 @@ public:
     Recording finish() {
         pump_.reset();
         recording_.name = program_name(own_command_line());
-        regions_.end_iteration(*recording_.activity);
-        recording_.regions = regions_.keys();
-        recording_.frames = frames_.keys();
-        recording_.frame_marks = frames_.marks();
+        recording_.take_keys_from(std::move(regions_), frames_);
         return std::move(recording_);
     }
 

@@ -36,11 +36,7 @@ void ProcessEvents::finish() {
 
 void ProcessEvents::describe(Recording& recording, bool is_cut) {
     frames_.set_cut(is_cut);
-    RegionLog regions = regions_;
-    regions.end_iteration(*recording.activity);
-    recording.regions = regions.keys();
-    recording.frames = frames_.keys();
-    recording.frame_marks = frames_.marks();
+    recording.take_keys_from(regions_, frames_);
 }
 
 } // namespace clgauge::detail

@@ -16,8 +16,9 @@ struct Settings {
     std::chrono::nanoseconds max_time = std::chrono::seconds{2};
     bool cold = false; ///< empty the caches before each iteration
     std::uint64_t seed = 0;
-    std::uint32_t sample = 1; ///< time about one launch in this many
-    std::string device;       ///< an index or a part of a name; empty for a GPU if there is one
+    std::uint32_t sample = 1;         ///< time about one launch in this many
+    std::uint64_t min_iterations = 1; ///< taken even past `max_time`
+    std::string device;               ///< an index or a part of a name; empty for a GPU if there is one
 
     std::optional<std::chrono::nanoseconds> deadline; ///< for a frame's latency
     std::string frame_kernel;                         ///< a launch of it begins a frame; every Nth for `NAME:N`

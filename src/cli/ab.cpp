@@ -3,6 +3,8 @@
 #include "cli/compare.hpp"
 #include "cli/compared_command.hpp"
 #include "compare/judge.hpp"
+#include "compare/process_length.hpp"
+#include "compare/programs.hpp"
 #include "framework/plan.hpp"
 #include "report/comparison/comparison_reporter.hpp"
 #include "results/text.hpp"
@@ -16,21 +18,18 @@ using namespace std::chrono_literals;
 using Command = std::vector<std::string>;
 
 constexpr Nanoseconds usual_budget = 25s;
-/// An undecided case doubles its pairs up to this often. It is judged at first, after each time, and at the deadline.
+/// An undecided case doubles its pairs up to this often. It is judged at first, after each time, and at two deadlines.
 constexpr unsigned doublings = 5;
-
-// Many short processes beat few long ones, until starting them is most of the cost.
-constexpr Nanoseconds least_measuring = 4ms;
-constexpr Nanoseconds most_measuring = 200ms;
 
 struct CaseState {
     std::string own_name; ///< The program uses this name, which the report may extend with that of a CTest test.
     std::array<std::optional<std::size_t>, 2> units;
-    bool uses_device = false;
+    bool uses_device = false; ///< It also holds for a host case that always runs together with such a case.
+    bool is_whole_program = false;
     bool has_failed = false;
     std::size_t pairs = 0;
     std::size_t wanted = 0;
-    Nanoseconds measuring = least_measuring;
+    ProcessLength length;
 
     bool is_due() const { return !has_failed && units[old_side] && units[new_side] && pairs < wanted; }
 };
@@ -38,7 +37,7 @@ struct CaseState {
 class AbComparison {
 public:
     AbComparison(const Options& options, const std::array<Command, 2>& commands)
-        : options_(options), criteria_{options.threshold, true, options.pairs ? 1 : doublings + 2},
+        : options_(options), criteria_{options.threshold, true, options.pairs ? 1 : doublings + 3},
           evidence_(options.choose.filter, options.gate), commands_{{{commands[old_side], signals_},
                                                                      {commands[new_side], signals_}}} {}
 
@@ -58,8 +57,12 @@ public:
             start_ + static_cast<std::uint64_t>(options_.budget.value_or(usual_budget).count());
         set_wanted_pairs(first_look);
         bool has_time = run_due_pairs(options_.budget ? deadline : never);
-        while (has_time && !options_.pairs && double_pairs_of_undecided(first_look << doublings)) {
+        most_pairs_ = std::min(first_look << doublings, Evidence::run_limit);
+        while (has_time && !options_.pairs && double_pairs_of(undecided_cases())) {
             has_time = run_due_pairs(deadline);
+        }
+        if (!has_time && !options_.budget) {
+            look_into_doubts();
         }
         is_out_of_time_ = !has_time;
     }
@@ -75,32 +78,55 @@ public:
     }
 
 private:
-    Environment environment_for(Nanoseconds measuring) const {
+    Environment environment_for(const ProcessLength& length) const {
         Environment environment = options_.child_variables;
-        environment.emplace("CLGAUGE_MAX_TIME", fmt::format("{:.3f}ms", static_cast<double>(measuring.count()) / 1e6));
+        environment.emplace("CLGAUGE_MAX_TIME",
+                            fmt::format("{:.3f}ms", static_cast<double>(length.max_time().count()) / 1e6));
+        environment.emplace("CLGAUGE_MIN_ITERATIONS", std::to_string(length.min_iterations()));
         environment.emplace("CLGAUGE_LOG_LEVEL", "error");
         return environment;
+    }
+
+    /// A test binary and `clgauge run` keep to --timeout themselves. This limit ends any other command, such as one
+    /// with a `Session`, and leaves the others the time to start a worker and to report.
+    std::optional<Nanoseconds> last_resort_timeout(bool is_whole_program) const {
+        if (!options_.timeout) {
+            return std::nullopt;
+        }
+        return *options_.timeout + (is_whole_program ? 5s : std::max<Nanoseconds>(*options_.timeout, 30s) + 5s);
     }
 
     std::string full_name(Side side, std::size_t unit, const std::string& own_name) const {
         return repeated_.count(own_name) != 0 ? own_name + " in " + commands_[side].name_of(unit) : own_name;
     }
 
-    /// Runs everything once to find the cases. That also fills the file and kernel caches, so its figures are not used.
+    /// Runs everything once to find the cases. That also fills the file and kernel caches, so its figures are not
+    /// judged.
     void discover() {
         std::array<std::vector<CapturedRun>, 2> runs{run_all_units(old_side), run_all_units(new_side)};
+        std::map<std::string, const TestResult*> old_tests;
         for (const Side side : both_sides) {
             for (std::size_t unit = 0; unit < runs[side].size(); ++unit) {
-                evidence_.add_context(side, runs[side][unit].context);
-                for (TestResult& test : runs[side][unit].tests) {
+                CapturedRun& run = runs[side][unit];
+                evidence_.add_context(side, run.context);
+                if (side == new_side && !run.is_complete) {
+                    evidence_.note_cut_off();
+                }
+                programs_.align(side, run.tests);
+                for (TestResult& test : run.tests) {
                     const std::string own_name = std::exchange(test.name, full_name(side, unit, test.name));
                     evidence_.add_unmeasured(side, test);
-                    if (test.status == Status::passed &&
-                        (!options_.choose.filter || options_.choose.filter->is_in(test.name))) {
-                        CaseState& state = cases_[test.name];
-                        state.own_name = own_name;
-                        state.units[side] = unit;
-                        state.uses_device = state.uses_device || !test.devices.empty();
+                    if (test.status != Status::passed ||
+                        (options_.choose.filter && !options_.choose.filter->is_in(test.name))) {
+                        continue;
+                    }
+                    CaseState& state = cases_[test.name];
+                    state.own_name = own_name;
+                    state.units[side] = unit;
+                    state.uses_device = state.uses_device || !test.devices.empty();
+                    state.is_whole_program = test.whole_program;
+                    if (const auto [before, is_first] = old_tests.emplace(test.name, &test); !is_first) {
+                        state.length.learn_shape(*before->second, test, options_.threshold);
                     }
                 }
             }
@@ -114,7 +140,9 @@ private:
         std::string problem;
         for (std::size_t unit = 0; unit < commands_[side].units(); ++unit) {
             show_step("finding the cases");
-            const CapturedRun& run = runs.emplace_back(commands_[side].run(unit, environment_for(least_measuring)));
+            const CapturedRun& run =
+                runs.emplace_back(commands_[side].run(unit, environment_for({}), last_resort_timeout(false)));
+            programs_.learn(side, run.tests);
             bool has_failed_test = false;
             for (const TestResult& test : run.tests) {
                 has_failed_test = has_failed_test || is_failure(test.status);
@@ -122,7 +150,7 @@ private:
                     repeated_.insert(test.name);
                 }
             }
-            if (!run.ending->is_clean() && !has_failed_test) {
+            if (!(run.ending && run.ending->is_clean()) && !has_failed_test) {
                 const std::string& test = commands_[side].name_of(unit);
                 problem = run.describe_ending();
                 broken_.push_back({test.empty() ? command : test,
@@ -144,17 +172,49 @@ private:
         }
     }
 
-    bool double_pairs_of_undecided(std::size_t most) {
-        bool wants_any = false;
+    std::set<std::string> undecided_cases() const {
+        std::set<std::string> names;
         for (const CaseComparison& compared : verdicts().cases) {
-            CaseState& state = cases_[compared.name];
             const auto is_settled = [](const Judgement& judgement) { return judgement.is_settled; };
             if (!std::all_of(compared.keys.begin(), compared.keys.end(), is_settled)) {
-                state.wanted = std::min({2 * state.wanted, most, Evidence::run_limit});
-                wants_any = wants_any || state.is_due();
+                names.insert(compared.name);
             }
         }
+        return names;
+    }
+
+    /// Returns the undecided cases that keep the new side from being cleared.
+    std::set<std::string> doubted_cases() const {
+        const std::set<std::string> undecided = undecided_cases();
+        std::set<std::string> names;
+        for (const Doubt& doubt : verdicts().doubts) {
+            std::set_intersection(doubt.cases.begin(), doubt.cases.end(), undecided.begin(), undecided.end(),
+                                  std::inserter(names, names.end()));
+        }
+        return names;
+    }
+
+    /// Returns whether any case is due. One that the deadline has interrupted first gets the pairs that it still wants.
+    bool double_pairs_of(const std::set<std::string>& names) {
+        bool wants_any = false;
+        for (const std::string& name : names) {
+            CaseState& state = cases_.at(name);
+            state.wanted = state.is_due() ? state.wanted : std::min(2 * state.wanted, most_pairs_);
+            wants_any = wants_any || state.is_due();
+        }
         return wants_any;
+    }
+
+    /// Spends up to twice the time so far on the cases that would fail the gate.
+    void look_into_doubts() {
+        const std::uint64_t deadline = steady_ns() + 2 * (steady_ns() - start_);
+        std::set<std::string> doubted = doubted_cases();
+        for (auto& [name, state] : cases_) {
+            state.wanted = doubted.count(name) != 0 ? state.wanted : state.pairs;
+        }
+        while (double_pairs_of(doubted) && run_due_pairs(deadline)) {
+            doubted = doubted_cases();
+        }
     }
 
     /// Runs pairs in rounds, so that each case's are spread over the whole time. Returns false if the time ran out.
@@ -180,71 +240,95 @@ private:
         std::vector<std::string> names{name};
         for (auto other = cases_.upper_bound(name); leader.uses_device && other != cases_.end() && names.size() < 32;
              ++other) {
-            if (other->second.is_due() && other->second.uses_device && other->second.units == leader.units) {
+            const CaseState& state = other->second;
+            if (state.is_due() && state.uses_device && state.units == leader.units &&
+                state.length.is_long() == leader.length.is_long()) {
                 names.push_back(other->first);
             }
         }
         return names;
     }
 
-    /// Returns the cases that got a pair. A command may run more of them than it is asked to.
-    std::set<std::string> run_pair(const std::string& name) {
-        CaseState& leader = cases_.at(name);
-        const std::vector<std::string> names = cases_to_run_with(name);
-        Environment environment = environment_for(leader.measuring);
+    Environment environment_to_run(const std::vector<std::string>& names) const {
+        const CaseState& leader = cases_.at(names.front());
+        Environment environment = environment_for(leader.length);
         environment["CLGAUGE_WARNINGS"] = "off";
         std::vector<std::string> asked;
         for (const std::string& each : names) {
             const std::string& own_name = cases_.at(each).own_name;
             asked.insert(asked.end(), {own_name, own_name.substr(0, own_name.rfind('#'))}); // We may have added the #N.
         }
-        environment[case_list_variable] = case_list_text(asked);
+        if (!leader.is_whole_program) { // A program that is measured whole must do all its work.
+            environment[case_list_variable] = case_list_text(asked);
+        }
         if (leader.uses_device) {
             environment.emplace("CLGAUGE_INSTRUMENTS", "opencl_timer,wall_clock");
         }
         if (names.size() == 1 && !options_.timeout) {
             environment["CLGAUGE_IN_PROCESS"] = "1";
         }
+        return environment;
+    }
+
+    /// Returns the cases that got a pair. A command may run more of them than it is asked to.
+    std::set<std::string> run_pair(const std::string& name) {
+        CaseState& leader = cases_.at(name);
+        const ProcessLength length = leader.length;
+        const std::vector<std::string> names = cases_to_run_with(name);
+        const Environment environment = environment_to_run(names);
         show_step(fmt::format("pair {} of {}", leader.pairs + 1, name));
         const std::uint64_t start = steady_ns();
         std::array<CapturedRun, 2> runs;
         const Side first = leader.pairs % 2 == 0 ? old_side : new_side;
         for (const Side side : {first, static_cast<Side>(1 - first)}) {
-            runs[side] = commands_[side].run(*leader.units[side], environment);
+            runs[side] =
+                commands_[side].run(*leader.units[side], environment, last_resort_timeout(leader.is_whole_program));
+            programs_.align(side, runs[side].tests);
             for (TestResult& test : runs[side].tests) {
                 test.name = full_name(side, *leader.units[side], test.name);
             }
         }
+        const Nanoseconds each{(steady_ns() - start) / 2 / std::max<std::size_t>(runs[new_side].tests.size(), 1)};
         std::set<std::string> served{names.begin(), names.end()};
+        std::vector<const CaseState*> unasked;
         for (const TestResult& test : runs[new_side].tests) {
-            if (const auto other = cases_.find(test.name);
-                other != cases_.end() && other->second.is_due() && other->second.units == leader.units) {
-                served.insert(test.name);
+            if (const auto other = cases_.find(test.name); other != cases_.end() && other->second.is_due() &&
+                                                           other->second.units == leader.units &&
+                                                           served.insert(test.name).second) {
+                unasked.push_back(&other->second);
             }
         }
-        const Nanoseconds each{(steady_ns() - start) / 2 / std::max<std::size_t>(runs[new_side].tests.size(), 1)};
-        const Nanoseconds measuring =
-            std::clamp<Nanoseconds>((each - leader.measuring) / 2, least_measuring, most_measuring);
+        // A host case may have brought along one that uses a device, as in `Test::compare`. Both then need the timer.
+        if (!leader.uses_device &&
+            std::any_of(unasked.begin(), unasked.end(), [](const CaseState* state) { return state->uses_device; })) {
+            for (const std::string& each_name : served) {
+                cases_[each_name].uses_device = true;
+            }
+            return run_pair(name);
+        }
         for (const std::string& each_name : served) {
-            add_pair(each_name, runs);
-            cases_[each_name].measuring = measuring;
+            add_pair(each_name, runs, length.is_long());
+            cases_[each_name].length.learn_cost(each - length.max_time());
+        }
+        for (const CaseState* state : unasked) {
+            leader.length.make_room_for(state->length);
         }
         return served;
     }
 
-    void add_pair(const std::string& name, const std::array<CapturedRun, 2>& runs) {
+    void add_pair(const std::string& name, const std::array<CapturedRun, 2>& runs, bool is_long) {
         CaseState& state = cases_[name];
         std::array tests{TestResult{name}, TestResult{name}};
         for (const Side side : both_sides) {
             const CapturedRun& run = runs[side];
             const auto found = std::find_if(run.tests.begin(), run.tests.end(),
                                             [&](const TestResult& test) { return test.name == name; });
-            if (found != run.tests.end()) {
-                tests[side] = *found;
-            } else {
-                tests[side].status = Status::crashed;
-                tests[side].errors = {fmt::format("its process {} with no result for it", run.ending->describe())};
-            }
+            tests[side] = found != run.tests.end() && run.ending
+                              ? *found
+                              : TestResult{name,
+                                           {},
+                                           run.ending ? Status::crashed : Status::timed_out,
+                                           "it left no result, and its process " + run.describe_ending()};
         }
         // A failure of the old side costs only this pair.
         state.has_failed = tests[new_side].status != Status::passed;
@@ -254,6 +338,9 @@ private:
             } else {
                 evidence_.add(side, tests[side]);
             }
+        }
+        if (is_long) {
+            state.length.learn_shape(tests[old_side], tests[new_side], options_.threshold);
         }
         ++state.pairs;
     }
@@ -270,7 +357,9 @@ private:
     Evidence evidence_;
     SignalCatcher signals_{{SIGINT, SIGTERM, SIGHUP, SIGCHLD}};
     std::array<ComparedCommand, 2> commands_;
+    ProgramMatcher programs_;
     std::map<std::string, CaseState> cases_;
+    std::size_t most_pairs_ = 0;
     std::set<std::string> repeated_; ///< Several CTest tests of one side report these names.
     std::vector<Unmatched> broken_;
     bool is_out_of_time_ = false;

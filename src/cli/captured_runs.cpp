@@ -27,6 +27,21 @@ bool CapturedRuns::wait_for(ChildProcess& child, std::uint64_t deadline) {
     return child.ending().has_value();
 }
 
+bool CapturedRuns::wait_while_results_come(ChildProcess& child, Nanoseconds timeout) {
+    for (Nanoseconds left = timeout; left > Nanoseconds{};) {
+        const fs::file_time_type before = fs::last_write_time(results_folder());
+        if (wait_for(child, steady_ns_after(left))) {
+            return true;
+        }
+        // Results are put in place by a rename, which touches their folder.
+        const fs::file_time_type last = fs::last_write_time(results_folder());
+        left = last == before ? Nanoseconds{}
+                              : std::min(timeout, timeout - std::chrono::duration_cast<Nanoseconds>(
+                                                                fs::file_time_type::clock::now() - last));
+    }
+    return false;
+}
+
 CapturedRun CapturedRuns::execute(const std::vector<std::string>& command, const Environment& environment,
                                   std::optional<Nanoseconds> timeout) {
     constexpr off_t kept_output = 16 << 20;
@@ -38,7 +53,7 @@ CapturedRun CapturedRuns::execute(const std::vector<std::string>& command, const
     launch.output = log.number();
     launch.own_group = timeout.has_value();
     ChildProcess child{launch};
-    const bool has_ended = wait_for(child, timeout ? steady_ns_after(*timeout) : never);
+    const bool has_ended = timeout ? wait_while_results_come(child, *timeout) : wait_for(child, never);
     if (!has_ended) {
         child.send(SIGTERM);
         wait_for(child, steady_ns_after(std::chrono::seconds{1}));
@@ -52,7 +67,7 @@ CapturedRun CapturedRuns::execute(const std::vector<std::string>& command, const
 
 CapturedRun CapturedRuns::run(const std::vector<std::string>& command, Environment environment,
                               std::optional<Nanoseconds> timeout) {
-    const std::string folder = environment[results_variable] = folder_.path() + "/results";
+    const std::string folder = environment[results_variable] = results_folder();
     fs::remove_all(folder);
     fs::create_directory(folder);
     CapturedRun run = execute(command, environment, timeout);
@@ -66,6 +81,7 @@ CapturedRun CapturedRuns::run(const std::vector<std::string>& command, Environme
     for (const auto& [time, path] : files) {
         Results results = read_results(path);
         run.context = results.tests.empty() ? run.context : results.context;
+        run.is_complete = run.is_complete && results.complete;
         for (TestResult& test : results.tests) {
             test.name = names.take(test.name);
             run.tests.push_back(std::move(test));

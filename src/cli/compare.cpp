@@ -1,6 +1,7 @@
 #include "cli/compare.hpp"
 
 #include "compare/judge.hpp"
+#include "compare/stored_runs.hpp"
 #include "os/input_file.hpp"
 #include "report/comparison/comparison_reporter.hpp"
 #include "results/json.hpp"
@@ -44,34 +45,14 @@ int compare_stored(const Options& options) {
     }
     ComparisonReporter reporter{options.write};
     Evidence evidence{options.choose.filter, options.gate};
-    std::vector<std::string> notes;
+    StoredRuns runs{evidence};
     for (const Side side : both_sides) {
-        std::optional<std::string> incomplete;
-        std::optional<std::string> copy;
-        std::set<std::size_t> seen;
         for (const std::string& path : files_at(options.rest[side], ".json")) {
             options.write.refuse_to_overwrite(path);
-            Results results = read_results(path);
-            evidence.add_context(side, results.context);
-            for (TestResult& test : results.tests) {
-                // A copy would pass for a run that agrees perfectly. No two real runs have the same times to the ns.
-                test.host.clear();
-                if (test.cold_ns && test.total_of(Subject::wall_time) != nullptr &&
-                    !seen.insert(std::hash<std::string>{}(test.name + to_json_line(test))).second) {
-                    copy = path;
-                } else {
-                    evidence.add(side, test);
-                }
-            }
-            incomplete = results.complete ? incomplete : path;
-        }
-        if (incomplete) {
-            notes.push_back(fmt::format("'{}' is incomplete", *incomplete));
-        }
-        if (copy) {
-            notes.push_back(fmt::format("a run that is stored twice, as in '{}', counts once", *copy));
+            runs.add(side, path, read_results(path));
         }
     }
+    const std::vector<std::string> notes = runs.finish();
     Comparison comparison = judge(evidence, {options.threshold});
     require_something_judged(comparison, evidence, options);
     comparison.old_side = options.rest[old_side];

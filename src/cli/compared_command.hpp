@@ -14,8 +14,8 @@ public:
 
     const std::string& name_of(std::size_t unit) const { return units_[unit].name; }
 
-    CapturedRun run(std::size_t unit, const Environment& environment) {
-        return runs_.run(units_[unit].command, environment);
+    CapturedRun run(std::size_t unit, const Environment& environment, std::optional<Nanoseconds> timeout) {
+        return runs_.run(units_[unit].command, environment, timeout);
     }
 
 private:

@@ -19,6 +19,7 @@ namespace {
 
 constexpr std::uint64_t tick_ns = 100'000'000;  // The program's queues are asked to collect this often.
 constexpr std::uint64_t grace_ns = 300'000'000; // Commands that outlast the --duration have this long to finish.
+constexpr std::chrono::seconds time_to_obey{1}; // After --timeout, SIGKILL comes this long after SIGTERM.
 
 constexpr std::uint32_t whole_timeline = wants::commands | wants::regions | wants::timeline;
 
@@ -63,6 +64,9 @@ public:
                 report(false);
                 next_report = after(std::max(next_report, steady_ns() - tick_ns), options_.report_every);
             }
+            if (now >= next_signal_) {
+                end_program(now);
+            }
             update_settings(now);
             instruments_.forget_before(std::min(now, run_.from));
             if (trace_ && now >= next_flush) {
@@ -70,20 +74,35 @@ public:
                 next_flush = now + tick_ns;
             }
             std::uint64_t deadline = std::min(now + tick_ns, after(now, rest));
-            for (const std::uint64_t moment : {run_.from, run_.until, next_report, last_report}) {
+            for (const std::uint64_t moment : {run_.from, run_.until, next_report, last_report, next_signal_}) {
                 deadline = moment > now ? std::min(deadline, moment) : deadline;
             }
             wait_until_readable({observer_->descriptor()}, deadline);
             rest = observer_->update();
         }
-        if (!is_reported_) {
-            report(program_->ending()->signal == 0);
+        if (run_.overstayed) {
+            orphans_.send_to_all(SIGKILL);
         }
-        return *program_->ending();
+        if (!is_reported_) {
+            report(program_->ending()->signal == 0 && !run_.overstayed);
+        }
+        if (run_.overstayed) {
+            return {exit_code::failed};
+        }
+        // A script must not take the run for a success while its results are lost.
+        return program_->ending()->is_clean() && has_lost_file_ ? ExitStatus{exit_code::bad_usage}
+                                                                : *program_->ending();
     }
 
 private:
     bool has_ended() { return observer_->program_end() && program_->ending(); }
+
+    void end_program(std::uint64_t now) {
+        signals_->stop(); // Its witness process is a descendant too, and must not get the signal.
+        orphans_.send_to_all(run_.overstayed ? SIGKILL : SIGTERM);
+        run_.overstayed = options_.timeout;
+        next_signal_ = after(now, time_to_obey);
+    }
 
     void start() {
         instruments_.start();
@@ -94,6 +113,7 @@ private:
         run_.start = steady_ns();
         run_.from = after(run_.start, options_.skip);
         run_.until = after(run_.from, options_.duration);
+        next_signal_ = after(run_.start, options_.timeout);
         ledger::RecordingSettings& settings = meeting_point_.roster().settings;
         settings.sample = options_.settings.sample;
         settings.seed = options_.settings.seed;
@@ -153,12 +173,13 @@ private:
         std::vector<TestResult> results = program_results(run_, recordings, instruments_);
         if (trace_ && is_last) {
             results.front().infos = joined(results.front().infos, trace_->remarks());
-            trace_->finish(is_complete);
+            has_lost_file_ = !trace_->finish(is_complete);
         }
         for (const TestResult& result : results) {
             reporter_.add(result);
         }
         reporter_.finish(is_complete);
+        has_lost_file_ = has_lost_file_ || (is_last && reporter_.failed_to_write());
         is_reported_ = is_complete;
     }
 
@@ -179,7 +200,9 @@ private:
     ProgramRun run_;
     std::optional<ChildProcess> program_;
     std::optional<Observer> observer_;
+    std::uint64_t next_signal_ = never; ///< The program has run past --timeout from then on.
     bool is_reported_ = false;
+    bool has_lost_file_ = false;
 };
 
 } // namespace

@@ -47,18 +47,6 @@ std::optional<std::pair<double, double>> changed_counts(const KeyEvidence& key,
 
 } // namespace
 
-Reals run_values(const KeyEvidence& key, Side side) {
-    Reals values;
-    for (const auto& [run, summary] : key.runs[side]) {
-        values.push_back(key.value_of(summary));
-    }
-    return values;
-}
-
-double median_over_runs(const KeyEvidence& key, Side side) {
-    return key.runs[side].empty() ? 0 : median_of(run_values(key, side));
-}
-
 Changes changes_in(const CaseEvidence& evidence) {
     Changes changes;
     if (!evidence.sides[old_side].devices.empty() && evidence.sides[new_side].devices.empty()) {
@@ -78,8 +66,11 @@ Changes changes_in(const CaseEvidence& evidence) {
         const bool is_kernel = key.subject == Subject::kernel;
         if (!is_command(key) || !are_timed) {
             if (key.is_gated && key.runs[old_side].empty() != key.runs[new_side].empty()) {
+                const Side lacking = key.runs[old_side].empty() ? old_side : new_side;
+                const auto gap = evidence.sides[lacking].gaps.find(name);
                 changes.texts.push_back(
-                    fmt::format("only the {} side measured {}", key.runs[old_side].empty() ? "new" : "old", key.label));
+                    fmt::format("only the {} side measured {}{}", lacking == old_side ? "new" : "old", key.label,
+                                gap != evidence.sides[lacking].gaps.end() ? ": " + gap->second : ""));
             }
         } else if (key.runs[new_side].empty()) {
             changes.texts.push_back(name_of(key) + (is_kernel ? " has vanished" : " is gone"));
@@ -111,12 +102,11 @@ std::optional<std::string> explanation_of(const CaseEvidence& evidence, const Ju
         total.after == total.before) {
         return std::nullopt;
     }
+    const auto time_of = [&](const KeyEvidence& key, Side side) { return key.value_of(side, total.statistic); };
     std::multimap<double, const KeyEvidence*, std::greater<>> by_share;
     for (const auto& [name, key] : evidence.keys) {
         if (is_part(key)) {
-            by_share.emplace((median_over_runs(key, new_side) - median_over_runs(key, old_side)) /
-                                 (total.after - total.before),
-                             &key);
+            by_share.emplace((time_of(key, new_side) - time_of(key, old_side)) / (total.after - total.before), &key);
         }
     }
     std::vector<std::string> parts;
@@ -125,8 +115,8 @@ std::optional<std::string> explanation_of(const CaseEvidence& evidence, const Ju
          part != by_share.end() && part->first > 0.1 && explained < 0.75 && parts.size() < 3; ++part) {
         explained += part->first;
         parts.push_back(fmt::format("{} ({} → {})", name_of(*part->second),
-                                    amount_text(median_over_runs(*part->second, old_side)),
-                                    amount_text(median_over_runs(*part->second, new_side))));
+                                    amount_text(time_of(*part->second, old_side)),
+                                    amount_text(time_of(*part->second, new_side))));
     }
     if (explained < 0.3) {
         if (subject != Subject::wall_time || by_share.empty()) {

@@ -1,16 +1,9 @@
 // Puts into words how a case's commands differ between the sides.
 #pragma once
 
-#include "compare/comparison.hpp"
 #include "compare/evidence.hpp"
-#include "stats/rank_tests.hpp"
 
 namespace clgauge::detail {
-
-/// Returns one value for each run: its median, or its mean where means are compared.
-Reals run_values(const KeyEvidence& key, Side side);
-/// Returns 0 for a side that has no runs of the key.
-double median_over_runs(const KeyEvidence& key, Side side);
 
 struct Changes {
     std::vector<std::string> texts;

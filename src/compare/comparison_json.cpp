@@ -23,6 +23,9 @@ std::string comparison_json(const Comparison& comparison) {
             if (judgement.more_is_better) {
                 key["more_is_better"] = true;
             }
+            if (judgement.statistic != Statistic::median) {
+                key["statistic"] = statistic_names[static_cast<std::size_t>(judgement.statistic)];
+            }
             set_known(key, "ratio", judgement.ratio);
             if (judgement.interval) {
                 key["interval"] = {judgement.interval->low, judgement.interval->high};
@@ -41,6 +44,11 @@ std::string comparison_json(const Comparison& comparison) {
         json["unmatched"].push_back(
             {{"name", alone.name}, {"status", absence_names[static_cast<std::size_t>(alone.absence)]}});
         set_known(json["unmatched"].back(), "reason", alone.reason);
+    }
+    for (const Doubt& doubt : comparison.doubts) {
+        json["not_cleared"].push_back({{"cause", doubt_cause_names[static_cast<std::size_t>(doubt.cause)]},
+                                       {"cases", doubt.cases},
+                                       {"reason", doubt.reason}});
     }
     return indented({{"format", 1}, {"comparison", std::move(json)}});
 }
@@ -68,13 +76,18 @@ Comparison comparison_of(const Document& document) {
                      key.at("old").get<double>(), key.at("new").get<double>(), known<double>(key, "ratio"),
                      interval ? std::optional{Interval{interval->first, interval->second}} : std::nullopt,
                      known<double>(key, "p"), enumerator<Verdict>(verdict_names, key.value("verdict", "")),
-                     key.value("reason", ""), key.value("more_is_better", false)});
+                     key.value("reason", ""), key.value("more_is_better", false),
+                     enumerator<Statistic>(statistic_names, key.value("statistic", "median"))});
             }
         }
         for (const StoredJson& alone : member(json, "unmatched")) {
             comparison.unmatched.push_back({alone.at("name").get<std::string>(),
                                             enumerator<Absence>(absence_names, alone.value("status", "")),
                                             alone.value("reason", "")});
+        }
+        for (const StoredJson& doubt : member(json, "not_cleared")) {
+            comparison.doubts.push_back({enumerator<DoubtCause>(doubt_cause_names, doubt.value("cause", "")),
+                                         doubt.value("cases", Texts{}), doubt.value("reason", "")});
         }
         return comparison;
     });

@@ -1,7 +1,8 @@
-// Runs a rank test for each gated key, corrects for their number, and gives the verdicts.
+// Corrects the tests of the gated keys for their number, and gives the verdicts.
 #include "compare/judge.hpp"
 
 #include "compare/changes.hpp"
+#include "compare/doubts.hpp"
 
 #include <climits>
 #include <cmath>
@@ -11,79 +12,128 @@
 namespace clgauge::detail {
 namespace {
 
-constexpr double alpha = 0.05;
-constexpr const char* too_few = "too few processes";
+constexpr std::array all_statistics{Statistic::median, Statistic::mean, Statistic::overall};
 
-double least_p(std::size_t old_runs, std::size_t new_runs, const Criteria& criteria) {
-    return criteria.is_paired ? std::ldexp(2, -static_cast<int>(std::min(old_runs, new_runs)))
-                              : min_rank_sum_p(old_runs, new_runs);
-}
-
-double log_ratio(double before, double after) {
-    return before == after ? 0 : std::log(after) - std::log(before);
-}
-
-/// Holds the test of one key, before it is corrected for the other tests.
-struct RankTest {
-    double shift = 0; ///< It is the logarithm of the ratio, and may be infinite.
-    std::optional<Interval> interval;
-    double p = 1;
-    double least_p = 1;
-    bool differs = false;
+/// Holds one estimate of a key's change, with the verdict that it would get alone.
+struct Finding {
+    Estimate estimate;
+    double harm = 0; ///< It is the shift, with the sign that makes worse positive.
+    double corrected_p = 1;
+    Verdict verdict = Verdict::inconclusive;
+    bool is_settled = false;
 };
 
-RankTest rank_test_of(const KeyEvidence& key, const Criteria& criteria) {
-    Reals shifts;
-    for (const auto& [run, before] : key.runs[old_side]) {
-        const auto& others = key.runs[new_side];
-        const auto [first, last] =
-            criteria.is_paired ? others.equal_range(run) : std::pair{others.begin(), others.end()};
-        for (auto after = first; after != last; ++after) {
-            shifts.push_back(log_ratio(key.value_of(before), key.value_of(after->second)));
-        }
-    }
-    RankTest test;
-    if (shifts.empty()) {
-        return test;
-    }
-    const Reals before = run_values(key, old_side);
-    const Reals after = run_values(key, new_side);
-    test.shift = median_of(shifts);
-    test.differs = std::any_of(shifts.begin(), shifts.end(), [](double shift) { return shift != 0; });
-    if (criteria.is_paired) {
-        test.p = sign_test(shifts);
-        test.least_p = least_p(shifts.size(), shifts.size(), criteria);
-        test.interval = median_interval(shifts, alpha / criteria.looks);
-    } else {
-        test.p = rank_sum_test(before, after);
-        test.least_p = least_p(before.size(), after.size(), criteria);
-        test.interval = shift_interval(shifts, before.size(), after.size(), alpha);
-    }
-    return test;
+/// It has a finding for each statistic.
+using KeyFindings = std::array<Finding, all_statistics.size()>;
+
+bool differs(const KeyFindings& findings) {
+    return std::any_of(findings.begin(), findings.end(), [](const Finding& each) { return each.estimate.differs; });
 }
 
-std::string why_not_judged(const KeyEvidence& key) {
-    for (const Side side : both_sides) {
-        for (const auto& [run, summary] : key.runs[side]) {
-            if (summary.is_partial || key.value_of(summary) < 0) {
-                return summary.is_partial ? "a part was not measured" : "negative values have no ratio";
+/// Each statistic is corrected for the number of keys. A key that is equal in every run cannot raise an alarm, so it
+/// does not count.
+void correct_for_number(std::vector<KeyFindings>& keys, unsigned looks) {
+    for (std::size_t statistic = 0; statistic < all_statistics.size(); ++statistic) {
+        std::vector<Finding*> findings;
+        Reals p_values;
+        for (KeyFindings& key : keys) {
+            if (differs(key)) {
+                findings.push_back(&key[statistic]);
+                p_values.push_back(std::min(1.0, key[statistic].estimate.p * looks));
             }
         }
+        const Reals corrected = holm(p_values);
+        for (std::size_t i = 0; i < findings.size(); ++i) {
+            findings[i]->corrected_p = corrected[i];
+        }
     }
-    return key.has_other_unit ? "its unit has changed" : "";
 }
 
-void give_verdict(Judgement& judgement, const RankTest& test, double p, double threshold) {
-    const double limit = std::log1p(threshold);
-    const Interval interval = test.interval.value_or(Interval{-HUGE_VAL, HUGE_VAL});
-    judgement.p = p;
-    if (p <= alpha && std::fabs(test.shift) > limit) {
-        judgement.verdict = (test.shift > 0) != judgement.more_is_better ? Verdict::slower : Verdict::faster;
-        judgement.is_settled = interval.low > limit || interval.high < -limit;
+void give_verdict(Finding& finding, double limit) {
+    const Interval interval = finding.estimate.interval.value_or(Interval{-HUGE_VAL, HUGE_VAL});
+    if (finding.corrected_p <= significance_level && std::fabs(finding.harm) > limit) {
+        finding.verdict = finding.harm > 0 ? Verdict::slower : Verdict::faster;
+        finding.is_settled = interval.low > limit || interval.high < -limit;
     } else if (interval.low >= -limit && interval.high <= limit) {
-        judgement.verdict = Verdict::same;
-        judgement.is_settled = true;
+        finding.verdict = Verdict::same;
+        finding.is_settled = true;
     }
+}
+
+/// The median is the least noisy, but users pay the mean. So the mean counts wherever it tells another story.
+bool overrules(const Finding& mean, const Finding& median, double limit) {
+    if (mean.verdict == Verdict::slower || mean.verdict == Verdict::faster) {
+        return mean.verdict != median.verdict || mean.harm > median.harm + limit;
+    }
+    if (median.verdict == Verdict::faster && mean.verdict == Verdict::same) {
+        return true;
+    }
+    return median.verdict != Verdict::slower && mean.harm > std::max(median.harm, limit);
+}
+
+const Finding& deciding_finding(const KeyFindings& findings, double limit) {
+    const auto& [median, mean, overall] = findings;
+    const Finding& typical = overrules(mean, median, limit) ? mean : median;
+    // One stalled run moves the overall mean, so it counts only against the new side, and only if chance is unlikely.
+    const bool has_slow_runs = overall.estimate.p <= significance_level && overall.harm > limit &&
+                               overall.harm > typical.harm + limit && typical.verdict != Verdict::slower;
+    return has_slow_runs ? overall : typical;
+}
+
+void show_figures(Judgement& judgement, const KeyEvidence& key, const Estimate& estimate) {
+    judgement.statistic = estimate.statistic;
+    judgement.before = key.value_of(old_side, estimate.statistic);
+    judgement.after = key.value_of(new_side, estimate.statistic);
+    if (std::isfinite(std::exp(estimate.shift))) {
+        judgement.ratio = std::exp(estimate.shift);
+    }
+    if (estimate.interval && std::isfinite(std::exp(estimate.interval->high))) {
+        judgement.interval = {std::exp(estimate.interval->low), std::exp(estimate.interval->high)};
+    }
+}
+
+void decide(Judgement& judgement, const KeyEvidence& key, KeyFindings& findings, bool has_enough_runs,
+            double threshold) {
+    const double limit = std::log1p(threshold);
+    for (Finding& finding : findings) {
+        if (has_enough_runs) {
+            give_verdict(finding, limit);
+        }
+    }
+    const Finding& finding = deciding_finding(findings, limit);
+    show_figures(judgement, key, finding.estimate);
+    if (!has_enough_runs) {
+        judgement.reason = "too few processes";
+        judgement.doubt = DoubtCause::too_few_runs;
+        return;
+    }
+    judgement.p = finding.corrected_p;
+    judgement.verdict = finding.verdict;
+    judgement.is_settled = finding.is_settled;
+    if (finding.verdict == Verdict::inconclusive && finding.harm > std::log1p(2 * threshold)) {
+        judgement.doubt = DoubtCause::may_be_slower;
+    }
+}
+
+/// Gives the judgement a reason if the key has no ratio that can be trusted.
+void check_comparable(Judgement& judgement, const KeyEvidence& key) {
+    const auto is_partial = [](const auto& run) { return run.second.is_partial; };
+    const auto is_negative = [](const auto& run) { return run.second.median < 0 || run.second.mean < 0; };
+    const auto& [before, after] = key.runs;
+    if (std::any_of(after.begin(), after.end(), is_partial)) {
+        judgement.reason = "a part was not measured";
+    } else if (std::any_of(before.begin(), before.end(), is_negative) ||
+               std::any_of(after.begin(), after.end(), is_negative)) {
+        judgement.reason = "negative values have no ratio";
+    } else if (key.has_other_unit) {
+        judgement.reason = "its unit has changed";
+    }
+    if (!judgement.reason.empty()) {
+        judgement.doubt = DoubtCause::partial;
+    } else if (std::all_of(before.begin(), before.end(), is_partial)) {
+        judgement.reason = "a part was not measured on the old side";
+    }
+    judgement.is_settled = !judgement.reason.empty();
 }
 
 std::optional<Unmatched> unmatched(const CaseEvidence& evidence) {
@@ -93,9 +143,10 @@ std::optional<Unmatched> unmatched(const CaseEvidence& evidence) {
                          after.failure ? *after.failure : *before.failure};
     }
     if (before.has_passed() != after.has_passed()) {
-        return before.has_passed() ? Unmatched{evidence.name, Absence::missing, after.other_status}
-                                   : Unmatched{evidence.name, Absence::added,
-                                               before.other_status.empty() ? "" : "was " + before.other_status};
+        const std::optional<Status>& status = (before.has_passed() ? after : before).other_status;
+        const std::string reason = status ? name_of(*status) : "";
+        return before.has_passed() ? Unmatched{evidence.name, Absence::missing, reason}
+                                   : Unmatched{evidence.name, Absence::added, status ? "was " + reason : ""};
     }
     return std::nullopt;
 }
@@ -123,8 +174,8 @@ std::vector<std::string> notes_on(const Evidence& evidence) {
     return {notes.begin(), notes.end()};
 }
 
-/// Fills in all but the verdicts, and appends a test for each key that can be judged.
-CaseComparison compare_case(const CaseEvidence& evidence, const Criteria& criteria, std::vector<RankTest>& rank_tests) {
+/// Fills in all but the verdicts, and appends the findings of each key that can be judged.
+CaseComparison compare_case(const CaseEvidence& evidence, const Criteria& criteria, std::vector<KeyFindings>& found) {
     CaseComparison compared{evidence.name, evidence.sides[old_side].runs, evidence.sides[new_side].runs, {}, {}};
     std::multimap<int, std::string> in_order;
     for (const auto& [name, key] : evidence.keys) {
@@ -138,39 +189,35 @@ CaseComparison compare_case(const CaseEvidence& evidence, const Criteria& criter
         judgement.key = name;
         judgement.label = key.label;
         judgement.unit = key.unit;
-        judgement.before = median_over_runs(key, old_side);
-        judgement.after = median_over_runs(key, new_side);
-        judgement.reason = why_not_judged(key);
+        judgement.before = key.value_of(old_side, Statistic::median);
+        judgement.after = key.value_of(new_side, Statistic::median);
         judgement.more_is_better = key.more_is_better;
-        judgement.is_settled = !judgement.reason.empty();
-        if (judgement.reason.empty() && judgement.before == 0 && judgement.after == 0) {
-            continue; // There is nothing to judge, as for the transfers of a case that has none.
-        }
+        check_comparable(judgement, key);
         if (judgement.reason.empty()) {
-            const RankTest& test = rank_tests.emplace_back(rank_test_of(key, criteria));
-            if (std::isfinite(std::exp(test.shift))) {
-                judgement.ratio = std::exp(test.shift);
+            if (key.value_of(old_side, Statistic::overall) == key.idle_value &&
+                key.value_of(new_side, Statistic::overall) == key.idle_value) {
+                continue; // There is nothing to judge, as for the transfers of a case that has none.
             }
-            if (test.interval && std::isfinite(std::exp(test.interval->high))) {
-                judgement.interval = {std::exp(test.interval->low), std::exp(test.interval->high)};
-            }
+            KeyFindings& findings = found.emplace_back();
+            std::transform(all_statistics.begin(), all_statistics.end(), findings.begin(), [&](Statistic statistic) {
+                const Estimate estimate = estimate_change(key, statistic, criteria);
+                return Finding{estimate, key.more_is_better ? -estimate.shift : estimate.shift};
+            });
         }
         compared.keys.push_back(std::move(judgement));
     }
     return compared;
 }
 
-void add_changes(CaseComparison& compared, const CaseEvidence& evidence, double threshold) {
+void add_changes(CaseComparison& compared, const CaseEvidence& evidence) {
     const Changes changes = changes_in(evidence);
     std::optional<std::string> explanation;
     for (Judgement& judgement : compared.keys) {
-        if (changes.has_lost_kernel && judgement.verdict == Verdict::faster) {
+        if ((changes.has_lost_kernel || evidence.has_new_rejections()) && judgement.verdict == Verdict::faster) {
             judgement.verdict = Verdict::inconclusive;
-            judgement.reason = "a kernel has vanished";
+            judgement.reason = evidence.has_new_rejections() ? "commands were rejected" : "a kernel has vanished";
         }
-        const bool has_changed = judgement.verdict <= Verdict::faster ||
-                                 (judgement.reason == too_few &&
-                                  std::fabs(log_ratio(judgement.before, judgement.after)) > std::log1p(threshold));
+        const bool has_changed = judgement.verdict <= Verdict::faster;
         // The kernels' total comes after the wall time, and says more.
         if (const auto text = has_changed ? explanation_of(evidence, judgement) : std::nullopt) {
             explanation = text;
@@ -190,8 +237,8 @@ void add_changes(CaseComparison& compared, const CaseEvidence& evidence, double 
 
 std::size_t runs_needed(std::size_t tests, const Criteria& criteria) {
     std::size_t runs = 1;
-    while (least_p(runs, runs, criteria) * static_cast<double>(std::max<std::size_t>(tests, 1) * criteria.looks) >
-           alpha) {
+    while (least_p_of(runs, runs, criteria) * static_cast<double>(std::max<std::size_t>(tests, 1) * criteria.looks) >
+           significance_level) {
         ++runs;
     }
     return runs;
@@ -200,53 +247,37 @@ std::size_t runs_needed(std::size_t tests, const Criteria& criteria) {
 Comparison judge(const Evidence& evidence, const Criteria& criteria) {
     Comparison comparison{{}, {}, criteria.is_paired, criteria.threshold, {}, {}, notes_on(evidence)};
     std::vector<const CaseEvidence*> sources;
-    std::vector<RankTest> rank_tests;
+    std::vector<KeyFindings> found;
     for (const CaseEvidence& entry : evidence.cases()) {
         if (const std::optional<Unmatched> alone = unmatched(entry)) {
             comparison.unmatched.push_back(*alone);
         } else if (entry.sides[old_side].has_passed()) {
-            comparison.cases.push_back(compare_case(entry, criteria, rank_tests));
+            comparison.cases.push_back(compare_case(entry, criteria, found));
             sources.push_back(&entry);
         }
     }
-    // A key that is equal in every run cannot raise an alarm, so it does not count in the correction.
-    Reals p_values;
-    for (const RankTest& test : rank_tests) {
-        if (test.differs) {
-            p_values.push_back(std::min(1.0, test.p * criteria.looks));
-        }
-    }
-    const Reals corrected = holm(p_values);
-    const auto corrections = static_cast<double>(std::max<std::size_t>(p_values.size(), 1) * criteria.looks);
-    auto test = rank_tests.begin();
-    auto p = corrected.begin();
+    correct_for_number(found, criteria.looks);
+    const auto tests = static_cast<std::size_t>(std::count_if(found.begin(), found.end(), differs));
+    const auto corrections = static_cast<double>(std::max<std::size_t>(tests, 1) * criteria.looks);
+    auto findings = found.begin();
     bool lacks_runs = false;
     for (std::size_t i = 0; i < sources.size(); ++i) {
         for (Judgement& judgement : comparison.cases[i].keys) {
-            if (!judgement.reason.empty()) {
-                continue;
+            if (judgement.reason.empty()) {
+                const bool has_enough_runs = findings->front().estimate.least_p * corrections <= significance_level;
+                decide(judgement, sources[i]->keys.at(judgement.key), *findings++, has_enough_runs, criteria.threshold);
+                lacks_runs = lacks_runs || !has_enough_runs;
             }
-            const double own = test->differs ? *p++ : 1;
-            if (test->least_p * corrections > alpha) {
-                judgement.reason = too_few;
-                lacks_runs = true;
-            } else {
-                give_verdict(judgement, *test, own, criteria.threshold);
-            }
-            ++test;
         }
-        add_changes(comparison.cases[i], *sources[i], criteria.threshold);
+        add_changes(comparison.cases[i], *sources[i]);
     }
     if (lacks_runs) {
-        const std::size_t needed = runs_needed(p_values.size(), criteria);
         comparison.notes.push_back(
-            criteria.is_paired
-                ? fmt::format("too few processes to judge: a case needs {} pairs. Raise --budget or --pairs.", needed)
-                : fmt::format(
-                      "too few processes to judge: each side needs {} runs, and the ratios may be noise. Gather "
-                      "them with --results-dir, or use 'clgauge ab'.",
-                      needed));
+            fmt::format("too few processes to judge: {} needs {} {}, and the ratios may be noise",
+                        criteria.is_paired ? "a case" : "each side", runs_needed(tests, criteria),
+                        criteria.is_paired ? "pairs" : "runs"));
     }
+    comparison.doubts = doubts_about(comparison, evidence);
     return comparison;
 }
 

@@ -161,6 +161,11 @@ TestResult test_of(const std::string& name, Parameters parameters, const StoredJ
     test.bytes = known<std::uint64_t>(json, "bytes");
     test.items = known<std::uint64_t>(json, "items");
     test.whole_program = json.value("whole_program", false);
+    test.rejected = known<std::uint64_t>(json, "rejected").value_or(0);
+    if (const StoredJson& program = member(json, "program"); !program.empty()) {
+        test.program = {program.at("name").get<std::string>(), program.at("wall_ns").get<std::uint64_t>(),
+                        program.value("wrapper", false)};
+    }
     test.devices = devices_of(json);
     for (const auto& unit : member(json, "shown_in").items()) {
         test.time_units[unit.key()] = enumerator<TimeUnit>(time_unit_names, unit.value().get<std::string>());

@@ -163,6 +163,15 @@ Json test_json(const TestResult& test) {
     if (test.whole_program) {
         json["whole_program"] = true;
     }
+    if (test.rejected != 0) {
+        json["rejected"] = test.rejected;
+    }
+    if (test.program) {
+        json["program"] = {{"name", test.program->name}, {"wall_ns", test.program->wall_ns}};
+        if (test.program->is_wrapper) {
+            json["program"]["wrapper"] = true;
+        }
+    }
     add_tuning(json, test);
     Json measurements = object_with_room(test.measurements.size());
     for (const auto& [key, measurement] : test.measurements) {

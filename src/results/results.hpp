@@ -84,6 +84,15 @@ inline bool is_total_energy(const Details& details) {
     return details.subject == Subject::energy && details.name == "[total]";
 }
 
+/// Describes the program that `clgauge run` started. The test that holds its totals has it.
+struct MeasuredProgram {
+    std::string name;
+    std::uint64_t wall_ns = 0;
+    bool is_wrapper = false; ///< The test is of another process, which the program started.
+};
+
+inline constexpr const char* sum_of_processes_name = "[all processes]";
+
 struct TestResult {
     /// `reason` is an error if the status is a failure, and else an info.
     explicit TestResult(std::string test_name, Parameters values = {}, Status ending = Status::passed,
@@ -112,6 +121,8 @@ struct TestResult {
     std::vector<DeviceDescription> devices;
     std::map<std::string, TimeUnit> time_units; ///< The table and the CSV look these up by instrument id.
     bool whole_program = false;                 ///< A whole program's numbers are shown however it ended.
+    std::optional<MeasuredProgram> program;
+    std::uint64_t rejected = 0; ///< The driver refused so many of a whole program's commands, which did no work.
 
     std::string host; ///< Merged results name it if it differs from the context's.
 

@@ -66,6 +66,22 @@ double sign_test(const Reals& differences) {
     return std::min(1.0, 2 * tail);
 }
 
+double sign_flip_test(const Reals& differences) {
+    const double sum = std::accumulate(differences.begin(), differences.end(), 0.0);
+    const double squares = std::inner_product(differences.begin(), differences.end(), differences.begin(), 0.0);
+    return squares > 0 ? std::min(1.0, 2 * std::exp(-sum * sum / (2 * squares))) : 1;
+}
+
+Interval sum_interval(const Reals& differences, double alpha) {
+    const double sum = std::accumulate(differences.begin(), differences.end(), 0.0);
+    double squares = 0;
+    for (const double difference : differences) {
+        squares += std::pow(difference - sum / static_cast<double>(differences.size()), 2);
+    }
+    const double reach = std::sqrt(2 * squares * std::log(2 / alpha));
+    return {sum - reach, sum + reach};
+}
+
 std::optional<Interval> median_interval(Reals values, double alpha) {
     const std::optional<std::uint64_t> rank = median_rank(values.size(), alpha);
     return rank ? std::optional{between_ranks(values, *rank)} : std::nullopt;

@@ -14,6 +14,12 @@ double quantile_of(Reals values, double share);
 /// Tests whether the differences are as often above 0 as below. Those of 0 are left out.
 double sign_test(const Reals& differences);
 
+/// Tests whether the differences add up to more than chance explains, if each is as likely to have had the other sign.
+/// It gives Hoeffding's bound on the p-value, so a few large differences count and a single one does not.
+double sign_flip_test(const Reals& differences);
+/// Returns an interval for the sum of the differences, which is as wide as that bound asks.
+Interval sum_interval(const Reals& differences, double alpha);
+
 /// Returns the median's confidence interval from order statistics, or nothing if there are too few values.
 std::optional<Interval> median_interval(Reals values, double alpha);
 

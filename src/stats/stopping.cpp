@@ -53,6 +53,9 @@ std::optional<StopReason> reason_to_stop(IterationTimes& paces, Nanoseconds spen
     if (settings.iterations) {
         return paces.count() >= *settings.iterations ? std::optional{StopReason::iterations} : std::nullopt;
     }
+    if (paces.count() < settings.min_iterations) {
+        return std::nullopt;
+    }
     const bool is_late = spent >= settings.max_time;
     // Samples of one moment agree better than runs do, so they must span some time.
     const bool is_long_enough =

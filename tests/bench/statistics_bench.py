@@ -33,20 +33,23 @@ def gate(build: Path, same_runs: int, slowed_runs: int) -> None:
     load = multiprocessing.Process(target=load_in_bursts, args=(1,), daemon=True)
     load.start()
 
-    def judged(slowed: str) -> tuple[dict[str, str], float]:
+    def judged(slowed: str) -> tuple[dict[str, str], bool, float]:
         sides = ["env", f"SLOWED={'-' * len(slowed)}", suite, "--vs", "env", f"SLOWED={slowed}", suite]
         document, seconds = json_from([str(build / "bin" / "clgauge"), "ab", "--log-format=json", "--", *sides])
-        return {case["name"]: case["verdict"] for case in document["comparison"]["cases"]}, seconds
+        comparison = document["comparison"]
+        return {case["name"]: case["verdict"] for case in comparison["cases"]}, "not_cleared" in comparison, seconds
 
     print(f"\nclgauge ab on {len(names)} host cases, with another process loading the machine in bursts")
     same = [judged("") for _ in range(same_runs)]
     if same:
-        alarms, faster = (sum(word in verdicts.values() for verdicts, _ in same) for word in ("slower", "faster"))
-        undecided = statistics.mean(list(verdicts.values()).count("inconclusive") for verdicts, _ in same)
-        times = [seconds for _, seconds in same]
+        slower, faster = (sum(word in verdicts.values() for verdicts, _, _ in same) for word in ("slower", "faster"))
+        doubted = sum(is_doubted and "slower" not in verdicts.values() for verdicts, is_doubted, _ in same)
+        undecided = statistics.mean(list(verdicts.values()).count("inconclusive") for verdicts, _, _ in same)
+        times = [seconds for _, _, seconds in same]
         print(
-            f"  against itself: {alarms} false alarms and {faster} falsely faster in {same_runs} runs; {undecided:.1f} "
-            f"cases a run inconclusive; {statistics.median(times):.1f} s a run, at most {max(times):.1f}",
+            f"  against itself: {slower + doubted} false alarms ({slower} slower, {doubted} not cleared) and {faster} falsely "
+            f"faster in {same_runs} runs; {undecided:.1f} cases a run inconclusive; {statistics.median(times):.1f} s a run, "
+            f"at most {max(times):.1f}",
             flush=True,
         )
     chosen = [names[(2 * run + run % 2 + run // 10) % len(names)] for run in range(slowed_runs)]

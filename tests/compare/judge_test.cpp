@@ -40,6 +40,28 @@ Comparison judged(std::size_t runs, Make make, bool is_paired = false) {
     return judge(evidence, {0.05, is_paired});
 }
 
+/// Returns a run whose calls took these times.
+TestResult run_of_calls(double noise, const std::vector<double>& times) {
+    TestResult test{"a"};
+    for (const double ns : times) {
+        test.measurements.merge(run_of("a", noise * ns).measurements);
+    }
+    return test;
+}
+
+/// Judges a steady case beside one whose new runs take `new_times` in turn, against 100 on the old side.
+Comparison beside_a_steady_case(const std::vector<double>& new_times, std::size_t runs, bool is_paired) {
+    Evidence evidence{{}, {}};
+    for (std::size_t run = 0; run < runs; ++run) {
+        const double noise = 1e-3 * static_cast<double>(run);
+        evidence.add(old_side, run_of("a", 100 + noise));
+        evidence.add(new_side, run_of("a", new_times[run % new_times.size()] + noise));
+        evidence.add(old_side, run_of("steady", 100 + noise));
+        evidence.add(new_side, run_of("steady", 100 + noise));
+    }
+    return judge(evidence, {0.05, is_paired});
+}
+
 } // namespace
 
 TEST_CASE("a total is known by its subject, whatever its key") {
@@ -93,8 +115,7 @@ TEST_CASE("twenty noisy cases that have not changed seldom raise an alarm", "[si
                          run_of(std::to_string(run / 28), std::lognormal_distribution{5.0, 0.3}(random)));
         }
         const Comparison comparison = judge(evidence, {0.05, true});
-        alarms += std::any_of(comparison.cases.begin(), comparison.cases.end(),
-                              [](const CaseComparison& compared) { return compared.verdict() == Verdict::slower; });
+        alarms += comparison.has_regression() ? 1 : 0;
     }
     CHECK(alarms <= 5);
 }
@@ -146,6 +167,92 @@ TEST_CASE("batches are held against single calls by their means") {
         }).cases.at(0);
     CHECK(compared.verdict() == Verdict::faster);
     CHECK(*compared.keys.at(0).ratio == Approx(60.0 / 74));
+}
+
+TEST_CASE("the mean decides where it tells another story than the median") {
+    using Times = std::vector<double>;
+    const bool is_paired = GENERATE(false, true);
+    const auto [before, after, verdict, statistic, ratio] =
+        GENERATE(std::tuple{Times{1, 1, 1}, Times{1, 1, 20}, Verdict::slower, Statistic::mean, 22.0 / 3},
+                 std::tuple{Times{1, 1, 20}, Times{2, 2, 2}, Verdict::faster, Statistic::mean, 6.0 / 22},
+                 std::tuple{Times{2, 2, 2}, Times{1, 1, 20}, Verdict::slower, Statistic::mean, 22.0 / 6},
+                 std::tuple{Times{2, 2, 2}, Times{1, 1, 4}, Verdict::same, Statistic::mean, 1.0},
+                 std::tuple{Times{1, 1, 4}, Times{2, 2, 2}, Verdict::slower, Statistic::median, 2.0},
+                 std::tuple{Times{1, 1, 20}, Times{1, 1, 20}, Verdict::same, Statistic::median, 1.0});
+    const auto make = [&before = before, &after = after](Side side, double noise) {
+        return run_of_calls(noise, side == old_side ? before : after);
+    };
+    const Judgement judgement = judged(6, make, is_paired).cases.at(0).keys.at(0);
+    CHECK(judgement.verdict == verdict);
+    CHECK(judgement.statistic == statistic);
+    CHECK(*judgement.ratio == Approx(ratio));
+}
+
+TEST_CASE("slow runs that keep coming are slower, and a single one is not") {
+    const bool is_paired = GENERATE(false, true);
+    const Judgement often = beside_a_steady_case({100, 100, 100, 2000}, 60, is_paired).cases.at(0).keys.at(0);
+    CHECK(often.verdict == Verdict::slower);
+    CHECK(*often.ratio == Approx(5.75).epsilon(1e-3));
+
+    std::vector<double> once(60, 100);
+    once[7] = 1e5;
+    const Comparison stalled = beside_a_steady_case(once, 60, is_paired);
+    CHECK(stalled.cases.at(0).verdict() == Verdict::same);
+    CHECK(stalled.doubts.empty());
+}
+
+TEST_CASE("an inconclusive case is cleared only if its ratio is within twice the threshold") {
+    const bool is_paired = GENERATE(false, true);
+    const Comparison tripled = beside_a_steady_case({300, 300, 90}, 6, is_paired);
+    REQUIRE(tripled.cases.at(0).verdict() == Verdict::inconclusive);
+    REQUIRE(tripled.doubts.size() == 1);
+    CHECK(tripled.doubts[0].cause == DoubtCause::may_be_slower);
+    CHECK(tripled.doubts[0].cases == std::vector<std::string>{"a"});
+    CHECK(tripled.cases[0].changes.empty());
+
+    const Comparison near = beside_a_steady_case({109, 109, 90}, 6, is_paired);
+    CHECK(near.cases.at(0).verdict() == Verdict::inconclusive);
+    CHECK(near.doubts.empty());
+}
+
+TEST_CASE("a comparison in which no case has a verdict clears nothing") {
+    const Comparison comparison = judged(6, [run = 0](Side side, double) mutable {
+        return run_of("a", side == old_side ? 100 : ++run % 2 == 0 ? 80 : 125);
+    });
+    CHECK(comparison.doubts.at(0).cause == DoubtCause::all_inconclusive);
+}
+
+TEST_CASE("a partial run of the old side does not hide a regression") {
+    const Comparison comparison = judged(6, [is_first = true](Side side, double noise) mutable {
+        Measurement time{noise * (side == new_side ? 2 : 1), "ns"};
+        time.details().subject = Subject::all_kernels;
+        time.details().partial = std::exchange(is_first, false);
+        TestResult test{"a"};
+        test.measurements.add("OpenCLTimer/[kernels]", time);
+        return test;
+    });
+    CHECK(comparison.has_regression());
+}
+
+TEST_CASE("a program that loses frames is slower, though the others are as quick as before") {
+    const int lost = GENERATE(0, 1, 20);
+    const auto make = [&](Side side, double) {
+        const int dropped = side == new_side ? lost : 0;
+        TestResult test{"a"};
+        Measurement count{dropped, "count", Measurement::Kind::level};
+        count.details().subject = Subject::frames_lost;
+        test.measurements.add("Frame/[lost]", count);
+        Measurement latency{1000, "ns", Measurement::Kind::per_launch};
+        latency.details().subject = Subject::frame_latency;
+        for (int frame = dropped; frame < 40; ++frame) {
+            test.measurements.add("Frame/latency", latency);
+        }
+        return test;
+    };
+    const CaseComparison compared = judged(6, make).cases.at(0);
+    CHECK(compared.verdict() == (lost == 20 ? Verdict::slower : Verdict::same));
+    CHECK(compared.keys.size() == (lost == 0 ? 1 : 2));
+    CHECK(*compared.keys.back().ratio == Approx(1 - lost / 40.0));
 }
 
 TEST_CASE("names stay text in Markdown") {

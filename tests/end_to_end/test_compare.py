@@ -6,25 +6,8 @@ import random
 from pathlib import Path
 
 import pytest
+from gates import *
 from support import *
-
-VERSIONS = PROGRAMS / "versions"
-GATE = (VERSIONS, "--filter=Gate")
-QUICK = ("--instruments=opencl_timer", "--iterations=3", "--warmup=1")
-
-
-def store(folder, runs=1, change="", **options):
-    for _ in range(runs):
-        call(*GATE, *QUICK, f"--results-dir={folder}", env={"NEW": change}, **options)
-
-
-def judged(*command, code=0):
-    comparison = json.loads(call(TOOL, command[0], "--log-format=json", *command[1:], code=code).stdout)["comparison"]
-    return {**comparison, "cases": {case["name"]: case for case in comparison["cases"]}}
-
-
-def against(change, *flags, code=0):
-    return judged("ab", *flags, "--", *GATE, "--vs", "env", f"NEW={change}", *GATE, code=code)
 
 
 def test_ab_finds_the_slower_case_and_its_kernel():
@@ -53,10 +36,11 @@ def test_ab_spends_more_pairs_on_what_is_undecided():
 
 
 def test_ab_with_too_few_pairs_shows_the_ratio_and_says_so():
-    comparison = against("slower", "--pairs=2", "--instruments=opencl_timer")
+    comparison = against("slower", "--pairs=2", "--instruments=opencl_timer", code=4)
     (key,) = comparison["cases"]["Gate/pipeline"]["keys"]
     assert (key["verdict"], key["ratio"]) == ("inconclusive", pytest.approx(1.09))
-    assert "too few processes" in comparison["notes"][0]
+    assert "too few processes" in comparison["notes"][0] and list(doubts(comparison)) == ["too_few_runs"]
+    assert comparison["cases"]["Gate/pipeline"]["changes"] == [], "no kernel explains a change that was not shown"
 
 
 def test_ab_names_a_case_that_crashes_and_a_command_that_measures_nothing():
@@ -102,7 +86,7 @@ def test_ab_hands_on_every_rail_file():
         Path(name).write_text("2")
     side = (TOOL, "run", "--", "sleep", "0.5")
     flags = ("--instruments=power", "--rail-file=a:W@0.01:a", "--rail-file=b:W@0.01:b", "--rails=a,b", "--gate=[ab] power", "--pairs=1")
-    keys = only(judged("ab", *flags, "--", *side, "--vs", *side)["cases"])["keys"]
+    keys = only(judged("ab", *flags, "--", *side, "--vs", *side, code=4)["cases"])["keys"]
     assert {key["key"]: key["new"] for key in keys} == pytest.approx({"Power/a power": 2, "Power/b power": 2})
 
 
@@ -124,7 +108,7 @@ def test_compare_judges_folders_and_writes_each_format():
 def test_one_run_a_side_shows_a_change_in_what_is_launched(change, words):
     store("old")
     store("new", 1, change)
-    assert words in call(TOOL, "compare", "old", "new").stdout
+    assert words in call(TOOL, "compare", "old", "new", code=4).stdout
 
 
 def test_compare_says_that_a_case_was_skipped_on_either_side():
@@ -142,13 +126,13 @@ def test_compare_names_added_and_missing_cases_other_drivers_and_transfer_sizes(
     store("new", 1, "rename")
     (path,) = Path("new").iterdir()
     path.write_text(path.read_text().replace("1.2.3", "2.0"))
-    table = call(TOOL, "compare", "old", path).stdout
+    table = call(TOOL, "compare", "old", path, code=4).stdout
     assert "missing: Gate/before" in table and "added: Gate/after" in table and "Test Device (driver 2.0)" in table
 
     flags = ("--case=Image/box_blur", "--set", "size=8", *QUICK, "--json-file=a.json")
     call(BUILD / "bin" / "clgauge_examples", *flags, env=POCL)
     Path("b.json").write_text(Path("a.json").read_text().replace('"bytes":768', '"bytes":1536'))
-    assert "transfer [write]: 256 → 512 bytes" in call(TOOL, "compare", "a.json", "b.json").stdout
+    assert "transfer [write]: 256 → 512 bytes" in call(TOOL, "compare", "a.json", "b.json", code=4).stdout
 
 
 @pytest.mark.parametrize("command", [("report",), ("merge",), ("compare", ROOT / "tests/data/format_1.json")])
@@ -185,7 +169,7 @@ def test_damage_to_any_value_gives_a_report_or_exit_2():
         node[key] = chance.choice([None, -1, 0, 1e308, 2**64 - 1, "", [], {}, [[]], True])
         Path("in.json").write_text(json.dumps(document))
         command = chance.choice([("report", "--csv-file=c", "--gbench-file=g", "--pretty-file=p"), ("compare", "in.json")])
-        assert call(TOOL, *command, "in.json", code=None).returncode in (0, 1, 2), document
+        assert call(TOOL, *command, "in.json", code=None).returncode in (0, 1, 2, 4), document
 
 
 def test_report_gives_what_the_run_itself_wrote():
@@ -347,7 +331,7 @@ def test_a_failed_old_run_or_a_copy_does_not_change_the_verdict_and_no_input_is_
     assert "matches no key" in call(TOOL, "compare", "old", "new", "--gate=typo", code=2).stderr
     call(*GATE, "--iterations=3", "--results-dir=twice", "--json-file=copy.json")
     Path("copy.json").rename("twice/copy.json")
-    assert "counts once" in call(TOOL, "compare", "twice", "twice").stdout
+    assert "counts once" in call(TOOL, "compare", "twice", "twice", code=4).stdout
     assert "would be lost" in call(TOOL, "compare", "twice", "new", "--json-file=twice/copy.json", code=2).stderr
 
 

@@ -98,7 +98,7 @@ def test_a_file_that_is_a_closed_pipe_is_an_error(closed_pipe):
 
 @pytest.mark.parametrize("command", [("report", SAMPLE), ("merge", SAMPLE), ("compare", SAMPLE, SAMPLE)], ids=range(3))
 def test_the_tool_takes_a_closed_pipe_and_a_full_disk_alike(command, closed_pipe):
-    assert with_stdout(closed_pipe, TOOL, *command).returncode == 0
+    assert with_stdout(closed_pipe, TOOL, *command).returncode == (4 if "compare" in command else 0)
     with open("/dev/full", "w") as full:
         assert with_stdout(full, TOOL, *command).returncode == 2
     Path("out.json").write_text("precious")

@@ -176,6 +176,11 @@ int main(int argc, char** argv) {
         {"serve", serve},
         {"until_input_ends", work_until_input_ends},
         {"allocate", allocate_100_mib},
+        {"rejected",
+         [] {
+             Work work;
+             work.launch_and_finish(), clEnqueueTask(work.device.queue, nullptr, 0, nullptr, nullptr);
+         }},
         {"idle", [] { open_device(); }},
     };
     habits.at(argc > 1 ? argv[1] : "")();

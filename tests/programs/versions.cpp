@@ -28,6 +28,9 @@ void pipeline(Test& test) {
     if (has("crash")) {
         static_cast<void>(raise(SIGKILL));
     }
+    if (has("skip")) {
+        test.skip("no device of that kind");
+    }
     test.measure([] {
         launch("big_9000");
         for (int i = 0; i < (has("launches") ? 2 : has("fallback") ? 0 : 1); ++i) {
@@ -55,6 +58,21 @@ CLGAUGE_CASE("Shape/two_modes",
 CLGAUGE_CASE("Shape/noisy", [](Test& test) { with_times(test, [](std::size_t call) { return call * 7919 % 3000; }); });
 CLGAUGE_CASE("Shape/floor", [](Test& test) { test.measure([] { launch("k_400"); }); });
 CLGAUGE_CASE("Shape/tick", [](Test& test) { test.measure([] { launch("k_50"); }); });
+
+CLGAUGE_CASE("Rare/kernel", [](Test& test) {
+    with_times(test, [](std::size_t call) { return has("third") && call % 3 == 2 ? 19'000U : 0U; });
+});
+// Each call takes longer than a whole short process of `ab`, and the slow one falls into its warm-up.
+CLGAUGE_CASE("Rare/long_calls", [](Test& test) {
+    with_times(test, [](std::size_t call) {
+        std::this_thread::sleep_for(std::chrono::milliseconds{4});
+        return has("third") && call % 3 == 1 ? 19'000U : 0U;
+    });
+});
+CLGAUGE_CASE("Rival/scale", [](Test& test) {
+    test.compare({{"cpu", [] { clgauge::keep(std::string(100, 'x')); }},
+                  {"ours", [] { launch("k_1000", has("slower") ? 900 : 0); }}});
+});
 
 CLGAUGE_CASE("Host/empty", [](Test& test) { test.measure([] {}); });
 CLGAUGE_CASE("Host/short", [](Test& test) { test.measure([] { clgauge::keep(std::string(100, 'x')); }); });

@@ -36,11 +36,13 @@ int ComparisonReporter::write(const Comparison& comparison) {
     for (FormatFile& file : files_) {
         file.output.replace(document(comparison, file.format, false));
     }
-    const auto is_slower = [](const CaseComparison& compared) { return compared.verdict() == Verdict::slower; };
-    const auto has_failed = [](const Unmatched& alone) { return alone.absence == Absence::failed; };
-    return std::any_of(comparison.cases.begin(), comparison.cases.end(), is_slower)            ? exit_code::regression
-           : std::any_of(comparison.unmatched.begin(), comparison.unmatched.end(), has_failed) ? exit_code::failed
-                                                                                               : exit_code::ok;
+    if (comparison.has_regression() || comparison.has_failure()) {
+        return comparison.has_regression() ? exit_code::regression : exit_code::failed;
+    }
+    if (!comparison.doubts.empty() && log_ != Format::pretty && log_ != Format::markdown) {
+        print(Stream::error, doubts_line(comparison, takes_colour(Stream::error))); // The exit code needs its reason.
+    }
+    return comparison.doubts.empty() ? exit_code::ok : exit_code::not_cleared;
 }
 
 } // namespace clgauge::detail

@@ -14,6 +14,8 @@ using Cells = std::vector<std::string>;
 
 constexpr std::array tones{Tone::bad, Tone::good, Tone::warning, Tone::plain};
 constexpr std::array absence_words{"failed", "missing", "added", "failed on the old side"};
+constexpr std::array statistic_words{"", " in the mean", " in the mean of all runs"};
+constexpr std::size_t most_named = 5;
 
 /// Returns the cells of the columns old, new, ratio, interval, runs and verdict.
 Cells cells_of(const Comparison& comparison, const CaseComparison& compared, const Judgement& judgement) {
@@ -28,6 +30,7 @@ Cells cells_of(const Comparison& comparison, const CaseComparison& compared, con
             comparison.is_paired ? count_text(compared.new_runs)
                                  : fmt::format("{} + {}", compared.old_runs, compared.new_runs),
             verdict_names[static_cast<std::size_t>(judgement.verdict)] +
+                std::string{statistic_words[static_cast<std::size_t>(judgement.statistic)]} +
                 std::string{judgement.more_is_better ? " (more is better)" : ""} +
                 (judgement.reason.empty() ? "" : ": " + printable(judgement.reason))};
 }
@@ -62,6 +65,22 @@ std::string summary_of(const Comparison& comparison, bool colour) {
         }
     }
     return fmt::format("{} (threshold {:g}%)", fmt::join(parts, ", "), comparison.threshold * 100);
+}
+
+const char* meaning_of_ratio(const Comparison& comparison) {
+    return comparison.is_paired
+               ? "The ratio is the median of the pairs' own ratios, so it can differ from new ÷ old."
+               : "The ratio is the median over all pairs of an old and a new run, so it can differ from new ÷ old.";
+}
+
+template <typename Quote>
+std::string names_of(const Doubt& doubt, Quote quote) {
+    Cells names;
+    for (std::size_t i = 0; i < std::min(doubt.cases.size(), most_named); ++i) {
+        names.push_back(quote(doubt.cases[i]));
+    }
+    const std::size_t others = doubt.cases.size() - names.size();
+    return fmt::format("{}{}", fmt::join(names, ", "), others != 0 ? fmt::format(" and {} more", others) : "");
 }
 
 /// Returns the text as a Markdown code span, in which nothing is markup, a link or a mention.
@@ -112,6 +131,15 @@ std::string markdown_rows(const Comparison& comparison, const std::vector<const 
 
 } // namespace
 
+std::string doubts_line(const Comparison& comparison, bool colour) {
+    std::string line;
+    for (const Doubt& doubt : comparison.doubts) {
+        line += fmt::format(" {}: {}", names_of(doubt, [](const std::string& name) { return "'" + name + "'"; }),
+                            doubt.reason);
+    }
+    return line.empty() ? "" : painted("not cleared:", Tone::bad, colour) + printable(line) + "\n";
+}
+
 std::string comparison_table(const Comparison& comparison, bool colour) {
     constexpr auto left = Grid::Align::left;
     Grid grid{{{"", left, 0, 60},
@@ -143,8 +171,9 @@ std::string comparison_table(const Comparison& comparison, bool colour) {
         "\n\n";
     const Cells lines = grid.lines(colour);
     for (std::size_t i = 0; i < lines.size(); ++i) {
-        text += lines[i] + "\n" + changes_after_line[i] + (i + 1 == lines.size() ? "\n" : "");
+        text += lines[i] + "\n" + changes_after_line[i];
     }
+    text += lines.empty() ? "" : "\n" + painted(meaning_of_ratio(comparison), Tone::faint, colour) + "\n";
     for (const Unmatched& alone : comparison.unmatched) {
         text += painted(absence_words[static_cast<std::size_t>(alone.absence)] + std::string{":"},
                         alone.absence == Absence::failed ? Tone::bad : Tone::warning, colour) +
@@ -153,12 +182,21 @@ std::string comparison_table(const Comparison& comparison, bool colour) {
     for (const std::string& note : comparison.notes) {
         text += painted("note:", Tone::warning, colour) + " " + printable(note) + "\n";
     }
-    return text + summary_of(comparison, colour) + "\n";
+    // The last line is the one that explains the exit code.
+    const std::string summary = summary_of(comparison, colour) + "\n";
+    const std::string doubts = doubts_line(comparison, colour);
+    return text + (comparison.has_regression() || comparison.has_failure() ? doubts + summary : summary + doubts);
 }
 
 std::string comparison_markdown(const Comparison& comparison) {
-    std::string text = fmt::format("### clgauge: {}\n\nOld: {}  \nNew: {}\n\n", summary_of(comparison, false),
-                                   code_span(comparison.old_side), code_span(comparison.new_side));
+    std::string text = fmt::format("### clgauge: {}{}\n\nOld: {}  \nNew: {}\n\n", summary_of(comparison, false),
+                                   comparison.doubts.empty() ? "" : ", not cleared", code_span(comparison.old_side),
+                                   code_span(comparison.new_side));
+    for (const Doubt& doubt : comparison.doubts) {
+        text += fmt::format("> **Not cleared:** {}: {}\n\n",
+                            names_of(doubt, [](const std::string& name) { return code_span(name); }),
+                            markdown_text(doubt.reason));
+    }
     for (const std::string& note : comparison.notes) {
         text += "> Note: " + markdown_text(note) + "\n\n";
     }
@@ -177,7 +215,7 @@ std::string comparison_markdown(const Comparison& comparison) {
                             comparison.unmatched.empty() ? "" : "\n", counted(groups[1].size(), "case"),
                             markdown_rows(comparison, groups[1]));
     }
-    return text;
+    return comparison.cases.empty() ? text : fmt::format("{}\n<sub>{}</sub>\n", text, meaning_of_ratio(comparison));
 }
 
 } // namespace clgauge::detail

@@ -7,6 +7,13 @@ const ABSENCES = new Map([
     ["missing", "Only the old side has it."], ["added", "Only the new side has it."],
 ]);
 
+const STATISTICS = new Map([["mean", " (mean)"], ["overall_mean", " (mean of all runs)"]]);
+
+/** @param {Judgement} key */
+function judgedLabel({label, statistic = ""}) {
+    return label + (STATISTICS.get(statistic) ?? "");
+}
+
 /** @param {number | undefined} ratio This is new over old. */
 function changeText(ratio) {
     return ratio === undefined ? ""
@@ -24,7 +31,7 @@ function leadingKey({keys, verdict}) {
 
 /** @param {Comparison} comparison @returns {Report} */
 function comparisonReport(comparison) {
-    const {cases, unmatched = [], notes = []} = comparison;
+    const {cases, unmatched = [], notes = [], not_cleared: doubts = []} = comparison;
     const headings = ["of", "old", "new", "change"];
     /** @type {Entry[]} */
     const entries = cases.map(compared => {
@@ -34,7 +41,7 @@ function comparisonReport(comparison) {
             name: compared.name,
             status: compared.verdict,
             words: [compared.name, ...compared.changes ?? [], ...compared.keys.map(each => each.label)].join("\n"),
-            cells: [{text: key && element("span", {class: "faint"}, shortened(key.label, 20)), value: key?.label},
+            cells: [{text: key && element("span", {class: "faint"}, shortened(judgedLabel(key), 20)), value: key?.label},
                     {text: key && amountText(key.old, key.unit), value: key?.old},
                     {text: key && amountText(key.new, key.unit), value: key?.new},
                     {text: change && element("span", {class: toneOf(compared.verdict)}, change), value: key?.ratio}],
@@ -49,8 +56,9 @@ function comparisonReport(comparison) {
     entries.sort((a, b) => GRAVEST_FIRST.indexOf(a.status) - GRAVEST_FIRST.indexOf(b.status));
     const context = /** @type {const} */ (["old", "new"])
         .map(side => element("p", {}, `${side}: `, element("code", {}, comparison[side])));
-    return {kind: "comparison", context, notices: notes.map(note => message("Note", "warning", note)),
-            headings, entries};
+    const notices = [...doubts.map(doubt => message("Not cleared", "bad", `${doubt.cases.join(", ")}: ${doubt.reason}`)),
+                     ...notes.map(note => message("Note", "warning", note))];
+    return {kind: "comparison", context, notices, headings, entries};
 }
 
 /**
@@ -98,7 +106,7 @@ function changeChart(keys, threshold, moreIsBetter) {
 /** @param {Comparison} comparison @param {ComparedCase} compared @returns {Child[]} */
 function comparedDetail({paired, threshold}, compared) {
     const {name, verdict, keys, changes = [], old_runs: oldRuns, new_runs: newRuns} = compared;
-    const rows = keys.map(key => [key.label + (key.more_is_better ? " (more is better)" : ""),
+    const rows = keys.map(key => [judgedLabel(key) + (key.more_is_better ? " (more is better)" : ""),
                                   amountText(key.old, key.unit), amountText(key.new, key.unit),
                                   changeText(key.ratio), intervalText(key), key.p?.toPrecision(2),
                                   statusTag(key.verdict)]);
@@ -112,8 +120,8 @@ function comparedDetail({paired, threshold}, compared) {
         ...keys.map(key => key.reason && message("Not judged", "warning", `${key.label}: ${key.reason}`)),
         keys.length > 0 && section("sides", "Before and after", ...beforeAndAfterCharts(keys),
             table(["", "old", "new", "change", "95% interval", "p", "verdict"], rows),
-            caption("Old and new are medians of each run's median. The change is estimated from the runs themselves, " +
-                    "so it can differ from the ratio of the two.")),
+            caption("Old and new are medians of each run's median, or of its mean where that tells another story. The " +
+                    "change is the median over pairs of runs, so it can differ from new ÷ old.")),
         intervals.some(Boolean) && section("change", "The change's 95% interval", ...intervals,
                                            caption("The outer dashed lines are the threshold.")),
     ];

@@ -47,11 +47,13 @@
 
 /**
  * @typedef {{key: string, label: string, unit: string, old: number, new: number, verdict: string, ratio?: number,
- *            interval?: [number, number], p?: number, reason?: string, more_is_better?: boolean}} Judgement
+ *            interval?: [number, number], p?: number, reason?: string, more_is_better?: boolean,
+ *            statistic?: string}} Judgement
  * @typedef {{name: string, verdict: string, old_runs: number, new_runs: number, keys: Judgement[],
  *            changes?: string[]}} ComparedCase
  * @typedef {{old: string, new: string, paired: boolean, threshold: number, notes?: string[], cases: ComparedCase[],
- *            unmatched?: {name: string, status: string, reason?: string}[]}} Comparison
+ *            unmatched?: {name: string, status: string, reason?: string}[],
+ *            not_cleared?: {cases: string[], reason: string}[]}} Comparison
  */
 
 /** @type {string[]} */

@@ -5,6 +5,7 @@
 #include "os/steady_time.hpp"
 
 #include <algorithm>
+#include <csignal>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <thread>
@@ -30,6 +31,12 @@ void Orphans::reap(int program) {
             return;
         }
         waitpid(ended.si_pid, nullptr, WNOHANG);
+    }
+}
+
+void Orphans::send_to_all(int signal) const {
+    for (const LiveProcess& process : live_descendants(earlier_descendants_)) {
+        kill(process.id, signal);
     }
 }
 

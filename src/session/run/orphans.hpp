@@ -21,6 +21,9 @@ public:
     /// Returns the names of the descendants that outlive the program. Call it once the program has been waited for.
     std::set<std::string> survivors() const;
 
+    /// Sends the signal to the program and to all its descendants.
+    void send_to_all(int signal) const;
+
 private:
     std::set<int> earlier_descendants_;
 };

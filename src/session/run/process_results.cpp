@@ -20,7 +20,7 @@ Recording whole_program(const ProgramRun& run, const std::string& name) {
 }
 
 Recording sum_of(const ProgramRun& run, const std::vector<Recording>& recordings) {
-    Recording sum = whole_program(run, "[all processes]");
+    Recording sum = whole_program(run, sum_of_processes_name);
     std::vector<const Activity*> activities;
     for (const Recording& recording : recordings) {
         if (recording.activity == nullptr) {
@@ -68,7 +68,11 @@ std::set<std::string> mark_unseen_work(const ProgramRun& run, std::vector<Record
 
 void add_ending(TestResult& result, const ProgramRun& run) {
     const std::optional<ExitStatus>& ending = run.ending;
-    if (ending && !ending->is_clean()) {
+    if (run.overstayed) {
+        result.status = Status::timed_out;
+        result.errors.push_back(fmt::format("'{}' was still running after the --timeout of {:.3g} s", run.name,
+                                            std::chrono::duration<double>{*run.overstayed}.count()));
+    } else if (ending && !ending->is_clean()) {
         result.status = ending->signal != 0 ? Status::crashed : Status::failed;
         result.errors.push_back(fmt::format("'{}' {}", run.name, ending->describe()));
     }
@@ -118,6 +122,7 @@ std::vector<TestResult> program_results(const ProgramRun& run, std::vector<Recor
         }
         TestResult result = instruments.replay(recording);
         result.name = names.take(recording.name);
+        result.rejected = recording.activity != nullptr ? recording.activity->rejections.count : 0;
         if (is_program || results.empty()) {
             add_ending(result, run);
         }
@@ -139,12 +144,13 @@ std::vector<TestResult> program_results(const ProgramRun& run, std::vector<Recor
     const bool launched_nothing =
         processes == 0 || (leading.activity != nullptr && leading.activity->launch_count == 0 &&
                            leading.activity->unknown_commands.count == 0 && leading.regions.empty());
-    if (launched_nothing && unseen_work.empty() && first.status != Status::crashed &&
+    if (launched_nothing && unseen_work.empty() && first.status != Status::crashed && !run.overstayed &&
         (instruments.shown() & wants::commands) != 0) {
         first.measurements.note("no kernel was launched. OpenCV runs on the CPU without a word unless it finds a GPU; "
                                 "OPENCV_OPENCL_DEVICE=:CPU: lets it use a CPU device.");
     }
-    if (processes == 1 && leading.process != run.process) {
+    first.program = {run.name, whole.end - whole.start, processes == 1 && leading.process != run.process};
+    if (first.program->is_wrapper) {
         first.infos.push_back(
             fmt::format("this is the one process of '{}' that used OpenCL or regions; all of it ran for {}", run.name,
                         seconds(run.now - run.start)));

@@ -13,7 +13,8 @@ struct ProgramRun {
     std::uint64_t start = 0;
     std::uint64_t now = 0;
     std::optional<ExitStatus> ending;
-    std::uint64_t from = 0; ///< `from` and `until` are the window that --skip and --duration give.
+    std::optional<Nanoseconds> overstayed; ///< We ended the program at this timeout.
+    std::uint64_t from = 0;                ///< `from` and `until` are the window that --skip and --duration give.
     std::uint64_t until = never;
     std::uint64_t end_uncertainty = 0; ///< The program may have ended this much earlier than `now`.
     std::set<std::string> unfollowed;  ///< It has a sentence for each program that could not be followed.

@@ -65,7 +65,7 @@ Changes changes_in(const CaseEvidence& evidence) {
     for (const auto& [name, key] : evidence.keys) {
         const bool is_kernel = key.subject == Subject::kernel;
         if (!is_command(key) || !are_timed) {
-            if (key.is_gated && key.runs[old_side].empty() != key.runs[new_side].empty()) {
+            if (key.is_gated && !key.is_optional && key.runs[old_side].empty() != key.runs[new_side].empty()) {
                 const Side lacking = key.runs[old_side].empty() ? old_side : new_side;
                 const auto gap = evidence.sides[lacking].gaps.find(name);
                 changes.texts.push_back(

@@ -141,6 +141,7 @@ void Evidence::add_key(CaseEvidence& entry, Side side, const TestResult& test, c
         evidence.unit = measurement.unit();
         evidence.subject = details.variant.empty() ? details.subject : Subject::other;
         evidence.idle_value = is_share_of_whole_frames(details) ? 100 : 0;
+        evidence.is_optional = is_time_of_wrapped_process(details);
         evidence.is_gated = gated->second;
     }
     // The other side may have been built before its instrument set this flag.

@@ -28,6 +28,7 @@ struct KeyEvidence {
     bool more_is_better = false;
     double idle_value = 0; ///< The key is not worth a row while it has this value in every run.
     bool is_gated = false;
+    bool is_optional = false; ///< That one side lacks the key is no news.
     bool has_other_unit = false;
     std::set<bool> batched = {};
     std::array<std::map<std::size_t, RunSummary>, 2> runs; ///< Two paired runs have the same number.

@@ -60,6 +60,10 @@ void give_verdict(Finding& finding, double limit) {
     }
 }
 
+bool hints_at_slow_calls(const Finding& mean, const Finding& median, double limit) {
+    return median.verdict != Verdict::slower && mean.harm > std::max(median.harm, limit);
+}
+
 /// The median is the least noisy, but users pay the mean. So the mean counts wherever it tells another story.
 bool overrules(const Finding& mean, const Finding& median, double limit) {
     if (mean.verdict == Verdict::slower || mean.verdict == Verdict::faster) {
@@ -68,7 +72,8 @@ bool overrules(const Finding& mean, const Finding& median, double limit) {
     if (median.verdict == Verdict::faster && mean.verdict == Verdict::same) {
         return true;
     }
-    return median.verdict != Verdict::slower && mean.harm > std::max(median.harm, limit);
+    // A busy machine scatters the means of short runs, while slow calls raise nearly all of them.
+    return hints_at_slow_calls(mean, median, limit) && mean.estimate.p <= std::max(0.2, mean.estimate.least_p);
 }
 
 const Finding& deciding_finding(const KeyFindings& findings, double limit) {
@@ -109,7 +114,8 @@ void decide(Judgement& judgement, const KeyEvidence& key, KeyFindings& findings,
     }
     judgement.p = finding.corrected_p;
     judgement.verdict = finding.verdict;
-    judgement.is_settled = finding.is_settled;
+    const auto& [median, mean, overall] = findings;
+    judgement.is_settled = finding.is_settled && (&finding != &median || !hints_at_slow_calls(mean, median, limit));
     if (finding.verdict == Verdict::inconclusive && finding.harm > std::log1p(2 * threshold)) {
         judgement.doubt = DoubtCause::may_be_slower;
     }

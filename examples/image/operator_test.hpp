@@ -13,6 +13,8 @@
 #include <clgauge/queues.hpp>
 #include <clgauge/test.hpp>
 
+#include <limits>
+
 /// A tolerance is in levels for integers, and a share of the reference's peak for floats.
 struct Tolerance {
     double ours = 0;
@@ -69,6 +71,8 @@ public:
         implementations.push_back(
             {"ours", ours(test_, op, in, from_ours), [&] { return agrees(from_ours, expected, tolerance.ours); }});
 
+        spoil(from_opencv, expected);
+        spoil(from_ours, expected);
         const auto passed = test_.compare(implementations);
         if (!test_.is_trial() && !options_.summary_file.empty()) {
             add_to_summary(options_.summary_file, test_.name(), passed);
@@ -91,6 +95,19 @@ private:
         const clgauge::MeasurementsMap& measured = profiler.measurements();
         const clgauge::Measurement* const kernels = measured.find("OpenCLTimer/[kernels]");
         return kernels != nullptr && kernels->sum() > 0;
+    }
+
+    /// A check must fail until its body has run. Zeros would not do, since they are right for a black picture.
+    template <typename Pixel>
+    static void spoil(Image<Pixel>& output, const Image<Pixel>& expected) {
+        std::transform(expected.pixels.begin(), expected.pixels.end(), output.pixels.begin(),
+                       []([[maybe_unused]] Pixel right) {
+                           if constexpr (std::is_floating_point_v<Pixel>) {
+                               return std::numeric_limits<Pixel>::quiet_NaN();
+                           } else {
+                               return static_cast<Pixel>(right ^ 0x80);
+                           }
+                       });
     }
 
     template <typename Pixel>

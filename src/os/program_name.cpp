@@ -1,8 +1,11 @@
 // Finds the script among the options of a known interpreter.
 #include "os/program_name.hpp"
 
+#include "os/strings.hpp"
+
 #include <algorithm>
 #include <array>
+#include <unistd.h>
 
 namespace clgauge::detail {
 namespace {
@@ -18,17 +21,28 @@ bool is_interpreter(const std::string& name) {
     return std::find(interpreters.begin(), interpreters.end(), without_version) != interpreters.end();
 }
 
+/// Returns whether the word is code or a whole command line, as the title that a process gives itself may be. Such a
+/// word may hold a secret, so it must not become a name.
+bool is_more_than_a_path(const std::string& word) {
+    return (word.find_first_of("=;'\"") != std::string::npos || word.find(" -") != std::string::npos ||
+            word.find("://") != std::string::npos) &&
+           access(word.c_str(), F_OK) != 0;
+}
+
 } // namespace
 
 std::string program_name(const std::vector<std::string>& command) {
-    std::string name = command.empty() ? "" : last_part(command.front());
+    const std::string program = command.empty() ? "" : command.front();
+    std::string name = last_part(is_more_than_a_path(program) ? program.substr(0, program.find(' ')) : program);
     for (std::size_t i = 1; is_interpreter(name) && i < command.size(); ++i) {
         const std::string& word = command[i];
         if (word.empty() || word[0] != '-') {
-            return word.empty() ? name : last_part(word);
+            return word.empty() || is_more_than_a_path(word) ? name : last_part(word);
         }
         const bool is_short = word.size() > 1 && word[1] != '-';
-        if (word == "-" || (is_short && word.back() == 'c') || (word == "-e" && name.find("sh") == std::string::npos)) {
+        const bool is_shell = name.find("sh") != std::string::npos;
+        if (word == "-" || (is_short && (is_shell ? word.find('c') != std::string::npos : word.back() == 'c')) ||
+            (!is_shell && (word == "-e" || word == "--eval" || starts_with(word, "-c")))) {
             break; // The interpreter is given code, not a script.
         }
         if (word == "-W" || word == "-X" || word == "-o") {

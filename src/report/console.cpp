@@ -3,6 +3,7 @@
 #include "os/descriptor.hpp"
 #include "os/this_process.hpp"
 #include "report/grid.hpp"
+#include "results/secrets.hpp"
 #include "results/text.hpp"
 
 #include <atomic>
@@ -31,12 +32,13 @@ bool print(Stream stream, const std::string& text) {
 }
 
 void print_error(const std::string& message) {
-    print(Stream::error, painted("error:", Tone::bad, takes_colour(Stream::error)) + " " + printable(message) + "\n");
+    print(Stream::error,
+          painted("error:", Tone::bad, takes_colour(Stream::error)) + " " + printable(masked_text(message)) + "\n");
 }
 
 void print_warning(const std::string& message) {
-    print(Stream::error,
-          painted("warning:", Tone::warning, takes_colour(Stream::error)) + " " + printable(message) + "\n");
+    print(Stream::error, painted("warning:", Tone::warning, takes_colour(Stream::error)) + " " +
+                             printable(masked_text(message)) + "\n");
 }
 
 DivertedStdout::DivertedStdout() : original_(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3)) {

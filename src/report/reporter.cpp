@@ -5,6 +5,7 @@
 #include "report/gbench.hpp"
 #include "report/trial_export.hpp"
 #include "results/json.hpp"
+#include "results/secrets.hpp"
 
 #include <cerrno>
 #include <cstring>
@@ -38,12 +39,14 @@ std::string after_comma(const std::string& body, const std::string& item) {
 } // namespace
 
 Reporter::Reporter(const WriteOptions& options, Setup setup)
-    : options_(options), setup_(std::move(setup)),
-      context_(
-          setup_.stored
-              ? *setup_.stored
-              : Context{
-                    CLGAUGE_VERSION, current_date(), setup_.command, describe_host(), {}, setup_.seed, setup_.shards}) {
+    : options_(options), setup_(std::move(setup)), context_(setup_.stored ? *setup_.stored
+                                                                          : Context{CLGAUGE_VERSION,
+                                                                                    current_date(),
+                                                                                    masked(setup_.command),
+                                                                                    describe_host(),
+                                                                                    {},
+                                                                                    setup_.seed,
+                                                                                    setup_.shards}) {
     FormatPaths paths = options.files();
     if (!options.results_dir.empty()) {
         paths.emplace_back(Format::json, path_in(options.results_dir, context_));

@@ -1,6 +1,7 @@
 #include "results/json_reading.hpp"
 
 #include "os/input_file.hpp"
+#include "results/stored_secrets.hpp"
 
 #include <fmt/format.h>
 #include <set>
@@ -105,6 +106,7 @@ Document::Document(std::string file) : path(std::move(file)) {
         refuse(fmt::format("it has format {}, which is newer than this clgauge reads ({}). Upgrade clgauge.",
                            format.dump(), newest_format));
     }
+    mask_stored_secrets(json);
 }
 
 void Document::refuse(const std::string& cause) const {

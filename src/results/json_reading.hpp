@@ -50,7 +50,7 @@ Point::Entries entries_of(const StoredJson& object);
 /// The library's message, without its code.
 std::string cause_of(const StoredJson::exception& error);
 
-/// A file of clgauge's, whose `format` is one that this version reads.
+/// A file of clgauge's, whose `format` is one that this version reads. Any secret in it is masked.
 struct Document {
     /// Throws `Error`, naming the file and the cause.
     explicit Document(std::string file);

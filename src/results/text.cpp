@@ -1,5 +1,8 @@
 #include "results/text.hpp"
 
+#include "os/shell_words.hpp"
+#include "results/secrets.hpp"
+
 #include <cmath>
 #include <fmt/format.h>
 
@@ -180,21 +183,7 @@ std::string test_name(const std::string& base, const Parameters& parameters) {
 }
 
 std::string command_text(const std::vector<std::string>& command) {
-    constexpr const char* harmless = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789%+,-./:=@_";
-    std::string text;
-    for (const std::string& word : command) {
-        text += text.empty() ? "" : " ";
-        if (!word.empty() && word.find_first_not_of(harmless) == std::string::npos) {
-            text += word;
-            continue;
-        }
-        text += '\'';
-        for (const char letter : word) {
-            text += letter == '\'' ? std::string{"'\\''"} : std::string(1, letter);
-        }
-        text += '\'';
-    }
-    return text;
+    return shell_line(masked(command));
 }
 
 } // namespace clgauge::detail

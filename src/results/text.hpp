@@ -39,7 +39,7 @@ std::string shortened(const std::string& text, std::size_t width);
 /// Returns `Suite/case@a=1:b=2`. In parameters, each of `%:=@` is written as `%` and its code in hex.
 std::string test_name(const std::string& base, const Parameters& parameters);
 
-/// Quotes the words as a shell would need them.
+/// Masks the secrets in the words, and quotes them as a shell would need.
 std::string command_text(const std::vector<std::string>& command);
 
 } // namespace clgauge::detail

@@ -2,7 +2,9 @@
 
 #include "compare/comparison_json.hpp"
 #include "os/input_file.hpp"
+#include "os/strings.hpp"
 #include "report/comparison/comparison_reporter.hpp"
+#include "report/gbench.hpp"
 #include "report/trial_export.hpp"
 #include "results/json_reading.hpp"
 #include "results/merge.hpp"
@@ -38,13 +40,23 @@ WriteOptions with_default_log(const Options& options, Format otherwise) {
     return write;
 }
 
+/// Returns whether a file in a folder to be merged may be replaced, because the other files hold all that it does.
+bool is_left_by_earlier_merge(const std::string& path, const MergeParts& others) {
+    try {
+        const std::string text = read_file(path, std::size_t{1} << 30U);
+        const bool is_export = starts_with(text, gbench_opening()) || starts_with(text, t4_opening);
+        return is_export || is_merged_from(read_results(path), others);
+    } catch (const Error&) {
+        return false;
+    }
+}
+
 } // namespace
 
 int report_stored(const Options& options) {
     if (options.rest.size() != 1 || fs::is_directory(options.rest.front())) {
         throw Error{"report needs one file: clgauge report FILE [flags]. Join several with 'clgauge merge'."};
     }
-    options.write.refuse_to_overwrite(options.rest.front());
     const WriteOptions write = with_default_log(options, Format::pretty);
     const Document document{options.rest.front()};
     if (document.json.contains("comparison")) {
@@ -55,13 +67,20 @@ int report_stored(const Options& options) {
 }
 
 int merge_stored(const Options& options) {
-    std::vector<std::pair<std::string, Results>> parts;
+    MergeParts parts;
+    std::vector<std::string> replaced;
     for (const std::string& place : options.rest) {
-        options.write.refuse_to_overwrite(place);
         for (const std::string& path : files_at(place, ".json")) {
-            if (!options.write.writes_to(path)) { // The output of an earlier merge may lie in the same folder.
+            if (options.write.writes_to(path)) {
+                replaced.push_back(path);
+            } else {
                 parts.emplace_back(path, read_results(path));
             }
+        }
+    }
+    for (const std::string& path : replaced) {
+        if (!is_left_by_earlier_merge(path, parts)) {
+            options.write.refuse_to_overwrite(path);
         }
     }
     if (parts.empty()) {

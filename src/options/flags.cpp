@@ -1,9 +1,11 @@
 #include "options/flags.hpp"
 
 #include "options/flag_values.hpp"
+#include "options/overwrites.hpp"
 #include "os/program_name.hpp"
 #include "os/strings.hpp"
 #include "os/this_process.hpp"
+#include "results/secrets.hpp"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -204,15 +206,16 @@ void expand_paths(Options& options) {
 } // namespace
 
 std::string unknown_flag(ProgramKind program_kind, const std::string& argument) {
-    if (!starts_with(argument, "-")) {
-        return fmt::format("unexpected argument '{}'.{} See --help.", argument,
-                           program_kind == ProgramKind::cases ? " Did you mean '--filter=" + argument + "'?" : "");
+    const std::string word = masked({argument}).front();
+    if (!starts_with(word, "-")) {
+        return fmt::format("unexpected argument '{}'.{} See --help.", word,
+                           program_kind == ProgramKind::cases ? " Did you mean '--filter=" + word + "'?" : "");
     }
     std::vector<std::string> names{"--help"};
     for (const Flag& flag : flags_of(program_kind)) {
         names.push_back(flag.name);
     }
-    const std::string name = argument.substr(0, argument.find('='));
+    const std::string name = word.substr(0, word.find('='));
     return fmt::format("unknown flag '{}'.{} See --help.", name, did_you_mean(name, names));
 }
 
@@ -244,6 +247,9 @@ Options parse_flags(ProgramKind program_kind, const Arguments& arguments) {
     }
     expand_paths(options);
     options.write.results_dir = environment_variable(results_variable).value_or(options.write.results_dir);
+    if (!options.help) {
+        refuse_overwrites(program_kind, options, arguments);
+    }
     return options;
 }
 

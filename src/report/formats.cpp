@@ -32,13 +32,7 @@ void WriteOptions::refuse_to_overwrite(const std::string& path) const {
 std::list<FormatFile> open_files(const FormatPaths& paths) {
     std::list<FormatFile> files;
     for (const auto& [format, path] : paths) {
-        const FormatFile& added = files.emplace_back(format, path);
-        for (const FormatFile& file : files) {
-            if (&file != &added && file.output.is_same_file(added.output)) {
-                throw Error{"two flags name the file '" + path +
-                            "', so one would overwrite the other. Give each its own."};
-            }
-        }
+        files.emplace_back(format, path);
     }
     return files;
 }

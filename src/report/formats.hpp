@@ -48,7 +48,7 @@ struct FormatFile {
     bool has_failed = false;
 };
 
-/// Checks that each path can be written, and that no two lead to the same file. Throws `Error`.
+/// Checks that each path can be written. Throws `Error`.
 std::list<FormatFile> open_files(const FormatPaths& paths);
 
 } // namespace clgauge::detail

@@ -1,19 +1,19 @@
 #include "results/merge.hpp"
 
+#include "results/json.hpp"
 #include "results/unique_names.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <set>
 
 namespace clgauge::detail {
 namespace {
 
-using Parts = std::vector<std::pair<std::string, Results>>;
-
 /// Maps a suite's hash and number of shards to the path of each shard that is there.
 using Suites = std::map<std::pair<std::string, std::uint64_t>, std::map<std::uint64_t, std::string>>;
 
-Suites suites_in(const Parts& parts) {
+Suites suites_in(const MergeParts& parts) {
     Suites suites;
     for (const auto& [path, results] : parts) {
         const std::optional<Shards>& shards = results.context.shards;
@@ -46,11 +46,46 @@ std::optional<std::string> missing_from(const Suites& suites) {
     return std::nullopt;
 }
 
+/// Leaves out what merging changes: the number after a repeated name, and the host.
+std::string unmerged_text(TestResult test) {
+    test.name = test.name.substr(0, test.name.find('#'));
+    test.host.clear();
+    return to_json_line(test);
+}
+
 } // namespace
 
-Merged merge_results(Parts parts) {
+bool is_merged_from(const Results& earlier, const MergeParts& parts) {
+    if (earlier.tests.empty()) {
+        return false;
+    }
+    const std::optional<Shards>& shards = earlier.context.shards;
+    const auto is_same_suite = [&](const std::optional<Shards>& other) {
+        return other && other->suite == shards->suite && other->count == shards->count;
+    };
+    // Only a merge holds several shards. They may have been run again since, so their names alone must agree.
+    const bool joins_shards = shards && shards->held.size() > 1;
+    const std::string first = unmerged_text(earlier.tests.front());
+    std::multiset<std::string> held;
+    std::set<std::string> names_in_shards;
+    for (const auto& [path, results] : parts) {
+        for (const TestResult& test : results.tests) {
+            if (*held.insert(unmerged_text(test)) == first && results.tests.size() > earlier.tests.size()) {
+                return false; // It is the other way round: that part is a merge, and `earlier` is one of its runs.
+            }
+            if (joins_shards && is_same_suite(results.context.shards)) {
+                names_in_shards.insert(test.name);
+            }
+        }
+    }
+    return std::all_of(earlier.tests.begin(), earlier.tests.end(), [&](const TestResult& test) {
+        return names_in_shards.count(test.name) != 0 || !held.extract(unmerged_text(test)).empty();
+    });
+}
+
+Merged merge_results(MergeParts parts) {
     const Suites suites = suites_in(parts);
-    const auto first_shard = [](const Parts::value_type& part) {
+    const auto first_shard = [](const MergeParts::value_type& part) {
         const std::optional<Shards>& shards = part.second.context.shards;
         return shards && !shards->held.empty() ? shards->held.front() : 0;
     };

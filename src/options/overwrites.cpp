@@ -1,0 +1,225 @@
+#include "options/overwrites.hpp"
+
+#include "os/input_file.hpp"
+#include "os/named_files.hpp"
+#include "os/strings.hpp"
+#include "os/this_process.hpp"
+
+#include <fmt/format.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace clgauge::detail {
+namespace {
+namespace overwrites { // This keeps the short names away from the files that are compiled with this one.
+
+namespace fs = std::filesystem;
+using Words = std::vector<std::string>;
+using Inode = std::pair<dev_t, ino_t>;
+
+std::optional<Inode> inode_at(const std::string& path) {
+    struct stat status {};
+    return stat(path.c_str(), &status) == 0 ? std::optional{Inode{status.st_dev, status.st_ino}} : std::nullopt;
+}
+
+std::optional<Inode> inode_behind(int descriptor) {
+    struct stat status {};
+    return fstat(descriptor, &status) == 0 ? std::optional{Inode{status.st_dev, status.st_ino}} : std::nullopt;
+}
+
+/// Follows every link, also one whose target is not there yet.
+fs::path resolved(fs::path path) {
+    std::error_code ignored;
+    for (int depth = 0; depth < 40 && fs::is_symlink(path, ignored); ++depth) {
+        path = path.parent_path() / fs::read_symlink(path, ignored);
+    }
+    const fs::path canonical = fs::weakly_canonical(fs::absolute(path, ignored), ignored);
+    return canonical.empty() ? path : canonical;
+}
+
+struct Output {
+    std::string flag;
+    std::string path;
+    std::optional<Inode> inode; ///< It is unset if the file is not there yet.
+    bool is_updated = false;    ///< Its reader refuses a file of another kind, and its writer keeps what it holds.
+
+    bool is(const std::string& other) const {
+        return inode ? inode == inode_at(other) : resolved(path) == resolved(other);
+    }
+};
+using Outputs = std::vector<Output>;
+
+bool searches(ProgramKind program_kind, const Options& options) {
+    return program_kind == ProgramKind::tune || options.tune.searches;
+}
+
+std::string flag_for(Format format) {
+    return fmt::format("--{}-file",
+                       format == Format::trials_csv ? "trials" : format_names[static_cast<std::size_t>(format)]);
+}
+
+/// Leaves out pipes, devices and the standard streams, which are written to and never replaced.
+Outputs replaced_files(ProgramKind program_kind, const Options& options) {
+    Outputs outputs;
+    const auto add = [&](const std::string& flag, const std::string& path, bool is_kept) {
+        std::error_code ignored;
+        const std::optional<Inode> inode = inode_at(path);
+        const bool is_stream = inode && (!fs::is_regular_file(path, ignored) || inode == inode_behind(STDOUT_FILENO) ||
+                                         inode == inode_behind(STDERR_FILENO));
+        if (!path.empty() && !is_stream) {
+            outputs.push_back({flag, path, inode, is_kept && inode && fs::file_size(path, ignored) != 0});
+        }
+    };
+    for (const auto& [format, path] : options.write.paths) {
+        add(flag_for(format), path, false);
+    }
+    add("--log-file", options.write.log_format != Format::none ? options.write.log_file : "", false);
+    add("--trace-file", options.write.trace.path, false);
+    if (searches(program_kind, options)) {
+        add("--presets", options.tune.presets, true);
+        add("--tune-log", options.tune.log, true);
+    }
+    return outputs;
+}
+
+void refuse_shared_files(const Outputs& outputs) {
+    for (std::size_t second = 0; second < outputs.size(); ++second) {
+        for (std::size_t first = 0; first < second; ++first) {
+            if (outputs[first].is(outputs[second].path)) {
+                throw Error{fmt::format(
+                    "two flags name the file '{}', so {} would overwrite what {} writes. Give each its own.",
+                    outputs[second].path, outputs[second].flag, outputs[first].flag)};
+            }
+        }
+    }
+}
+
+[[noreturn]] void refuse(const Output& output, const std::string& input) {
+    throw Error{
+        fmt::format("'{}' is both read and written, and would be lost: it is {}, and {} would replace it. Write "
+                    "to another file, and check the CLGAUGE_*_FILE variables.",
+                    output.path, input, output.flag)};
+}
+
+void protect(const Outputs& outputs, const std::string& path, const char* role) {
+    for (const Output& output : outputs) {
+        if (!path.empty() && output.is(path)) {
+            refuse(output, role);
+        }
+    }
+}
+
+/// Returns the files that are read for a file or a folder of stored results.
+Words stored_files(ProgramKind program_kind, const std::string& place) {
+    try {
+        return program_kind == ProgramKind::compare ? files_at(place, ".json") : Words{place};
+    } catch (const Error&) {
+        return {}; // The command says what is wrong with the folder.
+    }
+}
+
+void protect_inputs_of_flags(const Outputs& outputs, ProgramKind program_kind, const Options& options) {
+    for (const std::string& rail : options.settings.rail_files) {
+        protect(outputs, rail.substr(rail.find(':', rail.find(':') + 1) + 1), "a --rail-file");
+    }
+    protect(outputs, options.tune.replay, "the space for --replay");
+    if (!searches(program_kind, options)) {
+        protect(outputs, options.tune.presets, "the file of --presets");
+    }
+    for (const char* const folder : {"class", "bus", "devices"}) {
+        const std::string sensors = resolved(fs::path{options.settings.sysfs} / folder) / "";
+        for (const Output& output : outputs) {
+            if (output.inode && starts_with(resolved(output.path).native(), sensors)) {
+                refuse(output, "a sensor's file in --sysfs");
+            }
+        }
+    }
+}
+
+/// Drops what a `clgauge` inside the command writes. That is no input, and the inner tool checks it by itself.
+Words without_inner_outputs(const Words& words) {
+    const std::vector<Flag> flags = flags_of(ProgramKind::run);
+    const auto is_output = [&](const std::string& name) {
+        return std::any_of(flags.begin(), flags.end(), [&](const Flag& flag) {
+            return flag.name == name && std::string_view{flag.group} == "Write";
+        });
+    };
+    Words kept;
+    bool is_in_flags = false;
+    for (std::size_t i = 0; i < words.size(); ++i) {
+        const std::string& word = words[i];
+        if (is_in_flags && is_output(word.substr(0, word.find('=')))) {
+            i += word.find('=') == std::string::npos ? 1U : 0U;
+            continue;
+        }
+        const bool starts_flags = word == "run" && i > 0 && fs::path{words[i - 1]}.filename() == "clgauge";
+        is_in_flags = starts_flags || (is_in_flags && starts_with(word, "--") && word != "--");
+        kept.push_back(word);
+    }
+    return kept;
+}
+
+/// A word may name a file only by chance, so it counts only if that file is there.
+void protect_named_files(const Outputs& outputs, const Words& command) {
+    if (std::none_of(outputs.begin(), outputs.end(), [](const Output& output) { return output.inode.has_value(); })) {
+        return;
+    }
+    for_each_named_path(without_inner_outputs(with_inner_words(command)), [&](const std::string& path) {
+        const std::optional<Inode> inode = inode_at(path);
+        for (const Output& output : outputs) {
+            if (inode && inode == output.inode) {
+                refuse(output, "named in the command");
+            }
+        }
+    });
+}
+
+/// A program that gives its `Session` flags of its own making may have built them from its arguments. So those
+/// arguments are held only against the outputs that come from variables.
+void protect_unseen_arguments(Outputs outputs, const Words& arguments) {
+    const auto is_from_flag = [&](const Output& output) {
+        return std::any_of(arguments.begin(), arguments.end(),
+                           [&](const std::string& word) { return word.substr(0, word.find('=')) == output.flag; });
+    };
+    outputs.erase(std::remove_if(outputs.begin(), outputs.end(), is_from_flag), outputs.end());
+    protect_named_files(outputs, own_command_line());
+}
+
+} // namespace overwrites
+} // namespace
+
+void refuse_overwrites(ProgramKind program_kind, const Options& options, const std::vector<std::string>& arguments) {
+    using namespace overwrites;
+    Outputs outputs = replaced_files(program_kind, options);
+    refuse_shared_files(outputs);
+    outputs.erase(std::remove_if(outputs.begin(), outputs.end(), [](const Output& each) { return each.is_updated; }),
+                  outputs.end());
+    if (outputs.empty()) {
+        return;
+    }
+    protect(outputs, own_executable(), "this program");
+    for (const Output& output : outputs) {
+        if (output.inode && output.inode == inode_behind(STDIN_FILENO)) {
+            refuse(output, "the standard input");
+        }
+    }
+    protect_inputs_of_flags(outputs, program_kind, options);
+    if (takes_files(program_kind)) {
+        for (const std::string& place : options.rest) {
+            for (const std::string& path : stored_files(program_kind, place)) {
+                protect(outputs, path, "among the stored results");
+            }
+        }
+        return;
+    }
+    Words words = options.rest;
+    for (const Override& parameter : options.choose.overrides) { // The values of --set may be files to work on.
+        words.insert(words.end(), parameter.values.begin(), parameter.values.end());
+    }
+    protect_named_files(outputs, words);
+    if (program_kind == ProgramKind::session) {
+        protect_unseen_arguments(outputs, arguments);
+    }
+}
+
+} // namespace clgauge::detail

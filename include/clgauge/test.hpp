@@ -2,6 +2,7 @@
 #pragma once
 
 #include <clgauge/check.hpp>
+#include <clgauge/detail/check_function.hpp>
 #include <clgauge/detail/function_ref.hpp>
 #include <clgauge/measurements_map.hpp>
 #include <clgauge/point.hpp>
@@ -16,7 +17,9 @@ struct TestState;
 struct Implementation {
     std::string name;
     std::function<void()> body;
-    std::function<Check()> check = {}; ///< of what its last call left; it may return a bool
+    /// It returns a `Check` or a bool of what the last call left. It is also called before the first, and must fail
+    /// then.
+    detail::CheckFunction check = {};
     std::function<void()> set_up = {}; ///< before each call, unseen by every instrument
 };
 

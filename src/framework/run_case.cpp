@@ -2,12 +2,26 @@
 
 #include "framework/test_state.hpp"
 #include "measure/turns.hpp"
+#include "report/console.hpp"
 #include "results/text.hpp"
 
 #include <fmt/format.h>
 
 namespace clgauge::detail {
 namespace {
+
+/// Holds the reason for each case in which a trial's check has proven nothing. No point is to blame for that, since its
+/// body had not run. So the other trials fail at once, and none wins because the memory happened to favour it.
+std::map<std::string, std::string>& unproven_searches() {
+    static std::map<std::string, std::string> reasons;
+    return reasons;
+}
+
+TestResult unproven_trial(const PlannedCase& planned) {
+    TestResult result = unmeasured_result(planned, Status::failed, unproven_searches().at(planned.name));
+    result.invalidity = Invalidity::correctness;
+    return result;
+}
 
 /// No instrument can do this, since a case may declare its items after it has measured.
 void add_work_per_energy(TestResult& result) {
@@ -52,7 +66,8 @@ std::optional<Invalidity> call_case(TestState& state) {
 }
 
 void describe_trial(TestState& state, std::optional<Invalidity> thrown) {
-    const Builds builds = take_builds();
+    state.collect_builds();
+    const Builds& builds = state.builds;
     TestResult& result = state.result;
     result.build_ns = builds.ns != 0 ? std::optional{builds.ns} : std::nullopt;
     if (state.rejection && state.rejection->blames_work_group_size) {
@@ -76,7 +91,7 @@ std::vector<TestResult> implementation_results(TestState& state) {
         result.items = state.result.items;
     }
     results.back().standings = standings_of(results);
-    results.back().infos = state.result.infos;
+    results.back().infos = joined(state.result.infos, results.back().infos);
     for (TestResult& result : results) {
         result.name = test_name(state.planned.definition->name + "/" + result.name, result.parameters);
     }
@@ -113,7 +128,14 @@ Parameters chosen_values(const PlannedCase& planned, const std::vector<std::uint
     return values;
 }
 
+bool is_unproven_trial(const PlannedCase& planned, const WorkerRequest& request) {
+    return request.trial && unproven_searches().count(planned.name) != 0;
+}
+
 std::vector<TestResult> run_case(const PlannedCase& planned, const WorkerRequest& request, Measurer& measurer) {
+    if (is_unproven_trial(planned, request)) {
+        return {unproven_trial(planned)};
+    }
     TestState state{planned, request.trial, measurer,
                     Point{joined(planned.parameters, chosen_values(planned, request.choice))},
                     unmeasured_result(planned, Status::passed, {})};
@@ -122,6 +144,11 @@ std::vector<TestResult> run_case(const PlannedCase& planned, const WorkerRequest
     take_builds();
     const std::optional<Invalidity> thrown = call_case(state);
     measurer.trace_span(planned.name, start);
+    if (state.unproven) {
+        print_warning(fmt::format("{}: the search cannot go on: {}", planned.name, *state.unproven));
+        unproven_searches().emplace(planned.name, *state.unproven);
+        return {unproven_trial(planned)};
+    }
     if (state.rejection && !state.allows_rejected) {
         state.result.errors.push_back(state.rejection->message);
     }
@@ -130,6 +157,10 @@ std::vector<TestResult> run_case(const PlannedCase& planned, const WorkerRequest
     }
     if (!state.has_measured && state.result.errors.empty() && state.result.status == Status::passed) {
         state.result.infos.emplace_back("the case never called measure");
+    }
+    if (planned.tunables != nullptr && !request.trial && state.result.iterations != 0 && !state.has_checked) {
+        state.result.infos.emplace_back(
+            "the case checks nothing, so a point with a wrong result can win a search. Call test.expect.");
     }
     std::vector<TestResult> results =
         state.implementations.empty() ? std::vector{std::move(state.result)} : implementation_results(state);

@@ -14,4 +14,7 @@ Parameters chosen_values(const PlannedCase& planned, const std::vector<std::uint
 /// Returns the result of a case that has measured nothing.
 TestResult unmeasured_result(const PlannedCase& planned, Status status, const std::string& reason);
 
+/// Returns whether this is a trial of a case whose check has proven nothing in this process. It fails without a run.
+bool is_unproven_trial(const PlannedCase& planned, const WorkerRequest& request);
+
 } // namespace clgauge::detail

@@ -1,4 +1,5 @@
 // Implements `Test`, through which a case measures and checks.
+#include "framework/check_proof.hpp"
 #include "framework/test_state.hpp"
 #include "measure/sampling_loop.hpp"
 #include "measure/turns.hpp"
@@ -70,9 +71,12 @@ std::map<std::string, MeasurementsMap> Test::compare(const std::vector<Implement
     begin_measuring(*state_);
     std::map<std::string, MeasurementsMap> passed;
     if (!is_trial()) {
-        state_->implementations = measure_in_turns(implementations, state_->measurer, state_->allows_rejected);
+        state_->implementations =
+            measure_in_turns(implementations, state_->measurer, state_->allows_rejected,
+                             [&](const Implementation& each) { return why_check_proves_nothing(*state_, each); });
+        const std::lock_guard guard{state_->messages};
         for (const TestResult& result : state_->implementations) {
-            if (result.errors.empty()) {
+            if (result.errors.empty() && state_->result.errors.empty()) {
                 passed.emplace(result.name, result.measurements);
             }
         }
@@ -84,6 +88,10 @@ std::map<std::string, MeasurementsMap> Test::compare(const std::vector<Implement
     if (&reference != &tuned) {
         SamplingLoop{state_->measurer.settings(), state_->measurer.wait(), set_up_of(reference), reference.body}
             .time_of_a_call();
+    }
+    state_->unproven = why_check_proves_nothing(*state_, tuned);
+    if (state_->unproven) {
+        return passed;
     }
     const auto is_right = [&] { return !tuned.check || expect(tuned.check()); };
     state_->rejection =
@@ -103,6 +111,7 @@ bool Test::expect(const Check& check, std::string_view what) {
 }
 
 bool Test::expect(bool condition, std::string_view message) {
+    state_->has_checked.store(true, std::memory_order_relaxed);
     if (!condition) {
         const std::lock_guard guard{state_->messages};
         add_line(state_->result.errors, message);

@@ -4,6 +4,7 @@
 #include "framework/plan.hpp"
 #include "measure/measurer.hpp"
 
+#include <atomic>
 #include <mutex>
 
 namespace clgauge::detail {
@@ -22,8 +23,16 @@ struct TestState {
     std::vector<TestResult> implementations = {};
     std::mutex messages = {};
     std::optional<Rejection> rejection = {};
+    std::optional<std::string> unproven = {}; ///< It says why the check of a trial proves nothing.
+    Builds builds = {};
     bool has_measured = false;
+    std::atomic<bool> has_checked = false; ///< The case has called `expect`.
     bool allows_rejected = false;
+
+    void collect_builds() {
+        const Builds more = take_builds();
+        builds = {builds.failed + more.failed, builds.ns + more.ns};
+    }
 };
 
 } // namespace clgauge::detail

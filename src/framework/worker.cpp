@@ -30,7 +30,8 @@ void answer_requests(Channel& channel, const std::vector<PlannedCase>& plan, Mea
             continue;
         }
         std::vector<TestResult> results;
-        if (const std::optional<WorkerRequest> request = protocol::request_of(*line, plan)) {
+        const std::optional<WorkerRequest> request = protocol::request_of(*line, plan);
+        if (request) {
             results = run_case(plan[request->index], *request, measurer);
         } else {
             results.emplace_back("", Parameters{}, Status::failed,
@@ -45,8 +46,9 @@ void answer_requests(Channel& channel, const std::vector<PlannedCase>& plan, Mea
         for (const TestResult& result : results) {
             answer += to_json_line(result) + "\n";
         }
+        const bool has_run = !request || !is_unproven_trial(plan[request->index], *request);
         const bool is_spent =
-            std::any_of(results.begin(), results.end(), may_have_broken_opencl) || has_open_user_events();
+            (has_run && std::any_of(results.begin(), results.end(), may_have_broken_opencl)) || has_open_user_events();
         channel.send(answer.append(is_spent ? protocol::spent : protocol::done));
     }
 }

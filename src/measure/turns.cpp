@@ -13,27 +13,27 @@ constexpr std::chrono::milliseconds least_turn{5};
 
 class ImplementationRun {
 public:
-    ImplementationRun(const Implementation& implementation, Measurer& measurer, bool allows_rejected)
-        : implementation_(implementation), measurer_(measurer), allows_rejected_(allows_rejected),
-          instruments_(measurer.new_instruments()),
+    ImplementationRun(const Implementation& implementation, Measurer& measurer, bool allows_rejected,
+                      const CheckProbe& probe, bool is_reference)
+        : implementation_(implementation), measurer_(measurer), allows_rejected_(allows_rejected), probe_(probe),
+          is_reference_(is_reference), instruments_(measurer.new_instruments()),
           loop_(measurer.settings(), measurer.wait(), set_up_of(implementation), implementation.body),
           result_(implementation.name) {}
 
     bool wants_a_turn() const { return result_.errors.empty() && !stop_; }
 
     void begin() {
-        attempt([&] {
+        const auto warm_up = [&] {
             measurer_.forget_earlier_commands();
             loop_.warm_up(result_);
-        });
-        if (result_.cold_ns) { // Without a warm-up there is no output to check yet.
-            attempt([&] { check(); });
-        }
+        };
+        // Without a warm-up, the body's first call comes in its first turn.
+        measurer_.settings().warmup == 0U ? attempt(warm_up) : call_body(warm_up);
         attempt([&] { profiler_.test_start(result_.batch), has_started_ = true; });
     }
 
     void take_turn() {
-        attempt([&] {
+        call_body([&] {
             const std::uint64_t end = measurer_.settings().iterations ? 0 : steady_ns_after(least_turn);
             do {
                 stop_ = measurer_.iterate(loop_, profiler_);
@@ -67,6 +67,29 @@ public:
     }
 
 private:
+    /// The check must fail just before the first calls and pass just after, with no other implementation in between.
+    template <typename Step>
+    void call_body(Step step) {
+        if (std::exchange(has_been_called_, true)) {
+            attempt(step);
+            return;
+        }
+        measurer_.forget_earlier_commands();
+        attempt([&] { probe_check(); });
+        attempt(step);
+        attempt([&] { check(); });
+    }
+
+    /// The reference is taken to be right, so it needs no proof.
+    void probe_check() {
+        if (const std::optional<std::string> flaw = probe_(implementation_)) {
+            (is_reference_ ? result_.infos : result_.errors).push_back(*flaw);
+        } else if (!is_reference_ && !implementation_.check.looks_at_anything()) {
+            result_.infos.push_back(fmt::format(
+                "'{}' has no check of its own, so it may be fast because it is wrong. Give it one.", result_.name));
+        }
+    }
+
     void check() {
         if (const Check outcome = implementation_.check ? implementation_.check() : Check{}; !outcome) {
             result_.errors.push_back(outcome.message);
@@ -91,12 +114,15 @@ private:
     const Implementation& implementation_;
     Measurer& measurer_;
     bool allows_rejected_;
+    const CheckProbe& probe_;
+    bool is_reference_;
     InstrumentSet instruments_;
     Profiler& profiler_ = instruments_.profiler();
     SamplingLoop loop_;
     TestResult result_;
     std::optional<StopReason> stop_;
     bool has_started_ = false;
+    bool has_been_called_ = false;
 };
 
 } // namespace
@@ -116,11 +142,12 @@ void check_implementations(const std::vector<Implementation>& implementations) {
 }
 
 std::vector<TestResult> measure_in_turns(const std::vector<Implementation>& implementations, Measurer& measurer,
-                                         bool allows_rejected) {
+                                         bool allows_rejected, const CheckProbe& probe) {
     std::list<ImplementationRun> runs;
     std::vector<ImplementationRun*> waiting;
     for (const Implementation& implementation : implementations) {
-        waiting.push_back(&runs.emplace_back(implementation, measurer, allows_rejected));
+        const bool is_reference = runs.empty() && implementations.size() > 1;
+        waiting.push_back(&runs.emplace_back(implementation, measurer, allows_rejected, probe, is_reference));
         waiting.back()->begin();
     }
     const auto has_finished = [](const ImplementationRun* run) { return !run->wants_a_turn(); };

@@ -1,0 +1,14 @@
+// Finds out whether a check can tell anything about its implementation.
+#pragma once
+
+#include "framework/test_state.hpp"
+
+#include <clgauge/test.hpp>
+
+namespace clgauge::detail {
+
+/// Calls the set-up and the check of an implementation whose body has not run yet. If the check passes even so, returns
+/// a message for the user. Whatever else the check does leaves no trace in the results.
+std::optional<std::string> why_check_proves_nothing(TestState& state, const Implementation& implementation);
+
+} // namespace clgauge::detail

@@ -2,6 +2,7 @@
 
 #include "options/flags.hpp"
 #include "results/json.hpp"
+#include "results/secrets.hpp"
 #include "results/unique_names.hpp"
 
 #include <fcntl.h>
@@ -62,7 +63,9 @@ CapturedRun CapturedRuns::execute(const std::vector<std::string>& command, const
     std::string output(static_cast<std::size_t>(std::min(size, kept_output)), ' ');
     [[maybe_unused]] const ssize_t got =
         pread(log.number(), output.data(), output.size(), size - std::min(size, kept_output));
-    return {has_ended ? child.ending() : std::nullopt, output};
+    // A failure's output is masked before a line is cut from it, since half a secret would not be found.
+    const bool is_clean = has_ended && child.ending()->is_clean();
+    return {has_ended ? child.ending() : std::nullopt, is_clean ? output : masked_text(output, secrets_in(command))};
 }
 
 CapturedRun CapturedRuns::run(const std::vector<std::string>& command, Environment environment,

@@ -48,7 +48,6 @@ int compare_stored(const Options& options) {
     StoredRuns runs{evidence};
     for (const Side side : both_sides) {
         for (const std::string& path : files_at(options.rest[side], ".json")) {
-            options.write.refuse_to_overwrite(path);
             runs.add(side, path, read_results(path));
         }
     }

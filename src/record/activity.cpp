@@ -144,11 +144,13 @@ void Activity::append(const Activity& next) {
             (several_processes ? mine.other_firsts : mine.later).add(*group.first);
         }
         mine.later.merge(group.later);
+        mine.other_firsts.merge(group.other_firsts);
     }
     for (const auto& [region, sum] : next.by_region) {
         by_region[region].add(sum);
     }
     next_sequence += next.next_sequence;
+    program_of_binary.insert(next.program_of_binary.begin(), next.program_of_binary.end());
     for (LoggedLaunch launch : next.launches) {
         if (launch_count + launch.number < limits::logged_launches) {
             launch.number += static_cast<std::uint32_t>(launch_count);
@@ -174,6 +176,7 @@ void Activity::append(const Activity& next) {
     rejections = rejections.count != 0 ? rejections : next.rejections;
     rejections.count = rejected;
     unknown_commands.add(next.unknown_commands);
+    several_processes = several_processes || next.several_processes;
     shares_process = shares_process || next.shares_process;
     lost += next.lost;
     blind_spots |= next.blind_spots;

@@ -58,7 +58,6 @@ TunedCommand::TunedCommand(const Options& options) : options_(options), objectiv
             print_warning(fmt::format("no --set declares {{{}}}, so it is passed as it stands", name));
         }
     }
-    // Only the program and its script are hashed, since any other file in the command may be its output.
     std::vector<std::string> files{Executable::in_path(options.rest.front().c_str()).path()};
     std::copy_if(options.rest.begin() + 1, options.rest.end(), std::back_inserter(files), [&](const std::string& word) {
         return std::filesystem::path{word}.filename() == program_name(options.rest);
@@ -130,6 +129,9 @@ Evaluation TunedCommand::evaluate(const Coordinates& point, const TrialLimits& l
     }
     Evaluation evaluation = objective_.judge(result);
     evaluation.host_code = code_;
+    if (!options_.tune.log.empty()) {
+        evaluation.code_files = command_code_.files_of(command_at(point));
+    }
     return evaluation;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/captured_runs.hpp"
+#include "cli/command_code.hpp"
 #include "tune/tuner.hpp"
 
 namespace clgauge::detail {
@@ -26,6 +27,7 @@ private:
     std::vector<DeviceDescription> devices_;
     SignalCatcher signals_{{SIGINT, SIGTERM, SIGHUP, SIGCHLD}};
     CapturedRuns runs_{signals_};
+    CommandCode command_code_{runs_};
 };
 
 } // namespace clgauge::detail

@@ -61,13 +61,16 @@ std::vector<std::string> t4_entries(const TestResult& test) {
                 json["times"][name] = static_cast<double>(*trial.build_ns) / ns_in_a_ms;
             }
         }
-        for (const double ns : trial.runtimes) {
-            json["times"]["runtimes"].push_back(ns / ns_in_a_ms);
+        const bool is_time = record.unit == "ns";
+        const double scale = is_time ? ns_in_a_ms : 1;
+        // A stored trial may lack its samples. Its wall times are samples of one objective only.
+        for (const double sample :
+             trial.samples.empty() && record.objective == "wall" ? trial.runtimes : trial.samples) {
+            json["times"]["runtimes"].push_back(sample / scale);
         }
-        if (const bool is_time = record.unit == "ns"; trial.value) {
-            json["measurements"].push_back({{"name", record.objective},
-                                            {"value", is_time ? *trial.value / ns_in_a_ms : *trial.value},
-                                            {"unit", is_time ? "ms" : record.unit}});
+        if (trial.value) {
+            json["measurements"].push_back(
+                {{"name", record.objective}, {"value", *trial.value / scale}, {"unit", is_time ? "ms" : record.unit}});
         }
         entries.push_back("\n" + dump(json));
     }

@@ -10,12 +10,12 @@ namespace {
 constexpr std::array invalidity_words{"",          "did not build",       "failed to run",
                                       "timed out", "gave a wrong result", "did not fit"};
 
+std::string factor_text(double ratio, int digits) {
+    return ratio >= 100 ? fmt::format("{:.0f}", ratio) : fmt::format("{:#.{}g}", ratio, digits);
+}
+
 std::string speed_up_text(std::optional<double> reference, std::optional<double> own) {
-    if (reference.value_or(0) <= 0 || own.value_or(0) <= 0) {
-        return "";
-    }
-    const double ratio = *reference / *own;
-    return ratio >= 100 ? fmt::format("{:.0f}×", ratio) : fmt::format("{:#.3g}×", ratio);
+    return reference.value_or(0) <= 0 || own.value_or(0) <= 0 ? "" : factor_text(*reference / *own, 3) + "×";
 }
 
 std::string first_line_of(const std::string& text) {
@@ -61,6 +61,15 @@ std::vector<std::string> failure_captions(const SearchRecord& record, const Tabl
         }
     }
     return captions;
+}
+
+Phrase duel_phrase(const SpeedUp& speed_up, bool has_won, const TableStyle& style) {
+    const std::string point = point_label(speed_up.point, style);
+    const std::string figures = fmt::format("{}× (95% interval {} to {}, from {} of fresh runs)",
+                                            factor_text(speed_up.ratio, 4), factor_text(speed_up.interval.low, 4),
+                                            factor_text(speed_up.interval.high, 4), counted(speed_up.pairs, "pair"));
+    return {has_won ? fmt::format("{} beats the default: {}", point, figures)
+                    : fmt::format("the default stays, since {} was not shown to beat it: {}", point, figures)};
 }
 
 } // namespace
@@ -110,9 +119,12 @@ Table search_table(const TestResult& test, const TableStyle& style) {
     const auto add = [&](const Trial& trial) {
         const bool is_best = record.best && trial.point == record.best->point;
         const bool is_default = record.untuned && trial.point == record.untuned->point;
-        table.grid.add(
-            trial_cells(record, trial, join_present({is_best ? "best" : "", is_default ? "default" : ""}, ", "), style),
-            is_best ? Tone::good : Tone::plain);
+        std::vector<std::string> cells =
+            trial_cells(record, trial, join_present({is_best ? "best" : "", is_default ? "default" : ""}, ", "), style);
+        if (record.speed_up && !is_default) { // The other finalists did not take turns with the default's last runs.
+            cells[2] = trial.point == record.speed_up->point ? speed_up_text(record.speed_up->ratio, 1) : "";
+        }
+        table.grid.add(std::move(cells), is_best ? Tone::good : Tone::plain);
         has_best = has_best || is_best;
         has_default = has_default || is_default;
     };
@@ -122,6 +134,15 @@ Table search_table(const TestResult& test, const TableStyle& style) {
     }
     if (record.untuned && !has_default) {
         add(*record.untuned);
+    }
+    if (record.speed_up) {
+        table.summary = {
+            duel_phrase(*record.speed_up, record.best && record.best->point == record.speed_up->point, style)};
+    }
+    if (record.kept_preset) {
+        table.captions.push_back(
+            fmt::format("the presets keep {}, which this search did not beat. To drop it, delete its line there.",
+                        point_label(*record.kept_preset, style)));
     }
     return table;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <clgauge/point.hpp>
+#include <clgauge/statistics.hpp>
 
 #include <array>
 
@@ -23,9 +24,18 @@ struct Trial {
     std::uint64_t spent_ns = 0;
     bool cut_short = false;
     bool more_is_better = false;
+    std::vector<double> samples = {}; ///< These are of the objective. Of many, evenly spaced quantiles are kept.
 
     /// Returns what a search minimises. Values are positive, so the inverse keeps their ratios.
     std::optional<double> cost() const { return value && more_is_better ? 1 / *value : value; }
+};
+
+/// Says how a point did against the default, in pairs of runs that had no part in choosing it.
+struct SpeedUp {
+    Parameters point;
+    double ratio = 1; ///< This is the median over the pairs. Over 1, the point is the better one.
+    Interval interval;
+    std::uint64_t pairs = 0;
 };
 
 struct SearchRecord {
@@ -38,6 +48,8 @@ struct SearchRecord {
     std::uint64_t resumed = 0;     ///< So many trials came from the log.
     std::optional<Trial> best;
     std::optional<Trial> untuned; ///< This is the trial of the default point.
+    std::optional<SpeedUp> speed_up;
+    std::optional<Parameters> kept_preset; ///< This preset stays in its file, since the winner did not beat it.
 };
 
 } // namespace clgauge::detail

@@ -20,6 +20,9 @@ Json trial_json(const Trial& trial) {
     if (!trial.runtimes.empty()) {
         json["runtimes"] = trial.runtimes;
     }
+    if (!trial.samples.empty()) {
+        json["samples"] = trial.samples;
+    }
     return json;
 }
 
@@ -32,11 +35,20 @@ Trial trial_of(const StoredJson& json) {
                 known<std::uint64_t>(json, "build_ns"),
                 json.value("spent_ns", std::uint64_t{0}),
                 json.value("cut_short", false),
-                json.value("more_is_better", false)};
+                json.value("more_is_better", false),
+                json.value("samples", std::vector<double>{})};
     if ((trial.invalidity == Invalidity::correct) != (trial.value.value_or(0) > 0)) {
         throw Error{"a trial must have a value over 0 if it is correct, and none otherwise"};
     }
     return trial;
+}
+
+Json speed_up_json(const SpeedUp& speed_up) {
+    return {{"parameters", to_json(speed_up.point)},
+            {"ratio", speed_up.ratio},
+            {"low", speed_up.interval.low},
+            {"high", speed_up.interval.high},
+            {"pairs", speed_up.pairs}};
 }
 
 void add_tuning(Json& json, const TestResult& test) {
@@ -69,6 +81,12 @@ void add_tuning(Json& json, const TestResult& test) {
         if (*trial) {
             search[key] = trial_json(**trial);
         }
+    }
+    if (record.speed_up) {
+        search["speed_up"] = speed_up_json(*record.speed_up);
+    }
+    if (record.kept_preset) {
+        search["kept_preset"] = to_json(*record.kept_preset);
     }
     for (const auto& [key, trials] : {std::pair{"finalists", &record.finalists}, {"trials", &record.trials}}) {
         search[key] = Json::array();
@@ -104,6 +122,15 @@ void read_tuning(const StoredJson& json, TestResult& test) {
         if (search.contains(key)) {
             *trial = trial_of(search[key]);
         }
+    }
+    if (const auto& speed_up = member(search, "speed_up"); !speed_up.empty()) {
+        record.speed_up = SpeedUp{entries_of(speed_up.at("parameters")),
+                                  speed_up.at("ratio").get<double>(),
+                                  {speed_up.at("low").get<double>(), speed_up.at("high").get<double>()},
+                                  count_of(speed_up.at("pairs"))};
+    }
+    if (search.contains("kept_preset")) {
+        record.kept_preset = entries_of(search["kept_preset"]);
     }
     for (const auto& [key, trials] : {std::pair{"finalists", &record.finalists}, {"trials", &record.trials}}) {
         for (const auto& trial : member(search, key)) {

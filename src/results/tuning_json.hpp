@@ -9,6 +9,7 @@ namespace clgauge::detail {
 
 Json trial_json(const Trial& trial);
 Trial trial_of(const StoredJson& json);
+Json speed_up_json(const SpeedUp& speed_up);
 
 void add_tuning(Json& json, const TestResult& test);
 void read_tuning(const StoredJson& json, TestResult& test);

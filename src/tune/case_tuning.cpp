@@ -4,6 +4,7 @@
 #include "os/this_process.hpp"
 #include "report/tuning_table.hpp"
 #include "results/text.hpp"
+#include "tune/code_files.hpp"
 #include "tune/file_hash.hpp"
 #include "tune/points.hpp"
 #include "tune/preset_file.hpp"
@@ -45,6 +46,7 @@ CaseTuning::CaseTuning(const std::vector<PlannedCase>& plan, const Options& opti
     check_tuning_flags(plan, options);
     if (options.tune.searches) {
         log_ = open_tuning_files(options);
+        program_hash_ = log_ ? hash_of_files({own_executable()}) : "";
     } else if (!options.tune.presets.empty()) {
         options.write.refuse_to_overwrite(options.tune.presets);
         presets_.emplace(options.tune.presets);
@@ -107,13 +109,10 @@ std::vector<TestResult> CaseTuning::run_with_presets(std::size_t index, const Sp
         if (const std::optional<Coordinates> point = coordinates_of(space, preset->entries())) {
             return {*point, ""};
         }
-        Coordinates wanted = untuned;
-        for (std::size_t axis = 0; axis < wanted.size(); ++axis) {
-            wanted[axis] = index_on(space.axes[axis], preset->entries()).value_or(wanted[axis]);
-        }
-        return {allowed_near(space, wanted).value_or(untuned),
-                fmt::format("its preset ({}) is not among the points that it now has, so it has the nearest",
-                            point_text(preset->entries()))};
+        const Coordinates nearest = nearest_point(space, preset->entries(), untuned);
+        return {nearest,
+                fmt::format("its preset ({}) is not among the points that it now has, so it has the nearest ({})",
+                            point_text(preset->entries()), point_text(values_at(space, nearest)))};
     };
     // Which device a case uses is known only once it has run, so it runs again if the guess was wrong.
     const bool is_on_host = presets_->find(planned.definition->name, "", planned.parameters) || !device(executor);
@@ -134,7 +133,6 @@ std::vector<TestResult> CaseTuning::search(std::size_t index, const Space& space
     const PlannedCase& planned = plan_[index];
     Objective objective{options_.tune.objective};
     std::optional<TestResult> skipped;
-    std::string program_hash;
     const auto evaluate = [&](const Coordinates& point, const TrialLimits& limits) {
         executor.rest(options_.delay);
         const TrialSettings trial{options_.names_max_time ? options_.settings.max_time : usual_trial_time,
@@ -143,13 +141,18 @@ std::vector<TestResult> CaseTuning::search(std::size_t index, const Space& space
         skipped =
             result.status == Status::skipped && (skipped || point == untuned) ? std::optional{result} : std::nullopt;
         Evaluation evaluation = objective.judge(result);
-        if (evaluation.trial.value && !evaluation.kernels) { // With no kernel to hash, the program itself is hashed.
-            evaluation.host_code = program_hash =
-                program_hash.empty() ? hash_of_files({own_executable()}) : program_hash;
+        if (log_) {
+            evaluation.host_code = program_hash_;
+            evaluation.code_files = loaded_user_libraries();
         }
         return evaluation;
     };
-    SearchRecord record = run_search({planned.name, space, untuned, evaluate}, options_, log_.get());
+    SearchProblem problem{planned.name, space, untuned, evaluate};
+    problem.preset_key = {valid_utf8(planned.definition->name), planned.parameters};
+    if (!options_.in_process) {
+        problem.replace_process = [&] { executor.run(WorkerRequest::to_retire(index)); };
+    }
+    SearchRecord record = run_search(problem, options_, log_.get());
     if (skipped && !record.best) {
         return {*skipped};
     }

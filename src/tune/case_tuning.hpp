@@ -26,6 +26,7 @@ private:
     const std::vector<PlannedCase>& plan_;
     const Options& options_;
     std::unique_ptr<TuneLog> log_;
+    std::string program_hash_; ///< Only a log needs it.
     std::optional<Presets> presets_;
     std::optional<std::optional<DefaultDevice>> device_; ///< The outer optional is empty until it has been asked for.
 };

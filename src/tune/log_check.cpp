@@ -2,21 +2,24 @@
 
 #include "report/tuning_table.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <set>
 
 namespace clgauge::detail {
 namespace {
 
+constexpr std::size_t best_probes = 4;
+
 /// Picks the best points, one for each further source, and a few failures that an edit may have fixed.
 std::vector<const TriedPoint*> probes_among(const std::vector<TriedPoint>& logged) {
-    constexpr std::size_t best = 4;
     constexpr std::size_t most_sources = 12;
     constexpr std::size_t of_each_failure = 3;
     std::vector<const TriedPoint*> probes;
     std::set<std::uint64_t> sources;
     for (const TriedPoint* entry : ranked_entries(logged)) {
         const bool is_new = sources.insert(entry->second.kernels.value_or(KernelHash{}).sources).second;
-        if (probes.size() < best || (is_new && sources.size() <= most_sources)) {
+        if (probes.size() < best_probes || (is_new && sources.size() <= most_sources)) {
             probes.push_back(entry);
         }
     }
@@ -61,6 +64,21 @@ std::string change_between(const Evaluation& before, const Evaluation& after) {
                                                  : change_of_code(before, after);
 }
 
+/// Five runs must all be off by over a factor of two, and lie much nearer to each other than to the logged value.
+bool has_value_moved(const TriedPoint& logged, const RunAgain& again) {
+    constexpr std::size_t runs = 5;
+    std::vector<double> shifts;
+    while (shifts.size() < runs) {
+        const std::optional<double> value = again(logged.first, shifts.size()).trial.value;
+        shifts.push_back(value ? std::log2(*value / *logged.second.trial.value) : 0);
+        if (std::fabs(shifts.back()) <= 1) {
+            return false;
+        }
+    }
+    const auto [low, high] = std::minmax_element(shifts.begin(), shifts.end());
+    return *high - *low < std::min(std::fabs(*low), std::fabs(*high));
+}
+
 } // namespace
 
 std::vector<const TriedPoint*> ranked_entries(const std::vector<TriedPoint>& entries) {
@@ -85,17 +103,26 @@ std::vector<Evaluation> latest_of_each_point(const std::vector<Evaluation>& logg
     return latest;
 }
 
-std::string change_since(const std::vector<TriedPoint>& logged,
-                         const std::function<const Evaluation&(const Coordinates&)>& again) {
+std::string change_since(const std::vector<TriedPoint>& logged, const RunAgain& again) {
     bool any_works = false;
     for (const TriedPoint* probe : probes_among(logged)) {
-        const Evaluation& after = again(probe->first);
+        const Evaluation after = again(probe->first, 0);
         if (std::string change = change_between(probe->second, after); !change.empty()) {
             return change;
         }
         any_works = any_works || after.trial.value;
     }
     return any_works ? "" : "outcome";
+}
+
+bool have_values_moved(const std::vector<TriedPoint>& logged, const RunAgain& again) {
+    const std::vector<const TriedPoint*> ranked = ranked_entries(logged);
+    std::size_t moved = 0;
+    // One point alone may have had a hiccup when it was logged, or a cold cache.
+    for (std::size_t place = 0; place < std::min(ranked.size(), best_probes) && moved < 2; ++place) {
+        moved += !ranked[place]->second.trial.cut_short && has_value_moved(*ranked[place], again) ? 1U : 0U;
+    }
+    return moved >= 2;
 }
 
 } // namespace clgauge::detail

@@ -8,6 +8,7 @@ namespace clgauge::detail {
 namespace {
 
 constexpr std::size_t kept_runtimes = 16;
+constexpr std::size_t kept_samples = 31;
 constexpr std::size_t longest_reason = 2000;
 
 const std::map<std::string, std::string> objective_keys{
@@ -21,6 +22,22 @@ Invalidity invalidity_of(const TestResult& result) {
 
 bool is_device_time(Subject subject) {
     return is_command_time(subject) || subject == Subject::region_device;
+}
+
+/// Of too many samples it keeps evenly spaced quantiles, since the first few need not be like the rest.
+std::vector<double> samples_to_keep(const Measurement& measurement) {
+    std::vector<double> samples;
+    if (measurement.raw().empty() || measurement.raw().size() > kept_samples) {
+        for (std::size_t i = 0; i < std::min<std::uint64_t>(measurement.count(), kept_samples); ++i) {
+            const auto kept = static_cast<double>(std::min<std::uint64_t>(measurement.count(), kept_samples));
+            samples.push_back(measurement.quantile((static_cast<double>(i) + 0.5) / kept).as<double>());
+        }
+        return samples;
+    }
+    for (const Number sample : measurement.raw()) {
+        samples.push_back(sample.as<double>());
+    }
+    return samples;
 }
 
 } // namespace
@@ -106,6 +123,7 @@ Evaluation Objective::judge(const TestResult& result) {
     has_had_value_ = true;
     const Measurement& found = result.measurements.at(key());
     trial.value = found.median().as<double>();
+    trial.samples = samples_to_keep(found);
     trial.more_is_better = found.details().more_is_better;
     is_of_commands_ = is_command_time(found.details().subject);
     trial.cut_short = result.cut_short;

@@ -13,7 +13,8 @@ struct Evaluation {
     std::string device = {};
     std::string driver = {};
     std::optional<KernelHash> kernels = {};
-    std::string host_code = {}; ///< This is a hash of the tuned command, or of a program that ran no kernel.
+    std::string host_code = {}; ///< This is a hash of the program, with a tuned command's words and script.
+    std::vector<std::string> code_files = {}; ///< These are the user's libraries and scripts that the trial ran.
 };
 
 class Objective {

@@ -2,6 +2,7 @@
 
 #include "results/json_building.hpp"
 #include "results/json_reading.hpp"
+#include "results/text.hpp"
 #include "tune/points.hpp"
 #include "tune/tune_log.hpp"
 
@@ -19,8 +20,12 @@ std::vector<Preset> presets_in(const Document& document) {
     std::vector<Preset> presets;
     for (const StoredJson& entry : document.json["presets"]) {
         document.within(fmt::format("its preset {}", presets.size() + 1), [&] {
+            const StoredJson& objective = member(entry, "objective");
+            const StoredJson& value = member(entry, "value");
             presets.push_back({entry.at("case").get<std::string>(), entry.value("device", ""),
-                               entries_of(member(entry, "sizes")), entries_of(entry.at("tuned"))});
+                               entries_of(member(entry, "sizes")), entries_of(entry.at("tuned")),
+                               objective.is_string() ? objective.get<std::string>() : "",
+                               value.is_number() ? std::optional{value.get<double>()} : std::nullopt});
         });
     }
     return presets;
@@ -46,8 +51,9 @@ std::optional<double> distance_between(const Parameters& stored, const Parameter
     return stored.size() == asked.size() ? std::optional{distance} : std::nullopt;
 }
 
-std::optional<Point> nearest_within(double limit, const std::vector<Preset>& presets, std::string_view name,
-                                    std::string_view device, const Parameters& sizes) {
+/// Of presets that are equally near, this returns the last. Returns null if none is within the limit.
+const Preset* nearest_within(double limit, const std::vector<Preset>& presets, std::string_view name,
+                             std::string_view device, const Parameters& sizes) {
     const Preset* nearest = nullptr;
     for (const Preset& preset : presets) {
         const auto distance =
@@ -57,13 +63,31 @@ std::optional<Point> nearest_within(double limit, const std::vector<Preset>& pre
             nearest = &preset;
         }
     }
-    return nearest != nullptr ? std::optional{Point{nearest->tuned}} : std::nullopt;
+    return nearest;
+}
+
+std::optional<Point> point_of_preset(const Preset* preset) {
+    return preset != nullptr ? std::optional{Point{preset->tuned}} : std::nullopt;
 }
 
 } // namespace
 
+Parameters sizes_of_command(const std::vector<std::string>& command) {
+    return command.empty() ? Parameters{} : Parameters{{"command", command_text(command)}};
+}
+
+std::optional<Preset> stored_preset(const std::string& path, const std::string& name, const std::string& device,
+                                    const Parameters& sizes) {
+    const std::vector<Preset> presets = has_content(path) ? presets_in(Document{path}) : std::vector<Preset>{};
+    const Preset* const found = nearest_within(0, presets, name, device, sizes);
+    return found != nullptr ? std::optional{*found} : std::nullopt;
+}
+
 void store_preset(const std::string& path, const std::string& name, const TestResult& result) {
     const SearchRecord& search = *result.search;
+    if (search.kept_preset) {
+        return;
+    }
     Json entry{{"case", name},
                {"device", device_name_of(result)},
                {"sizes", to_json(result.parameters)},
@@ -80,9 +104,10 @@ void store_preset(const std::string& path, const std::string& name, const TestRe
     std::optional<std::size_t> place;
     if (has_content(path)) {
         const Document document{path};
-        for (const Preset& preset : presets_in(document)) {
-            if (preset.name == name && preset.device == device_name_of(result) &&
-                distance_between(preset.sizes, result.parameters) == 0.0) {
+        const std::vector<Preset> presets = presets_in(document);
+        const Preset* const replaced = nearest_within(0, presets, name, device_name_of(result), result.parameters);
+        for (const Preset& preset : presets) {
+            if (&preset == replaced) {
                 place = lines.size();
             }
             lines.push_back(document.json["presets"][lines.size()].dump());
@@ -108,12 +133,13 @@ Presets::Presets(const std::string& path)
     : presets_(std::make_shared<std::vector<detail::Preset>>(detail::presets_in(detail::Document{path}))) {}
 
 std::optional<Point> Presets::find(std::string_view name, std::string_view device, const Point::Entries& sizes) const {
-    return detail::nearest_within(0, *presets_, name, device, sizes);
+    return detail::point_of_preset(detail::nearest_within(0, *presets_, name, device, sizes));
 }
 
 std::optional<Point> Presets::nearest(std::string_view name, std::string_view device,
                                       const Point::Entries& sizes) const {
-    return detail::nearest_within(std::numeric_limits<double>::infinity(), *presets_, name, device, sizes);
+    return detail::point_of_preset(
+        detail::nearest_within(std::numeric_limits<double>::infinity(), *presets_, name, device, sizes));
 }
 
 } // namespace clgauge

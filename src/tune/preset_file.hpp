@@ -12,9 +12,19 @@ struct Preset {
     std::string device;
     Parameters sizes;
     Parameters tuned;
+    std::string objective;
+    std::optional<double> value;
 };
 
-/// Stores the winner of `result`'s search, and keeps all other presets, even those that other processes add meanwhile.
+/// A command's other arguments stand for its problem size.
+Parameters sizes_of_command(const std::vector<std::string>& command);
+
+/// Returns nothing if there is no such file, or no such preset in it.
+std::optional<Preset> stored_preset(const std::string& path, const std::string& name, const std::string& device,
+                                    const Parameters& sizes);
+
+/// Stores the winner of `result`'s search, unless that has a `kept_preset`. All other presets stay, even those that
+/// other processes add meanwhile.
 void store_preset(const std::string& path, const std::string& name, const TestResult& result);
 
 } // namespace clgauge::detail

@@ -27,6 +27,7 @@ TuneLog::TuneLog(const std::string& path) : file_(path), lock_(path, std::chrono
             stored_[entry.at("test").get<std::string>()][search].push_back(
                 {trial_of(entry), entry.value("objective", ""), entry.value("unit", ""), entry.value("device", ""),
                  entry.value("driver", ""), kernels, std::string{code}});
+            files_by_search_[search].merge(entry.value("files", FileHashes{}));
             append(entry.dump());
         }
     });
@@ -44,6 +45,11 @@ void TuneLog::add(const std::string& test, std::uint64_t search, const Evaluatio
     set_known(entry, "device", evaluation.device);
     set_known(entry, "driver", evaluation.driver);
     set_known(entry, "code", kernel_hash_text(evaluation.kernels) + evaluation.host_code);
+    for (const auto& [path, hash] : code_files_.hashes_of(evaluation.code_files)) {
+        if (files_by_search_[search].emplace(path, hash).second) { // Only the first trial that runs a file names it.
+            entry["files"][path] = hash;
+        }
+    }
     append(dump(entry));
     is_current_ = file_.grow(front_, log_closing);
 }

@@ -3,6 +3,7 @@
 
 #include "os/file_lock.hpp"
 #include "os/output_file.hpp"
+#include "tune/code_files.hpp"
 #include "tune/objective.hpp"
 
 namespace clgauge::detail {
@@ -18,6 +19,11 @@ public:
     /// Returns the searches that were in the file when it was opened.
     const Searches& searches_of(const std::string& test) { return stored_[test]; }
 
+    /// Returns a file of code that is not what the search ran, if there is one.
+    std::optional<std::string> changed_file(std::uint64_t search, const std::vector<std::string>& in_use) {
+        return code_files_.changed_file(files_by_search_[search], in_use);
+    }
+
     std::uint64_t new_search() { return ++last_search_; }
     void add(const std::string& test, std::uint64_t search, const Evaluation& evaluation);
     /// Writes the trials that were put off because the file system is slow.
@@ -32,6 +38,8 @@ private:
     FileLock lock_;
     std::string front_ = R"({"format": 1, "trials": [)";
     std::map<std::string, Searches> stored_;
+    CodeFiles code_files_;
+    std::map<std::uint64_t, FileHashes> files_by_search_;
     std::uint64_t last_search_ = 0;
     bool is_current_ = true;
 };

@@ -3,8 +3,10 @@
 #include "report/tuning_table.hpp"
 #include "results/text.hpp"
 #include "stats/rank_tests.hpp"
+#include "tune/finals.hpp"
 #include "tune/log_check.hpp"
 #include "tune/points.hpp"
+#include "tune/preset_file.hpp"
 
 #include <clgauge/presets.hpp>
 
@@ -17,7 +19,6 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr std::uint64_t usual_evaluations = 100;
-constexpr std::size_t finalist_count = 4;
 constexpr double cutoff_factor = 3;
 
 class Tuner {
@@ -41,7 +42,6 @@ public:
         } catch (const Interrupted& interrupted) {
             flush_log();
             record_.untuned.reset();
-            record_.finalists.clear();
             std::string progress = fmt::format(
                 "the search was interrupted after {}, so it has no winner{}{}",
                 counted(record_.evaluations, "evaluation"), best_ ? ". The best so far is " + best_text() : "",
@@ -122,6 +122,7 @@ private:
         usual_ns_ = std::max(usual_ns_, trial.spent_ns);
         record_.objective = evaluation.objective;
         record_.unit = evaluation.unit;
+        device_ = evaluation.device;
         best_ = trial;
         return true;
     }
@@ -144,14 +145,30 @@ private:
         }
     }
 
+    /// Returns why a logged search cannot be resumed, or "" if it can.
+    std::string objection_to(std::uint64_t search, const std::vector<TriedPoint>& logged) {
+        std::vector<std::string> files_in_use;
+        const RunAgain again = [&](const Coordinates& point, std::size_t number) {
+            std::vector<Evaluation>& runs = probes_[point];
+            if (runs.size() <= number) {
+                runs.push_back(evaluate(point, false, "checking the log"));
+            }
+            files_in_use.insert(files_in_use.end(), runs[number].code_files.begin(), runs[number].code_files.end());
+            return runs[number];
+        };
+        if (const std::string change = change_since(logged, again); !change.empty()) {
+            return change == "outcome" ? "the log holds no point that works now"
+                                       : "the " + change + " is not the log's";
+        }
+        if (const std::optional<std::string> file = log_->changed_file(search, files_in_use)) {
+            return fmt::format("the code is not the log's ('{}' has changed)", printable(*file));
+        }
+        return have_values_moved(logged, again) ? "the best points no longer give the values that the log has" : "";
+    }
+
     void resume() {
         const TuneLog::Searches& searches = log_->searches_of(valid_utf8(problem_.name));
-        std::map<Coordinates, Evaluation> now;
-        const auto again = [&](const Coordinates& point) -> const Evaluation& {
-            const auto known = now.find(point);
-            return known != now.end() ? known->second : now[point] = evaluate(point, false, "checking the log");
-        };
-        std::string newest_change;
+        std::string newest_objection;
         for (auto search = searches.rbegin(); search != searches.rend() && search_number_ == 0; ++search) {
             std::vector<TriedPoint> logged;
             for (const Evaluation& evaluation : latest_of_each_point(search->second)) {
@@ -162,8 +179,8 @@ private:
                     logged.emplace_back(*point, evaluation).second.trial.point = values_at(problem_.space, *point);
                 }
             }
-            if (const std::string change = change_since(logged, again); !change.empty()) {
-                newest_change = newest_change.empty() ? change : newest_change;
+            if (const std::string objection = objection_to(search->first, logged); !objection.empty()) {
+                newest_objection = newest_objection.empty() ? objection : newest_objection;
                 continue;
             }
             search_number_ = search->first;
@@ -174,63 +191,73 @@ private:
             remark(fmt::format("resuming after {}", counted(record_.evaluations, "evaluation")));
         }
         if (search_number_ == 0 && !searches.empty()) {
-            remark(newest_change == "outcome"
-                       ? "the log holds no point that works now, so the search starts afresh"
-                       : "the " + newest_change + " is not the log's, so the search starts afresh");
+            remark(newest_objection + ", so the search starts afresh");
         }
     }
 
-    /// Ranks the finalists by the median of several trials, since one may be lucky. A finalist that fails once is out.
-    std::vector<Trial> measure_again(const std::vector<const TriedPoint*>& finalists) {
-        const std::size_t rounds = Nanoseconds{usual_ns_} > 1s ? 3 : 5;
-        std::vector<Trial> trials(finalists.size());
-        std::vector<std::vector<double>> values(finalists.size());
-        for (std::size_t turn = 0; turn < rounds * finalists.size(); ++turn) {
-            const std::size_t round = turn / finalists.size();
-            const std::size_t index = (turn + round) % finalists.size();
-            if (trials[index].invalidity == Invalidity::correct) {
-                trials[index] =
-                    evaluate(finalists[index]->first, false, fmt::format("finalists, round {}/{}", round + 1, rounds))
-                        .trial;
-                values[index].push_back(trials[index].value.value_or(0));
-            }
+    std::optional<Preset> earlier_winner() const {
+        const auto [name, sizes] =
+            problem_.preset_key.value_or(std::pair{problem_.name, sizes_of_command(options_.rest)});
+        return stored_preset(options_.tune.presets, name, device_, sizes);
+    }
+
+    /// A preset that only this run's --set or --where shuts out cannot run, so its stored value speaks for it.
+    bool is_better_though_shut_out(const Preset& preset) const {
+        const std::vector<Axis>& axes = problem_.space.axes;
+        const auto is_tunable = [&](const std::string& name) {
+            return std::any_of(axes.begin(), axes.end(), [&](const Axis& axis) { return axis.name == name; });
+        };
+        const std::vector<Override>& overrides = options_.choose.overrides;
+        const bool is_narrowed = !options_.tune.restrictions.empty() ||
+                                 std::any_of(overrides.begin(), overrides.end(),
+                                             [&](const Override& each) { return is_tunable(each.parameter); });
+        const bool has_same_tunables =
+            preset.tuned.size() == axes.size() && std::all_of(preset.tuned.begin(), preset.tuned.end(),
+                                                              [&](const auto& each) { return is_tunable(each.first); });
+        Trial stored = *record_.best;
+        stored.value = preset.value;
+        return is_narrowed && has_same_tunables && preset.objective == record_.objective && stored.value > 0.0 &&
+               stored.cost() < record_.best->cost();
+    }
+
+    void hold_finals(const std::optional<Coordinates>& preset) {
+        FinalsSetup setup;
+        for (const TriedPoint* entry : ranked_entries(entries_)) {
+            setup.ranked.push_back(entry->first);
         }
-        for (std::size_t index = 0; index < trials.size(); ++index) {
-            trials[index].value = trials[index].value ? std::optional{median_of(values[index])} : std::nullopt;
-        }
-        std::stable_sort(trials.begin(), trials.end(), [](const Trial& a, const Trial& b) {
-            return std::pair{!a.value, a.cost()} < std::pair{!b.value, b.cost()};
-        });
-        return trials;
+        setup.untuned = record_.untuned && record_.untuned->value ? problem_.untuned : std::nullopt;
+        setup.preset = preset;
+        setup.has_slow_trials = Nanoseconds{usual_ns_} > 1s;
+        setup.duel_time = std::max<Nanoseconds>(1min, Nanoseconds{spent_ns_});
+        setup.seed = options_.settings.seed;
+        setup.measure = [&](const Coordinates& point, const std::string& stage) {
+            return evaluate(point, false, stage).trial;
+        };
+        setup.replace_process = problem_.replace_process;
+        run_finals(setup, record_);
     }
 
     void choose_winner() {
-        const TriedPoint* const untuned = problem_.untuned ? entry_at(*problem_.untuned) : nullptr;
-        if (untuned != nullptr) {
+        if (const TriedPoint* const untuned = problem_.untuned ? entry_at(*problem_.untuned) : nullptr) {
             record_.untuned = untuned->second.trial;
         }
-        if (!problem_.is_noisy) {
-            record_.best = best_;
+        if (!best_) {
             return;
         }
-        const std::vector<const TriedPoint*> ranked = ranked_entries(entries_);
-        for (auto first = ranked.begin(); first != ranked.end() && !record_.best;) {
-            std::vector<const TriedPoint*> finalists;
-            for (; first != ranked.end() && finalists.size() < finalist_count; ++first) {
-                finalists.push_back(*first);
+        const std::optional<Preset> preset = earlier_winner();
+        const std::optional<Coordinates> preset_point =
+            preset ? coordinates_of(problem_.space, preset->tuned) : std::nullopt;
+        if (problem_.is_noisy) {
+            hold_finals(preset_point);
+        } else {
+            record_.best = best_;
+            if (const Trial trial = preset_point ? evaluate(*preset_point, false, "the preset").trial : Trial{};
+                trial.value && trial.cost() < best_->cost()) {
+                record_.kept_preset = trial.point;
             }
-            // The default point goes first, so that it wins a tie.
-            if (const auto place = std::find(finalists.begin(), finalists.end(), untuned); place != finalists.end()) {
-                std::rotate(finalists.begin(), place, place + 1);
-            } else if (std::find(first, ranked.end(), untuned) != ranked.end()) {
-                finalists.insert(finalists.begin(), untuned);
-            }
-            record_.finalists = measure_again(finalists);
-            for (const Trial& finalist : record_.finalists) {
-                record_.best = !record_.best && finalist.value ? finalist : record_.best;
-                record_.untuned =
-                    record_.untuned && record_.untuned->point == finalist.point ? finalist : record_.untuned;
-            }
+        }
+        if (preset && !preset_point && record_.best && is_better_though_shut_out(*preset)) {
+            record_.kept_preset = preset->tuned;
         }
     }
 
@@ -241,7 +268,9 @@ private:
     std::optional<std::uint64_t> limit_;
     std::uint64_t search_number_ = 0; ///< This is the search's number in the log.
     std::vector<TriedPoint> entries_;
+    std::map<Coordinates, std::vector<Evaluation>> probes_; ///< These ran to check the log.
     std::optional<Trial> best_;
+    std::string device_; ///< The best trial ran on it.
     std::uint64_t unfit_points_ = 0;
     std::uint64_t spent_ns_ = 0;
     std::uint64_t usual_ns_ = 0; ///< Of the trials that were once the best, the slowest took this long.

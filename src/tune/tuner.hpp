@@ -1,4 +1,4 @@
-// Runs one search: resumes it from the log, spends its budget, and measures its finalists again.
+// Runs one search: resumes it from the log, spends its budget, and holds its finals.
 #pragma once
 
 #include "options/options.hpp"
@@ -21,6 +21,10 @@ struct SearchProblem {
     std::optional<Coordinates> untuned; ///< This is the default point.
     std::function<Evaluation(const Coordinates&, const TrialLimits&)> evaluate;
     bool is_noisy = true; ///< If values vary between runs, the finalists are measured again.
+    /// This holds the name and the sizes of a case's preset. A command's follow from its words.
+    std::optional<std::pair<std::string, Parameters>> preset_key = {};
+    /// If trials share a process, this makes the next one start a new process.
+    std::function<void()> replace_process = {};
 };
 
 /// This is thrown in place of `Interrupted`, so that the trials are not lost.

@@ -6,7 +6,7 @@ target_link_libraries(launch_loop PRIVATE OpenCL::OpenCL Threads::Threads)
 target_link_libraries(launch_loop_linked PRIVATE clgauge::clgauge)
 target_compile_definitions(launch_loop_linked PRIVATE LINKS_CLGAUGE)
 
-foreach(target accuracy empty_cases energy host_suite short_bodies launch_bodies repeats regions alignment)
+foreach(target accuracy empty_cases energy host_suite tunable_suite short_bodies launch_bodies repeats regions alignment)
     add_executable(${target} ${target}.cpp)
     clgauge_own_code(${target})
     target_link_libraries(${target} PRIVATE clgauge::main ${CMAKE_DL_LIBS})

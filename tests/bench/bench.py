@@ -19,6 +19,7 @@ import overhead_bench
 import page_bench
 import power_bench
 import statistics_bench
+import winner_bench
 
 ROOT = Path(__file__).resolve().parents[2]
 Command = list[str]
@@ -199,6 +200,10 @@ def gate(bench: Bench) -> None:
     statistics_bench.gate(bench.build, 2 * bench.rounds, bench.rounds * 2 // 5)
 
 
+def winner(bench: Bench) -> None:
+    winner_bench.winner(bench.build, max(1, bench.rounds * 4 // 5))
+
+
 def short_bodies(bench: Bench) -> None:
     statistics_bench.short_bodies(bench.build, bench.rounds)
 
@@ -286,7 +291,7 @@ def image(bench: Bench) -> None:
 
 
 def main() -> None:
-    anywhere = (launches, memory, cases, growth, compile_time, fetch_content, sensors, regions, tracing, page, short_bodies, gate)
+    anywhere = (launches, memory, cases, growth, compile_time, fetch_content, sensors, regions, tracing, page, short_bodies, gate, winner)
     on_device = (device, undisturbed, overhead, accuracy, energy, repeats, alignment, image, search)
     parts = {part.__name__: part for part in anywhere + on_device}
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)

@@ -1,5 +1,6 @@
 """Comparing and tuning: cases on the test driver, whose times are known, then commands and recorded spaces."""
 
+import shutil
 import signal
 import sys
 
@@ -89,6 +90,7 @@ def test_every_way_of_failing_is_recorded_and_none_wins():
     t4 = load("t4.json")
     assert t4["schema_version"] == "1.0.0" and [each["correctness"] for each in t4["results"]] == [1] + [0] * 11 + [1]
     assert t4["results"][-1]["measurements"] == [{"name": "kernel", "value": 0.005, "unit": "ms"}]
+    assert [each["times"]["runtimes"] for each in t4["results"]] == [[0.009] * 3] + [[]] * 11 + [[0.005] * 3]
     call(TOOL, "report", "out.json", "--t4-file=again.json")
     assert load("again.json") == t4
 
@@ -97,6 +99,55 @@ def test_a_search_with_no_point_that_works_fails_and_stores_nothing():
     test = only(measure(*TUNABLES, "--case=Known/fates", "--set=fate=wrong,throw", "--tune", "--presets=p.json", code=1))
     assert "no point worked" in test["errors"][0] and not Path("p.json").exists()
     assert "allow no point" in only(measure(*TUNABLES, "--case=Known/no_point", code=1))["errors"][0]
+
+
+def test_a_search_whose_every_check_fails_gives_the_reason_and_stores_nothing():
+    done = call(*BOWL, "--set=x=2", "--tune", "--presets=p.json", "--json-file=out.json", env={"FAIL_AT": "2"}, code=1)
+    assert {trial["invalidity"] for trial in only(load()["tests"])["search"]["trials"]} == {"correctness"}
+    assert "no point worked. With x=2 y=1: wrong" in done.stdout and not Path("p.json").exists()
+
+
+def test_a_winner_has_its_speed_up_with_an_interval():
+    done = call(*BOWL, "--tune", "--json-file=out.json")
+    assert only(load()["tests"])["search"]["speed_up"] == {
+        "parameters": {"x": 3, "y": 2}, "ratio": 1.21, "low": 1.21, "high": 1.21, "pairs": 8}
+    assert "x=3 y=2 beats the default: 1.210× (95% interval 1.210 to 1.210, from 8 pairs of fresh runs)" in done.stdout
+    assert call(TOOL, "report", "out.json").stdout == done.stdout
+
+
+def test_a_point_that_only_one_process_favours_does_not_win():
+    done = call(*TUNABLES, "--case=Known/lucky", "--tune", "--presets=p.json", "--json-file=out.json")
+    search = only(load()["tests"])["search"]
+    assert min(trial["value"] for trial in search["trials"]) < search["trials"][0]["value"]
+    assert search["speed_up"]["low"] < 1 < search["speed_up"]["high"] and "the default stays" in done.stdout
+    assert load("p.json")["presets"][0]["tuned"] == {"x": 1}
+
+
+def test_a_poorer_search_does_not_replace_a_preset_but_a_better_one_does():
+    def stored_after(*flags, **options):
+        said = call(*BOWL, "--tune", "--presets=p.json", *flags, **options).stdout
+        return load("p.json")["presets"][0]["tuned"], "the presets keep" in said
+
+    assert stored_after("--set=x=1,2") == ({"x": 2, "y": 2}, False)
+    assert stored_after() == ({"x": 3, "y": 2}, False)
+    assert stored_after("--budget=1") == ({"x": 3, "y": 2}, False)
+    assert stored_after("--set=x=1,2") == ({"x": 3, "y": 2}, True)
+    assert stored_after("--budget=1", env={"FAIL_AT": "3"}) == ({"x": 1, "y": 1}, False)
+
+
+def test_a_poorer_search_of_a_command_or_a_table_does_not_replace_a_preset():
+    command = (PROGRAMS / "tunables", "--case=Known/bowl@size=3", "--in-process", "--iterations=1", "--warmup=0", "--set=y={y}")
+    Path("space.csv").write_text("y,time\n9,9\n2,2\n")
+    for words in (("--set=y=9,2", "--", *command), ("--replay=space.csv",)):
+        for budget in (2, 1):
+            call(TOOL, "tune", "--presets=p.json", "--strategy=exhaustive", f"--budget={budget}", *words)
+            assert load("p.json")["presets"][-1]["tuned"] == {"y": 2}
+
+
+def test_a_preset_that_is_not_among_the_values_gives_way_to_the_nearest():
+    call(*BOWL, "--tune", "--presets=p.json", "--set=y=64")
+    test = only(measure(*BOWL, "--presets=p.json", "--set=y=4,16,60"))
+    assert test["tuned"] == {"x": 3, "y": 60} and "so it has the nearest (x=3 y=60)" in test["infos"][0]
 
 
 def test_what_the_device_cannot_take_costs_no_budget():
@@ -200,6 +251,69 @@ program.fill(queue, (int(sys.argv[1]),), None, cl.Buffer(context, cl.mem_flags.R
     assert "resuming after 1" in call(*command, env=env).stderr
     Path("value.h").write_text("#define VALUE 2")
     assert "the code is not the log's" in call(*command, env=env).stderr
+
+
+def test_a_linked_search_that_began_on_a_cold_binary_cache_resumes():
+    command = (*TUNABLES, "--case=Real/cached", "--tune", "--tune-log=log.json")
+    assert [only(measure(*command, env=POCL))["search"]["resumed"] for _ in range(2)] == [0, 1]
+
+
+PLUGGED = ("--case=Known/plugged", "--iterations=1", "--instruments=score,wall_clock", "--objective=Score/points", "--tune",
+           "--tune-log=log.json")
+
+
+def library(path, base):
+    Path(path).parent.mkdir(exist_ok=True)
+    call("cc", "-shared", "-fPIC", "-xc", "-", "-o", path, input=f"int base = {base};")
+
+
+def test_a_linked_log_notices_a_changed_program_or_library():
+    def said(plugin="./libmine.so"):
+        return call("./suite", *PLUGGED, env={"PLUGIN": plugin, "FACTOR": "1"}).stderr
+
+    shutil.copy(PROGRAMS / "tunables", "suite")
+    library("libmine.so", 100)
+    said()
+    library("libmine.so", 100)
+    assert "resuming after 4" in said()
+    library("other/libmine.so", 101)
+    assert "'other/libmine.so' has changed" in said("other/libmine.so")
+    library("libmine.so", 102)
+    assert "starts afresh" in said()
+    with open("suite", "ab") as file:
+        file.write(b"changed")
+    assert "the code is not the log's, so" in said()
+    assert "resuming after 4" in said()
+
+
+def test_a_log_notices_values_that_have_moved_for_no_reason_that_it_can_see():
+    said = [call(PROGRAMS / "tunables", *PLUGGED, env={"FACTOR": factor}).stderr for factor in ("10", "14", "30")]
+    assert "resuming after 4" in said[1] and "no longer give the values that the log has" in said[2]
+
+
+def test_a_commands_log_notices_what_it_loads_or_imports_but_not_what_it_writes():
+    library("lib/liblinked.so", 1)
+    library("libopened.so", 1)
+    call("cc", "-xc", "-", "-o", "app", "-Llib", "-llinked", "-Wl,-rpath,$ORIGIN/lib",
+         input='extern int base; const char* plugin = "./libopened.so"; int main() { return !base; }')
+    Path("pkg").mkdir()
+    texts = {
+        "job.sh": f'. "$(dirname "$0")/common.sh"\n./app && {sys.executable} -SB main.py && echo "# $$" | tee made.sh > out.txt\n',
+        "common.sh": "",
+        "main.py": "import sys, helper\n",
+        "helper.py": "from pkg import (\n    first,\n)\n",
+        "pkg/__init__.py": "",
+        "pkg/first.py": "from . import second\n",
+        "pkg/second.py": "",
+    }
+    for name, text in texts.items():
+        Path(name).write_text(text)
+    command = (TOOL, "tune", "--set=x=1", "--tune-log=log.json", "--", "env", "sh", "./job.sh", "{x}")
+    call(*command)
+    assert set(load("log.json")["trials"][0]["files"]) == {*texts, "app", "lib/liblinked.so", "libopened.so"}
+    assert "resuming after 1" in call(*command).stderr
+    Path("pkg/second.py").write_text("# changed")
+    assert "'pkg/second.py' has changed" in call(*command).stderr
 
 
 @pytest.mark.parametrize("change", ["code", "device", "driver", "objective"])

@@ -5,7 +5,10 @@
 #include <clgauge/opencl.hpp>
 
 #include <csignal>
+#include <dlfcn.h>
 #include <fstream>
+#include <map>
+#include <random>
 #include <thread>
 
 namespace {
@@ -50,6 +53,40 @@ void bowl(Test& test) {
     }
     test.expect(setting("FAIL_AT") != std::to_string(x), "wrong");
     test.measure(launcher(1000 + 100 * std::abs(x - test.get<int>("size")) + 10 * std::abs(y - 2)));
+}
+
+/// Each process likes some points better than others, for as long as it lives. Over all processes they are alike.
+void lucky(Test& test) {
+    static std::map<int, int> luck;
+    static std::mt19937 random{[] { // The seed is the number of this process, so every search goes the same way.
+        std::ofstream file{"processes.txt", std::ios::app | std::ios::ate};
+        return static_cast<std::uint32_t>((file << '.').tellp());
+    }()};
+    test.measure(launcher(luck.try_emplace(test.get<int>("x"), 1000 + random() % 500).first->second));
+}
+
+/// Its kernel is always the same. The score comes from the library that PLUGIN names, times the setting FACTOR.
+void plugged(Test& test) {
+    void* const plugin = dlopen(setting("PLUGIN").c_str(), RTLD_NOW);
+    const auto* const base = plugin != nullptr ? static_cast<const int*>(dlsym(plugin, "base")) : nullptr;
+    score = ((base != nullptr ? *base : 0) + test.get<int>("x")) * std::stoi("0" + setting("FACTOR"));
+    test.measure(launcher(1000));
+}
+
+/// Builds its kernel from the source once, and from the binary that it has kept from then on.
+void cached(Test& test) {
+    std::ifstream kept{"kernel.bin", std::ios::binary};
+    const cl::Program::Binaries binaries{{std::istreambuf_iterator<char>{kept}, {}}};
+    const cl::Context context = clgauge::opencl::context();
+    cl::Program program = kept.is_open() ? cl::Program{context, {clgauge::opencl::device()}, binaries}
+                                         : cl::Program{context, "kernel void k() {}"};
+    program.build();
+    if (!kept.is_open()) {
+        const std::vector<unsigned char> binary = program.getInfo<CL_PROGRAM_BINARIES>().front();
+        std::ofstream{"kernel.bin", std::ios::binary} << std::string{binary.begin(), binary.end()};
+    }
+    const cl::Kernel kernel{program, "k"};
+    test.measure([&] { clgauge::opencl::queue().enqueueNDRangeKernel(kernel, cl::NullRange, 1); });
 }
 
 /// Each bad fate would be the fastest.
@@ -144,6 +181,9 @@ CLGAUGE_CASE("Known/fates", fates)
 CLGAUGE_CASE("Known/contest", contest).over("size", {1}).tune("ns", {2000, 1000});
 CLGAUGE_CASE("Known/no_point", bowl).tune("x", {1}).where([](const Point&) { return false; });
 CLGAUGE_CASE("Known/reads_presets", reads_presets);
+CLGAUGE_CASE("Known/lucky", lucky).tune("x", {1, 2, 3, 4, 5, 6});
+CLGAUGE_CASE("Known/plugged", plugged).tune("x", {4, 3, 2, 1});
+CLGAUGE_CASE("Real/cached", cached).tune("x", {1});
 CLGAUGE_CASE("Host/hopeless", hopeless).tune("ms", {1, 400});
 CLGAUGE_CASE("Real/groups", groups)
     .tune("local", {8, 1 << 20, 48})

@@ -58,6 +58,9 @@ std::string change_between(const Evaluation& before, const Evaluation& after) {
     if (after.trial.more_is_better != before.trial.more_is_better) {
         return "objective";
     }
+    if (after.flags != before.flags) {
+        return "way of measuring";
+    }
     return after.device != before.device         ? "device"
            : after.driver != before.driver       ? "driver"
            : after.objective != before.objective ? "objective"

@@ -15,6 +15,7 @@ struct Evaluation {
     std::optional<KernelHash> kernels = {};
     std::string host_code = {}; ///< This is a hash of the program, with a tuned command's words and script.
     std::vector<std::string> code_files = {}; ///< These are the user's libraries and scripts that the trial ran.
+    std::string flags = {};                   ///< These are the flags that change what the objective measures.
 };
 
 class Objective {

@@ -24,9 +24,15 @@ TuneLog::TuneLog(const std::string& path) : file_(path), lock_(path, std::chrono
             const std::string stored_code = entry.value("code", "");
             std::string_view code = stored_code;
             const std::optional<KernelHash> kernels = take_kernel_hash(code);
-            stored_[entry.at("test").get<std::string>()][search].push_back(
-                {trial_of(entry), entry.value("objective", ""), entry.value("unit", ""), entry.value("device", ""),
-                 entry.value("driver", ""), kernels, std::string{code}});
+            stored_[entry.at("test").get<std::string>()][search].push_back({trial_of(entry),
+                                                                            entry.value("objective", ""),
+                                                                            entry.value("unit", ""),
+                                                                            entry.value("device", ""),
+                                                                            entry.value("driver", ""),
+                                                                            kernels,
+                                                                            std::string{code},
+                                                                            {},
+                                                                            entry.value("flags", "")});
             files_by_search_[search].merge(entry.value("files", FileHashes{}));
             append(entry.dump());
         }
@@ -44,6 +50,7 @@ void TuneLog::add(const std::string& test, std::uint64_t search, const Evaluatio
     set_known(entry, "unit", evaluation.unit);
     set_known(entry, "device", evaluation.device);
     set_known(entry, "driver", evaluation.driver);
+    set_known(entry, "flags", evaluation.flags);
     set_known(entry, "code", kernel_hash_text(evaluation.kernels) + evaluation.host_code);
     for (const auto& [path, hash] : code_files_.hashes_of(evaluation.code_files)) {
         if (files_by_search_[search].emplace(path, hash).second) { // Only the first trial that runs a file names it.

@@ -1,5 +1,6 @@
 #include "tune/tuner.hpp"
 
+#include "os/strings.hpp"
 #include "report/tuning_table.hpp"
 #include "results/text.hpp"
 #include "stats/rank_tests.hpp"
@@ -20,6 +21,21 @@ using namespace std::chrono_literals;
 
 constexpr std::uint64_t usual_evaluations = 100;
 constexpr double cutoff_factor = 3;
+
+/// Other flags change only how well the objective is measured, so a log may go on under them.
+std::string flags_that_shape_values(const Options& options) {
+    std::vector<std::string> flags;
+    std::copy_if(options.run_flags.begin(), options.run_flags.end(), std::back_inserter(flags),
+                 [](const std::string& flag) {
+                     return starts_with(flag, "--skip=") || starts_with(flag, "--duration=") ||
+                            starts_with(flag, "--frame-kernel=") || starts_with(flag, "--rails=");
+                 });
+    if (options.settings.cold) {
+        flags.emplace_back("--cold");
+    }
+    std::sort(flags.begin(), flags.end());
+    return command_text(flags);
+}
 
 class Tuner {
 public:
@@ -98,6 +114,7 @@ private:
         Evaluation evaluation = problem_.evaluate(point, limits);
         evaluation.trial.point = values_at(problem_.space, point);
         evaluation.trial.spent_ns = problem_.is_noisy ? steady_ns() - start : 0;
+        evaluation.flags = flags_that_shape_values(options_);
         return evaluation;
     }
 
@@ -198,7 +215,11 @@ private:
     std::optional<Preset> earlier_winner() const {
         const auto [name, sizes] =
             problem_.preset_key.value_or(std::pair{problem_.name, sizes_of_command(options_.rest)});
-        return stored_preset(options_.tune.presets, name, device_, sizes);
+        try {
+            return stored_preset(options_.tune.presets, name, device_, sizes);
+        } catch (const Error&) { // The file was damaged during the search. Storing says so, once the trials are safe.
+            return std::nullopt;
+        }
     }
 
     /// A preset that only this run's --set or --where shuts out cannot run, so its stored value speaks for it.

@@ -331,6 +331,13 @@ def test_a_log_of_other_circumstances_is_kept_but_not_used(change):
     assert only(measure(*command))["search"]["resumed"] == 3
 
 
+def test_a_log_notices_a_flag_that_changes_what_is_measured():
+    command = (TOOL, "tune", "--set=x=1", "--tune-log=log.json")
+    call(*command, "--", "true", "{x}")
+    assert "resuming after 1" in call(*command, "--seed=2", "--", "true", "{x}").stderr
+    assert "the way of measuring is not the log's" in call(*command, "--duration=100s", "--", "true", "{x}").stderr
+
+
 def test_a_mended_point_and_a_longer_timeout_get_another_chance():
     command = (*BOWL, *EVERY_POINT, "--set=y=2", "--tune-log=log.json")
     assert only(measure(*command, "--timeout=3", env={"HANG_AT": "3"}))["tuned"]["x"] != 3

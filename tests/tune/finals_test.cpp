@@ -1,6 +1,7 @@
 // Tests how a search picks its winner, on simulated trials whose true values are known.
 #include "support/catch.hpp"
 #include "tune/duel.hpp"
+#include "tune/finals.hpp"
 #include "tune/log_check.hpp"
 #include "tune/search/random.hpp"
 #include "tune/tuner.hpp"
@@ -120,6 +121,23 @@ TEST_CASE("if the default fails, however late, the best point wins with no speed
     CHECK(winner_of(record) == 11);
     CHECK(!record.speed_up);
     CHECK(!record.untuned.value().value);
+}
+
+TEST_CASE("a preset stays in its file unless a point beats it", "[finals]") {
+    const auto [preset_value, other_value, winner, is_kept] = GENERATE(table<double, double, int, bool>(
+        {{90, 95, 1, false}, {90, 90, 1, false}, {90, 80, 2, false}, {100, 105, 0, true}, {110, 105, 0, false}}));
+    const std::vector<double> values{100, preset_value, other_value};
+    FinalsSetup setup;
+    setup.ranked = {{2}, {0}};
+    setup.untuned = Coordinates{0};
+    setup.preset = Coordinates{1};
+    setup.measure = [&](const Coordinates& point, const std::string&) {
+        return Trial{{{"x", point[0]}}, Invalidity::correct, values[point[0]]};
+    };
+    SearchRecord record;
+    run_finals(setup, record);
+    CHECK(winner_of(record) == winner);
+    CHECK(record.kept_preset.has_value() == is_kept);
 }
 
 TEST_CASE("a close duel goes on for 50 pairs, or for 16 if time is up", "[finals]") {

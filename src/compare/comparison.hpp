@@ -21,9 +21,18 @@ enum class Statistic {
 inline constexpr std::array statistic_names{"median", "mean", "overall_mean"};
 
 /// Says why the new side of a case could not be cleared of being slower.
-enum class DoubtCause { partial, too_few_runs, may_be_slower, all_inconclusive, skipped, cut_off, rejected };
+enum class DoubtCause {
+    partial,
+    too_few_runs,
+    may_be_slower,
+    all_inconclusive,
+    skipped,
+    cut_off,
+    rejected,
+    mixed_runs
+};
 inline constexpr std::array doubt_cause_names{"partial", "too_few_runs", "may_be_slower", "all_inconclusive",
-                                              "skipped", "cut_off",      "rejected"};
+                                              "skipped", "cut_off",      "rejected",      "mixed_runs"};
 
 /// Holds the result for one key of one case.
 struct Judgement {

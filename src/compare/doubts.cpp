@@ -24,6 +24,8 @@ std::string reason_for(DoubtCause cause, const Comparison& comparison) {
         return "it passed before, and is now skipped. Make it run, or leave it out with --filter.";
     case DoubtCause::cut_off:
         return "it is missing from a new run that is incomplete. Run the new side again, to its end.";
+    case DoubtCause::mixed_runs:
+        return "its newest runs are slower than the others, so the folder may mix two builds. Empty it, and run again.";
     case DoubtCause::rejected:
         return "the driver rejected more of its commands than before, so it may do less work. 'clgauge run' names the "
                "error.";

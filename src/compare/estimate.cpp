@@ -77,4 +77,16 @@ Estimate estimate_change(const KeyEvidence& key, Statistic statistic, const Crit
                                            : estimate_typical_run(key, statistic, criteria);
 }
 
+bool ends_worse(const KeyEvidence& key, double share) {
+    constexpr std::ptrdiff_t last_runs = 4;
+    const Reals values = key.run_values(new_side, Statistic::mean);
+    const std::array typical{key.value_of(old_side, Statistic::mean), key.value_of(new_side, Statistic::mean)};
+    const auto is_worse = [&](double value) {
+        return std::all_of(typical.begin(), typical.end(), [&](double usual) {
+            return (key.more_is_better ? log_ratio(value, usual) : log_ratio(usual, value)) > std::log1p(share);
+        });
+    };
+    return values.end() - values.begin() > last_runs && std::all_of(values.end() - last_runs, values.end(), is_worse);
+}
+
 } // namespace clgauge::detail

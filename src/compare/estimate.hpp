@@ -29,4 +29,8 @@ double least_p_of(std::size_t old_runs, std::size_t new_runs, const Criteria& cr
 /// Old runs whose total is partial are left out.
 Estimate estimate_change(const KeyEvidence& key, Statistic statistic, const Criteria& criteria);
 
+/// Returns whether each of the last few new runs is worse, by more than `share`, than both sides' typical runs. Files
+/// come in the order of their names, which in a --results-dir is that of their dates.
+bool ends_worse(const KeyEvidence& key, double share);
+
 } // namespace clgauge::detail

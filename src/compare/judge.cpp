@@ -98,8 +98,8 @@ void show_figures(Judgement& judgement, const KeyEvidence& key, const Estimate& 
 }
 
 void decide(Judgement& judgement, const KeyEvidence& key, KeyFindings& findings, bool has_enough_runs,
-            double threshold) {
-    const double limit = std::log1p(threshold);
+            const Criteria& criteria) {
+    const double limit = std::log1p(criteria.threshold);
     for (Finding& finding : findings) {
         if (has_enough_runs) {
             give_verdict(finding, limit);
@@ -116,8 +116,12 @@ void decide(Judgement& judgement, const KeyEvidence& key, KeyFindings& findings,
     judgement.verdict = finding.verdict;
     const auto& [median, mean, overall] = findings;
     judgement.is_settled = finding.is_settled && (&finding != &median || !hints_at_slow_calls(mean, median, limit));
-    if (finding.verdict == Verdict::inconclusive && finding.harm > std::log1p(2 * threshold)) {
+    if (finding.verdict == Verdict::inconclusive && finding.harm > std::log1p(2 * criteria.threshold)) {
         judgement.doubt = DoubtCause::may_be_slower;
+    } else if (finding.verdict != Verdict::slower && !criteria.is_paired && ends_worse(key, 2 * criteria.threshold)) {
+        judgement.verdict = Verdict::inconclusive;
+        judgement.reason = "its newest runs are slower";
+        judgement.doubt = DoubtCause::mixed_runs;
     }
 }
 
@@ -271,7 +275,7 @@ Comparison judge(const Evidence& evidence, const Criteria& criteria) {
         for (Judgement& judgement : comparison.cases[i].keys) {
             if (judgement.reason.empty()) {
                 const bool has_enough_runs = findings->front().estimate.least_p * corrections <= significance_level;
-                decide(judgement, sources[i]->keys.at(judgement.key), *findings++, has_enough_runs, criteria.threshold);
+                decide(judgement, sources[i]->keys.at(judgement.key), *findings++, has_enough_runs, criteria);
                 lacks_runs = lacks_runs || !has_enough_runs;
             }
         }

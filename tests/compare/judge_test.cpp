@@ -215,6 +215,14 @@ TEST_CASE("an inconclusive case is cleared only if its ratio is within twice the
     CHECK(near.doubts.empty());
 }
 
+TEST_CASE("the runs of an earlier build do not clear a slower one in the same folder") {
+    std::vector<double> times(30, 100);
+    std::fill(times.end() - 4, times.end(), 300);
+    CHECK(beside_a_steady_case(times, 30, false).doubts.at(0).cause == DoubtCause::mixed_runs);
+    std::reverse(times.begin(), times.end());
+    CHECK(beside_a_steady_case(times, 30, false).doubts.empty());
+}
+
 TEST_CASE("a comparison in which no case has a verdict clears nothing") {
     const Comparison comparison = judged(6, [run = 0](Side side, double) mutable {
         return run_of("a", side == old_side ? 100 : ++run % 2 == 0 ? 80 : 125);

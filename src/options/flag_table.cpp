@@ -176,7 +176,7 @@ std::vector<Flag> all_flags() {
          [](Options& o, Text v) { o.tune.log = non_empty(v); }},
         {"Tune", "--where", "CONDITION", "Try only points where it holds, as in 'x * y <= 256'", tune,
          [](Options& o, Text v) { o.tune.restrictions.push_back(non_empty(v)); }, repeats},
-        {"Tune", "--replay", "FILE", "Search a recorded space, a CSV, and run nothing", tune,
+        {"Tune", "--replay", "FILE", "Search a recorded space (CSV, Kernel Tuner cache or T4), and run nothing", tune,
          [](Options& o, Text v) { o.tune.replay = non_empty(v); }},
         {"Tune", "--decimal", "point|comma", "The decimal mark of that file, where it cannot be told", tune,
          [](Options& o, Text v) { o.tune.decimal = static_cast<DecimalMark>(1 + parse_choice(v, {"point", "comma"})); }},

@@ -27,7 +27,8 @@ struct Recording {
 
     /// Fills in the regions and frames, and needs the activity. It ends the iteration of its own `region_log`, so that
     /// the caller's can go on.
-    void take_keys_from(RegionLog region_log, const FrameLog& frame_log) {
+    void take_keys_from(RegionLog region_log, FrameLog& frame_log) {
+        frame_log.check_timers(*activity);
         region_log.end_iteration(*activity);
         regions = region_log.keys();
         frames = frame_log.keys();

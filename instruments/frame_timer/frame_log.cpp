@@ -1,6 +1,7 @@
 #include "instruments/frame_timer/frame_log.hpp"
 
 #include "instruments/frame_timer/frame_parts.hpp"
+#include "opencl/errors.hpp"
 #include "os/strings.hpp"
 
 #include <fmt/format.h>
@@ -109,7 +110,8 @@ void FrameLog::command(const CommandEvent& event) {
     }
 }
 
-void FrameLog::end_iteration(const Activity& /*activity*/) {
+void FrameLog::end_iteration(const Activity& activity) {
+    check_timers(activity);
     earlier_id_range_ += ids_.range();
     earlier_id_count_ += std::exchange(ids_, {}).count;
     places_.clear();
@@ -274,6 +276,11 @@ MeasurementsMap FrameLog::keys() const {
         } else if (settings_.deadline) {
             map.unmeasured("latency", "there was no frame. Give a Region a frame id, or name a --frame-kernel.");
         }
+        return map;
+    }
+    if (has_wrong_timer_ &&
+        std::any_of(held_.begin(), held_.end(), [](const Frame& frame) { return frame.commands != 0; })) {
+        map.unmeasured("latency", describe(Fault::wrong_rate));
         return map;
     }
     if (reuses_ids_) {

@@ -82,24 +82,10 @@ void add_total(MeasurementsMap& map, const std::string& key, const Total& total,
         add_faults(map, key, total.sum.faults);
     } else if (total.samples.count < total.iterations) {
         map.unmeasured(key,
-                       total.sum.calls != 0 ? "too few of its commands were timed"
-                                            : "none was seen, but commands that could not be timed may belong to it",
+                       total.sum.faults[index_of(Fault::wrong_rate)] != 0 ? describe(Fault::wrong_rate)
+                       : total.sum.calls != 0                             ? "too few of its commands were timed"
+                                              : "none was seen, but commands that could not be timed may belong to it",
                        total.iterations - total.samples.count, subject);
-    }
-}
-
-/// A timer whose unit is not the nanosecond shows in stamps that advance at another rate than the host's clock.
-void check_clock_rates(MeasurementsMap& map, const CommandLog& log) {
-    for (const auto& [device, pairs] : log.clocks) {
-        const auto between = [](std::uint64_t from, std::uint64_t to) { return static_cast<long double>(to) - from; };
-        const long double least = between(pairs.earliest.host_after, pairs.latest.host_before);
-        const long double most = between(pairs.earliest.host_before, pairs.latest.host_after);
-        const long double stamped = between(pairs.earliest.queued, pairs.latest.queued);
-        constexpr long double slack = 1e6; // This allows for a coarse timer.
-        if (stamped > 2 * most + slack || stamped < least / 2 - slack) {
-            map.note(fmt::format("the timer of {} ran at {:.3g} times the host's rate, so its times cannot be trusted",
-                                 device.name, static_cast<double>(stamped / ((least + most) / 2))));
-        }
     }
 }
 
@@ -108,7 +94,6 @@ MeasurementsMap with_notes(const CommandLog& log) {
     for (const std::string& note : log.notes) {
         map.note(note);
     }
-    check_clock_rates(map, log);
     if (const ledger::UnknownCommands& unknown = log.unknown_commands; unknown.count != 0) {
         map.unmeasured("[other commands]",
                        fmt::format("clgauge cannot time the commands of {}", unknown.function.data()), unknown.count);
@@ -211,12 +196,12 @@ MeasurementsMap stamp_keys(const CommandLog& log) {
             }
         }
     });
-    for (const auto& [device, pairs] : log.clocks) {
-        const std::uint64_t half = (pairs.tightest.host_after - pairs.tightest.host_before) / 2;
-        Measurement host{pairs.tightest.host_before + half, "ns", Kind::stamp};
+    for (const auto& [device, tightest] : log.clocks) {
+        const std::uint64_t half = (tightest.host_after - tightest.host_before) / 2;
+        Measurement host{tightest.host_before + half, "ns", Kind::stamp};
         host.details().margin = static_cast<double>(half + 1);
         map.add(labelled("Now Wall clock", labels.of(device)), host);
-        map.add(labelled("Now OpenCL", labels.of(device)), {pairs.tightest.queued, "ns", Kind::stamp});
+        map.add(labelled("Now OpenCL", labels.of(device)), {tightest.queued, "ns", Kind::stamp});
     }
     if (log.clocks.empty()) {
         for (const char* const key : {"Now OpenCL", "Now Wall clock"}) {

@@ -2,9 +2,11 @@
 #include "instruments/opencl_timer/command_log.hpp"
 
 #include "device/calibration_store.hpp"
+#include "instruments/wrong_timers.hpp"
 #include "opencl/errors.hpp"
 
 #include <fmt/format.h>
+#include <utility>
 
 namespace clgauge::detail {
 namespace {
@@ -197,12 +199,35 @@ void CommandLog::add_launches(const Activity& iteration) {
             ++by_launch[key].faults[index_of(launch.fault)];
         }
         if (launch.measured && launch.queued != 0 && launch.queued <= launch.start && launch.host_before != 0) {
-            ClockPairs& pairs =
-                clocks.try_emplace(logged.variant.device, ClockPairs{launch, launch, launch}).first->second;
-            pairs.latest = launch.host_before > pairs.latest.host_before ? launch : pairs.latest;
-            if (launch.host_after - launch.host_before < pairs.tightest.host_after - pairs.tightest.host_before) {
-                pairs.tightest = launch;
+            ledger::Launch& tightest = clocks.try_emplace(logged.variant.device, launch).first->second;
+            if (launch.host_after - launch.host_before < tightest.host_after - tightest.host_before) {
+                tightest = launch;
             }
+        }
+    }
+}
+
+void CommandLog::withdraw_times_of(const DeviceDescription& device) {
+    const auto withdraw = [](auto& log) {
+        log.samples = {};
+        log.sum.faults[index_of(Fault::wrong_rate)] += std::exchange(log.sum.measured, 0);
+    };
+    withdraw(busy);
+    withdraw(busy_by_device[device]);
+    for (auto& [variant, total] : by_variant) {
+        if (variant.device == device) {
+            withdraw(total);
+            withdraw(by_name[{variant.kind, variant.region, variant.name}]);
+            withdraw(variant.kind == CommandKind::kernel ? kernels : transfers);
+            for (auto& entry : by_shape[variant]) {
+                withdraw(entry.second);
+            }
+        }
+    }
+    for (auto& [key, launch] : by_launch) {
+        if (std::get<Variant>(key).device == device) {
+            launch.faults[index_of(Fault::wrong_rate)] += std::exchange(launch.duration, {}).count;
+            launch.stamps = {};
         }
     }
 }
@@ -214,6 +239,10 @@ void CommandLog::add(const Activity& iteration) {
     add_busy(iteration, has_untimed);
     add_shapes(iteration);
     add_launches(iteration);
+    wrong_timers_.merge(devices_with_wrong_timers(iteration));
+    for (const DeviceDescription& device : wrong_timers_) {
+        withdraw_times_of(device);
+    }
     unknown_commands.add(iteration.unknown_commands);
     lost += iteration.lost;
     ++iterations;

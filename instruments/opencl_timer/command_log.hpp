@@ -35,13 +35,6 @@ struct LaunchLog {
     FaultCounts faults{};
 };
 
-/// Holds launches whose QUEUED stamp is known to lie between two readings of the host's clock.
-struct ClockPairs {
-    ledger::Launch earliest;
-    ledger::Launch latest;
-    ledger::Launch tightest;
-};
-
 class CommandLog {
 public:
     using Name = std::tuple<CommandKind, std::string, std::string>; ///< It holds the kind, region and name.
@@ -59,7 +52,8 @@ public:
     std::vector<Variant> launch_order;
     std::map<Variant, std::map<Shape, ShapeLog>> by_shape;
     std::map<std::tuple<Variant, Shape, std::uint32_t>, LaunchLog> by_launch;
-    std::map<DeviceDescription, ClockPairs> clocks;
+    /// It holds each device's launch whose QUEUED stamp lies between the closest two readings of the host's clock.
+    std::map<DeviceDescription, ledger::Launch> clocks;
     ledger::UnknownCommands unknown_commands;
     std::uint64_t lost = 0;
     std::vector<std::string> notes;
@@ -69,10 +63,12 @@ private:
     void add_busy(const Activity& iteration, bool has_untimed);
     void add_shapes(const Activity& iteration);
     void add_launches(const Activity& iteration);
+    void withdraw_times_of(const DeviceDescription& device);
     void extend(Total& total, Sum sum, bool lacks_commands) const;
     void note(const std::string& text);
 
     std::optional<SamplingBounds> bounds_; ///< They belong to the iteration that is being added.
+    std::set<DeviceDescription> wrong_timers_;
 };
 
 } // namespace clgauge::detail

@@ -1,6 +1,8 @@
 // Sums the events of regions into one sample for each region and iteration.
 #include "instruments/region_timer/region_log.hpp"
 
+#include "opencl/errors.hpp"
+
 #include <fmt/format.h>
 
 namespace clgauge::detail {
@@ -58,6 +60,7 @@ void RegionLog::end_iteration(const Activity& activity) {
         device.sum.add(sums[path]);
         extend(device.totals, iterations_, sums[path].ns);
     }
+    check_timers(activity);
     blind_spots_ |= activity.blind_spots;
     ++iterations_;
 }
@@ -84,6 +87,10 @@ MeasurementsMap RegionLog::keys() const {
         }
     }
     for (const auto& [path, device] : devices_) {
+        if (has_wrong_timer_) {
+            map.unmeasured(path + " [device]", describe(Fault::wrong_rate), device.sum.calls);
+            continue;
+        }
         const std::uint64_t faults = device.sum.fault_total();
         if (faults != 0) {
             map.unmeasured(path + " [device]", "some of its commands have no time; opencl_timer says why", faults);

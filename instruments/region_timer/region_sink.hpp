@@ -1,6 +1,7 @@
 // Declares a sink that turns the events of regions into measurements.
 #pragma once
 
+#include "instruments/wrong_timers.hpp"
 #include "record/activity.hpp"
 #include "record/sink.hpp"
 
@@ -19,7 +20,12 @@ public:
         stalled_ns_ += stalled_ns;
     }
 
+    void check_timers(const Activity& activity) {
+        has_wrong_timer_ = has_wrong_timer_ || !devices_with_wrong_timers(activity).empty();
+    }
+
 protected:
+    bool has_wrong_timer_ = false;
     std::uint64_t dropped_ = 0;
     std::uint64_t stalled_ns_ = 0;
 };

@@ -130,6 +130,8 @@ std::string describe(Fault fault) {
         return "the driver gave an end before the start";
     case Fault::too_long:
         return "the driver's stamps span more time than passed between enqueuing and the end, so its timer is wrong";
+    case Fault::wrong_rate:
+        return "a device's timer runs at under half or over twice the host's rate, so its stamps are no nanoseconds";
     case Fault::shared_stamps:
         return "the driver gave several commands of an in-order queue the same stamps, so only their sum is known";
     case Fault::zero_length:

@@ -25,7 +25,7 @@ void Lane::book(const Pending* first, std::size_t count, std::uint64_t seen) {
     const ledger::Interval* const intervals = intervals_.data() + intervals_.size() - count;
     // Usually `StampRules` would find nothing wrong with routine commands, and this loop shows that cheaply.
     const bool in_order = is_in_order();
-    std::uint64_t doubts = finished_.empty() ? 0 : UINT64_MAX;
+    std::uint64_t doubts = finished_.empty() && !rules_.rate.is_wrong() ? 0 : UINT64_MAX;
     std::uint64_t earliest = std::max<std::uint64_t>(in_order ? rules_.last.end : 0, 1);
     std::uint64_t sum = 0;
     // This bounds each duration less 1. It is held against the last command's `not_before`, which is the latest but
@@ -57,15 +57,19 @@ void Lane::book(const Pending* first, std::size_t count, std::uint64_t seen) {
 void Lane::book_each(const Pending* first, std::size_t count, std::uint64_t seen) {
     const std::size_t earlier = intervals_.size() - count;
     finished_.resize(count);
+    rules_.in_order = is_in_order();
+    rules_.tick = binding_.tick;
     for (std::size_t i = 0; i < count; ++i) {
         FinishedCommand& command = finished_[i];
         command.interval = intervals_[earlier + i];
         command.not_before = first[i].not_before;
         command.fault = command.fault ? command.fault : fault_of(command.interval, *first[i].tally);
+        if (first[i].launch && !command.fault) {
+            const ledger::Launch& launch = ledger_->at(first[i].launch);
+            rules_.rate.observe({launch.host_before, launch.host_after}, command, binding_.tick);
+        }
     }
     intervals_.resize(earlier);
-    rules_.in_order = is_in_order();
-    rules_.tick = binding_.tick;
     rules_.apply(finished_, seen);
     for (std::size_t i = 0; i < count; ++i) {
         book_one(first[i], finished_[i], seen);

@@ -20,6 +20,7 @@ enum class Fault : std::uint8_t {
     zero_stamp,
     backwards,
     too_long,
+    wrong_rate,
     shared_stamps,
     zero_length,
     profiling_refused,

@@ -35,6 +35,28 @@ std::optional<Fault> fault_of(Interval interval, const ledger::Tally& tally) {
     return ran ? std::optional{Fault::zero_length} : std::nullopt;
 }
 
+void TimerRate::observe(Interval call, const FinishedCommand& launch, std::uint64_t tick) {
+    // No command starts within a few ns of its enqueue, so such a QUEUED stamp only repeats START.
+    constexpr std::uint64_t least_delay = 4;
+    if (call.start == 0 || launch.queued == 0 || launch.queued + least_delay > launch.interval.start) {
+        return;
+    }
+    if (span_stamp_ != 0) {
+        const std::uint64_t slack = 1'000'000 + 2 * tick; // A timer may be coarser than it states.
+        if (call.start <= span_call_.end + 3 * slack) {
+            return;
+        }
+        const std::uint64_t least = call.start - span_call_.end;
+        const std::uint64_t most = call.end - span_call_.start;
+        if (launch.queued > span_stamp_) { // A timer that stood still or was reset shows no rate.
+            const std::uint64_t stamped = launch.queued - span_stamp_;
+            ++(stamped > 2 * most + slack || stamped < least / 2 - slack ? wrong_spans_ : right_spans_);
+        }
+    }
+    span_call_ = call;
+    span_stamp_ = launch.queued;
+}
+
 /// A device's timer may be a few percent off the host's, and each stamp a tick off.
 std::uint64_t StampRules::longest_between(std::uint64_t from, std::uint64_t to) const {
     const std::uint64_t passed = to - std::min(from, to);
@@ -70,6 +92,12 @@ void StampRules::judge_each(std::vector<FinishedCommand>& commands, std::uint64_
 }
 
 void StampRules::apply(std::vector<FinishedCommand>& commands, std::uint64_t seen) {
+    if (rate.is_wrong()) {
+        for (FinishedCommand& command : commands) {
+            command.fault = command.fault.value_or(Fault::wrong_rate);
+        }
+        return;
+    }
     judge_each(commands, seen);
     std::uint64_t sum = 0;
     std::uint64_t earliest = seen;

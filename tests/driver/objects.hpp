@@ -20,7 +20,7 @@ enum class Behaviour {
     null,        ///< as cheap as can be, and counted nowhere: for benchmarks
     lazy,        ///< finishes only when somebody waits
     real,        ///< stamped by the host's clock, and takes that long
-    fast_clock,  ///< as `real`, but the stamps run 42 times too fast
+    fast_clock,  ///< as `real`, but it starts after 5 µs, and the stamps run 42 times too fast
     slow_clock,  ///< or too slow
     reject,      ///< the launch fails
     abort,       ///< ends with an error, and plausible stamps

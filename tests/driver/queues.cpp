@@ -145,7 +145,8 @@ cl_int test_driver::submit(cl_command_queue queue, Behaviour behaviour, cl_ulong
         }
         if (is_real(behaviour)) {
             event->queued = steady_ns();
-            event->start = std::max(event->queued + 2, queue->busy_until);
+            const bool has_delay = behaviour == Behaviour::fast_clock || behaviour == Behaviour::slow_clock;
+            event->start = std::max(event->queued + (has_delay ? 5000 : 2), queue->busy_until);
             event->ready = queue->busy_until = event->start + duration;
         } else {
             event->start = queue->clock;

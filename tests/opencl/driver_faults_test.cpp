@@ -70,11 +70,26 @@ TEST_CASE("a SUBMIT after the START spoils that stamp alone", "[driver]") {
     CHECK(contains(error_of([&] { map.at("OpenCLTimestamps/[flushed]late_submit_40 GWS[1] #0"); }), "out of order"));
 }
 
-TEST_CASE("a timer that runs too slowly is called out, and a right one is not", "[driver]") {
-    const std::string name = GENERATE("real_5000000", "slow_clock_5000000");
+TEST_CASE("a timer at a wrong rate gives no time, not even for the launches before that showed", "[driver]") {
+    const std::string name = GENERATE("slow_clock_5000000", "fast_clock_1000");
     Rig rig;
+    rig.profiler.add(std::make_unique<RegionTimer>());
+    rig.profiler.add(std::make_unique<FrameTimer>());
     cl_kernel kernel = rig.kernel(name.c_str());
-    CHECK(has_note(rig.measure([&] { rig.launch(kernel); }, 3), "cannot be trusted") == (name[0] != 'r'));
+    const MeasurementsMap map = rig.measure(
+        [&] {
+            const Region region{"stage", 1};
+            rig.launch(kernel);
+            std::this_thread::sleep_for(std::chrono::milliseconds{5});
+        },
+        8);
+    for (const std::string& key :
+         std::vector<std::string>{"OpenCLTimer/[kernels]", "OpenCLTimer/[busy]", "OpenCLTimer/stage/" + name,
+                                  "OpenCLTimer/stage/" + name + " GWS[1]", "OpenCLTimer/stage/" + name + " GWS[1] #0",
+                                  "Region/stage [device]", "Frame/latency"}) {
+        CHECK(contains(error_of([&] { map.at(key); }), "the host's rate"));
+    }
+    CHECK(map.at("Region/stage").count() == 8);
 }
 
 TEST_CASE("the host's time before a launch, or after the wait for it, does not excuse its stamps", "[driver]") {

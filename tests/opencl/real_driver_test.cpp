@@ -2,6 +2,8 @@
 #include "opencl/info.hpp"
 #include "support/rig.hpp"
 
+#include <thread>
+
 using namespace clgauge;
 using detail::info;
 
@@ -137,4 +139,13 @@ TEST_CASE("images count as memory, and a sub-buffer only keeps its parent alive"
     CHECK(raw(map, "OpenCLMemoryUsage/allocations") == Integers{2});
     CHECK(raw(map, "OpenCLMemoryUsage/peak") == Integers{4096 + 256});
     CHECK(raw(map, "OpenCLMemoryUsage/leaked") == Integers{4096});
+}
+
+TEST_CASE("a real driver's timer passes for right, also with pauses between launches", "[real]") {
+    Rig rig;
+    cl_kernel kernel = rig.kernel("fill", "kernel void fill(global int* x) { x[get_global_id(0)] = 1; }");
+    cl_mem buffer = rig.buffer(1024);
+    clSetKernelArg(kernel, 0, sizeof(cl_mem), &buffer);
+    const auto pause = [] { std::this_thread::sleep_for(std::chrono::milliseconds{5}); };
+    CHECK(rig.measure([&] { pause(), rig.launch(kernel, 0, nullptr, 256); }, 10).at("OpenCLTimer/fill").count() == 10);
 }

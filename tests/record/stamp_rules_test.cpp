@@ -74,3 +74,27 @@ TEST_CASE("however an in-order queue's stamps overlap and are read in parts, the
         REQUIRE(total == static_cast<std::uint64_t>(std::count(covered.begin(), covered.end(), true)));
     }
 }
+
+TEST_CASE("a timer's rate is wrong only if most spans between launches say so") {
+    const auto is_wrong = [](const std::vector<std::uint64_t>& stamped_ms, std::uint64_t delay = 5000,
+                             std::uint64_t tick = 1) {
+        TimerRate rate;
+        std::uint64_t host = 1;
+        for (const std::uint64_t ms : stamped_ms) {
+            FinishedCommand launch;
+            launch.queued = ms * 1'000'000;
+            launch.interval = {launch.queued + delay, launch.queued + delay + 100};
+            rate.observe({host, host + 1000}, launch, tick);
+            host += 10'000'000;
+        }
+        return rate.is_wrong();
+    };
+    CHECK(is_wrong({1, 2, 3}));
+    CHECK(is_wrong({1, 31, 61}));
+    CHECK(!is_wrong({1, 11, 21, 31}));
+    CHECK(!is_wrong({1, 5001}));                       // The clock was set.
+    CHECK(!is_wrong({1, 11, 5001, 5011, 9001, 9011})); // The machine slept twice.
+    CHECK(!is_wrong({9, 8, 7, 7, 7}));                 // The timer was reset, or stood still.
+    CHECK(!is_wrong({1, 31, 61}, 0));                  // QUEUED repeats START, and a backlog grows.
+    CHECK(!is_wrong({1, 31, 61}, 5000, 30'000'000));   // The timer is coarse.
+}

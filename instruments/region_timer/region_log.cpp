@@ -60,6 +60,8 @@ void RegionLog::end_iteration(const Activity& activity) {
         device.sum.add(sums[path]);
         extend(device.totals, iterations_, sums[path].ns);
     }
+    has_untimed_commands_ = has_untimed_commands_ || activity.lost != 0 || activity.unknown_commands.count != 0 ||
+                            (activity.blind_spots & ledger::blind_spot::hides_commands) != 0;
     check_timers(activity);
     blind_spots_ |= activity.blind_spots;
     ++iterations_;
@@ -96,10 +98,14 @@ MeasurementsMap RegionLog::keys() const {
             map.unmeasured(path + " [device]", "some of its commands have no time; opencl_timer says why", faults);
         }
         if (device.sum.measured != 0) {
-            Measurement measurement = total(device.totals, Subject::region_device, path, device.sum.calls, faults != 0);
+            Measurement measurement = total(device.totals, Subject::region_device, path, device.sum.calls,
+                                            faults != 0 || has_untimed_commands_);
             measurement.details().estimated = device.sum.estimated;
             map.add(path + " [device]", std::move(measurement));
         }
+    }
+    if (has_untimed_commands_ && !devices_.empty()) {
+        map.note("the device time of regions may lack commands that could not be timed; opencl_timer says why");
     }
     if (dropped_ != 0) {
         map.unmeasured("[dropped]", "events came faster than they could be read, or from over 256 threads at once",

@@ -33,6 +33,7 @@ private:
     std::vector<HostTimes> hosts_;
     std::map<std::string, DeviceTimes> devices_;
     std::uint32_t blind_spots_ = 0;
+    bool has_untimed_commands_ = false;
 };
 
 } // namespace clgauge::detail

@@ -107,7 +107,8 @@ std::vector<std::string> describe_blind_spots(std::uint32_t spots) {
             texts.emplace_back(text);
         }
     };
-    note(second_library, "the program opened a second OpenCL library, and calls through that one are not measured");
+    note(second_library, "the program opened a second OpenCL library, or a library with RTLD_DEEPBIND, and calls "
+                         "through that one are not measured");
     note(hooks_bypassed,
          "the program has OpenCL functions of its own, and calls that they do not pass on are not measured");
     note(extension_commands,

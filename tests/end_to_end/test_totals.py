@@ -21,3 +21,45 @@ def test_a_slow_timer_gives_no_time_to_a_process_or_to_the_sum_of_several():
         assert not [key for key in test["measurements"] if "slow_clock" in key or key.startswith("Frame/")]
         for key in ("[kernels]", "[busy]", "slow_clock_4000000"):
             assert "the host's rate" in test["unmeasured"]["OpenCLTimer/" + key]["reason"]
+
+
+def with_plugins(*steps, **options):
+    """Returns the time of all kernels and whether it is partial, once the host is seen to print what it prints alone."""
+    command = (program("host", "plugin_host.c"), *steps)
+    alone = call(*command, **options).stdout
+    flags = ("--instruments=opencl_timer,opencl_memory_usage", "--json-file=out.json")
+    assert call(TOOL, "run", *flags, "--", *command, **options).stdout == alone
+    test = only(load()["tests"])
+    kernels = timer(test, "[kernels]")
+    is_partial = kernels.get("partial", False)
+    assert any("RTLD_DEEPBIND" in note for note in test["notes"]) == is_partial
+    assert test["measurements"]["OpenCLMemoryUsage/peak"].get("partial", False) == is_partial
+    return kernels["sum"], is_partial
+
+
+def engine(name, *words):
+    return library(f"{name}.so", "engine.c", *(words or ["-lOpenCL"]))
+
+
+@pytest.mark.parametrize("binding", ["lazy", "now"])
+def test_a_deeply_bound_library_is_timed(binding):
+    deep = engine("deep")
+    assert with_plugins(f"{engine('plain')}:20", binding, "deep", f"{deep}:300", f"{deep}:1") == (321_000, False)
+
+
+def test_a_deeply_bound_library_that_worked_before_any_other_makes_the_totals_partial():
+    deep = engine("deep")
+    assert with_plugins("deep", f"{deep}:300", "now", f"{engine('plain')}:20", f"{deep}:1") == (21_000, True)
+
+
+@pytest.mark.parametrize("way", ["its own OpenCL library", "dlsym"])
+def test_a_deeply_bound_library_that_cannot_be_timed_makes_the_totals_partial(way):
+    vendors = renamed(DRIVERS / "mali" / "libOpenCL.so.1", "libVendor.so.1")
+    deep = engine("deep", *(["wrapper.c", "-DCACHES"] if way == "dlsym" else [vendors]))
+    assert with_plugins(f"{engine('plain')}:20", "deep", f"{deep}:300") == (20_000, True)
+
+
+def test_a_deeply_bound_library_is_not_sent_through_another_tool():
+    tool = library("libtool.so", "wrapper.c", "-DCACHES", "-DLAUNCH_ONLY", "-DHANDLE=RTLD_NEXT", "-lOpenCL")
+    env = {"LD_PRELOAD": str(tool)}
+    assert with_plugins(f"{engine('plain')}:20", "deep", f"{engine('deep')}:300", env=env) == (20_000, True)

@@ -1,5 +1,5 @@
 // Follows its arguments in turn. FILE:N loads a plug-in, calls its engine(N), and prints the answer. NAME=VALUE sets a
-// variable, and `lazy`, `now` and `global` say how further plug-ins are loaded.
+// variable, and `lazy`, `now` and `global` say how further plug-ins are loaded. `deep` adds RTLD_DEEPBIND to that.
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <stdio.h>
@@ -12,6 +12,8 @@ int main(int count, char** words) {
         char* const colon = strchr(words[i], ':');
         if (strchr(words[i], '=') != NULL) {
             putenv(words[i]);
+        } else if (strcmp(words[i], "deep") == 0) {
+            flags |= RTLD_DEEPBIND;
         } else if (colon == NULL) {
             flags = strcmp(words[i], "lazy") == 0     ? RTLD_LAZY
                     : strcmp(words[i], "global") == 0 ? RTLD_NOW | RTLD_GLOBAL

@@ -1,11 +1,14 @@
-// Scans the imports of newly loaded objects, and rebinds those that must not lead to the hooks.
+// Scans the imports of newly loaded objects, and rebinds those that wrongly lead to the hooks, or past them.
 #include "opencl/hooks/imports.hpp"
 
 #include "opencl/hooks/lookup.hpp"
 #include "opencl/hooks/stand_ins.hpp"
 #include "opencl/library_catalog.hpp"
 #include "os/spin_lock.hpp"
+#include "os/strings.hpp"
 
+#include <algorithm>
+#include <cstring>
 #include <dlfcn.h>
 #include <mutex>
 
@@ -21,36 +24,99 @@ SpinLock scan_lock; ///< It is never held over a call to the dynamic linker.
 ImportScan last_scan;
 std::atomic<bool> has_scanned{false};
 
-bool leads_to_hook(const LoadedObject& object, const Import& import, Address hook) {
-    const Address bound = __atomic_load_n(import.slot, __ATOMIC_RELAXED);
-    return bound == hook ||
-           (import.may_be_lazy && object.holds(bound) && system_dlsym()(RTLD_DEFAULT, import.name.c_str()) == hook);
-}
-
-void rebind_import(const LoadedObject& object, const Import& import) {
-    const char* const name = import.name.c_str();
+/// Returns where an import that our symbols have captured must lead, for it to reach the definition.
+Address target_for(const LoadedObject& object, const char* name, Address definition) {
     const Function function = *hooked_function(name);
-    const Address definition =
-        leads_to_hook(object, import, hook_for(function)) ? definition_for(object, name) : nullptr;
     Library* const library = Library::holding(definition);
     // While no library is timed, any complete one may yet become so.
     const Library* const timed = timed_library();
     if (library == nullptr || library == timed || (timed == nullptr && library->is_complete())) {
-        return;
+        return hook_for(function);
     }
     if (!depends_on_loader(function) && library->is_idle_loader()) {
-        return; // Whether the hooks can take its objects shows once it has platforms.
+        return hook_for(function); // Whether the hooks can take its objects shows once it has platforms.
     }
     // A driver's calls to itself are part of a command that a hook has seen already.
     const bool is_internal = library->role() == Library::Role::driver && object.holds(definition);
     const Address target = is_internal ? definition : stand_in_for(name, definition);
-    if (target == hook_for(function)) {
-        return;
-    }
-    if (definition == next_definition(name)) {
+    if (target != hook_for(function) && definition == next_definition(name)) {
         library->keep(); // The dynamic linker would have made the importer depend on it.
     }
-    if (!rebind(object, import, target)) {
+    return target;
+}
+
+/// Returns whether the object uses OpenCL, as opposed to being a part of what the hooks call.
+bool is_opened_client(const LoadedObject& object) {
+    if (object.was_loaded_at_start()) {
+        return false;
+    }
+    const Library& library = Library::of(object);
+    return !library.is_complete() && library.role() != Library::Role::driver && !library.is_behind_any_hook();
+}
+
+/// Another tool behind the hook may pass its calls to the very object that we would send to the hook, which would loop.
+bool is_interposed(const char* name) {
+    Library* const next = Library::holding(next_definition(name));
+    return next != nullptr && next != timed_library() && !next->is_loader();
+}
+
+/// RTLD_DEEPBIND binds an object straight to the libraries that it depends on. Returns where such an import must lead.
+Address target_for_direct(const LoadedObject& object, const char* name, Address bound, Address global) {
+    const Library* const library = Library::holding(bound);
+    if (library == nullptr || !library->is_complete() || library->role() == Library::Role::wrapper ||
+        !is_opened_client(object)) {
+        return bound;
+    }
+    const bool is_ours = global == hook_for(*hooked_function(name));
+    if (const Library* const front = Library::holding(global);
+        !is_ours && front != nullptr && front->is_copy_of_clgauge()) {
+        return bound; // That copy takes it.
+    }
+    const bool may_take = is_ours && !is_interposed(name);
+    // An object that was there before our first scan may have been at work already.
+    if (starts_with(name, "clEnqueue") && (!may_take || !has_scanned)) {
+        note_untimed_commands();
+    }
+    return may_take ? stand_in_for(name, bound) : bound;
+}
+
+void rebind_import(const LoadedObject& object, const Import& import) {
+    const char* const name = import.name.c_str();
+    const Address hook = hook_for(*hooked_function(name));
+    const Address bound = __atomic_load_n(import.slot, __ATOMIC_RELAXED);
+    const Address global = bound == hook ? hook : system_dlsym()(RTLD_DEFAULT, name);
+    const bool is_unbound = import.may_be_lazy && object.holds(bound);
+    Address target = bound;
+    if (bound == hook || (is_unbound && global == hook)) {
+        const Address definition = definition_for(object, name);
+        target = target_for(object, name, definition);
+        // Nothing tells whether a lazy slot will be bound deeply. It gets the hook now if that is right either way.
+        if (is_unbound && target == hook &&
+            (object.holds(definition) || !is_opened_client(object) || is_interposed(name) ||
+             ObjectHandle{object}.find(name) != definition)) {
+            return;
+        }
+    } else if (bound != global && !object.holds(bound)) {
+        target = target_for_direct(object, name, bound, global);
+    }
+    if (target != bound && !rebind(object, import, target)) {
+        note_untimed_commands();
+    }
+}
+
+/// An object that is bound straight to the system's dlsym gets the real functions from it, and never our stand-ins.
+void check_dlsym(const Importer& importer, const Import& import) {
+    constexpr const char* launch = "clEnqueueNDRangeKernel";
+    const LoadedObject& object = importer.object;
+    const Address bound = __atomic_load_n(import.slot, __ATOMIC_RELAXED);
+    if (bound != reinterpret_cast<Address>(system_dlsym()) || exported_dlsym() == system_dlsym() ||
+        !is_opened_client(object)) {
+        return;
+    }
+    const bool links_launch = Library::of(object).find(launch) == nullptr &&
+                              std::any_of(importer.imports.begin(), importer.imports.end(),
+                                          [](const Import& other) { return other.name == launch; });
+    if (!links_launch && object.mentions(launch)) {
         note_untimed_commands();
     }
 }
@@ -69,12 +135,14 @@ void rebind_imports() {
     }
     const std::size_t first = has_only_grown ? before.counts.present : 0;
     const auto is_new = [&](const LoadedObject& object) { return object.position >= first; };
-    const auto is_hooked = [](const char* name) { return is_opencl_name(name) && hooked_function(name); };
-    for (const auto& [object, imports] : importers(is_new, is_hooked)) {
+    const auto is_hooked = [](const char* name) {
+        return is_opencl_name(name) ? hooked_function(name).has_value() : std::strcmp(name, "dlsym") == 0;
+    };
+    for (const Importer& importer : importers(is_new, is_hooked)) {
         std::optional<ObjectHandle> handle;
-        if (object.was_loaded_at_start() || handle.emplace(object)) {
-            for (const Import& import : imports) {
-                rebind_import(object, import);
+        if (importer.object.was_loaded_at_start() || handle.emplace(importer.object)) {
+            for (const Import& import : importer.imports) {
+                import.name == "dlsym" ? check_dlsym(importer, import) : rebind_import(importer.object, import);
             }
         }
     }

@@ -1,9 +1,10 @@
-// Our symbols capture every import of an OpenCL function. This gives back those that are meant for another library.
+// Our symbols capture the imports of OpenCL functions. This gives back those that are meant for another library, and
+// takes those that RTLD_DEEPBIND has kept from us.
 #pragma once
 
 namespace clgauge::detail {
 
-/// Looks at what has been loaded or learned since the last call. With one OpenCL library it changes nothing.
+/// Looks at what has been loaded or learned since the last call.
 void rebind_imports();
 
 /// Does the same, unless the process has not yet used OpenCL.

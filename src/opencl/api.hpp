@@ -9,6 +9,8 @@
 // The hooks are defined against these declarations, and must be exported whatever the default visibility.
 #pragma GCC visibility push(default)
 #include <CL/cl.h>
+#include <CL/cl_egl.h>
+#include <CL/cl_gl.h>
 #pragma GCC visibility pop
 
 // cl_khr_command_buffer is provisional, so not every cl_ext.h declares it.

@@ -24,7 +24,9 @@
     X(clEnqueueCopyBuffer) X(clEnqueueCopyBufferRect) X(clEnqueueCopyImage) X(clEnqueueCopyImageToBuffer) \
     X(clEnqueueCopyBufferToImage) X(clEnqueueSVMMemcpy) X(clEnqueueFillBuffer) X(clEnqueueFillImage) \
     X(clEnqueueSVMMemFill) X(clEnqueueMapBuffer) X(clEnqueueMapImage) X(clEnqueueSVMMap) X(clEnqueueUnmapMemObject) \
-    X(clEnqueueSVMUnmap) X(clEnqueueMigrateMemObjects) X(clEnqueueSVMMigrateMem)
+    X(clEnqueueSVMUnmap) X(clEnqueueMigrateMemObjects) X(clEnqueueSVMMigrateMem) \
+    X(clEnqueueAcquireGLObjects) X(clEnqueueReleaseGLObjects) \
+    X(clEnqueueAcquireEGLObjectsKHR) X(clEnqueueReleaseEGLObjectsKHR)
 
 #define CLGAUGE_CALLED_FUNCTIONS(X) \
     X(clGetPlatformInfo) X(clGetDeviceInfo) X(clGetKernelInfo) X(clGetProgramBuildInfo) X(clGetMemObjectInfo) \

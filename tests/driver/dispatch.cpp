@@ -86,6 +86,10 @@ constexpr cl_icd_dispatch filled_table([[maybe_unused]] bool may_fail) {
 #ifndef TEST_DRIVER_XRT
     FILL(clGetDeviceAndHostTimer);
     FILL(clSetCommandQueueProperty);
+    table.clEnqueueAcquireGLObjects = test_driver::share_objects;
+    table.clEnqueueReleaseGLObjects = test_driver::share_objects;
+    table.clEnqueueAcquireEGLObjectsKHR = test_driver::share_objects;
+    table.clEnqueueReleaseEGLObjectsKHR = test_driver::share_objects;
     FILL(clCreateCommandQueueWithProperties);
 #endif
 #endif

@@ -55,6 +55,11 @@ cl_int enqueue_command_buffer(cl_uint queue_count, cl_command_queue* queues, _cl
 
 } // namespace
 
+cl_int test_driver::share_objects(cl_command_queue queue, cl_uint objects, const cl_mem*, cl_uint count,
+                                  const cl_event* list, cl_event* event) {
+    return submit(queue, Behaviour::plain, objects, {count, list, event});
+}
+
 /// Returns the sum of its numbers, of which the last come on the stack. It is also exported by name.
 extern "C" [[gnu::visibility("default")]] cl_int clEnqueueWorkTEST(cl_command_queue queue, cl_int a, cl_int b, cl_int c,
                                                                    cl_int d, cl_int e, cl_int f, cl_int g, cl_int h,
@@ -74,6 +79,10 @@ void* test_driver::extension_function(const std::string& name) {
                                                  {"clEnqueueSVMUnmapARM", address(unmap_memory)},
                                                  {"clCreateCommandBufferKHR", address(create_command_buffer)},
                                                  {"clEnqueueCommandBufferKHR", address(enqueue_command_buffer)},
+                                                 {"clEnqueueAcquireGLObjects", address(share_objects)},
+                                                 {"clEnqueueReleaseGLObjects", address(share_objects)},
+                                                 {"clEnqueueAcquireEGLObjectsKHR", address(share_objects)},
+                                                 {"clEnqueueReleaseEGLObjectsKHR", address(share_objects)},
                                                  {"clEnqueueWorkTEST", address(clEnqueueWorkTEST)}};
     const auto found = functions.find(name);
     return found != functions.end() ? found->second : nullptr;

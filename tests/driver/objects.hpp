@@ -130,6 +130,9 @@ struct Wait {
 };
 
 cl_int submit(cl_command_queue queue, Behaviour behaviour, cl_ulong duration, Wait wait, cl_bool blocking = CL_FALSE);
+/// Acquires or releases objects of OpenGL or EGL, which takes 1 ns for each.
+cl_int share_objects(cl_command_queue queue, cl_uint objects, const cl_mem*, cl_uint count, const cl_event* list,
+                     cl_event* event);
 
 } // namespace test_driver
 

@@ -55,6 +55,26 @@ TEST_CASE("the commands of Intel's and Arm's shared memory are transfers like an
     CHECK(map.at("OpenCLCalls/clEnqueueMemcpyINTEL").details().calls == 1U);
 }
 
+TEST_CASE("acquiring and releasing objects of OpenGL and EGL is timed alike by symbol and by address", "[driver]") {
+    Rig rig;
+    const bool by_symbol = GENERATE(true, false);
+    const std::vector<cl_mem> objects(1000, rig.buffer(4));
+    const auto enqueue = [&](auto symbol, const char* name, cl_uint count) {
+        CHECK((by_symbol ? symbol(rig.queue, count, objects.data(), 0, no_waits, no_event)
+                         : call_extension(rig, name, rig.queue, count, objects.data(), 0U, no_waits, no_event)) ==
+              CL_SUCCESS);
+    };
+    const MeasurementsMap map = rig.measure([&] {
+        enqueue(clEnqueueAcquireGLObjects, "clEnqueueAcquireGLObjects", 1);
+        enqueue(clEnqueueReleaseGLObjects, "clEnqueueReleaseGLObjects", 10);
+        enqueue(clEnqueueAcquireEGLObjectsKHR, "clEnqueueAcquireEGLObjectsKHR", 100);
+        enqueue(clEnqueueReleaseEGLObjectsKHR, "clEnqueueReleaseEGLObjectsKHR", 1000);
+    });
+    CHECK(raw(map, "OpenCLTimer/[migrate]") == Integers{1111});
+    CHECK(raw(map, "OpenCLTimer/[transfers]") == Integers{1111});
+    CHECK(map.unmeasured().empty());
+}
+
 TEST_CASE("a command buffer is one command among the kernels, and is waited for", "[driver]") {
     Rig rig;
     _cl_command_buffer_khr* const buffer = new_command_buffer(rig);

@@ -71,6 +71,14 @@ cl_int migrate_objects(MigrateObjects::Pointer function, cl_command_queue queue,
                     objects, flags, waits, wait_list);
 }
 
+template <Function Name>
+using ShareObjects = Enqueue<Name, cl_uint, const cl_mem*>;
+template <Function Name>
+cl_int share_objects(typename ShareObjects<Name>::Pointer function, cl_command_queue queue, cl_uint count,
+                     const cl_mem* objects, cl_uint waits, const cl_event* wait_list, cl_event* event) {
+    return hand_over(ShareObjects<Name>{function}, queue, count, objects, waits, wait_list, event);
+}
+
 using MapMemory = Enqueue<Function::clEnqueueSVMMapARM, cl_bool, cl_map_flags, void*, size_t>;
 cl_int map_memory(MapMemory::Pointer function, cl_command_queue queue, cl_bool blocking, cl_map_flags flags, void* data,
                   size_t size, cl_uint waits, const cl_event* wait_list, cl_event* event) {
@@ -179,7 +187,7 @@ struct KnownExtension {
     Address (*wrapper_around)(Address function);
 };
 
-constexpr std::array<KnownExtension, 12> known_extensions{{
+constexpr std::array<KnownExtension, 16> known_extensions{{
     {"clCreateCommandQueueWithPropertiesKHR", Wrappers<create_queue_with_properties>::around},
     {"clCreateCommandBufferKHR", Wrappers<create_command_buffer>::around},
     {"clEnqueueCommandBufferKHR", Wrappers<enqueue_command_buffer>::around},
@@ -192,6 +200,10 @@ constexpr std::array<KnownExtension, 12> known_extensions{{
     {"clEnqueueSVMMemFillARM", Wrappers<fill_memory<Function::clEnqueueSVMMemFillARM>>::around},
     {"clEnqueueSVMMapARM", Wrappers<map_memory>::around},
     {"clEnqueueSVMUnmapARM", Wrappers<unmap_memory>::around},
+    {"clEnqueueAcquireGLObjects", Wrappers<share_objects<Function::clEnqueueAcquireGLObjects>>::around},
+    {"clEnqueueReleaseGLObjects", Wrappers<share_objects<Function::clEnqueueReleaseGLObjects>>::around},
+    {"clEnqueueAcquireEGLObjectsKHR", Wrappers<share_objects<Function::clEnqueueAcquireEGLObjectsKHR>>::around},
+    {"clEnqueueReleaseEGLObjectsKHR", Wrappers<share_objects<Function::clEnqueueReleaseEGLObjectsKHR>>::around},
 }};
 
 bool only_orders_commands(std::string_view name) {

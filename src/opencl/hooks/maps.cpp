@@ -1,4 +1,4 @@
-// Hooks the functions for maps, unmaps and migrations.
+// Hooks the functions for maps, unmaps and migrations, also those to and from OpenGL and EGL.
 #include "opencl/hooks/anchors.hpp"
 #include "opencl/hooks/transfer.hpp"
 
@@ -85,4 +85,24 @@ cl_int clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint count, const void*
     };
     return transfer(migration(flags), real_cl.clEnqueueSVMMigrateMem, queue, event, CL_FALSE, bytes, count, pointers,
                     sizes, flags, waits, wait_list);
+}
+
+cl_int clEnqueueAcquireGLObjects(cl_command_queue queue, cl_uint count, const cl_mem* objects, cl_uint waits,
+                                 const cl_event* wait_list, cl_event* event) {
+    return hand_over(real_cl.clEnqueueAcquireGLObjects, queue, count, objects, waits, wait_list, event);
+}
+
+cl_int clEnqueueReleaseGLObjects(cl_command_queue queue, cl_uint count, const cl_mem* objects, cl_uint waits,
+                                 const cl_event* wait_list, cl_event* event) {
+    return hand_over(real_cl.clEnqueueReleaseGLObjects, queue, count, objects, waits, wait_list, event);
+}
+
+cl_int clEnqueueAcquireEGLObjectsKHR(cl_command_queue queue, cl_uint count, const cl_mem* objects, cl_uint waits,
+                                     const cl_event* wait_list, cl_event* event) {
+    return hand_over(real_cl.clEnqueueAcquireEGLObjectsKHR, queue, count, objects, waits, wait_list, event);
+}
+
+cl_int clEnqueueReleaseEGLObjectsKHR(cl_command_queue queue, cl_uint count, const cl_mem* objects, cl_uint waits,
+                                     const cl_event* wait_list, cl_event* event) {
+    return hand_over(real_cl.clEnqueueReleaseEGLObjectsKHR, queue, count, objects, waits, wait_list, event);
 }

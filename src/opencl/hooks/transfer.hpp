@@ -77,4 +77,14 @@ cl_int transfer(Entry entry, cl_command_queue queue, cl_event* event, cl_bool bl
     return transfer(transfer_of(Kind, is_input), entry, queue, event, blocking, arguments...);
 }
 
+/// Acquires objects from OpenGL or EGL, or releases them. Only the driver knows whether that moves any bytes.
+template <typename Entry>
+cl_int hand_over(Entry entry, cl_command_queue queue, cl_uint count, const cl_mem* objects, cl_uint waits,
+                 const cl_event* wait_list, cl_event* event) {
+    constexpr bool acquires =
+        Entry::name == Function::clEnqueueAcquireGLObjects || Entry::name == Function::clEnqueueAcquireEGLObjectsKHR;
+    return transfer(transfer_of(CommandKind::migrate, acquires), entry, queue, event, CL_FALSE, no_bytes, count,
+                    objects, waits, wait_list);
+}
+
 } // namespace clgauge::detail

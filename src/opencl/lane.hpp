@@ -165,7 +165,9 @@ public:
 
     std::atomic<bool> used{false};
     std::atomic<Setter> setter{Setter::unknown};
-    std::atomic<bool> keeps_flag{false};              ///< The driver cannot switch the queue's profiling off.
+    std::atomic<bool> keeps_flag{false}; ///< The driver cannot switch the queue's profiling off.
+    /// On a device whose kernels can enqueue others, a command ends only with the last of those.
+    std::atomic<cl_profiling_info> end_stamp{CL_PROFILING_COMMAND_END};
     std::atomic<int> references{0};                   ///< It counts the program's references to the queue.
     alignas(64) std::atomic<std::thread::id> maker{}; ///< Every thread reads this and `next`, so they lie apart.
     Lane* next = nullptr;

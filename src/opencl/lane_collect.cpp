@@ -30,6 +30,7 @@ std::size_t Lane::read_routine_events() {
     const Pending* const first = held_.data() + first_held_;
     const Pending* const last = held_.data() + held_.size();
     const Pending* pending = first;
+    const cl_profiling_info end_name = end_stamp.load(std::memory_order_relaxed);
     for (bool goes_on = true; goes_on && pending != last;) {
         std::array<ledger::Interval, 256> read; // A fixed array spares the loop a check for room.
         auto* interval = read.data();
@@ -38,7 +39,7 @@ std::size_t Lane::read_routine_events() {
             *interval = {}; // A driver may report success and write nothing.
             if (!pending->is_routine() || status_of(event) != CL_COMPLETE ||
                 !read_stamp(event, CL_PROFILING_COMMAND_START, interval->start) ||
-                !read_stamp(event, CL_PROFILING_COMMAND_END, interval->end)) {
+                !read_stamp(event, end_name, interval->end)) {
                 goes_on = false;
                 break;
             }
@@ -59,7 +60,7 @@ void Lane::read_event(const Pending& pending, cl_int status, std::size_t place) 
         command.fault = Fault::aborted;
     } else if (!read_stamp(is_opened ? pending.opening : pending.event,
                            is_opened ? CL_PROFILING_COMMAND_END : CL_PROFILING_COMMAND_START, interval.start) ||
-               !read_stamp(pending.event, CL_PROFILING_COMMAND_END, interval.end)) {
+               !read_stamp(pending.event, end_stamp, interval.end)) {
         command.fault = Fault::unavailable;
     } else if (pending.launch || pending.entry != nullptr) {
         cl_event first = is_opened ? pending.opening : pending.event;

@@ -37,6 +37,17 @@ void QueueRegistry::created(cl_command_queue queue, Disguise disguise, Fault if_
     }
 }
 
+void QueueRegistry::created_on_device(cl_device_id device) {
+    const DeviceDescription* const description = description_of(device);
+    const std::lock_guard guard{mutex_};
+    enqueuing_devices_.insert(description);
+    for (const auto& [queue, lane] : bound_) {
+        if (lane->device() == description) {
+            lane->end_stamp = CL_PROFILING_COMMAND_COMPLETE;
+        }
+    }
+}
+
 void QueueRegistry::retained(cl_command_queue queue) {
     if (Lane* const lane = find(queue)) {
         ++lane->references;
@@ -185,6 +196,8 @@ Lane* QueueRegistry::adopt(cl_command_queue queue, Fault if_unprofiled) {
                 (properties & CL_QUEUE_PROFILING_ENABLE) != 0, disguise_of(queue).hides_flag, if_unprofiled});
     {
         const std::lock_guard guard{mutex_};
+        lane->end_stamp =
+            enqueuing_devices_.count(description) != 0 ? CL_PROFILING_COMMAND_COMPLETE : CL_PROFILING_COMMAND_END;
         if (bound_.emplace(queue, lane).second) {
             return lane;
         }

@@ -19,6 +19,8 @@ public:
         : kernels_(kernels), settings_(settings) {}
 
     void created(cl_command_queue queue, Disguise disguise, Fault if_unprofiled);
+    /// Notes that the device has a queue of its own, through which its kernels can enqueue others.
+    void created_on_device(cl_device_id device);
     void retained(cl_command_queue queue);
     /// Call before the driver's release. Returns whether this is the program's last reference.
     bool releasing(cl_command_queue queue);
@@ -115,6 +117,7 @@ private:
     std::unordered_map<cl_command_queue, Disguise> disguises_;
     std::unordered_map<const _cl_command_buffer_khr*, std::vector<cl_command_queue>> command_buffers_;
     std::map<cl_device_id, DeviceDescription> devices_;
+    std::set<const DeviceDescription*> enqueuing_devices_;
     std::set<DeviceDescription> used_devices_;
     std::vector<cl_event> markers_; ///< Each marks the end of a queue that was released with work left.
 };

@@ -34,10 +34,11 @@ enum class Behaviour {
     overlong,    ///< it is stamped with its time, but takes none
     early_end,   ///< as `real`, but END comes 1 µs after START
     batched,     ///< as `lazy`, and all such commands up to a wait get the stamps of them all, as in clvk
+    parent,      ///< its children take all but 1 ns of its time, and only COMPLETE includes them
 };
 inline constexpr std::array behaviour_names{
-    "plain",     "null",  "lazy", "real",        "fast_clock", "slow_clock",  "reject",   "abort",     "zero",
-    "backwards", "equal", "wrap", "unavailable", "silent",     "late_submit", "overlong", "early_end", "batched"};
+    "plain", "null", "lazy",        "real",   "fast_clock",  "slow_clock", "reject",    "abort",   "zero",  "backwards",
+    "equal", "wrap", "unavailable", "silent", "late_submit", "overlong",   "early_end", "batched", "parent"};
 
 extern cl_icd_dispatch dispatch;
 void set_faults(FailsCall fails);

@@ -62,7 +62,7 @@ void finish(cl_command_queue queue) {
 cl_command_queue new_queue(cl_context context, cl_device_id device, cl_command_queue_properties flags, cl_int* error) {
     cl_command_queue_properties supported = 0;
     clGetDeviceInfo(device, CL_DEVICE_QUEUE_PROPERTIES, sizeof supported, &supported, nullptr);
-    if ((flags & ~(supported | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)) != 0) {
+    if ((flags & ~(supported | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_ON_DEVICE)) != 0) {
         return created<cl_command_queue>(nullptr, error, CL_INVALID_QUEUE_PROPERTIES);
     }
     auto* const queue = new _cl_command_queue;
@@ -75,6 +75,9 @@ cl_command_queue new_queue(cl_context context, cl_device_id device, cl_command_q
 }
 
 cl_ulong stamp_of(const _cl_event& event, cl_profiling_info name) {
+    if (name == CL_PROFILING_COMMAND_COMPLETE) {
+        return event.behaviour == Behaviour::parent ? event.end : stamp_of(event, CL_PROFILING_COMMAND_END);
+    }
     const cl_ulong stamp = name == CL_PROFILING_COMMAND_START ? event.start
                            : name == CL_PROFILING_COMMAND_END
                                ? event.end
@@ -92,6 +95,8 @@ cl_ulong stamp_of(const _cl_event& event, cl_profiling_info name) {
         return name == CL_PROFILING_COMMAND_SUBMIT ? event.end + 1'000'000 : stamp;
     case Behaviour::early_end:
         return name == CL_PROFILING_COMMAND_END ? event.start + 1000 : stamp;
+    case Behaviour::parent:
+        return name == CL_PROFILING_COMMAND_END ? event.start + 1 : stamp;
     case Behaviour::batched:
         return name == CL_PROFILING_COMMAND_START ? event.batch->start
                : name == CL_PROFILING_COMMAND_END ? event.batch->end.load()
@@ -318,7 +323,7 @@ cl_int clGetEventInfo(cl_event event, cl_event_info name, size_t room, void* val
 cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t room, void* value, size_t* size) {
     const Answer answer{room, value, size};
     if (event->behaviour == Behaviour::null) {
-        return answer(name == CL_PROFILING_COMMAND_END ? event->end : event->start);
+        return answer(name >= CL_PROFILING_COMMAND_END ? event->end : event->start);
     }
     const bool runs = status_of(event) > CL_COMPLETE;
     counter(early_stamp_queries) += runs ? 1 : 0;

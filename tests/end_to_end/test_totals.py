@@ -63,3 +63,21 @@ def test_a_deeply_bound_library_is_not_sent_through_another_tool():
     tool = library("libtool.so", "wrapper.c", "-DCACHES", "-DLAUNCH_ONLY", "-DHANDLE=RTLD_NEXT", "-lOpenCL")
     env = {"LD_PRELOAD": str(tool)}
     assert with_plugins(f"{engine('plain')}:20", "deep", f"{engine('deep')}:300", env=env) == (20_000, True)
+
+
+@pytest.mark.parametrize("early_queue", [0, 1])
+def test_the_time_of_a_kernel_includes_those_that_it_enqueues(early_queue):
+    text = f"""#include "plain_opencl.h"
+        cl_command_queue clCreateCommandQueueWithProperties(cl_context, cl_device_id, const cl_ulong*, cl_int*);
+        int main(void) {{
+            struct Device device = open_device();
+            const cl_ulong on_device[] = {{CL_QUEUE_PROPERTIES, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | 4, 0}};
+            check(clCreateCommandQueueWithProperties(device.context, device.id, on_device, NULL) == NULL);
+            device.queue = {early_queue} ? device.queue : clCreateCommandQueue(device.context, device.id, 0, NULL);
+            cl_kernel kernel = named_kernel(device, "parent_1000");
+            for (int i = 0; i < 5000; ++i) {{
+                check(clEnqueueTask(device.queue, kernel, 0, NULL, NULL));
+            }}
+            return clFinish(device.queue);
+        }}"""
+    assert timer(only(run(program("user", "-lOpenCL", text=text))), "[kernels]")["sum"] == 5_000_000

@@ -88,10 +88,14 @@ cl_command_queue clgauge::detail::create_queue_with_properties(CreateQueue creat
     }
     profiled[1] |= flags;
     profiled.push_back(0);
-    return create_queue(Function::clCreateCommandQueueWithProperties, flags, asked, error,
-                        [&](bool profile, cl_int* code) {
-                            return create(context, device, profile ? profiled.data() : properties, code);
-                        });
+    cl_command_queue queue = create_queue(
+        Function::clCreateCommandQueueWithProperties, flags, asked, error, [&](bool profile, cl_int* code) {
+            return create(context, device, profile ? profiled.data() : properties, code);
+        });
+    if (queue != nullptr && (flags & CL_QUEUE_ON_DEVICE) != 0) {
+        Recorder::instance().queues.created_on_device(device);
+    }
+    return queue;
 }
 
 cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_device_id device,

@@ -17,7 +17,7 @@
     X(clReleaseProgram) X(clCreateKernel) X(clCreateKernelsInProgram) X(clCloneKernel) \
     X(clCreateBuffer) X(clCreateBufferWithProperties) X(clCreateSubBuffer) X(clCreateImage) \
     X(clCreateImageWithProperties) X(clCreateImage2D) X(clCreateImage3D) X(clRetainMemObject) X(clReleaseMemObject) \
-    X(clSVMAlloc) X(clSVMFree) X(clEnqueueSVMFree) \
+    X(clCreatePipe) X(clSVMAlloc) X(clSVMFree) X(clEnqueueSVMFree) \
     X(clEnqueueNDRangeKernel) X(clEnqueueTask) X(clEnqueueNativeKernel) \
     X(clEnqueueReadBuffer) X(clEnqueueReadBufferRect) X(clEnqueueReadImage) \
     X(clEnqueueWriteBuffer) X(clEnqueueWriteBufferRect) X(clEnqueueWriteImage) \
@@ -37,7 +37,10 @@
 #define CLGAUGE_EXTENSION_FUNCTIONS(X) \
     X(clEnqueueCommandBufferKHR) X(clEnqueueMigrateMemObjectEXT) \
     X(clEnqueueMemcpyINTEL) X(clEnqueueMemFillINTEL) X(clEnqueueMemsetINTEL) X(clEnqueueMigrateMemINTEL) \
-    X(clEnqueueSVMMemcpyARM) X(clEnqueueSVMMemFillARM) X(clEnqueueSVMMapARM) X(clEnqueueSVMUnmapARM)
+    X(clEnqueueSVMMemcpyARM) X(clEnqueueSVMMemFillARM) X(clEnqueueSVMMapARM) X(clEnqueueSVMUnmapARM) \
+    X(clHostMemAllocINTEL) X(clDeviceMemAllocINTEL) X(clSharedMemAllocINTEL) X(clMemFreeINTEL) \
+    X(clMemBlockingFreeINTEL) X(clCreateBufferWithPropertiesINTEL) X(clSVMAllocARM) X(clSVMFreeARM) \
+    X(clEnqueueSVMFreeARM)
 // clang-format on
 
 #define CLGAUGE_FUNCTIONS(X) CLGAUGE_HOOKED_FUNCTIONS(X) CLGAUGE_CALLED_FUNCTIONS(X)

@@ -37,6 +37,11 @@ void MemoryTracker::viewed(Handle view, Handle parent) {
     }
 }
 
+bool MemoryTracker::holds(Handle object) {
+    const std::lock_guard guard{mutex_};
+    return objects_.count(object) != 0;
+}
+
 void MemoryTracker::retained(Handle object) {
     const std::lock_guard guard{mutex_};
     if (const auto known = objects_.find(object); known != objects_.end()) {

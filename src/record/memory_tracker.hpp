@@ -20,6 +20,7 @@ public:
     void allocated(Handle object, std::optional<std::uint64_t> bytes);
     /// Notes a sub-buffer, or an image over a buffer. It has no memory of its own, and keeps its parent's alive.
     void viewed(Handle view, Handle parent);
+    bool holds(Handle object);
     void retained(Handle object);
     /// Call this before the driver's release, since another thread may be given the same handle at once.
     void releasing(Handle object);

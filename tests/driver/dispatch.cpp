@@ -86,6 +86,10 @@ constexpr cl_icd_dispatch filled_table([[maybe_unused]] bool may_fail) {
 #ifndef TEST_DRIVER_XRT
     FILL(clGetDeviceAndHostTimer);
     FILL(clSetCommandQueueProperty);
+    table.clCreatePipe = [](cl_context context, cl_mem_flags flags, cl_uint size, cl_uint packets,
+                            const cl_pipe_properties*, cl_int* error) {
+        return clCreateBuffer(context, flags, size_t{size} * packets, nullptr, error);
+    };
     table.clEnqueueAcquireGLObjects = test_driver::share_objects;
     table.clEnqueueReleaseGLObjects = test_driver::share_objects;
     table.clEnqueueAcquireEGLObjectsKHR = test_driver::share_objects;

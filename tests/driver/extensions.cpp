@@ -1,6 +1,8 @@
 // The test driver's extensions: Intel's and Arm's shared memory, command buffers, and one that nobody else knows.
 #include "objects.hpp"
 
+#include <algorithm>
+#include <cstdlib>
 #include <map>
 
 using namespace test_driver;
@@ -38,6 +40,38 @@ cl_int map_memory(cl_command_queue queue, cl_bool blocking, cl_map_flags, void*,
 
 cl_int unmap_memory(cl_command_queue queue, void*, cl_uint count, const cl_event* list, cl_event* event) {
     return submit(queue, Behaviour::plain, unmap_ns, {count, list, event});
+}
+
+void* allocate_on_host(cl_context, const cl_ulong*, size_t size, cl_uint, cl_int* error) {
+    return created(std::malloc(size), error);
+}
+
+void* allocate_for_device(cl_context, cl_device_id, const cl_ulong*, size_t size, cl_uint, cl_int* error) {
+    return created(std::malloc(size), error);
+}
+
+void* allocate_svm(cl_context, cl_svm_mem_flags, size_t size, cl_uint) {
+    return std::malloc(size);
+}
+
+void free_svm(cl_context, void* data) {
+    std::free(data);
+}
+
+cl_int free_usm(cl_context, void* data) {
+    std::free(data);
+    return CL_SUCCESS;
+}
+
+cl_int free_in_queue(cl_command_queue queue, cl_uint count, void** pointers,
+                     void (*)(cl_command_queue, cl_uint, void**, void*), void*, cl_uint waits, const cl_event* list,
+                     cl_event* event) {
+    std::for_each(pointers, pointers + count, [](void* data) { std::free(data); });
+    return submit(queue, Behaviour::plain, 0, {waits, list, event});
+}
+
+cl_mem create_buffer(cl_context context, const cl_ulong*, cl_mem_flags flags, size_t size, void* data, cl_int* error) {
+    return clCreateBuffer(context, flags, size, data, error);
 }
 
 /// There is one, which is never released.
@@ -83,6 +117,15 @@ void* test_driver::extension_function(const std::string& name) {
                                                  {"clEnqueueReleaseGLObjects", address(share_objects)},
                                                  {"clEnqueueAcquireEGLObjectsKHR", address(share_objects)},
                                                  {"clEnqueueReleaseEGLObjectsKHR", address(share_objects)},
+                                                 {"clHostMemAllocINTEL", address(allocate_on_host)},
+                                                 {"clDeviceMemAllocINTEL", address(allocate_for_device)},
+                                                 {"clSharedMemAllocINTEL", address(allocate_for_device)},
+                                                 {"clMemFreeINTEL", address(free_usm)},
+                                                 {"clMemBlockingFreeINTEL", address(free_usm)},
+                                                 {"clCreateBufferWithPropertiesINTEL", address(create_buffer)},
+                                                 {"clSVMAllocARM", address(allocate_svm)},
+                                                 {"clSVMFreeARM", address(free_svm)},
+                                                 {"clEnqueueSVMFreeARM", address(free_in_queue)},
                                                  {"clEnqueueWorkTEST", address(clEnqueueWorkTEST)}};
     const auto found = functions.find(name);
     return found != functions.end() ? found->second : nullptr;

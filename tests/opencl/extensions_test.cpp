@@ -55,6 +55,44 @@ TEST_CASE("the commands of Intel's and Arm's shared memory are transfers like an
     CHECK(map.at("OpenCLCalls/clEnqueueMemcpyINTEL").details().calls == 1U);
 }
 
+TEST_CASE("Intel's and Arm's allocations and pipes count as memory, and a buffer over one does not", "[driver]") {
+    Rig rig;
+    rig.profiler.add(std::make_unique<OpenCLMemoryUsage>());
+    constexpr const cl_ulong* none = nullptr;
+    constexpr cl_int* no_error = nullptr;
+    const auto usm = [&](const char* name, size_t size, auto... device) {
+        return call_extension<void*>(rig, name, rig.context, device..., none, size, 0U, no_error);
+    };
+    const auto svm = [&](size_t size) {
+        return call_extension<void*>(rig, "clSVMAllocARM", rig.context, cl_svm_mem_flags{0}, size, 0U);
+    };
+    const auto buffer = [&](cl_mem_flags flags, size_t size, void* data) {
+        return call_extension<cl_mem>(rig, "clCreateBufferWithPropertiesINTEL", rig.context, none, flags, size, data,
+                                      no_error);
+    };
+    void* left = nullptr;
+    const MeasurementsMap map = rig.measure([&] {
+        left = usm("clHostMemAllocINTEL", 1);
+        void* const on_device = usm("clDeviceMemAllocINTEL", 20'000, rig.devices[0]);
+        void* const shared = usm("clSharedMemAllocINTEL", 300'000, rig.devices[0]);
+        clReleaseMemObject(buffer(CL_MEM_USE_HOST_PTR, 300'000, shared));
+        call_extension(rig, "clMemFreeINTEL", rig.context, on_device);
+        call_extension(rig, "clMemBlockingFreeINTEL", rig.context, shared);
+        call_extension<void>(rig, "clSVMFreeARM", rig.context, svm(40));
+        void* queued = svm(500);
+        void (*const no_callback)(cl_command_queue, cl_uint, void**, void*) = nullptr;
+        call_extension(rig, "clEnqueueSVMFreeARM", rig.queue, 1U, &queued, no_callback, static_cast<void*>(nullptr), 0U,
+                       no_waits, no_event);
+        clReleaseMemObject(buffer(0, 6000, nullptr));
+        clReleaseMemObject(clCreatePipe(rig.context, 0, 2, 3, nullptr, nullptr));
+    });
+    call_extension(rig, "clMemFreeINTEL", rig.context, left);
+    CHECK(raw(map, "OpenCLMemoryUsage/allocations") == Integers{7});
+    CHECK(raw(map, "OpenCLMemoryUsage/allocated") == Integers{326'547});
+    CHECK(raw(map, "OpenCLMemoryUsage/peak") == Integers{320'001});
+    CHECK(raw(map, "OpenCLMemoryUsage/leaked") == Integers{1});
+}
+
 TEST_CASE("acquiring and releasing objects of OpenGL and EGL is timed alike by symbol and by address", "[driver]") {
     Rig rig;
     const bool by_symbol = GENERATE(true, false);

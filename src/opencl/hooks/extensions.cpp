@@ -1,6 +1,7 @@
-// Wraps the extension functions that enqueue commands or make queues, and counts the calls of unknown ones.
+// Wraps the extension functions for commands, queues and memory, and counts the calls of unknown ones that enqueue.
 #include "opencl/hooks/extensions.hpp"
 
+#include "opencl/hooks/allocations.hpp"
 #include "opencl/hooks/stand_ins.hpp"
 #include "opencl/hooks/transfer.hpp"
 #include "os/strings.hpp"
@@ -97,6 +98,42 @@ cl_int unmap_memory(UnmapMemory::Pointer function, cl_command_queue queue, void*
     return status;
 }
 
+/// `Before` and `After` are the parameters around the size. The driver may allocate through one of our hooks.
+template <Function Name, typename... Before>
+struct Allocate {
+    template <typename... After>
+    static void* hook(void* (*function)(cl_context, Before..., size_t, After...), cl_context context, Before... before,
+                      size_t size, After... after) {
+        const TimedCall call{Name, Phase::other_calls};
+        void* const data = function(context, before..., size, after...);
+        return is_tracked(data) ? data : allocated(data, size);
+    }
+};
+
+template <Function Name, typename... Device>
+constexpr auto allocate_usm = &Allocate<Name, Device..., const cl_ulong*>::template hook<cl_uint, cl_int*>;
+constexpr auto allocate_svm = &Allocate<Function::clSVMAllocARM, cl_svm_mem_flags>::hook<cl_uint>;
+
+template <Function Name, typename Result>
+Result free_memory(Result (*function)(cl_context, void*), cl_context context, void* data) {
+    releasing_svm(data);
+    const TimedCall call{Name, Phase::other_calls};
+    return function(context, data);
+}
+
+using FreeInQueue = Enqueue<Function::clEnqueueSVMFreeARM, cl_uint, void**, FreeCallback, void*>;
+cl_int free_in_queue(FreeInQueue::Pointer function, cl_command_queue queue, cl_uint count, void** pointers,
+                     FreeCallback callback, void* data, cl_uint waits, const cl_event* wait_list, cl_event* event) {
+    return enqueue_svm_free(FreeInQueue{function}, queue, count, pointers, callback, data, waits, wait_list, event);
+}
+
+cl_mem create_buffer(decltype(&::clCreateBufferWithProperties) function, cl_context context,
+                     const cl_mem_properties* properties, cl_mem_flags flags, size_t size, void* data, cl_int* error) {
+    const TimedCall call{Function::clCreateBufferWithPropertiesINTEL, Phase::other_calls};
+    cl_mem buffer = function(context, properties, flags, size, data, error);
+    return is_tracked(buffer) ? buffer : allocated_buffer(buffer, flags, size, data);
+}
+
 using CommandBuffer = _cl_command_buffer_khr*;
 
 using CreateCommandBuffer = CommandBuffer (*)(cl_uint, const cl_command_queue*, const cl_ulong*, cl_int*);
@@ -169,7 +206,7 @@ private:
 
     static void note_call(const std::string* name, cl_command_queue queue) {
         const std::string_view known = name != nullptr ? std::string_view{*name} : "a clEnqueue function";
-        if (known != "clEnqueueSVMFreeARM" && known != "clEnqueueMemAdviseINTEL") { // These run and move nothing.
+        if (known != "clEnqueueMemAdviseINTEL") { // It runs and moves nothing.
             Recorder::instance().unknown_command_enqueued(known, queue);
         }
     }
@@ -187,7 +224,7 @@ struct KnownExtension {
     Address (*wrapper_around)(Address function);
 };
 
-constexpr std::array<KnownExtension, 16> known_extensions{{
+constexpr std::array<KnownExtension, 25> known_extensions{{
     {"clCreateCommandQueueWithPropertiesKHR", Wrappers<create_queue_with_properties>::around},
     {"clCreateCommandBufferKHR", Wrappers<create_command_buffer>::around},
     {"clEnqueueCommandBufferKHR", Wrappers<enqueue_command_buffer>::around},
@@ -204,6 +241,15 @@ constexpr std::array<KnownExtension, 16> known_extensions{{
     {"clEnqueueReleaseGLObjects", Wrappers<share_objects<Function::clEnqueueReleaseGLObjects>>::around},
     {"clEnqueueAcquireEGLObjectsKHR", Wrappers<share_objects<Function::clEnqueueAcquireEGLObjectsKHR>>::around},
     {"clEnqueueReleaseEGLObjectsKHR", Wrappers<share_objects<Function::clEnqueueReleaseEGLObjectsKHR>>::around},
+    {"clHostMemAllocINTEL", Wrappers<allocate_usm<Function::clHostMemAllocINTEL>>::around},
+    {"clDeviceMemAllocINTEL", Wrappers<allocate_usm<Function::clDeviceMemAllocINTEL, cl_device_id>>::around},
+    {"clSharedMemAllocINTEL", Wrappers<allocate_usm<Function::clSharedMemAllocINTEL, cl_device_id>>::around},
+    {"clMemFreeINTEL", Wrappers<free_memory<Function::clMemFreeINTEL, cl_int>>::around},
+    {"clMemBlockingFreeINTEL", Wrappers<free_memory<Function::clMemBlockingFreeINTEL, cl_int>>::around},
+    {"clCreateBufferWithPropertiesINTEL", Wrappers<create_buffer>::around},
+    {"clSVMAllocARM", Wrappers<allocate_svm>::around},
+    {"clSVMFreeARM", Wrappers<free_memory<Function::clSVMFreeARM, void>>::around},
+    {"clEnqueueSVMFreeARM", Wrappers<free_in_queue>::around},
 }};
 
 bool only_orders_commands(std::string_view name) {

@@ -1,26 +1,12 @@
 // Hooks the functions that allocate and release memory.
+#include "opencl/hooks/allocations.hpp"
 #include "opencl/hooks/anchors.hpp"
-#include "opencl/hooks/timed_call.hpp"
-#include "opencl/info.hpp"
 
 using namespace clgauge::detail;
 
 const Anchor anchors::memory;
 
 namespace {
-
-MemoryTracker* tracker() {
-    Recorder& recorder = Recorder::instance();
-    return recorder.wants(wants::memory) ? &recorder.memory : nullptr;
-}
-
-template <typename Handle>
-Handle allocated(Handle object, std::size_t size) {
-    if (MemoryTracker* const memory = object != nullptr ? tracker() : nullptr) {
-        memory->allocated(object, size);
-    }
-    return object;
-}
 
 cl_mem viewed(cl_mem view, cl_mem parent) {
     if (MemoryTracker* const memory = view != nullptr ? tracker() : nullptr) {
@@ -39,33 +25,16 @@ cl_mem allocated_image(cl_mem image, const cl_image_desc* description = nullptr)
     return image;
 }
 
-/// A buffer over SVM uses the SVM's memory, and so is not counted again.
-cl_mem allocated_buffer(cl_mem buffer, cl_mem_flags flags, std::size_t size) {
-    const bool over_svm =
-        buffer != nullptr && (flags & CL_MEM_USE_HOST_PTR) != 0 && tracker() != nullptr &&
-        info<cl_bool>(real_cl.clGetMemObjectInfo, buffer, CL_MEM_USES_SVM_POINTER) == cl_bool{CL_TRUE};
-    return over_svm ? buffer : allocated(buffer, size);
-}
-
-void releasing_svm(const void* data) {
-    if (MemoryTracker* const memory = tracker()) {
-        memory->releasing(data);
-    }
-    if (Recorder& recorder = Recorder::instance(); recorder.wants(wants::calls)) {
-        recorder.host.unmapped(nullptr, data);
-    }
-}
-
 } // namespace
 
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void* data, cl_int* error) {
-    return allocated_buffer(timed(real_cl.clCreateBuffer, context, flags, size, data, error), flags, size);
+    return allocated_buffer(timed(real_cl.clCreateBuffer, context, flags, size, data, error), flags, size, data);
 }
 
 cl_mem clCreateBufferWithProperties(cl_context context, const cl_mem_properties* properties, cl_mem_flags flags,
                                     size_t size, void* data, cl_int* error) {
     return allocated_buffer(timed(real_cl.clCreateBufferWithProperties, context, properties, flags, size, data, error),
-                            flags, size);
+                            flags, size, data);
 }
 
 cl_mem clCreateSubBuffer(cl_mem buffer, cl_mem_flags flags, cl_buffer_create_type type, const void* range,
@@ -97,6 +66,12 @@ cl_mem clCreateImage3D(cl_context context, cl_mem_flags flags, const cl_image_fo
         timed(real_cl.clCreateImage3D, context, flags, format, width, height, depth, row, slice, data, error));
 }
 
+cl_mem clCreatePipe(cl_context context, cl_mem_flags flags, cl_uint packet_size, cl_uint packets,
+                    const cl_pipe_properties* properties, cl_int* error) {
+    return allocated(timed(real_cl.clCreatePipe, context, flags, packet_size, packets, properties, error),
+                     std::size_t{packet_size} * packets);
+}
+
 cl_int clRetainMemObject(cl_mem object) {
     const cl_int status = real_cl.clRetainMemObject(object);
     if (MemoryTracker* const memory = status == CL_SUCCESS ? tracker() : nullptr) {
@@ -126,21 +101,7 @@ void clSVMFree(cl_context context, void* data) {
     timed(real_cl.clSVMFree, context, data);
 }
 
-cl_int clEnqueueSVMFree(cl_command_queue queue, cl_uint count, void** pointers,
-                        void(CL_CALLBACK* callback)(cl_command_queue, cl_uint, void**, void*), void* data,
+cl_int clEnqueueSVMFree(cl_command_queue queue, cl_uint count, void** pointers, FreeCallback callback, void* data,
                         cl_uint waits, const cl_event* wait_list, cl_event* event) {
-    const cl_int status =
-        timed(real_cl.clEnqueueSVMFree, queue, count, pointers, callback, data, waits, wait_list, event);
-    Recorder& recorder = Recorder::instance();
-    if (status != CL_SUCCESS) {
-        recorder.rejected(Function::clEnqueueSVMFree, status, nullptr);
-        return status;
-    }
-    if (callback == nullptr && pointers != nullptr) { // A callback does the freeing itself.
-        std::for_each(pointers, pointers + count, releasing_svm);
-    }
-    if (Lane* const lane = recorder.queues.find_or_adopt(queue)) {
-        lane->mark_busy();
-    }
-    return status;
+    return enqueue_svm_free(real_cl.clEnqueueSVMFree, queue, count, pointers, callback, data, waits, wait_list, event);
 }

@@ -29,6 +29,9 @@ struct Recording {
     /// the caller's can go on.
     void take_keys_from(RegionLog region_log, FrameLog& frame_log) {
         frame_log.check_timers(*activity);
+        if (frame_log.is_cut() && !has_ended) {
+            region_log.set_running();
+        }
         region_log.end_iteration(*activity);
         regions = region_log.keys();
         frames = frame_log.keys();

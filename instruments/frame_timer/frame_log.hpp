@@ -26,6 +26,7 @@ public:
 
     /// Says that the program runs on beyond the measuring, so frames at its edges may only seem to be lost.
     void set_cut(bool is_cut) { is_cut_ = is_cut; }
+    bool is_cut() const { return is_cut_; }
 
     // Both treat the held frames as if they ended now.
     MeasurementsMap keys() const override;

@@ -28,7 +28,7 @@ Measurement total(const Samples& totals, Subject subject, const std::string& pat
 
 } // namespace
 
-void RegionLog::region(const RegionEvent& event) {
+[[gnu::always_inline]] inline RegionLog::HostTimes& RegionLog::add_time(const RegionEvent& event) {
     const std::size_t index = event.name->index;
     if (index >= places_.size() || places_[index] == 0) {
         places_.resize(std::max(places_.size(), index + 1));
@@ -36,12 +36,33 @@ void RegionLog::region(const RegionEvent& event) {
         places_[index] = hosts_.size();
     }
     HostTimes& host = hosts_[places_[index] - 1];
-    const std::uint64_t ns = event.to - event.from;
-    host.ns += ns;
-    if (host.calls++ == 0) {
-        host.first = ns;
+    host.ns += event.to - event.from;
+    ++host.calls;
+    if (!host.may_be_open_anywhere && (event.thread != host.last_thread || event.ends_anywhere)) {
+        constexpr std::size_t thread_limit = 256;
+        host.threads.insert(host.last_thread = event.thread);
+        host.may_be_open_anywhere = event.ends_anywhere || host.threads.size() > thread_limit;
+    }
+    return host;
+}
+
+void RegionLog::region(const RegionEvent& event) {
+    HostTimes& host = add_time(event);
+    if (!host.first) {
+        host.first = event.to - event.from;
     } else if (iterations_ == 0) {
-        host.later.add(ns);
+        host.later.add(event.to - event.from);
+    }
+}
+
+void RegionLog::clipped_region(const RegionEvent& event) {
+    add_time(event);
+}
+
+void RegionLog::passed_end(std::uint32_t thread) {
+    for (HostTimes& host : hosts_) {
+        host.threads.erase(thread);
+        host.last_thread = 0;
     }
 }
 
@@ -73,11 +94,16 @@ MeasurementsMap RegionLog::keys() const {
         if (host.totals.count == 0) {
             continue;
         }
-        Measurement measurement = total(host.totals, Subject::region, host.path, host.calls, dropped_ != 0);
-        if (iterations_ == 1) {
+        const bool may_be_open = is_running_ && (host.may_be_open_anywhere || !host.threads.empty());
+        if (may_be_open) {
+            map.note("a partial region may have been open when measuring ended, and its total lacks that call");
+        }
+        Measurement measurement =
+            total(host.totals, Subject::region, host.path, host.calls, dropped_ != 0 || may_be_open);
+        if (iterations_ == 1 && host.first) {
             const Samples later = host.later.samples();
             CommandTimes& times =
-                measurement.details().commands.emplace(CommandTimes{static_cast<double>(host.first), {}});
+                measurement.details().commands.emplace(CommandTimes{static_cast<double>(*host.first), {}});
             if (later.count != 0) {
                 times.later = {later.median().as<double>(), later.quantile(0.99).as<double>(),
                                static_cast<double>(later.max)};

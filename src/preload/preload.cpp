@@ -39,6 +39,43 @@ void replace_source(RegionSource old, RegionSource added) {
     }
 }
 
+/// Writes the part of a region that lies between --skip and the end of --duration. After that end, the regions around
+/// it are written too, since they may not end before the report.
+[[gnu::noinline]] void clip_region(Recorder& recorder, const RegionLink& ended, std::uint64_t end) {
+    constexpr std::uint32_t is_written = 1U << 31U; // The flags of a `RegionLink` leave this bit to us.
+    thread_local bool has_passed_end = false;
+    const ledger::RecordingSettings& window = recorder.settings;
+    const bool is_past_end = end > window.until;
+    // Between the end of the window and the report, `clgauge run` wants only calls.
+    Journal* const journal =
+        !is_past_end || recorder.wants(wants::regions | wants::calls) ? recorder.journal() : nullptr;
+    if (journal == nullptr) {
+        return;
+    }
+    bool has_news = !has_passed_end;
+    for (const RegionLink* link = &ended; link != nullptr; link = is_past_end ? link->outer : nullptr) {
+        if (link->begin < window.until && (link->flags & is_written) == 0) {
+            link->flags |= is_written;
+            journal->clipped_region(*link, recorder.regions.path_of(*link), std::max(link->begin, window.from),
+                                    std::min(end, window.until));
+            has_news = true;
+        }
+    }
+    if (is_past_end && has_news && (ended.flags & region_flag::ends_anywhere) == 0) {
+        journal->passed_end();
+        has_passed_end = true;
+    }
+}
+
+void take_ended_region(const RegionLink* link, std::uint64_t end) {
+    Recorder& recorder = Recorder::instance();
+    if (link->begin >= recorder.settings.from && end <= recorder.settings.until) {
+        recorder.region_ended(*link, end);
+    } else if (end > recorder.settings.from) {
+        clip_region(recorder, *link, end);
+    }
+}
+
 Recorder* connected_recorder() {
     ToolLink& tool = ToolLink::instance();
     Roster* const roster = tool.roster();
@@ -93,6 +130,4 @@ Recorder* make_recorder() {
 } // namespace clgauge::detail
 
 extern "C" [[gnu::visibility("default")]] const clgauge::detail::OuterTable clgauge_outer_v1{
-    clgauge::detail::replace_source, [](const clgauge::detail::RegionLink* link, std::uint64_t end) {
-        clgauge::detail::Recorder::instance().region_ended(*link, end);
-    }};
+    clgauge::detail::replace_source, clgauge::detail::take_ended_region};

@@ -146,6 +146,19 @@ journal::Text Journal::store(std::string_view text) {
     write(own, {Kind::region, flags, path.id, own.thread, frame, link.begin, end});
 }
 
+void Journal::clipped_region(const RegionLink& link, const RegionPath& path, std::uint64_t from, std::uint64_t to) {
+    publish(path);
+    const auto flags =
+        static_cast<std::uint8_t>((link.flags & region_flag::ends_anywhere) != 0 ? journal::flag::ends_anywhere : 0);
+    Writer& own = writer();
+    write(own, {Kind::clipped, flags, path.id, own.thread, no_frame, from, to});
+}
+
+void Journal::passed_end() {
+    Writer& own = writer();
+    write(own, {Kind::passed, 0, 0, own.thread});
+}
+
 std::uint16_t Journal::label_for(const TallyKey& key, const Origin& origin) {
     if (origin.region != nullptr) {
         publish(*origin.region);

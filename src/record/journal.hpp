@@ -29,6 +29,10 @@ public:
     journal::Block& block() const { return *reinterpret_cast<journal::Block*>(mapping_.data()); }
 
     void region(const RegionLink& link, const RegionPath& path, std::uint64_t end);
+    /// Writes the part of a region that lies inside the measured window.
+    void clipped_region(const RegionLink& link, const RegionPath& path, std::uint64_t from, std::uint64_t to);
+    /// Says that this thread has written all the regions that it was in when the window ended.
+    void passed_end();
 
     /// Says where and when a command was enqueued.
     struct Origin {

@@ -16,6 +16,8 @@ enum class Kind : std::uint8_t {
     enqueued, ///< A frame has one more command to wait for.
     inputs,   ///< The run of inputs with the number `from` belongs to `frame`.
     thread,   ///< The thread's name is in the bytes of `from` and `to`.
+    clipped,  ///< This part of a region lies inside the measured window.
+    passed,   ///< The thread has passed the end of the window, and has written the regions that were open then.
 };
 
 namespace flag {

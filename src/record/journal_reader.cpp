@@ -95,7 +95,7 @@ void JournalReader::release_inputs(const Sinks& sinks, std::size_t kept) {
 }
 
 void JournalReader::take(const journal::Event& event, const journal::Stamps& stamps, const Sinks& sinks) {
-    if (event.kind == Kind::region) {
+    if (event.kind == Kind::region || event.kind == Kind::clipped) {
         const RegionEvent ended{&region(event.name),
                                 event.thread,
                                 known(event.frame),
@@ -104,13 +104,17 @@ void JournalReader::take(const journal::Event& event, const journal::Stamps& sta
                                 event.from,
                                 std::max(event.from, event.to)};
         for (Sink* sink : sinks) {
-            sink->region(ended);
+            event.kind == Kind::region ? sink->region(ended) : sink->clipped_region(ended);
         }
     } else if (event.kind == Kind::command) {
         take_command(event, stamps, sinks);
     } else if (event.kind == Kind::enqueued) {
         for (Sink* sink : sinks) {
             sink->enqueued(event.frame);
+        }
+    } else if (event.kind == Kind::passed) {
+        for (Sink* sink : sinks) {
+            sink->passed_end(event.thread);
         }
     } else if (event.kind == Kind::inputs) {
         frame_of_run_[event.from] = known(event.frame);

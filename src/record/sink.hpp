@@ -59,6 +59,10 @@ class Sink {
 public:
     virtual ~Sink() = default;
     virtual void region(const RegionEvent& /*event*/) {}
+    /// Gives the part inside the measured window of a region that crosses an edge of it.
+    virtual void clipped_region(const RegionEvent& /*event*/) {}
+    /// Says that the regions which the thread was in when the window ended have all been given.
+    virtual void passed_end(std::uint32_t /*thread*/) {}
     virtual void command(const CommandEvent& /*event*/) {}
     /// Announces that a command of that frame is to come.
     virtual void enqueued(std::uint64_t /*frame*/) {}

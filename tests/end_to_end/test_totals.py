@@ -81,3 +81,30 @@ def test_the_time_of_a_kernel_includes_those_that_it_enqueues(early_queue):
             return clFinish(device.queue);
         }}"""
     assert timer(only(run(program("user", "-lOpenCL", text=text))), "[kernels]")["sum"] == 5_000_000
+
+
+def regions_in_a_window(habit, *flags):
+    """The program runs on until the report has been written."""
+    command = (TOOL, "run", *flags, "--json-file=out.json", "--", PROGRAMS / "frames", habit)
+    process = start(*command, stdin=subprocess.PIPE)
+    try:
+        eventually(lambda: Path("out.json").exists() and load()["tests"])
+    finally:
+        process.communicate()
+    return only(load()["tests"])
+
+
+@pytest.mark.parametrize("ms", [8, 50])
+def test_regions_are_clipped_to_the_window(ms):
+    test = regions_in_a_window("serves", "--skip=1", f"--duration={ms / 1000}")
+    whole, step = (test["measurements"][key] for key in ("Region/all", "Region/all/step"))
+    assert (whole["sum"], whole["calls"]) == (wall(test)["sum"], 1) == (ms * 1_000_000, 1)
+    assert 0 < step["sum"] <= whole["sum"] and not whole.get("partial") and not step.get("partial")
+    assert "commands" not in whole
+
+
+def test_a_region_that_is_still_open_at_the_report_makes_its_total_partial():
+    test = regions_in_a_window("stalls", "--duration=1")
+    step = test["measurements"]["Region/all/step"]
+    assert (step["calls"], step["partial"]) == (1, True)
+    assert any("open when measuring ended" in note for note in test["notes"])

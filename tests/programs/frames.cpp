@@ -6,7 +6,9 @@
 
 #include <csignal>
 #include <optional>
+#include <poll.h>
 #include <thread>
+#include <unistd.h>
 
 namespace {
 
@@ -88,6 +90,16 @@ void on_the_host(int frames, std::chrono::milliseconds each) {
     }
 }
 
+/// Goes round until its input ends. With `stalls`, the second round lasts until then.
+void until_input_ends(bool stalls) {
+    const Region whole{"all"};
+    pollfd input{STDIN_FILENO, POLLIN, 0};
+    for (int round = 0, ready = 0; ready == 0; ++round) {
+        const Region step{"step"};
+        ready = poll(&input, 1, stalls && round > 0 ? -1 : 20);
+    }
+}
+
 } // namespace
 
 int main(int argc, char** argv) {
@@ -98,6 +110,8 @@ int main(int argc, char** argv) {
     const std::string habit = session ? session->arguments().at(0) : argv[1];
     if (habit == "overlapping" || habit == "killed") {
         overlapping();
+    } else if (habit == "serves" || habit == "stalls") {
+        until_input_ends(habit == "stalls");
     } else if (habit == "unmarked") {
         unmarked();
     } else if (habit == "yuv420" || habit == "yuv444" || habit == "mid_frame") {

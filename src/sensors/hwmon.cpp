@@ -176,8 +176,11 @@ private:
         // Only an APU has a north bridge, and its figure includes the CPU.
         const bool is_apu =
             text_in(file("in", 1, "label")) == "vddnb" || text_in(file("power", 1, "label")) == "slowPPT";
-        const Coverage coverage = is_apu ? Coverage{"socket 0/package/", Preference::twin}
-                                         : Coverage{"card " + place_ + "/", Preference::part};
+        // An MI300A is an APU without one. It is a whole socket with its memory, and a machine has only such sockets.
+        const bool is_mi300a = text_in(device_ / "uevent").find("PCI_ID=1002:74A0") != std::string::npos;
+        const Coverage coverage = is_mi300a ? Coverage{"socket ", Preference::whole_board, "MI300A"}
+                                  : is_apu  ? Coverage{"socket 0/package/", Preference::twin}
+                                            : Coverage{"card " + place_ + "/", Preference::part};
         add({"amdgpu"}, coverage, {power_file(1)}).range.least = min_awake_watts;
     }
 

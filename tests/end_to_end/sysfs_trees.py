@@ -33,6 +33,11 @@ def card(name, slot="0000:03:00.0", **files):
     return {"name": name, "device/uevent": f"DRIVER={name}\nPCI_SLOT_NAME={slot}", **files}
 
 
+def mi300a(slot, watts):
+    uevent = f"DRIVER=amdgpu\nPCI_ID=1002:74A0\nPCI_SLOT_NAME={slot}"
+    return {"name": "amdgpu", "device/uevent": uevent, "power1_label": "PPT", "power1_input": watts * 1_000_000}
+
+
 def battery(status="Discharging", **files):
     return {"type": "Battery", "status": status, **files}
 
@@ -165,6 +170,12 @@ MACHINES = {
         ["amdgpu@0000:03:00.0", "amdgpu@0000:0b:00.0"],
         [],
         80,
+    ),
+    "MI300A": (
+        {"hwmon/hwmon0": mi300a("0000:01:00.0", 120), "hwmon/hwmon1": mi300a("0001:01:00.0", 130)},
+        ["amdgpu@0000:01:00.0", "amdgpu@0001:01:00.0"],
+        [],
+        250,
     ),
     "Van Gogh": ({"hwmon/hwmon4": APU | {"power1_label": "slowPPT", "power2_average": 3_040_000}}, ["amdgpu"], [], 3),
     "Radeon with no sensor": ({"hwmon/hwmon0": card("amdgpu", power1_label="PPT")}, [], ["amdgpu"], None),

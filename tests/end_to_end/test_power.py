@@ -149,6 +149,14 @@ def test_an_apu_is_not_added_to_its_package(live):
     assert (rails["package-0"]["in_total"], rails["amdgpu"]["in_total"]) == (True, False)
 
 
+def test_the_processors_of_mi300as_are_not_counted_twice(live):
+    write_tree(MACHINES["MI300A"][0] | {f"powercap/intel-rapl:{n}": zone(f"package-{n}") for n in (0, 1)})
+    live("powercap/intel-rapl:0/energy_uj", 20)
+    live("powercap/intel-rapl:1/energy_uj", 20)
+    rails, result = listed(env={**NVML, "TEST_NVML": "none"})
+    assert result["total_watts"] == pytest.approx(250) and "watts" in rails["package-1"]
+
+
 def test_picked_rails_make_a_total_of_their_own():
     write_tree(MACHINES["Orin Nano"][0])
     assert listed("--rails=vdd_soc, VDD_CPU_GPU_CV")[1]["total_watts"] == pytest.approx(5.072 * 0.4)

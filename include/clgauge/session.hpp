@@ -8,6 +8,7 @@
 namespace clgauge {
 
 /// It never waits for a queue, so let the work finish first. The constructors throw `Error` for a wrong flag or path.
+/// It also writes if the program calls `exit` or is ended by SIGTERM, SIGINT or SIGHUP, and it follows a daemon.
 class [[nodiscard]] Session {
 public:
     /// The CLGAUGE_* variables count too, with each constructor.

@@ -23,7 +23,8 @@ void wait_with_warning() {
 Measurer::Measurer(const Options& options, std::function<void()> wait)
     : Measurer(options, choose_instruments(options), std::move(wait)) {}
 
-Measurer::Measurer(const Options& options, const std::vector<InstrumentChoice>& instruments, std::function<void()> wait)
+Measurer::Measurer(const Options& options, const std::vector<InstrumentChoice>& instruments, std::function<void()> wait,
+                   std::function<bool()> holds_back_trace)
     : settings_(options.settings), warns_(options.warns), log_level_(options.write.log_level),
       wait_(wait ? std::move(wait) : wait_with_warning), instruments_(wait_) {
     const WholeProcessScope whole_process;
@@ -36,7 +37,7 @@ Measurer::Measurer(const Options& options, const std::vector<InstrumentChoice>& 
         }
     }
     if (!options.write.trace.path.empty()) {
-        trace_ = std::make_unique<LiveTrace>(options.write.trace, settings_);
+        trace_ = std::make_unique<LiveTrace>(options.write.trace, settings_, std::move(holds_back_trace));
     }
 }
 
@@ -48,9 +49,9 @@ void Measurer::trace_span(const std::string& name, std::uint64_t from) {
     }
 }
 
-bool Measurer::finish(std::vector<std::string>& remarks) {
+bool Measurer::finish(std::vector<std::string>& remarks, bool complete) {
     const std::unique_ptr<LiveTrace> trace = std::move(trace_);
-    const bool is_written = !trace || trace->finish();
+    const bool is_written = !trace || trace->finish(complete);
     remarks = trace ? joined(remarks, trace->remarks()) : remarks;
     return is_written;
 }

@@ -16,7 +16,8 @@ class Measurer {
 public:
     /// Throws `Error` for an instrument or a device that cannot be had.
     explicit Measurer(const Options& options, std::function<void()> wait = {});
-    Measurer(const Options& options, const std::vector<InstrumentChoice>& instruments, std::function<void()> wait);
+    Measurer(const Options& options, const std::vector<InstrumentChoice>& instruments, std::function<void()> wait,
+             std::function<bool()> holds_back_trace = {});
     ~Measurer();
 
     /// Returns why each instrument that `all` left out cannot work.
@@ -43,7 +44,7 @@ public:
     void trace_span(const std::string& name, std::uint64_t from);
 
     /// Ends the trace and appends the remarks about it. Returns false if it could not be written.
-    bool finish(std::vector<std::string>& remarks);
+    bool finish(std::vector<std::string>& remarks, bool complete = true);
     /// Does the same, but prints the remarks on stderr.
     bool finish();
 

@@ -15,6 +15,7 @@ std::atomic<std::uint32_t> region_listeners{0};
 namespace {
 
 thread_local bool makes_process_windows = false;
+thread_local bool leaves_driver_alone = false;
 
 class LiveSource : public ActivitySource {
 public:
@@ -64,6 +65,12 @@ bool WholeProcessScope::is_in_force() {
     return makes_process_windows;
 }
 
+DriverLeftAlone::DriverLeftAlone() : before_(std::exchange(leaves_driver_alone, true)) {}
+
+DriverLeftAlone::~DriverLeftAlone() {
+    leaves_driver_alone = before_;
+}
+
 bool is_recording() {
     Windows* const windows = Windows::if_created();
     return windows != nullptr && windows->any_wants(wants::commands | wants::calls);
@@ -89,7 +96,7 @@ EventUses take_event_uses() {
 }
 
 std::unique_ptr<ActivitySource> live_source(std::uint32_t wanted, const Settings& settings) {
-    if (all_platforms().empty()) {
+    if (!leaves_driver_alone && all_platforms().empty()) {
         throw Unavailable{
             "there is no OpenCL platform. Install your device's driver, or PoCL (pocl-opencl-icd) to run on the CPU."};
     }

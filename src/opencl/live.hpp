@@ -33,6 +33,19 @@ private:
     bool before_;
 };
 
+/// While this object lives, this thread makes sources without looking for a platform. That would start the driver,
+/// which then does not work in a child that the program forks.
+class DriverLeftAlone {
+public:
+    DriverLeftAlone();
+    ~DriverLeftAlone();
+    DriverLeftAlone(const DriverLeftAlone&) = delete;
+    DriverLeftAlone& operator=(const DriverLeftAlone&) = delete;
+
+private:
+    bool before_;
+};
+
 /// Returns whether a recording that slows OpenCL calls, such as a trace, is under way.
 bool is_recording();
 

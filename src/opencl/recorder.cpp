@@ -13,6 +13,7 @@ namespace {
 
 SpinLock creation;
 Recorder* inherited = nullptr; ///< The parent's recorder is not used, as its events and locks are void in a child.
+thread_local Recorder* starting_recorder = nullptr;
 thread_local bool probe_under_way = false;
 
 void add_rejection(ledger::Rejections& rejections, Function function, cl_int code, const std::string& kernel) {
@@ -30,6 +31,9 @@ Recorder::Recorder(const ledger::RecordingSettings& given, bool eager)
     : settings(given), queues(kernels, given), host(given), eager_(eager) {}
 
 Recorder& Recorder::create() {
+    if (starting_recorder != nullptr) {
+        return *starting_recorder;
+    }
     const std::lock_guard guard{creation};
     if (instance_.load() == nullptr) {
         [[maybe_unused]] static const int registered = pthread_atfork(nullptr, nullptr, [] {
@@ -40,6 +44,11 @@ Recorder& Recorder::create() {
         Recorder* const recorder = make_recorder();
         if (inherited != nullptr) {
             recorder->queues.inherit_from(inherited->queues);
+            if (const auto start = at_start_in_child.load()) {
+                starting_recorder = recorder;
+                start();
+                starting_recorder = nullptr;
+            }
         }
         instance_.store(recorder);
     }
@@ -141,6 +150,9 @@ void Recorder::collect_at_exit() {
             }
         }
     }));
+    if (const auto notify = after_first_queue.load()) {
+        notify();
+    }
 }
 
 } // namespace clgauge::detail

@@ -66,6 +66,13 @@ public:
     void collect_at_exit();
     /// Returns whether the exit handlers have begun, after which a driver may be gone.
     bool is_exiting() const { return is_exiting_; }
+    /// Says that the program is ending, and that the caller reads the last events instead of our exit handler.
+    void take_over_exit() { is_exiting_ = true, collects_at_exit_ = false; }
+
+    /// It is called when the driver has added its exit handlers.
+    static inline std::atomic<void (*)()> after_first_queue{nullptr};
+    /// It is called when a forked child first needs a recorder. The child's other threads wait for it.
+    static inline std::atomic<void (*)()> at_start_in_child{nullptr};
 
     const ledger::RecordingSettings& settings;
     KernelCatalog kernels;

@@ -71,9 +71,19 @@ const RegionLink* commands_region() {
     }
 }
 
-[[gnu::always_inline]] inline void start_timing(RegionLink& link) {
+[[gnu::noinline]] void announce_begin(RegionLink& link) {
+    if ((link.flags & region_flag::dormant_listener) != 0) {
+        Recorder::instance();
+        link.flags |= region_listeners & region_flag::own_listener;
+    }
     if ((link.flags & region_flag::lttng_listener) != 0) {
         region_tap.load()(link, true);
+    }
+}
+
+[[gnu::always_inline]] inline void start_timing(RegionLink& link) {
+    if ((link.flags & (region_flag::lttng_listener | region_flag::dormant_listener)) != 0) {
+        announce_begin(link);
     }
     link.begin = (link.flags & timed) != 0 ? steady_ns() : 0;
 }

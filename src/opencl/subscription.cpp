@@ -2,8 +2,12 @@
 #include "opencl/subscription.hpp"
 
 #include "opencl/recorder.hpp"
+#include "opencl/windows.hpp"
+#include "os/per_process.hpp"
 #include "os/signals.hpp"
 #include "record/journal_reader.hpp"
+
+#include <system_error>
 
 namespace clgauge::detail {
 namespace {
@@ -14,13 +18,26 @@ struct JournalHub {
     std::mutex mutex;
     std::optional<JournalReader> reader;
     JournalReader::Sinks sinks;
+    std::atomic<int> pumps{0};
 
     std::size_t drain() { return reader ? reader->drain(sinks) : 0; }
 };
 
 JournalHub& hub() {
-    static auto* const kept = new JournalHub; // It is never freed, since threads write to the journal until the end.
-    return *kept;
+    return PerProcess<JournalHub>::instance();
+}
+
+/// A signal may stop a thread of the program for good, and must not find it halfway through the sinks.
+void make_room_in_journal() {
+    try {
+        if (hub().pumps != 0) {
+            thread_without_signals("clgauge drain", [] { drain_own_journal(); }).join();
+            return;
+        }
+    } catch (const std::system_error&) {
+        // There is no thread to be had.
+    }
+    drain_own_journal();
 }
 
 } // namespace
@@ -30,7 +47,7 @@ Journal* make_journal() {
     if (!block) {
         return nullptr;
     }
-    auto* const made = new Journal{std::move(block), [] { drain_own_journal(); }};
+    auto* const made = new Journal{std::move(block), make_room_in_journal};
     const std::lock_guard guard{hub().mutex};
     hub().reader.emplace(made->block());
     return made;
@@ -92,28 +109,38 @@ std::shared_ptr<const Activity> Subscription::end() {
 }
 
 JournalPump::JournalPump(std::function<void()> tick)
-    : thread_(thread_without_signals("clgauge pump", [this, tick = std::move(tick)] {
-          std::uint64_t next_tick = steady_ns_after(100ms);
-          for (Nanoseconds rest{};; rest = drain_own_journal()) {
-              if (std::unique_lock guard{mutex_}; stop_asked_.wait_for(guard, rest, [&] { return stopping_; })) {
-                  return;
-              }
-              if (steady_ns() >= next_tick) {
-                  collect_finished_commands();
-                  drain_own_journal();
-                  tick();
-                  next_tick = steady_ns_after(100ms);
-              }
-          }
-      })) {}
+    : thread_(thread_without_signals("clgauge pump",
+                                     [control = control_, tick = std::move(tick)] { run(*control, tick); })) {
+    ++hub().pumps;
+}
+
+void JournalPump::run(Control& control, const std::function<void()>& tick) {
+    std::uint64_t next_tick = steady_ns_after(100ms);
+    for (Nanoseconds rest{};; rest = drain_own_journal()) {
+        if (std::unique_lock guard{control.mutex};
+            control.stop_asked.wait_for(guard, rest, [&] { return control.is_stopping; })) {
+            return;
+        }
+        if (steady_ns() >= next_tick) {
+            collect_finished_commands();
+            drain_own_journal();
+            if (const std::lock_guard guard{control.mutex}; !control.is_stopping) {
+                tick();
+            }
+            next_tick = steady_ns_after(100ms);
+        }
+    }
+}
 
 JournalPump::~JournalPump() {
+    --hub().pumps;
     {
-        const std::lock_guard guard{mutex_};
-        stopping_ = true;
+        const std::lock_guard guard{control_->mutex};
+        control_->is_stopping = true;
     }
-    stop_asked_.notify_one();
-    thread_.join();
+    control_->stop_asked.notify_one();
+    const Windows* const windows = Windows::if_created();
+    windows != nullptr && windows->is_stuck() ? thread_.detach() : thread_.join();
 }
 
 } // namespace clgauge::detail

@@ -47,9 +47,16 @@ public:
     JournalPump& operator=(const JournalPump&) = delete;
 
 private:
-    std::mutex mutex_;
-    std::condition_variable stop_asked_;
-    bool stopping_ = false;
+    /// A thread that is stuck behind one of the program's is left behind, and keeps this.
+    struct Control {
+        std::mutex mutex; ///< It is held during `tick`.
+        std::condition_variable stop_asked;
+        bool is_stopping = false;
+    };
+
+    static void run(Control& control, const std::function<void()>& tick);
+
+    std::shared_ptr<Control> control_ = std::make_shared<Control>();
     std::thread thread_;
 };
 

@@ -2,23 +2,22 @@
 #include "opencl/windows.hpp"
 
 #include "opencl/recorder.hpp"
+#include "os/signals.hpp"
 #include "record/ledger_reader.hpp"
 
 #include <cstring>
+#include <future>
 #include <pthread.h>
 
 namespace clgauge::detail {
 
 Windows& Windows::instance() {
-    static Windows* const windows = [] {
-        auto* const made = new Windows; // It is never destroyed, since the recorder points into it.
-        pthread_atfork(nullptr, nullptr, [] {
-            own_settings.wants = 0; // Nothing in a forked child would read what it recorded.
-            region_listeners &= ~region_flag::own_listener;
-        });
-        return created_ = made;
-    }();
-    return *windows;
+    [[maybe_unused]] static const int registered = pthread_atfork(nullptr, nullptr, [] {
+        own_settings.wants = 0; // A forked child has none of its parent's windows.
+        region_listeners &= ~region_flag::own_listener;
+    });
+    Recorder::instance(); // In a forked child this may open windows, so it must not first happen under our lock.
+    return PerProcess<Windows>::instance();
 }
 
 Mapping Windows::new_block() {
@@ -53,9 +52,40 @@ void Windows::close(Window& window) {
     const std::lock_guard guard{mutex_};
     std::vector<Window*> next = open_;
     next.erase(std::remove(next.begin(), next.end(), &window), next.end());
+    if (next.size() == open_.size()) {
+        return; // It was closed with all others, or opened before a fork.
+    }
     change_to(std::move(next), now, window.opener);
     Recorder::instance().memory.close(window.memory);
     window.activity->memory = window.memory;
+}
+
+void Windows::close_all() {
+    const std::uint64_t now = steady_ns();
+    const std::lock_guard guard{mutex_};
+    if (open_.empty()) {
+        return;
+    }
+    Recorder& recorder = Recorder::instance();
+    recorder.take_over_exit();
+    own_settings.wants = 0;
+    region_listeners &= ~region_flag::own_listener;
+    const auto detach_ledger = std::make_shared<std::packaged_task<void()>>([&recorder, now, windows = open_] {
+        recorder.queues.for_each_lane([](Lane& lane) { lane.collect(Lane::Effort::quick); });
+        recorder.switch_to(nullptr, now);
+        for (Window* window : windows) {
+            recorder.memory.close(window->memory);
+        }
+    });
+    const std::future<void> detached = detach_ledger->get_future();
+    thread_without_signals("clgauge collect", [detach_ledger] { (*detach_ledger)(); }).detach();
+    is_stuck_ = detached.wait_for(std::chrono::seconds{1}) == std::future_status::timeout;
+    // A ledger can be read while it is half written, as `clgauge run` reads that of a process that was killed.
+    hand_over(*current_, is_stuck_ ? now : 0);
+    for (Window* window : std::exchange(open_, {})) {
+        window->activity->memory = window->memory;
+    }
+    has_openers_ = false;
 }
 
 void Windows::pause() {
@@ -144,6 +174,21 @@ void Windows::configure_recorder(const std::vector<Window*>& windows) {
     recorder.set_eager((wanted & wants::timeline) != 0);
 }
 
+void Windows::hand_over(const Ledger& ledger, std::uint64_t until) {
+    const Activity recorded = read_ledger(ledger.block(), until);
+    for (const auto& [device, use] : recorded.events) {
+        events_[device].add(use);
+    }
+    for (Window* window : open_) {
+        if (const ThreadTags others = window->covers_all_threads ? ThreadTags{} : openers_of(open_, window->opener);
+            others.empty()) {
+            window->activity->append(recorded);
+        } else {
+            window->activity->append(read_ledger(ledger.block(), until, others));
+        }
+    }
+}
+
 void Windows::change_to(std::vector<Window*> next, std::uint64_t now, ThreadTag cause) {
     configure_recorder(next);
     Recorder& recorder = Recorder::instance();
@@ -156,18 +201,7 @@ void Windows::change_to(std::vector<Window*> next, std::uint64_t now, ThreadTag 
         recorder.queues.switch_our_flags(false); // This comes last, as some drivers give stamps only while it is on.
     }
     if (!open_.empty()) {
-        const Activity recorded = read_ledger(spare_->block(), 0);
-        for (const auto& [device, use] : recorded.events) {
-            events_[device].add(use);
-        }
-        for (Window* window : open_) {
-            if (const ThreadTags others = window->covers_all_threads ? ThreadTags{} : openers_of(open_, window->opener);
-                others.empty()) {
-                window->activity->append(recorded);
-            } else {
-                window->activity->append(read_ledger(spare_->block(), 0, others));
-            }
-        }
+        hand_over(*spare_, 0);
     }
     open_ = std::move(next);
     has_openers_ = !openers_of(open_, ThreadTag{}).empty();

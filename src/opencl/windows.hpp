@@ -1,6 +1,7 @@
 // Keeps the windows, which are the stretches of time for which instruments have asked this process to record.
 #pragma once
 
+#include "os/per_process.hpp"
 #include "record/activity.hpp"
 #include "record/ledger.hpp"
 
@@ -28,10 +29,16 @@ class Windows {
 public:
     static Windows& instance();
     /// Returns null while no window has ever been opened.
-    static Windows* if_created() { return created_.load(std::memory_order_acquire); }
+    static Windows* if_created() { return PerProcess<Windows>::if_created(); }
 
     void open(Window& window);
     void close(Window& window);
+
+    /// Closes every window, since the program is ending. One of its threads may have been stopped inside a hook or
+    /// the driver, so the commands that cannot be read within a second stay unmeasured.
+    void close_all();
+    /// Returns whether `close_all` has met a lock that is held for good.
+    bool is_stuck() const { return is_stuck_; }
 
     /// Until `resume`, the windows that are open now record nothing that would slow a call.
     void pause();
@@ -49,13 +56,13 @@ private:
     static Mapping new_block();
     static ThreadTags openers_of(const std::vector<Window*>& windows, ThreadTag except);
     void configure_recorder(const std::vector<Window*>& windows);
+    void hand_over(const Ledger& ledger, std::uint64_t until);
     void change_to(std::vector<Window*> next, std::uint64_t now, ThreadTag cause);
-
-    static inline std::atomic<Windows*> created_{nullptr};
 
     std::mutex mutex_;
     std::vector<Window*> open_;
     std::atomic<bool> has_openers_{false};
+    std::atomic<bool> is_stuck_{false};
     std::uint32_t tags_given_ = 0;
     EventUses events_;
     std::unique_ptr<Ledger> current_ = std::make_unique<Ledger>(new_block());

@@ -1,10 +1,14 @@
 // Wraps close, write and poll.
 #include "os/descriptor.hpp"
 
+#include "os/thread_sanitizer.hpp"
+
 #include <algorithm>
 #include <cerrno>
 #include <csignal>
+#include <fcntl.h>
 #include <poll.h>
+#include <sys/stat.h>
 #include <system_error>
 #include <unistd.h>
 
@@ -15,6 +19,56 @@ Descriptor::~Descriptor() {
         const int error = errno;
         close(number_);
         errno = error;
+    }
+}
+
+std::optional<FileIdentity> identity_of_file(int descriptor) {
+    struct stat status {};
+    return fstat(descriptor, &status) == 0 ? std::optional{FileIdentity{status.st_dev, status.st_ino}} : std::nullopt;
+}
+
+KeptDescriptor::KeptDescriptor(Descriptor opened) : descriptor_(std::move(opened)) {
+    if (!descriptor_) {
+        return;
+    }
+    identity_ = identity_of_file(descriptor_.number());
+    // The inode is not enough: a perf counter shares its own with every eventfd, and the program may open our device
+    // too. So the open file is marked, by naming the signal that it would send anyway.
+    if (fcntl(descriptor_.number(), F_GETSIG) == 0) {
+        fcntl(descriptor_.number(), F_SETSIG, SIGIO);
+    }
+    mark_ = fcntl(descriptor_.number(), F_GETSIG);
+    fcntl(descriptor_.number(), F_SETFD, FD_CLOEXEC); // A `dup` of the same open file lacks this.
+}
+
+KeptDescriptor& KeptDescriptor::operator=(KeptDescriptor&& other) noexcept {
+    std::swap(descriptor_, other.descriptor_);
+    std::swap(identity_, other.identity_);
+    std::swap(mark_, other.mark_);
+    return *this;
+}
+
+KeptDescriptor::~KeptDescriptor() {
+    const int error = errno;
+    if (number() < 0) {
+        descriptor_.release();
+    }
+    errno = error;
+}
+
+int KeptDescriptor::number() const {
+    const int kept = descriptor_.number();
+    const bool is_ours = kept >= 0 && identity_of_file(kept) == identity_ && fcntl(kept, F_GETSIG) == mark_ &&
+                         fcntl(kept, F_GETFD) == FD_CLOEXEC;
+    return is_ours ? kept : -1;
+}
+
+void use_private_descriptors() {
+    // glibc has close_range only from version 2.34. Its number is the same on every processor.
+    constexpr long close_range_call = 436;
+    constexpr long unshare_first = 2;
+    if (!has_thread_sanitizer()) { // It would take equal numbers in two tables for one descriptor.
+        syscall(close_range_call, 3L, long{UINT32_MAX}, unshare_first);
     }
 }
 

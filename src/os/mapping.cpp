@@ -20,6 +20,10 @@ Mapping Mapping::anonymous(std::size_t size) {
     return {size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1};
 }
 
+Mapping Mapping::shared_with_forks(std::size_t size) {
+    return {size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1};
+}
+
 Mapping Mapping::of_file(const Descriptor& file, Access access) {
     struct stat status {};
     if (fstat(file.number(), &status) != 0) {

@@ -15,6 +15,7 @@ public:
 
     Mapping() = default;
     static Mapping anonymous(std::size_t size);
+    static Mapping shared_with_forks(std::size_t size);
     static Mapping of_file(const Descriptor& file, Access access);
 
     std::byte* data() const { return data_.get(); }

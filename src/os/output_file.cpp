@@ -29,14 +29,19 @@ fs::path final_target(fs::path path) {
     return canonical.empty() ? path : canonical;
 }
 
-int standard_stream(const struct stat& file) {
+int standard_stream(const FileIdentity& file) {
     for (const int number : {STDOUT_FILENO, STDERR_FILENO}) {
-        if (struct stat stream{};
-            fstat(number, &stream) == 0 && stream.st_dev == file.st_dev && stream.st_ino == file.st_ino) {
+        if (identity_of_file(number) == file) {
             return number;
         }
     }
     return -1;
+}
+
+KeptDescriptor open_stream(const char* path, const FileIdentity& file, int flags) {
+    const int standard = standard_stream(file);
+    return KeptDescriptor{
+        Descriptor{standard >= 0 ? fcntl(standard, F_DUPFD_CLOEXEC, 3) : open(path, O_WRONLY | O_CLOEXEC | flags)}};
 }
 
 } // namespace
@@ -47,10 +52,9 @@ OutputFile::OutputFile(const std::string& path) : given_(path), path_(final_targ
     if (!exists && (errno != ENOENT || path.empty() || path.back() == '/')) {
         fail();
     }
-    const int standard = exists ? standard_stream(status) : -1;
-    if (standard >= 0 || (exists && !S_ISREG(status.st_mode))) {
-        stream_ =
-            Descriptor{standard >= 0 ? fcntl(standard, F_DUPFD_CLOEXEC, 3) : open(path.c_str(), O_WRONLY | O_CLOEXEC)};
+    if (const FileIdentity file{status.st_dev, status.st_ino};
+        exists && (standard_stream(file) >= 0 || !S_ISREG(status.st_mode))) {
+        stream_ = open_stream(path.c_str(), file, 0);
         if (!stream_) {
             fail();
         }
@@ -83,24 +87,54 @@ void OutputFile::fail() const {
     throw Error{fmt::format("cannot write '{}': {}. {}", given_, last_os_error(), advice)};
 }
 
-OutputFile::Copy& OutputFile::open_spare() {
-    if (!spare_.file) {
-        unlink(spare_path_.c_str());
-        spare_.file = Descriptor{open(spare_path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)};
-        if (!spare_.file) {
-            fail();
+/// Opens the stream again if the program has closed it, unless its path now leads elsewhere.
+int OutputFile::stream_number() {
+    if (stream_.number() < 0) {
+        const FileIdentity file = stream_.identity().value_or(FileIdentity{});
+        struct stat status {};
+        const bool is_reachable = standard_stream(file) >= 0 || (stat(path_.c_str(), &status) == 0 &&
+                                                                 FileIdentity{status.st_dev, status.st_ino} == file);
+        // A named pipe may have lost its reader meanwhile, and must not be waited for.
+        KeptDescriptor again = is_reachable ? open_stream(path_.c_str(), file, O_NONBLOCK) : KeptDescriptor{};
+        if (!again) {
+            throw Error{fmt::format("cannot write '{}': the program has closed it. Name a regular file.", given_)};
         }
-        if (struct stat status{}; stat(path_.c_str(), &status) == 0) {
-            fchmod(spare_.file.number(), status.st_mode & 0777U);
-        }
+        stream_ = std::move(again);
     }
-    return spare_;
+    return stream_.number();
 }
 
-void OutputFile::extend(Copy& copy, std::initializer_list<std::string_view> pieces, std::string_view tail) const {
-    const int file = copy.file.number();
+Descriptor OutputFile::reopen(const Copy& copy, const fs::path& path) {
+    Descriptor opened{copy.file ? open(path.c_str(), O_WRONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK) : -1};
+    if (opened && !(identity_of_file(opened.number()) == copy.file)) {
+        errno = ESTALE;
+        return {};
+    }
+    return opened;
+}
+
+/// Makes a new and empty spare if there is none, or if it is no longer the file that we wrote.
+Descriptor OutputFile::open_spare() {
+    Descriptor opened = reopen(spare_, spare_path_);
+    if (!opened) {
+        unlink(spare_path_.c_str());
+        opened = Descriptor{open(spare_path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)};
+        if (!opened) {
+            fail();
+        }
+        spare_ = {identity_of_file(opened.number()), 0};
+        if (struct stat status{}; stat(path_.c_str(), &status) == 0) {
+            fchmod(opened.number(), status.st_mode & 0777U);
+        }
+    }
+    return opened;
+}
+
+void OutputFile::extend(Copy& copy, const Descriptor& opened, std::initializer_list<std::string_view> pieces,
+                        std::string_view tail) const {
+    const int file = opened.number();
     std::size_t size = copy.kept;
-    bool is_written = lseek(file, static_cast<off_t>(size), SEEK_SET) >= 0;
+    bool is_written = opened && lseek(file, static_cast<off_t>(size), SEEK_SET) >= 0;
     for (const std::string_view piece : pieces) {
         is_written = is_written && write_all(file, piece);
         size += piece.size();
@@ -135,7 +169,8 @@ bool OutputFile::grow(std::string_view front, std::string_view tail) {
     if (stream_ || start < next_rewrite_) {
         return static_cast<bool>(stream_);
     }
-    extend(open_spare(), {front.substr(spare_.kept)}, tail);
+    const Descriptor spare = open_spare();
+    extend(spare_, spare, {front.substr(spare_.kept)}, tail);
     if (front.size() <= small_size || !shown_.file) {
         rename_spare();
     } else if (!exchange()) {
@@ -150,9 +185,9 @@ void OutputFile::append(std::string_view piece, std::string_view tail, bool is_l
         replace(piece);
         replace(is_last ? tail : "");
     } else if (!spare_lacks_) {
-        extend(shown_, {piece}, tail);
+        extend(shown_, reopen(shown_, path_), {piece}, tail);
     } else {
-        extend(open_spare(), {*spare_lacks_, piece}, tail);
+        extend(spare_, spare_.file ? reopen(spare_, spare_path_) : open_spare(), {*spare_lacks_, piece}, tail);
         spare_lacks_ = piece;
         if (!shown_.file) {
             rename_spare();
@@ -165,13 +200,13 @@ void OutputFile::append(std::string_view piece, std::string_view tail, bool is_l
 
 void OutputFile::replace(std::string_view content) {
     if (stream_) {
-        if (!write_all(stream_.number(), content)) {
+        if (!write_all(stream_number(), content)) {
             fail();
         }
         return;
     }
     spare_ = {};
-    extend(open_spare(), {content}, {});
+    extend(spare_, open_spare(), {content}, {});
     rename_spare();
     shown_ = {};
 }

@@ -8,7 +8,8 @@
 
 namespace clgauge::detail {
 
-/// Every member throws `Error` on failure, and leaves the file as it was.
+/// Every member throws `Error` on failure, and leaves the file as it was. Only a pipe or a device stays open between
+/// two calls, since a measured program may close our descriptors.
 class OutputFile {
 public:
     /// Checks that the path can be written, and leaves what is there alone.
@@ -27,28 +28,32 @@ public:
     void replace(std::string_view content);
 
     /// Works as `replace`, but writes nothing to a pipe or a device. It returns true, since it is never put off.
-    bool rewrite(std::string_view content) { return stream_ || (replace(content), true); }
+    bool rewrite(std::string_view content) { return is_stream() || (replace(content), true); }
 
     bool is_there() const;
+    bool is_stream() const { return static_cast<bool>(stream_); }
     bool is_same_file(const OutputFile& other) const { return !stream_ && path_ == other.path_; }
 
 private:
     /// The first `kept` bytes of the file are known to be right.
     struct Copy {
-        Descriptor file;
+        std::optional<FileIdentity> file;
         std::size_t kept = 0;
     };
 
     [[noreturn]] void fail() const;
-    Copy& open_spare();
-    void extend(Copy& copy, std::initializer_list<std::string_view> pieces, std::string_view tail) const;
+    int stream_number();
+    Descriptor open_spare();
+    static Descriptor reopen(const Copy& copy, const std::filesystem::path& path);
+    void extend(Copy& copy, const Descriptor& opened, std::initializer_list<std::string_view> pieces,
+                std::string_view tail) const;
     bool exchange();
     void rename_spare();
 
     std::string given_;
     std::filesystem::path path_;
     std::filesystem::path spare_path_;
-    Descriptor stream_;
+    KeptDescriptor stream_;
     Copy shown_;
     Copy spare_;
     std::uint64_t next_rewrite_ = 0;

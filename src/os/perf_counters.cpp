@@ -3,6 +3,7 @@
 
 #include "os/this_process.hpp"
 
+#include <algorithm>
 #include <filesystem>
 #include <fmt/format.h>
 #include <fstream>
@@ -25,16 +26,19 @@ CounterGroup::CounterGroup(int thread) {
         wanted.exclude_kernel = 1;
         wanted.exclude_hv = 1;
         const long any_cpu = -1;
-        members_[i] = Descriptor{static_cast<int>(syscall(SYS_perf_event_open, &wanted, long{thread}, any_cpu,
-                                                          long{members_.front().number()}, PERF_FLAG_FD_CLOEXEC))};
-        errors_[i] = members_[i] ? 0 : errno;
+        Descriptor opened{static_cast<int>(syscall(SYS_perf_event_open, &wanted, long{thread}, any_cpu,
+                                                   long{members_.front().number()}, PERF_FLAG_FD_CLOEXEC))};
+        errors_[i] = opened ? 0 : errno;
+        members_[i] = KeptDescriptor{std::move(opened)};
     }
 }
 
 std::optional<CounterReading> CounterGroup::read() const {
     // The kernel gives the number of members, the two times, and then the count of each open member.
     std::array<std::uint64_t, 3 + counter_names.size()> words{};
-    if (::read(members_.front().number(), words.data(), sizeof words) <= 0) {
+    const auto opened = static_cast<std::uint64_t>(std::count(errors_.begin(), errors_.end(), 0));
+    // A member that the program has closed leaves the group, and the counts after it would move up.
+    if (::read(members_.front().number(), words.data(), sizeof words) <= 0 || words[0] != opened) {
         return std::nullopt;
     }
     CounterReading reading{words[1], words[2], {}};

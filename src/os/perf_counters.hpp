@@ -28,7 +28,7 @@ public:
     std::optional<CounterReading> read() const;
 
 private:
-    std::array<Descriptor, counter_names.size()> members_;
+    std::array<KeptDescriptor, counter_names.size()> members_;
     std::array<int, counter_names.size()> errors_{};
 };
 

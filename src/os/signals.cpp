@@ -1,6 +1,8 @@
 // Catches signals into a pipe, blocks them in our own threads, and names them.
 #include "os/signals.hpp"
 
+#include "os/default_action.hpp"
+
 #include <clgauge/error.hpp>
 
 #include <array>
@@ -82,13 +84,7 @@ std::thread thread_without_signals(const char* name, std::function<void()> work)
 void exit_by_signal(int signal) {
     const rlimit no_core{0, 0};
     setrlimit(RLIMIT_CORE, &no_core);
-    static_cast<void>(std::signal(signal, SIG_DFL));
-    sigset_t only{};
-    sigemptyset(&only);
-    sigaddset(&only, signal);
-    pthread_sigmask(SIG_UNBLOCK, &only, nullptr);
-    static_cast<void>(raise(signal));
-    _exit(128 + signal);
+    take_default_action(signal);
 }
 
 std::string signal_name(int signal) {

@@ -3,7 +3,13 @@
 
 #include <atomic>
 
+extern "C" [[gnu::weak]] void __tsan_acquire(void* address);
+
 namespace clgauge::detail {
+
+inline bool has_thread_sanitizer() {
+    return &__tsan_acquire != nullptr;
+}
 
 struct SanitizerSwitch {
     void (*begin_ignoring)();

@@ -7,6 +7,7 @@
 #include "results/text.hpp"
 
 #include <atomic>
+#include <cerrno>
 #include <cstdio>
 #include <fcntl.h>
 #include <iostream>
@@ -16,19 +17,29 @@ namespace clgauge::detail {
 namespace {
 
 std::atomic<bool> progress_shown{false};
+std::atomic<bool> flushes_stdout{true};
+thread_local bool is_stderr_silenced = false;
 
 constexpr const char* erase_line = "\r\x1b[K";
 
 } // namespace
 
 bool print(Stream stream, const std::string& text) {
+    if (stream == Stream::error && is_stderr_silenced) {
+        return true;
+    }
     if (progress_shown.exchange(false)) {
         write_all(static_cast<int>(Stream::error), erase_line);
     }
-    // What the program printed earlier comes first.
-    std::cout.flush();
-    static_cast<void>(std::fflush(stdout));
-    return write_all(static_cast<int>(stream), text);
+    if (flushes_stdout) { // What the program printed earlier comes first.
+        std::cout.flush();
+        static_cast<void>(std::fflush(stdout));
+    }
+    return write_all(static_cast<int>(stream), text) || (stream == Stream::error && errno == EBADF);
+}
+
+void stop_flushing_stdout() {
+    flushes_stdout = false;
 }
 
 void print_error(const std::string& message) {
@@ -39,6 +50,14 @@ void print_error(const std::string& message) {
 void print_warning(const std::string& message) {
     print(Stream::error, painted("warning:", Tone::warning, takes_colour(Stream::error)) + " " +
                              printable(masked_text(message)) + "\n");
+}
+
+SilencedStderr::SilencedStderr() {
+    is_stderr_silenced = true;
+}
+
+SilencedStderr::~SilencedStderr() {
+    is_stderr_silenced = false;
 }
 
 DivertedStdout::DivertedStdout() : original_(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3)) {

@@ -1,6 +1,8 @@
 // Keeps the process's set of power listeners.
 #include "sensors/power_listener.hpp"
 
+#include "os/per_process.hpp"
+
 #include <mutex>
 #include <set>
 
@@ -13,8 +15,7 @@ struct Listeners {
 };
 
 Listeners& listeners() {
-    static auto* const instance = new Listeners; // It is never freed, as a sampler may outlive any static object.
-    return *instance;
+    return PerProcess<Listeners>::instance();
 }
 
 } // namespace

@@ -22,6 +22,7 @@ add_executable(static_program static_program.c)
 target_link_options(static_program PRIVATE -static)
 clgauge_compile_once(frames)
 clgauge_add_program(frames $<TARGET_OBJECTS:frames_code> clgauge::clgauge)
+clgauge_add_program(service service.cpp clgauge::clgauge)
 if(prefix) # the tests that run under a sanitizer need no more
     return()
 endif()

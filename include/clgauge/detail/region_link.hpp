@@ -15,7 +15,8 @@ namespace region_flag {
 constexpr std::uint32_t own_listener = 1;
 constexpr std::uint32_t outer_listener = 2; ///< `clgauge run`
 constexpr std::uint32_t lttng_listener = 4;
-constexpr std::uint32_t names_listener = 64; ///< wants them for the names of kernels, but not their times
+constexpr std::uint32_t names_listener = 64;    ///< wants them for the names of kernels, but not their times
+constexpr std::uint32_t dormant_listener = 128; ///< a session that a forked child resumes when it begins to work
 constexpr std::uint32_t owns_name = 8;
 constexpr std::uint32_t holds_open_region = 16;
 constexpr std::uint32_t ends_anywhere = 32;

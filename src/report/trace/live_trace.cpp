@@ -7,8 +7,8 @@
 
 namespace clgauge::detail {
 
-LiveTrace::LiveTrace(const TraceOptions& options, const Settings& settings)
-    : file_(options, steady_ns()), sink_(file_, getpid(), program_name(own_command_line())),
+LiveTrace::LiveTrace(const TraceOptions& options, const Settings& settings, std::function<bool()> is_held_back)
+    : file_(options, steady_ns(), std::move(is_held_back)), sink_(file_, getpid(), program_name(own_command_line())),
       subscription_({&sink_}, wants::regions | wants::commands | wants::timeline, settings) {
     file_.flush();
     power_.emplace(
@@ -44,7 +44,7 @@ void LiveTrace::add_span(const std::string& name, std::uint64_t from) {
     file_.flush();
 }
 
-bool LiveTrace::finish() {
+bool LiveTrace::finish(bool complete) {
     if (!pump_) {
         return true;
     }
@@ -53,7 +53,7 @@ bool LiveTrace::finish() {
     subscription_.end();
     sink_.draw_all_frames();
     remarks_ = file_.remarks();
-    return file_.finish(true);
+    return file_.finish(complete);
 }
 
 } // namespace clgauge::detail

@@ -9,8 +9,8 @@ namespace clgauge::detail {
 
 class LiveTrace {
 public:
-    /// Throws `Error`.
-    LiveTrace(const TraceOptions& options, const Settings& settings);
+    /// Throws `Error`. `is_held_back` is as for `TraceFile`.
+    LiveTrace(const TraceOptions& options, const Settings& settings, std::function<bool()> is_held_back = {});
     ~LiveTrace();
     LiveTrace(const LiveTrace&) = delete;
     LiveTrace& operator=(const LiveTrace&) = delete;
@@ -21,7 +21,7 @@ public:
     void end_frames();
 
     /// Returns false if the file could not be written. The error is already on stderr.
-    bool finish();
+    bool finish(bool complete = true);
     const std::vector<std::string>& remarks() const { return remarks_; }
 
 private:

@@ -1,5 +1,6 @@
 #include "report/trace/trace_file.hpp"
 
+#include "os/signals.hpp"
 #include "report/console.hpp"
 #include "results/json.hpp"
 #include "results/text.hpp"
@@ -11,22 +12,31 @@ namespace clgauge::detail {
 namespace {
 
 constexpr std::size_t chunk_size = 1 << 20;
+constexpr std::size_t most_held_back = 16 * chunk_size;
 constexpr std::size_t room_for_closing = 512;
 
 } // namespace
 
-TraceFile::TraceFile(const TraceOptions& options, std::uint64_t origin)
-    : output_(options.path), origin_(origin), limit_(options.limit),
+TraceFile::TraceFile(const TraceOptions& options, std::uint64_t origin, std::function<bool()> is_held_back)
+    : output_(options.path), is_held_back_(std::move(is_held_back)), origin_(origin), limit_(options.limit),
       pending_(R"({"displayTimeUnit":"ns","traceEvents":[)"
                "\n"
                R"({"ph":"M","pid":0,"name":"process_name","args":{"name":"clgauge"}})") {
     size_ = pending_.size();
 }
 
+TraceFile::~TraceFile() {
+    if (writer_.joinable()) {
+        writer_.join();
+    }
+}
+
 void TraceFile::add(std::string_view events, std::uint64_t count, std::optional<std::uint64_t> clock_error) {
     const std::lock_guard guard{mutex_};
-    if (is_full_ || size_ + events.size() + room_for_closing > limit_) {
+    if (size_ + events.size() + room_for_closing > limit_) {
         is_full_ = true;
+    }
+    if (is_full_ || pending_.size() >= most_held_back) {
         dropped_ += count;
         return;
     }
@@ -50,6 +60,9 @@ void TraceFile::add_power(int process, const std::string& rail, std::uint64_t ti
 }
 
 void TraceFile::write(bool is_last, bool complete) {
+    if (is_held_back_ && is_held_back_()) {
+        return;
+    }
     dropped_as_written_ = dropped_;
     std::string closing = fmt::format("\n"
                                       R"(],"otherData":{{"complete":{},"dropped":{},"reached_limit":{},"origin_ns":{})",
@@ -64,14 +77,21 @@ void TraceFile::write(bool is_last, bool complete) {
     pending_.clear();
     if (!has_failed_) {
         // Another thread writes this chunk while the next is formatted, since each takes about half of the time.
-        writing_ = std::async(std::launch::async,
-                              [this, closing, is_last] { output_.append(written_, closing + "}}\n", is_last); });
+        const auto task = std::make_shared<std::packaged_task<void()>>([this, closing, is_last] {
+            if (!output_.is_stream()) {
+                use_private_descriptors(); // The program may close all of its own at any moment.
+            }
+            output_.append(written_, closing + "}}\n", is_last);
+        });
+        writing_ = task->get_future();
+        writer_ = thread_without_signals("clgauge trace", [task] { (*task)(); });
     }
 }
 
 void TraceFile::wait_for_writing() {
     try {
-        if (writing_.valid()) {
+        if (writer_.joinable()) {
+            writer_.join();
             writing_.get();
         }
     } catch (const Error& error) {

@@ -6,15 +6,19 @@
 #include "report/trace/event_text.hpp"
 
 #include <atomic>
+#include <functional>
 #include <future>
 #include <mutex>
+#include <thread>
 
 namespace clgauge::detail {
 
 class TraceFile {
 public:
-    /// Throws `Error`. Times count from `origin`, in steady ns.
-    TraceFile(const TraceOptions& options, std::uint64_t origin);
+    /// Throws `Error`. Times count from `origin`, in steady ns. While `is_held_back` returns true, the events
+    /// wait in memory and the file is left alone.
+    TraceFile(const TraceOptions& options, std::uint64_t origin, std::function<bool()> is_held_back = {});
+    ~TraceFile();
 
     /// Appends events, each with a comma before it. They are kept or dropped together.
     void add(std::string_view events, std::uint64_t count = 1, std::optional<std::uint64_t> clock_error = {});
@@ -39,6 +43,7 @@ private:
 
     mutable std::mutex mutex_;
     OutputFile output_;
+    std::function<bool()> is_held_back_;
     std::uint64_t origin_;
     std::uint64_t limit_;
     std::uint64_t size_ = 0;
@@ -51,6 +56,7 @@ private:
     Durations clock_errors_;
     std::string written_;
     std::future<void> writing_;
+    std::thread writer_;
 };
 
 } // namespace clgauge::detail

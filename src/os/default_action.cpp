@@ -7,6 +7,7 @@
 #include <array>
 #include <atomic>
 #include <cerrno>
+#include <pthread.h>
 #include <unistd.h>
 
 using ClgaugePlainHandler = void (*)(int);
@@ -21,7 +22,7 @@ namespace {
 constexpr std::array ending_signals{SIGTERM, SIGINT, SIGHUP};
 
 std::atomic<SignalHandler> replacing_handler{nullptr};
-std::atomic<int> replacing_process{0}; ///< A forked child inherits the handler, but must act as by default.
+std::atomic<int> replacing_process{0}; ///< A child of vfork inherits the handler, but must act as by default.
 
 template <typename Function>
 Function* next_definition(std::atomic<Function*>& found, Function* of_sanitizer, const char* name) {
@@ -109,6 +110,7 @@ void replace_default_actions(SignalHandler handler) {
     if (getpid() == 1) {
         return; // The kernel drops these signals for a container's first process, unless it has a handler.
     }
+    [[maybe_unused]] static const int registered = pthread_atfork(nullptr, nullptr, restore_default_actions);
     replacing_handler = handler;
     replacing_process = getpid();
     const struct sigaction ours = replacing_action();

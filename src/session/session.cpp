@@ -337,7 +337,7 @@ private:
         }
     }
 
-    /// It only sets flags, since most children go on to `exec`.
+    /// It starts nothing, since most children go on to `exec`.
     static void after_fork_in_child() {
         for (const auto& session : followed().sessions) {
             session->succession_.after_fork_in_child();

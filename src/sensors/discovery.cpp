@@ -55,8 +55,7 @@ std::shared_ptr<Rail> parse_rail_file(const std::string& text) {
             for (const auto& [symbol, quantity] :
                  {std::pair{"w", Rail::Quantity::watts}, std::pair{"j", Rail::Quantity::joules}}) {
                 if (lower_case(unit) == std::string{prefix} + symbol && unit[0] != 'M') {
-                    return file_rail({text.substr(0, first), quantity, period},
-                                     std::filesystem::absolute(text.substr(second + 1)), scale);
+                    return file_rail({text.substr(0, first), quantity, period}, text.substr(second + 1), scale);
                 }
             }
         }

@@ -51,7 +51,7 @@ clgauge_add_program(stressed programs/stressed.cpp clgauge::main)
 set_target_properties(stressed PROPERTIES RUNTIME_OUTPUT_DIRECTORY programs)
 
 find_program(PYTEST NAMES pytest-3 pytest PATHS /usr/bin NO_DEFAULT_PATH REQUIRED) # the system's has pyopencl and cv2
-set(end_to_end stress timeline)
+set(end_to_end stress timeline service)
 if(prefix STREQUAL "address.")
     list(APPEND end_to_end run)
 elseif(NOT prefix) # these take minutes under a sanitizer, and reach little that the others do not

@@ -71,6 +71,7 @@ TestResult ProgramInstruments::replay(const Recording& recording) const {
     if (const Activity* const activity = recording.activity.get()) {
         result.kernel_hash = activity->kernel_hash();
         result.devices = busy_devices(*activity);
+        result.rejected = activity->rejections.count;
         // Commands are also timed for frames, power and a trace, none of which states that cost.
         if (!activity->events.empty() && result.total_of(Subject::overhead) == nullptr &&
             !result.lacks(Subject::overhead)) {

@@ -122,7 +122,6 @@ std::vector<TestResult> program_results(const ProgramRun& run, std::vector<Recor
         }
         TestResult result = instruments.replay(recording);
         result.name = names.take(recording.name);
-        result.rejected = recording.activity != nullptr ? recording.activity->rejections.count : 0;
         if (is_program || results.empty()) {
             add_ending(result, run);
         }

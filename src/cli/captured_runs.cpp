@@ -1,8 +1,8 @@
 #include "cli/captured_runs.hpp"
 
 #include "options/flags.hpp"
+#include "os/secrets.hpp"
 #include "results/json.hpp"
-#include "results/secrets.hpp"
 #include "results/unique_names.hpp"
 
 #include <fcntl.h>

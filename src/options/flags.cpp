@@ -3,9 +3,9 @@
 #include "options/flag_values.hpp"
 #include "options/overwrites.hpp"
 #include "os/program_name.hpp"
+#include "os/secrets.hpp"
 #include "os/strings.hpp"
 #include "os/this_process.hpp"
-#include "results/secrets.hpp"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>

@@ -1,9 +1,9 @@
 #include "report/console.hpp"
 
 #include "os/descriptor.hpp"
+#include "os/secrets.hpp"
 #include "os/this_process.hpp"
 #include "report/grid.hpp"
-#include "results/secrets.hpp"
 #include "results/text.hpp"
 
 #include <atomic>

@@ -1,11 +1,11 @@
 #include "report/reporter.hpp"
 
 #include "os/program_name.hpp"
+#include "os/secrets.hpp"
 #include "report/csv.hpp"
 #include "report/gbench.hpp"
 #include "report/trial_export.hpp"
 #include "results/json.hpp"
-#include "results/secrets.hpp"
 
 #include <cerrno>
 #include <cstring>

@@ -1,8 +1,8 @@
 #include "results/stored_secrets.hpp"
 
+#include "os/secrets.hpp"
 #include "os/shell_words.hpp"
 #include "os/this_process.hpp"
-#include "results/secrets.hpp"
 
 #include <algorithm>
 #include <initializer_list>

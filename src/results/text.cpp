@@ -1,7 +1,7 @@
 #include "results/text.hpp"
 
+#include "os/secrets.hpp"
 #include "os/shell_words.hpp"
-#include "results/secrets.hpp"
 
 #include <cmath>
 #include <fmt/format.h>

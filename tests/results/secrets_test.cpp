@@ -1,6 +1,6 @@
 #include "os/program_name.hpp"
+#include "os/secrets.hpp"
 #include "os/shell_words.hpp"
-#include "results/secrets.hpp"
 #include "results/text.hpp"
 #include "support/catch.hpp"
 

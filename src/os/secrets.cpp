@@ -1,9 +1,9 @@
 // Finds secrets in one pass over a text, which may be a word, a shell script, a pipeline, JSON or a message.
-#include "results/secrets.hpp"
+#include "os/secrets.hpp"
 
+#include "os/secret_names.hpp"
 #include "os/shell_words.hpp"
 #include "os/strings.hpp"
-#include "results/secret_names.hpp"
 
 #include <clgauge/detail/spelling.hpp>
 

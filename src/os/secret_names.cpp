@@ -1,4 +1,4 @@
-#include "results/secret_names.hpp"
+#include "os/secret_names.hpp"
 
 #include "os/strings.hpp"
 

@@ -36,6 +36,10 @@ FigureCells figure_cells(const TestResult& test, const std::string& key, const M
                           percent_text(details.margin.value_or(0) / measurement.mean(), 1),
                           counted(details.sensor->updates, "update"), static_cast<double>(details.sensor->ns) / 1e9)
             : "";
+    const bool is_batched = test.batch > 1 && measurement.kind() == Measurement::Kind::total && measurement.count() > 1;
+    const std::string batches =
+        is_batched ? fmt::format("each sample is the mean of {} calls: p99 and max are those of batches", test.batch)
+                   : "";
     return {fmt::format("{},{},{},{},{},{},{},{},{}", unit ? time_unit_names[place] : csv_text(measurement.unit()),
                         measurement.count(), adds_up ? scaled(measurement.sum()) : "", scaled(measurement.min()),
                         adds_up ? scaled(measurement.median()) : "", adds_up ? scaled(measurement.mean()) : "",
@@ -43,7 +47,7 @@ FigureCells figure_cells(const TestResult& test, const std::string& key, const M
                         adds_up && measurement.count() > 1 ? scaled(measurement.stddev()) : ""),
             interval ? scaled(interval->low) + "," + scaled(interval->high) : ",",
             exact(details.calls) + "," + exact(rates.bytes_per_second) + "," + exact(rates.items_per_second),
-            join_present({accuracy, details.partial ? "partial" : ""}, "; ")};
+            join_present({accuracy, details.partial ? "partial" : "", batches}, "; ")};
 }
 
 std::string note_cell(const TestResult& test, const std::string& key, const FigureCells& figures) {

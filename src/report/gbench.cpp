@@ -1,5 +1,6 @@
 #include "report/gbench.hpp"
 
+#include "report/table_model.hpp"
 #include "results/json_building.hpp"
 #include "results/throughput.hpp"
 
@@ -55,19 +56,26 @@ std::vector<std::string> gbench_rows(const TestResult& test) {
         const Throughput rates = throughput_of(test, *real);
         set_known(row, "bytes_per_second", rates.bytes_per_second);
         set_known(row, "items_per_second", rates.items_per_second);
+        std::vector<std::string> estimates{real->details().estimated ? "real_time" : "",
+                                           host->details().estimated ? "cpu_time" : ""};
         // No field's name has a '/', so a key that has one cannot take the place of a field.
         for (const auto& [key, measurement] : test.measurements) {
-            if (key.find('/') != std::string::npos &&
+            if (key.find('/') != std::string::npos && !measurement.details().partial &&
                 (measurement.kind() == Measurement::Kind::total || measurement.kind() == Measurement::Kind::level)) {
                 append(row, key, to_json(measurement.median()));
+                estimates.push_back(measurement.details().estimated ? key : "");
             }
+        }
+        if (const std::string names = join_present(estimates, ", "); !names.empty()) {
+            row["label"].get_ref<std::string&>() += "; estimated: " + names;
         }
         rows.push_back("\n    " + dump(row));
     }
     // Dashboards track only times, so a joule is passed off as a second.
     if (const Measurement* const energy = if_usable(test.total_energy())) {
         const double nanojoules = energy->mean() * 1e9;
-        rows.push_back("\n    " + dump(row_of(test.name + "/energy_nJ", test, nanojoules, nanojoules, "energy in nJ")));
+        const char* const label = energy->details().estimated ? "energy in nJ; estimated" : "energy in nJ";
+        rows.push_back("\n    " + dump(row_of(test.name + "/energy_nJ", test, nanojoules, nanojoules, label)));
     }
     return rows;
 }

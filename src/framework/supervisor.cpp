@@ -7,6 +7,7 @@
 #include "os/signals.hpp"
 #include "os/strings.hpp"
 #include "os/this_process.hpp"
+#include "report/own_files.hpp"
 #include "results/json.hpp"
 
 #include <fmt/format.h>
@@ -89,13 +90,16 @@ private:
         channel_->send(line);
     }
 
-    /// A worker that takes over writes a trace of its own: `trace.2.json` and so on.
+    /// A worker that takes over writes a trace of its own: `trace.2.json`, or the next that is nobody else's file.
     std::string next_trace_path() {
-        std::filesystem::path path = options_.write.trace.path;
-        if (std::error_code ignored; ++workers_ > 1 && std::filesystem::is_regular_file(path, ignored)) {
-            path.replace_extension(fmt::format(".{}{}", workers_, path.extension().string()));
+        const std::string& first = options_.write.trace.path;
+        if (std::error_code ignored; ++traces_ == 1 || !std::filesystem::is_regular_file(first, ignored)) {
+            return first;
         }
-        return path;
+        while (!is_empty_or_ours(path_with_tag(first, std::to_string(traces_)), Format::none)) {
+            ++traces_;
+        }
+        return path_with_tag(first, std::to_string(traces_));
     }
 
     void start_worker(bool warns) {
@@ -175,7 +179,7 @@ private:
     const std::vector<PlannedCase>& plan_;
     const Options& options_;
     unsigned call_;
-    unsigned workers_ = 0;
+    unsigned traces_ = 0;
     std::function<void()> idle_ = [] {};
     SignalCatcher signals_{{SIGINT, SIGTERM, SIGHUP, SIGCHLD}};
     std::optional<Channel> channel_;

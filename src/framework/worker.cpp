@@ -75,7 +75,7 @@ void serve(const WorkerRole& role, const std::vector<std::string>& arguments) {
     {
         Channel channel{Descriptor{role.channel}};
         try {
-            Options options = parse_flags(ProgramKind::cases, arguments);
+            Options options = read_flags(ProgramKind::cases, arguments);
             options.write.trace.path = environment_variable(protocol::trace_variable).value_or("");
             std::vector<PlannedCase> plan = plan_cases(registered_cases(), options.choose);
             keep_selected_cases(plan, options.choose.shard);

@@ -2,6 +2,7 @@
 
 #include "options/flag_values.hpp"
 #include "options/overwrites.hpp"
+#include "options/rival_writers.hpp"
 #include "os/program_name.hpp"
 #include "os/secrets.hpp"
 #include "os/strings.hpp"
@@ -184,15 +185,18 @@ std::pair<const char*, const char*> description_of(ProgramKind program_kind) {
 void expand_paths(Options& options) {
     const std::optional<Shard>& shard = options.choose.shard;
     const auto expand = [&](std::string& path, bool is_file) {
-        const bool is_shared = shard && shard->is_automatic && shard->count > 1 &&
-                               path.find("%r") == std::string::npos && path.find("%p") == std::string::npos &&
-                               !path.empty() && !starts_with(path, "/dev/");
+        const bool is_own = path.find("%r") != std::string::npos || path.find("%p") != std::string::npos;
+        const bool is_shared =
+            shard && shard->is_automatic && shard->count > 1 && !is_own && !path.empty() && !starts_with(path, "/dev/");
         if (is_file && is_shared) {
             throw Error{fmt::format(
                 "every rank would write '{}', and all but one be lost. Put %r in the name, or use --results-dir.",
                 path)};
         }
         path = expand_path(path, shard);
+        if (is_own) {
+            options.own_paths.push_back(path);
+        }
     };
     expand(options.write.log_file, true);
     expand(options.write.trace.path, true);
@@ -219,7 +223,7 @@ std::string unknown_flag(ProgramKind program_kind, const std::string& argument) 
     return fmt::format("unknown flag '{}'.{} See --help.", name, did_you_mean(name, names));
 }
 
-Options parse_flags(ProgramKind program_kind, const Arguments& arguments) {
+Options read_flags(ProgramKind program_kind, const Arguments& arguments) {
     Options options;
     if (program_kind == ProgramKind::run || program_kind == ProgramKind::session) {
         options.instruments = {"opencl_timer", "opencl_calls", "region_timer", "wall_clock"};
@@ -245,10 +249,21 @@ Options parse_flags(ProgramKind program_kind, const Arguments& arguments) {
         }
         throw Error{fmt::format("{}. See --help.", error.what())};
     }
+    return options;
+}
+
+Options parse_flags(ProgramKind program_kind, const Arguments& arguments) {
+    Options options = read_flags(program_kind, arguments);
     expand_paths(options);
     options.write.results_dir = environment_variable(results_variable).value_or(options.write.results_dir);
-    if (!options.help) {
-        refuse_overwrites(program_kind, options, arguments);
+    if (options.help) {
+        return options;
+    }
+    refuse_overwrites(program_kind, options, arguments);
+    // What is made from stored files can be made again. Only its framework knows whether a test binary will run tests.
+    const bool only_lists = options.list_tests || options.list_instruments || options.list_devices;
+    if (!takes_files(program_kind) && program_kind != ProgramKind::tests && !only_lists) {
+        avoid_rival_writers(options);
     }
     return options;
 }

@@ -8,7 +8,10 @@ namespace clgauge::detail {
 /// `clgauge ab` and `clgauge tune` collect their commands' results in this folder, which overrides --results-dir.
 constexpr const char* results_variable = "CLGAUGE_DETAIL_RESULTS";
 
-/// `arguments` begin with the program's name. Throws `Error`, also if an output would replace an input.
+/// `arguments` begin with the program's name. It leaves the outputs' paths as they are given. Throws `Error`.
+Options read_flags(ProgramKind program_kind, const std::vector<std::string>& arguments);
+
+/// Also settles which files this process writes. Throws `Error`, also if an output would replace an input.
 Options parse_flags(ProgramKind program_kind, const std::vector<std::string>& arguments);
 
 /// Blanks the variables that name our output files, so that a child that links clgauge does not overwrite them.

@@ -3,6 +3,7 @@
 
 #include "options/shard.hpp"
 #include "options/tune_options.hpp"
+#include "os/file_claim.hpp"
 #include "report/exit_code.hpp"
 #include "report/reporter.hpp"
 #include "results/pattern.hpp"
@@ -63,6 +64,8 @@ struct Options {
 
     WriteOptions write;
     bool names_log_format = false;
+    std::vector<std::string> own_paths;                   ///< These outputs had `%r` or `%p` in their paths.
+    std::vector<std::shared_ptr<const FileClaim>> claims; ///< They keep other processes from the outputs.
 
     /// These are the arguments that are not our flags: the test framework's, or the tool's commands or files.
     std::vector<std::string> rest;

@@ -1,9 +1,11 @@
 #include "options/overwrites.hpp"
 
+#include "os/file_claim.hpp"
 #include "os/input_file.hpp"
 #include "os/named_files.hpp"
 #include "os/strings.hpp"
 #include "os/this_process.hpp"
+#include "report/own_files.hpp"
 
 #include <fmt/format.h>
 #include <sys/stat.h>
@@ -27,24 +29,15 @@ std::optional<Inode> inode_behind(int descriptor) {
     return fstat(descriptor, &status) == 0 ? std::optional{Inode{status.st_dev, status.st_ino}} : std::nullopt;
 }
 
-/// Follows every link, also one whose target is not there yet.
-fs::path resolved(fs::path path) {
-    std::error_code ignored;
-    for (int depth = 0; depth < 40 && fs::is_symlink(path, ignored); ++depth) {
-        path = path.parent_path() / fs::read_symlink(path, ignored);
-    }
-    const fs::path canonical = fs::weakly_canonical(fs::absolute(path, ignored), ignored);
-    return canonical.empty() ? path : canonical;
-}
-
 struct Output {
     std::string flag;
     std::string path;
+    Format format = Format::none;
     std::optional<Inode> inode; ///< It is unset if the file is not there yet.
     bool is_updated = false;    ///< Its reader refuses a file of another kind, and its writer keeps what it holds.
 
     bool is(const std::string& other) const {
-        return inode ? inode == inode_at(other) : resolved(path) == resolved(other);
+        return inode ? inode == inode_at(other) : resolved_path(path) == resolved_path(other);
     }
 };
 using Outputs = std::vector<Output>;
@@ -58,26 +51,24 @@ std::string flag_for(Format format) {
                        format == Format::trials_csv ? "trials" : format_names[static_cast<std::size_t>(format)]);
 }
 
-/// Leaves out pipes, devices and the standard streams, which are written to and never replaced.
 Outputs replaced_files(ProgramKind program_kind, const Options& options) {
     Outputs outputs;
-    const auto add = [&](const std::string& flag, const std::string& path, bool is_kept) {
+    const auto add = [&](const std::string& flag, const std::string& path, Format format, bool is_kept = false) {
         std::error_code ignored;
-        const std::optional<Inode> inode = inode_at(path);
-        const bool is_stream = inode && (!fs::is_regular_file(path, ignored) || inode == inode_behind(STDOUT_FILENO) ||
-                                         inode == inode_behind(STDERR_FILENO));
-        if (!path.empty() && !is_stream) {
-            outputs.push_back({flag, path, inode, is_kept && inode && fs::file_size(path, ignored) != 0});
+        if (is_replaced_when_written(path)) {
+            const std::optional<Inode> inode = inode_at(path);
+            outputs.push_back({flag, path, format, inode, is_kept && inode && fs::file_size(path, ignored) != 0});
         }
     };
-    for (const auto& [format, path] : options.write.paths) {
-        add(flag_for(format), path, false);
+    const WriteOptions& write = options.write;
+    for (const auto& [format, path] : write.paths) {
+        add(flag_for(format), path, format);
     }
-    add("--log-file", options.write.log_format != Format::none ? options.write.log_file : "", false);
-    add("--trace-file", options.write.trace.path, false);
+    add("--log-file", write.log_format != Format::none ? write.log_file : "", write.log_format);
+    add("--trace-file", write.trace.path, Format::none);
     if (searches(program_kind, options)) {
-        add("--presets", options.tune.presets, true);
-        add("--tune-log", options.tune.log, true);
+        add("--presets", options.tune.presets, Format::none, true);
+        add("--tune-log", options.tune.log, Format::none, true);
     }
     return outputs;
 }
@@ -126,14 +117,6 @@ void protect_inputs_of_flags(const Outputs& outputs, ProgramKind program_kind, c
     if (!searches(program_kind, options)) {
         protect(outputs, options.tune.presets, "the file of --presets");
     }
-    for (const char* const folder : {"class", "bus", "devices"}) {
-        const std::string sensors = resolved(fs::path{options.settings.sysfs} / folder) / "";
-        for (const Output& output : outputs) {
-            if (output.inode && starts_with(resolved(output.path).native(), sensors)) {
-                refuse(output, "a sensor's file in --sysfs");
-            }
-        }
-    }
 }
 
 /// Drops what a `clgauge` inside the command writes. That is no input, and the inner tool checks it by itself.
@@ -174,15 +157,37 @@ void protect_named_files(const Outputs& outputs, const Words& command) {
     });
 }
 
+bool has_flag(const Words& words, const std::string& flag) {
+    return std::any_of(words.begin(), words.end(),
+                       [&](const std::string& word) { return word.substr(0, word.find('=')) == flag; });
+}
+
+/// The program may have a flag of the same name, for a file that it reads or appends to.
+void protect_programs_own_file(const Output& output) {
+    const auto is_ours = [&](Format format) { return is_empty_or_ours(output.path, format); };
+    constexpr std::array log_formats{Format::pretty, Format::json, Format::csv, Format::gbench};
+    if (!is_ours(output.format) &&
+        (output.flag != "--log-file" || std::none_of(log_formats.begin(), log_formats.end(), is_ours))) {
+        throw Error{fmt::format("{0} would replace '{1}', which clgauge did not write in that format. If {0} is the "
+                                "program's own flag, give its Session a list of flags instead of argv. Otherwise "
+                                "remove the file, or name another.",
+                                output.flag, output.path)};
+    }
+}
+
 /// A program that gives its `Session` flags of its own making may have built them from its arguments. So those
 /// arguments are held only against the outputs that come from variables.
-void protect_unseen_arguments(Outputs outputs, const Words& arguments) {
-    const auto is_from_flag = [&](const Output& output) {
-        return std::any_of(arguments.begin(), arguments.end(),
-                           [&](const std::string& word) { return word.substr(0, word.find('=')) == output.flag; });
-    };
-    outputs.erase(std::remove_if(outputs.begin(), outputs.end(), is_from_flag), outputs.end());
-    protect_named_files(outputs, own_command_line());
+void protect_files_of_program(const Outputs& outputs, const Words& flags) {
+    const Words command = own_command_line();
+    Outputs from_variables;
+    for (const Output& output : outputs) {
+        if (!has_flag(flags, output.flag)) {
+            from_variables.push_back(output);
+        } else if (has_flag(command, output.flag)) {
+            protect_programs_own_file(output);
+        }
+    }
+    protect_named_files(from_variables, command);
 }
 
 } // namespace overwrites
@@ -218,7 +223,7 @@ void refuse_overwrites(ProgramKind program_kind, const Options& options, const s
     }
     protect_named_files(outputs, words);
     if (program_kind == ProgramKind::session) {
-        protect_unseen_arguments(outputs, arguments);
+        protect_files_of_program(outputs, arguments);
     }
 }
 

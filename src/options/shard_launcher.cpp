@@ -101,7 +101,7 @@ LauncherRank launcher_rank() {
     }
     const LauncherRank outer = job.value_or(LauncherRank{});
     return {outer.index * inner.count + inner.index, outer.count * inner.count,
-            outer.doubt.empty() ? inner.doubt : outer.doubt};
+            outer.doubt.empty() ? inner.doubt : outer.doubt, inner.index};
 }
 
 } // namespace clgauge::detail

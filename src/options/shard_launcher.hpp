@@ -12,6 +12,9 @@ struct LauncherRank {
 
     /// If an index below `count` may have no process or several, this says why and what to do. Otherwise it is empty.
     std::string doubt = {};
+
+    /// This does not count the other jobs of an array, whose scripts name their own files.
+    std::uint64_t within_job = 0;
 };
 
 /// The ranks run through all jobs of a Slurm array. Throws `Error` for a variable that should be a number and is not.

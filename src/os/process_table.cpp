@@ -5,6 +5,7 @@
 #include "os/strings.hpp"
 #include "os/this_process.hpp"
 
+#include <ctime>
 #include <filesystem>
 #include <map>
 #include <sstream>
@@ -16,6 +17,14 @@ namespace clgauge::detail {
 std::string LiveProcess::name() const {
     const std::vector<std::string> command = read_proc_file(std::to_string(id) + "/cmdline");
     return command.empty() ? short_name : program_name(command);
+}
+
+std::chrono::nanoseconds LiveProcess::age() const {
+    timespec now{};
+    clock_gettime(CLOCK_BOOTTIME, &now);
+    const std::chrono::nanoseconds tick{1'000'000'000 / sysconf(_SC_CLK_TCK)};
+    return std::chrono::seconds{now.tv_sec} + std::chrono::nanoseconds{now.tv_nsec} -
+           tick * static_cast<std::int64_t>(start_ticks);
 }
 
 std::optional<LiveProcess> live_process(int id) {
@@ -33,6 +42,8 @@ std::optional<LiveProcess> live_process(int id) {
     for (int field = 5; field <= 20; ++field) { // In proc(5), field 20 is the number of threads.
         fields >> threads;
     }
+    std::string unused;
+    fields >> unused >> process.start_ticks;
     process.is_asleep = state != 'R' && state != 'D';
     // The state is that of the first thread, which may end before the others.
     const bool has_ended = (state == 'Z' || state == 'X') && parse_exactly<int>(threads).value_or(0) <= 1;

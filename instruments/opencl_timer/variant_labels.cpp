@@ -1,6 +1,7 @@
 // Labels kernels of one name by the build options or devices in which they differ.
 #include "instruments/opencl_timer/variant_labels.hpp"
 
+#include "os/secrets.hpp"
 #include "os/strings.hpp"
 
 #include <fmt/format.h>
@@ -21,17 +22,18 @@ struct LabelledProgram {
 /// `-D NAME=1` becomes `NAME=1`. Include paths are left out, as they differ between machines.
 std::vector<std::string> words_of(const std::string& options) {
     std::istringstream stream{options};
-    std::vector<std::string> words;
+    std::string kept;
     for (std::string word; stream >> word;) {
         if (word == "-I") {
             stream >> word;
         } else if (starts_with(word, "-D") && word != "-D") {
-            words.push_back(word.substr(2));
+            kept.append(word, 2) += ' ';
         } else if (word != "-D" && !starts_with(word, "-I")) {
-            words.push_back(word);
+            kept.append(word) += ' ';
         }
     }
-    return words;
+    std::istringstream shown{masked_text(kept)}; // A secret in quotes may span several words.
+    return {std::istream_iterator<std::string>{shown}, std::istream_iterator<std::string>{}};
 }
 
 void label_by_options(std::vector<LabelledProgram>& programs) {

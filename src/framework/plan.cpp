@@ -58,7 +58,17 @@ Dataset overridden(const Dataset& dataset, const Override& change) {
     return {dataset.names(), std::move(rows)};
 }
 
-std::shared_ptr<const Tunables> tunables_of(const CaseDefinition& definition, const std::vector<Override>& overrides) {
+std::vector<Value> column_of(const Dataset& dataset, std::size_t column) {
+    std::vector<Value> values;
+    values.reserve(dataset.size());
+    for (const Dataset::Row& row : dataset.rows()) {
+        values.push_back(row[column]);
+    }
+    return values;
+}
+
+std::shared_ptr<const Tunables> tunables_of(const CaseDefinition& definition, const std::vector<Override>& overrides,
+                                            MaskedValues& masks) {
     const auto refuse = [&](const std::string& cause) {
         throw Error{fmt::format("the case '{}' cannot run: {}.", definition.name, cause)};
     };
@@ -69,10 +79,15 @@ std::shared_ptr<const Tunables> tunables_of(const CaseDefinition& definition, co
             refuse(fmt::format("the tunable '{}' needs a name of its own, and from 1 to {} values", name,
                                Dataset::row_limit));
         }
+        const std::vector<Value> listed = list;
         for (const Override& change : overrides) {
             list = change.parameter == name ? values_like(list.front(), change) : list;
         }
         list = distinct_values(list);
+        masks.add(name, list, listed);
+        for (Value& value : list) {
+            value = masks.shown(name, value);
+        }
     }
     for (const std::string& side : definition.work_group) {
         if (std::none_of(tunables.begin(), tunables.end(),
@@ -104,16 +119,21 @@ std::vector<PlannedCase> all_rows(const std::deque<CaseDefinition>& definitions,
                                     : dataset.size() == 0      ? "its dataset has no rows"
                                                                : "all cases together have over a million rows")};
         }
-        const std::shared_ptr<const Tunables> tunables = tunables_of(definition, overrides);
+        const auto masks = std::make_shared<MaskedValues>();
+        for (std::size_t column = 0; column < dataset.names().size(); ++column) {
+            masks->add(dataset.names()[column], column_of(dataset, column), column_of(definition.dataset, column));
+        }
+        const std::shared_ptr<const Tunables> tunables = tunables_of(definition, overrides, *masks);
         for (const Dataset::Row& row : dataset.rows()) {
-            Parameters parameters = parameters_of(dataset, row);
+            Parameters parameters = masks->shown(parameters_of(dataset, row));
             std::string name = test_name(definition.name, parameters);
             if (!names.insert(name).second) {
                 throw Error{fmt::format(
                     "two cases are named '{}', so their results would mix. Rename one, or drop the repeated value.",
                     name)};
             }
-            rows.push_back({rows.size(), std::move(name), &definition, std::move(parameters), tunables});
+            rows.push_back({rows.size(), std::move(name), &definition, std::move(parameters), tunables,
+                            masks->empty() ? nullptr : masks});
         }
     }
     return rows;
@@ -131,7 +151,8 @@ std::string nearest_case(const std::string& typed, const std::vector<PlannedCase
 }
 
 bool is_called(const PlannedCase& row, const std::string& name) {
-    return row.name == name || row.definition->name == name;
+    return row.name == name || row.definition->name == name ||
+           (row.masks && test_name(row.definition->name, row.masks->true_values(row.parameters)) == name);
 }
 
 void check_references(const std::vector<PlannedCase>& rows, const ChooseOptions& choose) {

@@ -3,6 +3,7 @@
 
 #include "framework/case_registry.hpp"
 #include "options/options.hpp"
+#include "results/masked_values.hpp"
 
 namespace clgauge::detail {
 
@@ -13,6 +14,9 @@ struct PlannedCase {
     const CaseDefinition* definition = nullptr;
     Parameters parameters;
     std::shared_ptr<const Tunables> tunables = {}; ///< --set has been applied. It is null if there are none.
+
+    /// The members above have their secrets masked, and this gives them back. It is null if there are none.
+    std::shared_ptr<const MaskedValues> masks = {};
 };
 
 /// Throws `Error` if no case is chosen, or if a case or a flag is invalid.

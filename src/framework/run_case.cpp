@@ -128,6 +128,11 @@ Parameters chosen_values(const PlannedCase& planned, const std::vector<std::uint
     return values;
 }
 
+Point point_for_case(const PlannedCase& planned, const std::vector<std::uint32_t>& choice) {
+    Parameters values = joined(planned.parameters, chosen_values(planned, choice));
+    return Point{planned.masks ? planned.masks->true_values(std::move(values)) : std::move(values)};
+}
+
 bool is_unproven_trial(const PlannedCase& planned, const WorkerRequest& request) {
     return request.trial && unproven_searches().count(planned.name) != 0;
 }
@@ -136,8 +141,7 @@ std::vector<TestResult> run_case(const PlannedCase& planned, const WorkerRequest
     if (is_unproven_trial(planned, request)) {
         return {unproven_trial(planned)};
     }
-    TestState state{planned, request.trial, measurer,
-                    Point{joined(planned.parameters, chosen_values(planned, request.choice))},
+    TestState state{planned, request.trial, measurer, point_for_case(planned, request.choice),
                     unmeasured_result(planned, Status::passed, {})};
     const std::uint64_t start = steady_ns();
     take_rejections();
@@ -166,6 +170,7 @@ std::vector<TestResult> run_case(const PlannedCase& planned, const WorkerRequest
         state.implementations.empty() ? std::vector{std::move(state.result)} : implementation_results(state);
     for (TestResult& result : results) {
         add_work_per_energy(result);
+        mask_messages(result, planned.masks ? planned.masks->secrets() : std::vector<std::string>{});
         result.status = result.errors.empty() ? result.status : Status::failed;
     }
     if (const std::optional<std::string>& reason = planned.definition->expected_failure; reason && !request.trial) {

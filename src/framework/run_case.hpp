@@ -10,6 +10,8 @@ namespace clgauge::detail {
 std::vector<TestResult> run_case(const PlannedCase& planned, const WorkerRequest& request, Measurer& measurer);
 
 Parameters chosen_values(const PlannedCase& planned, const std::vector<std::uint32_t>& choice);
+/// Returns the parameters and the chosen tunables as the case's own code gets them, with no secret masked.
+Point point_for_case(const PlannedCase& planned, const std::vector<std::uint32_t>& choice);
 
 /// Returns the result of a case that has measured nothing.
 TestResult unmeasured_result(const PlannedCase& planned, Status status, const std::string& reason);

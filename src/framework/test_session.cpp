@@ -5,6 +5,8 @@
 #include "measure/measurer.hpp"
 #include "opencl/live.hpp"
 #include "options/flags.hpp"
+#include "options/rival_writers.hpp"
+#include "results/text.hpp"
 #include "results/unique_names.hpp"
 
 #include <clgauge/detail/test_session.hpp>
@@ -33,6 +35,7 @@ public:
         if (measurer_) {
             return;
         }
+        avoid_rival_writers(options_);
         const Stream log = needs_stdout && !options_.write.logs_data() ? Stream::error : Stream::out;
         reporter_.emplace(options_.write, Reporter::Setup{command_, options_.settings.seed, {}, log, false});
         measurer_.emplace(options_);
@@ -116,6 +119,7 @@ public:
                 result.status = Status::failed;
                 result.errors = errors;
             }
+            mask_messages(result);
             reporter_->add(result);
         }
     }

@@ -74,10 +74,30 @@ Secrecy secrecy_after_flag(std::string_view flag) {
                : Secrecy::none;
 }
 
+/// Returns whether the text could be a size, a type or the name of a method.
+bool is_short_word(std::string_view text) {
+    return text.size() <= 12 && std::all_of(text.begin(), text.end(), is_in_name);
+}
+
+/// A benchmark's `key` is far more often a size or a type than a secret, and nobody sweeps over PINs.
+Secrecy secrecy_of_parameter(std::string_view name, std::string_view value, ValueOrigin origin) {
+    const Secrecy secrecy = origin == ValueOrigin::program ? Secrecy::none : secrecy_of(name);
+    const bool is_swept = origin == ValueOrigin::one_of_several;
+    const std::string lower = lower_case(name);
+    const bool is_ordinary = secrecy == Secrecy::certain
+                                 ? is_swept && is_number(value)
+                                 : is_swept || is_number(value) || lower == "key" || lower == "pass" || lower == "auth";
+    return is_ordinary && is_short_word(value) ? Secrecy::none : secrecy;
+}
+
+/// Prose may hold code and the names of tests, where `key=4096` and `int key = keys[i]` are no secrets.
+enum class Genre { command, prose };
+
 class Masker {
 public:
     /// What it hides is added to `found`.
-    Masker(std::string_view text, std::vector<std::string>& found) : text_(text), found_(found) {}
+    Masker(std::string_view text, std::vector<std::string>& found, Genre genre = Genre::command)
+        : text_(text), found_(found), genre_(genre) {}
 
     /// Masks all from `start` on as one value.
     std::string as_value(std::size_t start, Secrecy secrecy) {
@@ -92,11 +112,12 @@ public:
         return secrecy != Secrecy::none && !is_known_token(part(0, end)) ? as_value(end + 1, secrecy) : as_text();
     }
 
-    std::string as_text() {
-        for (std::size_t next = 0; next < text_.size();) {
-            next = is_in_name(text_[next])          ? read_name(next)
-                   : starts_with(from(next), "://") ? read_url(next + 3)
-                                                    : next + 1;
+    std::string as_text(std::size_t start = 0) {
+        for (std::size_t next = start; next < text_.size();) {
+            next = is_in_name(text_[next])            ? read_name(next)
+                   : starts_with(from(next), "://")   ? read_url(next + 3)
+                   : starts_with(from(next), "%3A//") ? read_url_in_test_name(next + 5)
+                                                      : next + 1;
         }
         return finish();
     }
@@ -257,6 +278,34 @@ private:
         return start + sign;
     }
 
+    /// A test's name, as `--case` takes it, has `%3A` for a colon and `%40` for an at sign.
+    std::size_t read_url_in_test_name(std::size_t start) {
+        const std::string_view authority =
+            part(start, past(start, [](char letter) { return !is_space(letter) && !is_any_of(letter, "/:"); }));
+        const std::size_t colon = authority.find("%3A");
+        const std::size_t sign = authority.rfind("%40");
+        if (sign == nowhere || colon > sign) {
+            return start;
+        }
+        hide(start + colon + 3, start + sign);
+        return start + sign;
+    }
+
+    bool is_ordinary_in_prose(std::string_view name, std::size_t value, Secrecy secrecy) const {
+        if (genre_ != Genre::prose || starts_with(name, "--")) {
+            return false;
+        }
+        if (starts_with(from(value), mask)) { // The rest of a test's name may follow.
+            return is_any_of(at(value + mask.size()), ":#");
+        }
+        const std::size_t end = end_of_name(value);
+        const std::string_view word = part(value, end);
+        const bool is_whole =
+            is_space(at(end)) || is_any_of(at(end), ":;,[(]})") || (is_quote(at(end)) && follows_a_text(end + 1));
+        return !word.empty() && is_whole && is_short_word(word) &&
+               (secrecy == Secrecy::likely || (is_number(word) && ends_with(lower_case(name), "token")));
+    }
+
     Secrecy secrecy_of_name(std::size_t start, std::size_t end) const {
         const std::string_view name = part(start, end);
         const bool is_in_query = is_any_of(at(start - 1), "?&");
@@ -283,11 +332,14 @@ private:
         }
         if (at(next) == '=' || at(next) == ':') {
             const Secrecy secrecy = secrecy_of_name(start, end);
-            return secrecy == Secrecy::none ? end
-                   : is_quoted              ? read_member(next + 1, secrecy)
-                   : at(next) == '='        ? read_assignment(start, next, next > end, secrecy)
-                   : next == end            ? read_header(start, end, secrecy)
-                                            : end;
+            if (secrecy == Secrecy::none ||
+                (!is_quoted && is_ordinary_in_prose(name, past_blanks(next + 1), secrecy))) {
+                return end;
+            }
+            return is_quoted         ? read_member(next + 1, secrecy)
+                   : at(next) == '=' ? read_assignment(start, next, next > end, secrecy)
+                   : next == end     ? read_header(start, end, secrecy)
+                                     : end;
         }
         // The next word is the value, in a script or in a list such as ["--token", "abc"].
         const std::size_t value = is_quoted && at(next) == ',' ? past_blanks(next + 1) : next;
@@ -343,6 +395,7 @@ private:
 
     std::string_view text_;
     std::vector<std::string>& found_;
+    Genre genre_;
     std::string result_;
     std::size_t copied_ = 0; ///< The result stands for the text up to here.
 };
@@ -351,6 +404,27 @@ private:
 bool introduces_script(std::string_view flag) {
     return flag == "--command" ||
            (flag.size() <= 5 && is_flag(flag) && !starts_with(flag, "--") && is_any_of('c', flag));
+}
+
+/// Masks a word that has the `name=a,b` of `--set` from `start` on, so that it agrees with the names of the tests.
+std::string mask_override(std::string_view word, std::size_t start, std::vector<std::string>& found) {
+    const std::size_t equals = word.find('=', start);
+    const std::string_view name = word.substr(start, equals - start);
+    if (equals == nowhere || secrecy_of(name) == Secrecy::none) {
+        return Masker{word, found}.as_text();
+    }
+    const ValueOrigin origin = word.find(',', equals) != nowhere ? ValueOrigin::one_of_several : ValueOrigin::alone;
+    Secrecy secrecy = Secrecy::none;
+    for (std::size_t first = equals + 1; first < word.size();) {
+        const std::string_view value = word.substr(first, word.find(',', first) - first);
+        if (const Secrecy own = secrecy_of_parameter(name, value, origin); own != Secrecy::none) {
+            Masker{trimmed(value), found}.as_value(0, own); // A case sees each value by itself.
+            secrecy = own;
+        }
+        first += value.size() + 1;
+    }
+    Masker masker{word, found};
+    return secrecy != Secrecy::none ? masker.as_value(equals + 1, secrecy) : masker.as_text(equals + 1);
 }
 
 std::vector<std::string> mask_words(const std::vector<std::string>& command, std::vector<std::string>& found) {
@@ -365,10 +439,12 @@ std::vector<std::string> mask_words(const std::vector<std::string>& command, std
             continue;
         }
         const std::size_t password = names_account(flag) ? masker.password_start(0) : nowhere;
-        words.push_back(secrecy != Secrecy::none  ? masker.as_value(0, secrecy)
-                        : password != nowhere     ? masker.as_value(password, Secrecy::certain)
-                        : introduces_script(flag) ? masker.as_text()
-                                                  : masker.as_argument());
+        words.push_back(secrecy != Secrecy::none      ? masker.as_value(0, secrecy)
+                        : password != nowhere         ? masker.as_value(password, Secrecy::certain)
+                        : introduces_script(flag)     ? masker.as_text()
+                        : flag == "--set"             ? mask_override(word, 0, found)
+                        : starts_with(word, "--set=") ? mask_override(word, std::strlen("--set="), found)
+                                                      : masker.as_argument());
         flag = word;
     }
     return words;
@@ -395,7 +471,19 @@ std::vector<std::string> masked(const std::vector<std::string>& command) {
 
 std::string masked_command_text(std::string_view stored) {
     const std::vector<std::string> words = shell_words(stored);
-    return shell_line(words) == stored ? shell_line(masked(words)) : masked_text(stored);
+    std::vector<std::string> found;
+    return shell_line(words) == stored ? shell_line(masked(words)) : secrets::Masker{stored, found}.as_text();
+}
+
+std::string masked_value(std::string_view name, std::string_view value, ValueOrigin origin) {
+    using namespace secrets;
+    if (value.find(mask) != nowhere) {
+        return std::string{value}; // It may end in a number that tells it from another.
+    }
+    std::vector<std::string> found;
+    Masker masker{value, found, origin == ValueOrigin::alone ? Genre::command : Genre::prose};
+    const Secrecy secrecy = secrecy_of_parameter(name, value, origin);
+    return secrecy != Secrecy::none ? masker.as_value(0, secrecy) : masker.as_text();
 }
 
 std::vector<std::string> secrets_in(const std::vector<std::string>& command) {
@@ -415,7 +503,7 @@ std::string masked_text(std::string_view text, std::vector<std::string> known) {
         }
     }
     std::vector<std::string> found;
-    return secrets::Masker{rest, found}.as_text();
+    return secrets::Masker{rest, found, secrets::Genre::prose}.as_text();
 }
 
 } // namespace clgauge::detail

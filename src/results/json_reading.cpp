@@ -106,7 +106,7 @@ Document::Document(std::string file) : path(std::move(file)) {
         refuse(fmt::format("it has format {}, which is newer than this clgauge reads ({}). Upgrade clgauge.",
                            format.dump(), newest_format));
     }
-    mask_stored_secrets(json);
+    mask_stored_secrets(json, test_names);
 }
 
 void Document::refuse(const std::string& cause) const {

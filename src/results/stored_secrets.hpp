@@ -6,6 +6,7 @@
 namespace clgauge::detail {
 
 /// Takes results, a comparison, presets or a tuning log. What is damaged is left for its reader to refuse.
-void mask_stored_secrets(StoredJson& document);
+/// `test_names` are the keys of its tests, and change with them.
+void mask_stored_secrets(StoredJson& document, std::vector<std::string>& test_names);
 
 } // namespace clgauge::detail

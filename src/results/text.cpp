@@ -2,6 +2,7 @@
 
 #include "os/secrets.hpp"
 #include "os/shell_words.hpp"
+#include "os/this_process.hpp"
 
 #include <cmath>
 #include <fmt/format.h>
@@ -180,6 +181,19 @@ std::string test_name(const std::string& base, const Parameters& parameters) {
                             escaped(value_text(parameter.second)));
     }
     return valid_utf8(name);
+}
+
+void mask_messages(TestResult& test, const std::vector<std::string>& known) {
+    if (test.errors.empty() && test.infos.empty()) {
+        return;
+    }
+    std::vector<std::string> all = secrets_in(own_command_line());
+    all.insert(all.end(), known.begin(), known.end());
+    for (std::vector<std::string>* const messages : {&test.errors, &test.infos}) {
+        for (std::string& message : *messages) {
+            message = masked_text(message, all);
+        }
+    }
 }
 
 std::string command_text(const std::vector<std::string>& command) {

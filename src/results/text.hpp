@@ -39,6 +39,9 @@ std::string shortened(const std::string& text, std::size_t width);
 /// Returns `Suite/case@a=1:b=2`. In parameters, each of `%:=@` is written as `%` and its code in hex.
 std::string test_name(const std::string& base, const Parameters& parameters);
 
+/// Masks the errors and infos, which are a user's text. The secrets of this process's command line are known anyway.
+void mask_messages(TestResult& test, const std::vector<std::string>& known = {});
+
 /// Masks the secrets in the words, and quotes them as a shell would need.
 std::string command_text(const std::vector<std::string>& command);
 

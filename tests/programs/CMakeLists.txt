@@ -38,6 +38,7 @@ clgauge_add_program(catch2_suite catch2_suite.cpp clgauge::catch2 Catch2::Catch2
 clgauge_add_program(gtest_suite gtest_suite.cpp clgauge::gtest GTest::gtest)
 clgauge_add_program(cases_loader_first $<TARGET_OBJECTS:cases_code> OpenCL::OpenCL clgauge::main)
 clgauge_add_program(tunables tunables.cpp clgauge::main)
+clgauge_add_program(accounts accounts.cpp clgauge::main)
 clgauge_add_program(checks checks.cpp clgauge::main)
 clgauge_add_program(launches launches.cpp clgauge::main)
 clgauge_add_program(versions versions.cpp clgauge::main)

@@ -1,3 +1,4 @@
+#include "instruments/opencl_timer/variant_labels.hpp"
 #include "os/program_name.hpp"
 #include "os/secrets.hpp"
 #include "os/shell_words.hpp"
@@ -138,6 +139,39 @@ TEST_CASE("the secrets of a command are hidden in what it prints") {
     const Words known = secrets_in({"prog", "--token=abcd", "--password", "abcd efgh", "--key=a"});
     CHECK(masked_text("bad login abcd efgh (abcd), and api_key=other", known) ==
           "bad login *** (***), and api_key=***");
+}
+
+TEST_CASE("a message keeps its code and the names of its tests") {
+    for (const char* const message : {"Sort@key=1048576:token=4096:n=2: it is noisy", "int key = keys[i];",
+                                      "Get@api_key=***#2:size=8: it failed", "-DKEY=uint -DPASS=rows"}) {
+        CHECK(masked_text(message) == message);
+    }
+    CHECK(masked_text("key=0123456789abcdef --key=abc password=abc") == "key=*** --key=*** password=***");
+}
+
+TEST_CASE("a parameter's name makes a secret of a value, unless that is a size or a choice") {
+    CHECK(masked_value("password", "1234", ValueOrigin::alone) == "***");
+    CHECK(masked_value("pw", "hunter2", ValueOrigin::alone) == "***");
+    CHECK(masked_value("key", "0123456789abcdef", ValueOrigin::one_of_several) == "***");
+    CHECK(masked_value("url", "rtsp://me:abc@host", ValueOrigin::program) == "rtsp://me:***@host");
+    CHECK(masked_value("password", "short", ValueOrigin::program) == "short");
+    CHECK(masked_value("key", "uint32", ValueOrigin::alone) == "uint32");
+    CHECK(masked_value("token", "4096", ValueOrigin::one_of_several) == "4096");
+    CHECK(masked_value("options", "-DKEY=uint", ValueOrigin::one_of_several) == "-DKEY=uint");
+}
+
+TEST_CASE("a build option that is a secret does not label a kernel") {
+    const auto label_among = [](const Words& options) {
+        std::vector<Variant> variants(options.size());
+        for (std::size_t i = 0; i < options.size(); ++i) {
+            variants[i].kind = CommandKind::kernel;
+            variants[i].options = options[i];
+        }
+        return VariantLabels{variants}.of(variants.back());
+    };
+    CHECK(label_among({"-DAPI_KEY=sk123", "-D API_KEY=sk456"}) == "program 2");
+    CHECK(label_among({"", "-DPASSWORD=\"a b\""}) == "PASSWORD=\"***\"");
+    CHECK(label_among({"-DAPI_KEY=a -DKEY=uint", "-DAPI_KEY=b -DKEY=float"}) == "KEY=float");
 }
 
 TEST_CASE("code and titles never become the name of a process") {

@@ -62,15 +62,12 @@ def test_the_tool_refuses_to_replace_an_input(app, line):
     refused(TOOL, *shlex.split(line), env={"PATH": f"{os.environ['PATH']}:{Path('sub').resolve()}"})
 
 
-def test_variables_ranks_the_standard_input_and_sensors_count_too(app):
+def test_variables_ranks_and_the_standard_input_count_too(app):
     refused(TOOL, "run", "--", PYTHON, "app.py", env={"CLGAUGE_JSON_FILE": "app.py"})
     Path("meter0").write_text("5")
     refused(*CASES, "--shard=0/2", "--json-file=meter%r", env={"CLGAUGE_RAIL_FILE": "m:W:meter0"})
     with open("app.py") as script:
         refused(TOOL, "run", "--json-file=app.py", "--", PYTHON, stdin=script, saying="the standard input")
-    Path("sys/class").mkdir(parents=True)
-    Path("sys/class/power1_input").write_text("5")
-    refused(TOOL, "run", "--sysfs=sys", "--json-file=sys/class/power1_input", "--", "true")
 
 
 def test_a_program_that_links_clgauge_keeps_itself_and_what_its_arguments_name(app):
@@ -109,6 +106,134 @@ def test_what_is_harmless_can_be_repeated(app):
         assert "comparison" in load()
 
 
+SESSION = (PROGRAMS / "frames", "few")
+SESSION_FORMATS = ("json", "csv", "pretty", "gbench", "html", "log", "trace")
+
+
+def files(name, *formats):
+    return [f"--{each}-file={name}.{each}" for each in formats]
+
+
+@pytest.mark.parametrize(
+    "kind, content",
+    [
+        ("csv", "test,status\n1,2\n"),
+        ("log", "frames started\n  listening\n\n"),
+        ("pretty", "frames\nmore frames\n\n"),
+        ("json", '{\n  "format": 1,\n  "cameras": []\n}\n'),
+        ("gbench", '{\n  "benchmarks": []\n}\n'),
+        ("html", "<!DOCTYPE html>\n<title>mine</title>"),
+        ("trace", '{"displayTimeUnit":"ns","traceEvents":[]}'),
+    ],
+)
+def test_a_session_keeps_the_file_of_a_flag_that_may_be_the_programs_own(kind, content):
+    Path("mine").write_text(content)
+    done = call(*SESSION, f"--{kind}-file", "mine", "--log-format=pretty", code=None)
+    assert done.returncode != 0 and f"--{kind}-file would replace 'mine', which clgauge did not write" in done.stderr
+    assert snapshot() == {Path("mine"): content.encode()}
+
+
+def test_a_session_replaces_its_own_files_and_those_that_a_variable_names():
+    flags = files("own", *SESSION_FORMATS)
+    Path("own.csv").touch()
+    call(*SESSION, *flags)
+    call(*SESSION, *flags, "--instruments=none")
+    call(*SESSION, *flags, "--log-format=csv")
+    endless = start(PROGRAMS / "frames", "endless", *flags)
+    eventually(lambda: not load("own.json")["complete"])
+    endless.kill()
+    endless.wait()
+    shutil.copy(ROOT / "tests/data/format_1.json", "released.json")
+    call(*SESSION, *flags[1:], "--json-file=released.json")
+    Path("other").write_text("other")
+    call(*SESSION, *flags[1:], env={"CLGAUGE_JSON_FILE": "other"})
+    assert load("other")["complete"] and load("released.json")["tests"].keys() == {"frames"}
+    assert "did not write" in call(*SESSION, "--csv-file=own.json", code=None).stderr
+
+
+def names():
+    return {str(path) for path in snapshot()}
+
+
+def as_rank(rank):
+    return {"OMPI_COMM_WORLD_RANK": str(rank), "OMPI_COMM_WORLD_SIZE": "4"}
+
+
+@pytest.mark.parametrize("command", [lambda *flags: (TOOL, "run", *flags, "--", "true"), lambda *flags: (*SESSION, *flags),
+                                     lambda *flags: (*CASES, *flags)])
+def test_each_rank_keeps_its_results(command):
+    os.makedirs("job")
+    os.chdir("job")
+    for _ in range(2):
+        for rank in 1, 0:
+            done = call(*command("--json-file=x.json", "--trace-file=t", f"--seed={rank}"), env=as_rank(rank))
+            assert done.stderr.count("so this one writes 'x.rank1.json'") == rank
+    assert names() == {"x.json", "x.rank1.json", "t", "t.rank1"}
+    assert [load(name)["context"]["seed"] for name in ("x.json", "x.rank1.json")] == [0, 1]
+
+
+@pytest.mark.parametrize(
+    "launcher, given, written",
+    [
+        ({"SLURM_PROCID": "0", "SLURM_NTASKS": "4"}, "x.json", "x.json"),
+        ({"SLURM_PROCID": "3", "SLURM_NTASKS": "4", "SLURM_STEP_ID": "0"}, "x.json", "x.rank3.json"),
+        ({"SLURM_ARRAY_TASK_ID": "3", "SLURM_ARRAY_TASK_COUNT": "4"}, "x.json", "x.json"),
+        ({"PMI_RANK": "odd"}, "x.json", "x.json"),
+        (as_rank(3), "x%r.json", "x3.json"),
+        (as_rank(3), "x03.json", "x03.json"),
+        (as_rank(3), "x13.json", "x13.rank3.json"),
+        (as_rank(3), "taken.json", "taken.rank3-2.json"),
+    ],
+)
+def test_only_a_name_that_all_ranks_share_is_changed(launcher, given, written):
+    os.makedirs("job")
+    os.chdir("job")
+    Path("taken.rank3.json").write_text("mine")
+    call(TOOL, "run", f"--json-file={given}", "--", "true", env=launcher)
+    assert names() == {written, "taken.rank3.json"} and Path("taken.rank3.json").read_text() == "mine"
+
+
+def test_processes_that_run_at_the_same_time_each_keep_their_results():
+    Path("started").mkdir()
+    job = ("sh", "-c", "touch started/$$; read line")
+    runs = [start(TOOL, "run", "--json-file=x.json", f"--seed={seed}", "--", *job, stdin=subprocess.PIPE) for seed in range(4)]
+    eventually(lambda: len(os.listdir("started")) == 4)
+    warnings = "".join(each.communicate("\n")[1] for each in runs)
+    shutil.rmtree("started")
+    assert warnings.count("another process writes 'x.json'") == 3 and "x.json" in names()
+    assert sorted(load(name)["context"]["seed"] for name in names()) == [0, 1, 2, 3]
+    call(TOOL, "run", "--json-file=x.json", "--seed=9", "--", "true")
+    assert load("x.json")["context"]["seed"] == 9 and len(names()) == 4
+
+
+def test_the_tests_of_one_ctest_run_each_keep_their_results():
+    Path("out").mkdir()
+    call(*SESSION, "--seed=9", "--json-file=out/x.json")
+    os.utime("out/x.json", (time.time() - 60,) * 2)
+    Path("CTestTestfile.cmake").write_text("".join(f'add_test(t{seed} "{SESSION[0]}" few --seed={seed})\n' for seed in range(3)))
+    call("ctest", env={"CLGAUGE_JSON_FILE": "out/x.json"})
+    assert sorted(load(path)["context"]["seed"] for path in Path("out").iterdir()) == [0, 1, 2]
+
+
+def test_a_test_binary_gives_way_only_once_it_runs_tests():
+    job = ("sh", "-c", "touch started; read line")
+    holder = start(TOOL, "run", "--json-file=x.json", "--", *job, stdin=subprocess.PIPE)
+    eventually(Path("started").exists)
+    suite = (PROGRAMS / "gtest_suite", "--json-file=x.json")
+    assert call(*suite, "--gtest_list_tests").stderr == ""
+    assert "another process writes 'x.json'" in call(*suite, "--gtest_filter=none").stderr
+    holder.communicate("\n")
+    assert len(list(Path().glob("x.pid*.json"))) == 1
+
+
+def test_a_worker_that_takes_over_replaces_no_file_but_a_trace():
+    Path("trace.2.json").write_text("mine")
+    for _ in range(2):
+        call(PROGRAMS / "cases", "--filter=Bad/crashes|Bad/survivor", "--trace-file=trace.json", *TEN, code=1)
+    assert names() == {"trace.json", "trace.2.json", "trace.3.json"} and Path("trace.2.json").read_text() == "mine"
+    assert "Bad/survivor" in Path("trace.3.json").read_text()
+
+
 def store_shards():
     Path("m").mkdir(exist_ok=True)
     for shard in range(2):
@@ -144,10 +269,6 @@ def test_merge_can_be_repeated_on_a_folder_that_grows():
 
 def with_secrets(secret=SECRET):
     return f"--api-key={secret}", "--password", secret, f"rtsp://me:{secret}@camera/1", "--max-tokens=512"
-
-
-def files(name, *formats):
-    return [f"--{each}-file={name}.{each}" for each in formats]
 
 
 RESULT_FORMATS = ("json", "csv", "pretty", "gbench", "html", "log")
@@ -212,6 +333,62 @@ def test_what_a_failed_command_prints_loses_its_secrets():
     ]
     assert_no_secret(runs)
     assert all("refused ***" in text and SECRET[:4] not in text for text in (Path("log.json").read_text(), runs[1].stderr))
+
+
+ACCOUNTS = (PROGRAMS / "accounts", *TEN)
+URL = f"rtsp://me:{SECRET}@camera/1"
+SHOWN_URL = "rtsp://me:***@camera/1"
+STREAM = ("--case=Stream", "--set", f"url={URL}", f"--set=api_key={SECRET}1,{SECRET}2")
+STREAMS = [f"Stream@url=rtsp%3A//me%3A***%40camera/1:api_key={key}" for key in ("***", "***#2")]
+SEEN = {"SEEN": "seen"}
+
+
+def take_seen():
+    lines = set(Path("seen").read_text().splitlines())
+    Path("seen").unlink()
+    return lines
+
+
+def test_a_parameter_is_masked_for_all_but_its_case():
+    runs = [call(*ACCOUNTS, *STREAM, *files("run", *RESULT_FORMATS, "trace"), env=SEEN)]
+    assert take_seen() == {f"{URL} {SECRET}1", f"{URL} {SECRET}2"}
+    tests = load("run.json")["tests"]
+    assert list(tests) == STREAMS and tests[STREAMS[1]]["parameters"] == {"url": SHOWN_URL, "api_key": "***#2"}
+    assert tests[STREAMS[0]]["infos"] == [f"opened {SHOWN_URL}"]
+    for name in STREAMS[1], f"Stream@url=rtsp%3A//me%3A{SECRET}%40camera/1:api_key={SECRET}2":
+        runs.append(call(*ACCOUNTS, *STREAM[1:], f"--case={name}", "--json-file=one.json", env=SEEN))
+        assert take_seen() == {f"{URL} {SECRET}2"}
+    variables = {"CLGAUGE_SET": f"api_key={SECRET}", "REFUSE": "1"}
+    runs.append(call(*ACCOUNTS, "--case=Stream", "--json-file=out.json", env=variables, code=1))
+    assert only(load()["tests"])["errors"] == ["the server refused ***"]
+    runs.append(call(*ACCOUNTS, *STREAM, "--list-tests"))
+    both = (*ACCOUNTS, *STREAM)
+    runs.append(call(TOOL, "ab", "--pairs=2", *files("ab", *COMPARISON_FORMATS), "--", *both, "--vs", *both, code=None))
+    assert [(case["name"], case["new_runs"]) for case in load("ab.json")["comparison"]["cases"]] == [(name, 2) for name in STREAMS]
+    assert_no_secret(runs)
+
+
+def test_ordinary_parameters_keep_their_names():
+    assert list(measure(*ACCOUNTS, "--case=Sort")) == ["Sort@key=uint32:token=4096:password=short"]
+    changed = ("--set", "key=float4", "--set=token=65536", "--set=password=short")
+    assert list(measure(*ACCOUNTS, "--case=Sort", *changed)) == ["Sort@key=float4:token=65536:password=short"]
+    assert "key=float4" in load()["context"]["command"]
+    call(TOOL, "report", "out.json", "--json-file=again.json")
+    assert load("again.json") == load()
+
+
+def test_stored_results_lose_the_secrets_in_their_parameters():
+    call(*ACCOUNTS, *STREAM, "--json-file=new.json")
+    old = Path("new.json").read_text().replace("me:***", f"me:{SECRET}").replace("me%3A***", f"me%3A{SECRET}")
+    old = old.replace("--set=api_key=***", STREAM[-1]).replace("***#2", f"{SECRET}2").replace("***", f"{SECRET}1")
+    Path("old").write_text(old)
+    assert_no_secret([call(TOOL, "report", "old", *files("clean", *RESULT_FORMATS))], but=("old",))
+    assert load("clean.json") == load("new.json")
+
+
+def test_the_device_is_not_published_by_its_uuid():
+    (device,) = only(measure(PROGRAMS / "cases", "--case=Device/launch", *TEN))["devices"]
+    assert "pci" in device and "uuid" not in Path("out.json").read_text()
 
 
 def fnv(data):

@@ -15,7 +15,7 @@ bool is_sum(const std::string& name) {
     return starts_with(name, sum_of_processes_name);
 }
 
-/// Returns the places of the tests that hold a program's totals. A `Session` does not write the field `program`.
+/// Returns the places of the tests that hold a program's totals. Older results lack the field `program`.
 std::vector<std::size_t> totals_among(const std::vector<TestResult>& tests) {
     const bool has_sum = std::any_of(tests.begin(), tests.end(), [](const auto& test) { return is_sum(test.name); });
     std::vector<std::size_t> places;

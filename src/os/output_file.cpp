@@ -44,6 +44,16 @@ KeptDescriptor open_stream(const char* path, const FileIdentity& file, int flags
         Descriptor{standard >= 0 ? fcntl(standard, F_DUPFD_CLOEXEC, 3) : open(path, O_WRONLY | O_CLOEXEC | flags)}};
 }
 
+/// Gives the spare the owner, group and mode of the file that it replaces, as far as we may.
+void copy_access(const struct stat& replaced, int spare) {
+    mode_t mode = replaced.st_mode & 0777U;
+    if (fchown(spare, replaced.st_uid, replaced.st_gid) != 0 &&
+        fchown(spare, static_cast<uid_t>(-1), replaced.st_gid) != 0) {
+        mode &= 0707U | (mode << 3U); // Our own group gets no more than everyone had.
+    }
+    fchmod(spare, mode);
+}
+
 } // namespace
 
 OutputFile::OutputFile(const std::string& path) : given_(path), path_(final_target(path)) {
@@ -118,13 +128,15 @@ Descriptor OutputFile::open_spare() {
     Descriptor opened = reopen(spare_, spare_path_);
     if (!opened) {
         unlink(spare_path_.c_str());
-        opened = Descriptor{open(spare_path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)};
+        struct stat replaced {};
+        const bool replaces = stat(path_.c_str(), &replaced) == 0;
+        opened = Descriptor{open(spare_path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, replaces ? 0600 : 0666)};
         if (!opened) {
             fail();
         }
         spare_ = {identity_of_file(opened.number()), 0};
-        if (struct stat status{}; stat(path_.c_str(), &status) == 0) {
-            fchmod(opened.number(), status.st_mode & 0777U);
+        if (replaces) {
+            copy_access(replaced, opened.number());
         }
     }
     return opened;

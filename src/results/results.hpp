@@ -84,7 +84,7 @@ inline bool is_total_energy(const Details& details) {
     return details.subject == Subject::energy && details.name == "[total]";
 }
 
-/// Describes the program that `clgauge run` started. The test that holds its totals has it.
+/// Describes a program that was measured whole. The test that holds its totals has it.
 struct MeasuredProgram {
     std::string name;
     std::uint64_t wall_ns = 0;

@@ -152,6 +152,7 @@ public:
         const std::vector<Recording> processes{recorder_->finish()};
         has_work_ = has_used_opencl() || !processes.front().regions.empty();
         std::vector<TestResult> results{instruments_.replay(processes.front())};
+        results.front().program = {processes.front().name, processes.front().end - processes.front().start};
         add_own_instruments(results.front());
         instruments_.add_machine(results, processes, processes.front().start, processes.front().end);
         return std::move(results.front());

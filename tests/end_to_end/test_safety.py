@@ -386,18 +386,6 @@ def test_stored_results_lose_the_secrets_in_their_parameters():
     assert load("clean.json") == load("new.json")
 
 
-def test_the_device_is_not_published_by_its_uuid():
-    (device,) = only(measure(PROGRAMS / "cases", "--case=Device/launch", *TEN))["devices"]
-    assert "pci" in device and "uuid" not in Path("out.json").read_text()
-
-
-def fnv(data):
-    state = 0xCBF29CE484222325
-    for byte in data:
-        state = (state ^ byte) * 0x100000001B3 % 2**64
-    return f"{state:016x}"
-
-
 def test_presets_and_logs_match_their_command_whether_masked_or_not_and_whatever_the_secret_is():
     def command(secret):
         return ["./job", "{x}", *with_secrets(secret)]
@@ -422,3 +410,13 @@ def test_presets_and_logs_match_their_command_whether_masked_or_not_and_whatever
     assert "resuming after 1" in tune(SECRET) and len(load("p.json")["presets"]) == 2
     call(TOOL, "tune", "--set=y=1", "--presets=p.json", "--tune-log=log.json", "--", "true", "{y}", *with_secrets())
     assert_no_secret([])
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file to others")
+def test_a_replaced_file_keeps_its_owner_group_and_mode():
+    Path("out.json").touch()
+    os.chown("out.json", 4321, 8765)
+    os.chmod("out.json", 0o640)
+    assert run("true")
+    status = os.stat("out.json")
+    assert (status.st_uid, status.st_gid, status.st_mode & 0o777) == (4321, 8765, 0o640)

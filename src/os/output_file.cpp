@@ -1,6 +1,8 @@
 // Writes to a hidden spare file, and then renames it or exchanges it with the visible one.
 #include "os/output_file.hpp"
 
+#include "os/file_claim.hpp"
+
 #include <clgauge/error.hpp>
 
 #include <cerrno>
@@ -18,16 +20,6 @@ namespace fs = std::filesystem;
 
 // Up to this size each update is a new file, so a reader that has the old one open never sees it change.
 constexpr std::size_t small_size = 1 << 16;
-
-/// Renaming over a link would replace the link, so it is followed, also when its target is not there yet.
-fs::path final_target(fs::path path) {
-    std::error_code ignored;
-    for (int depth = 0; depth < 40 && fs::is_symlink(path, ignored); ++depth) {
-        path = path.parent_path() / fs::read_symlink(path, ignored);
-    }
-    const fs::path canonical = fs::weakly_canonical(fs::absolute(path, ignored), ignored);
-    return canonical.empty() ? path : canonical;
-}
 
 int standard_stream(const FileIdentity& file) {
     for (const int number : {STDOUT_FILENO, STDERR_FILENO}) {
@@ -56,7 +48,8 @@ void copy_access(const struct stat& replaced, int spare) {
 
 } // namespace
 
-OutputFile::OutputFile(const std::string& path) : given_(path), path_(final_target(path)) {
+// Renaming over a link would replace the link, so it is followed.
+OutputFile::OutputFile(const std::string& path) : given_(path), path_(resolved_path(path)) {
     struct stat status {};
     const bool exists = stat(path.c_str(), &status) == 0;
     if (!exists && (errno != ENOENT || path.empty() || path.back() == '/')) {

@@ -26,12 +26,12 @@ TestResult search_recording(const Options& options) {
     RecordedSpace recorded = read_recorded_space(path, options.tune.objective, options.tune.decimal);
     restrict_space(recorded.space, options.tune.restrictions);
     const auto look_up = [&](const Coordinates& point, const TrialLimits& /*limits*/) {
-        const std::optional<double> value = recorded.values.at(point);
-        return Evaluation{
-            {{}, value ? Invalidity::correct : Invalidity::runtime, value, value ? "" : "it is recorded as failed"},
-            recorded.objective};
+        return Evaluation{recorded.trial_at(point), recorded.objective, recorded.unit};
     };
     TestResult result{std::filesystem::path{path}.filename()};
+    if (options.write.log_level >= LogLevel::info) {
+        print(Stream::error, "info: " + printable(result.name) + ": " + recorded.description() + "\n");
+    }
     result.search = run_search({result.name, recorded.space, std::nullopt, look_up, false}, options, nullptr);
     return result;
 }

@@ -212,9 +212,12 @@ void run_recorded_space(const std::string& input) {
     never_refused([&] {
         for (const auto& [point, value] : recorded.values) {
             expect(recorded.space.allows(point), "a row is not allowed");
-            expect(!value || (*value > 0 && std::isfinite(*value)), "a value is no time");
+            expect(!value || (*value > 0 && std::isfinite(*value)), "a value is not over 0");
+            expect(value.has_value() == (recorded.trial_at(point).invalidity == Invalidity::correct),
+                   "a point both failed and worked");
             holds(point);
         }
+        recorded.description();
     });
 }
 
@@ -305,7 +308,30 @@ const std::vector<Target>& targets() {
          run_recorded_space,
          {"\n\nx * 2 <= 256 && (layout == 'rows' || x % 4 == 0)\nx,layout,ms\n1024,rows,1234.5\n16,cols,\n",
           "\nms\n1 < x / 3 < 9\nsep=;\n# a note\nx;fast;ms;note\r\n1.024;TRUE;1.234,5;\"a;b\"\r\n16;FALSE;#N/A;\r\n",
-          ",,\n\n\n| x | y | ms |\n| 1 | 2 | 1,234 |\n| 1 | 3 | 2,5E-01 |\n"}},
+          ",,\n\n\n| x | y | ms |\n| 1 | 2 | 1,234 |\n| 1 | 3 | 2,5E-01 |\n",
+          "\n\n\nKernel name,Computation duration (us),Global size,Local size,X,Y,sm__inst.sum,status\n"
+          "k,9.25,64,8,1,1,300,ok\nk,7,64,8,1,2,310,failed\nKernel name,Error message,a,b,X,Y,c,d\nk,no,0,0,2,1,,\n",
+          "\nmax:value\n\ntest,trial,tuned:x,invalidity,objective,unit,value\nt,1,'-a,correct,wall,ns,5\n"
+          "t,2,b,compile,wall,ns,\n"}},
+        {"tuner_cache",
+         run_recorded_space,
+         {"\n\nx < 64\n"
+          R"({"tune_params_keys": ["x", "y"], "objective": "time", "cache": {)"
+          R"("16,a": {"x": 16, "y": "a", "time": 1.5, "times": [1, 2], "GB/s": NaN},)"
+          R"("32,b": {"x": 32.0, "y": [1, 2], "time": "RuntimeFailedConfig"}}})",
+          "\nGB/s\n\n"
+          R"({"tune_params_keys": ["x"], "cache": {"1": {"x": 1, "time": 2, "GB/s": 3},)"
+          R"("2": {"x": 2, "__error__": "InvalidConfig"}, "3": {"x)"}},
+        {"t4",
+         run_recorded_space,
+         {"\n\n\n"
+          R"({"metadata": {"timeunit": "seconds"}, "results": [{"configuration": {"x": 1, "y": true},)"
+          R"("invalidity": "correct", "correctness": 1, "objectives": ["time"],)"
+          R"("measurements": [{"name": "time", "value": [1.5, 2], "unit": "us"}]},)"
+          R"({"configuration": {"x": 1, "y": true}, "times": {"runtimes": [3, 4]}},)"
+          R"({"configuration": {"x": "2", "y": null}, "invalidity": "compile", "measurements": []}]})",
+          "\nmin:objective\n\n"
+          R"([{"config": {"x": 1}, "validity": "Correct", "objective": 0.5, "test": "a"}])"}},
         {"sysfs",
          run_sysfs,
          {sensor_values("ina3221"), sensor_values("ina226"), sensor_values("amdgpu"), sensor_values("xe"),

@@ -1,36 +1,16 @@
 // Tests the reading of recorded spaces, in the forms that people and spreadsheets save them in.
-#include "support/catch.hpp"
-#include "tune/replay/recorded_space.hpp"
+#include "tune/recorded_files.hpp"
 
 #include <algorithm>
 #include <filesystem>
-#include <fstream>
 #include <random>
-#include <unistd.h>
 
 using namespace clgauge;
 using namespace clgauge::detail;
+using namespace recorded_files;
 using namespace std::string_literals;
 
 namespace {
-
-struct SpaceFile {
-    std::filesystem::path path =
-        std::filesystem::temp_directory_path() / ("clgauge-" + std::to_string(getpid()) + "-space.csv");
-
-    explicit SpaceFile(const std::string& text) { std::ofstream{path, std::ios::binary} << text; }
-    ~SpaceFile() { std::filesystem::remove(path); }
-};
-
-RecordedSpace space_of(const std::string& text, const std::string& objective = "",
-                       DecimalMark mark = DecimalMark::unknown) {
-    return read_recorded_space(SpaceFile{text}.path, objective, mark);
-}
-
-std::string refusal_of(const std::string& text, const std::string& objective = "",
-                       DecimalMark mark = DecimalMark::unknown) {
-    return error_of([&] { space_of(text, objective, mark); });
-}
 
 void check_same(const RecordedSpace& found, const RecordedSpace& wanted) {
     REQUIRE(found.space.axes.size() == wanted.space.axes.size());
@@ -81,11 +61,12 @@ TEST_CASE("a space as a spreadsheet saves it equals the clean one") {
     check_same(space_of(text), space_of(clean));
 }
 
-TEST_CASE("the objective names the values' column, and what follows it is no parameter") {
+TEST_CASE("the objective names the values' column, and a note after it is no parameter") {
     check_same(space_of("block,layout,ms,note\n1024,rows,1234.5,\n16,rows,0.25,\"a, b\"\n16,cols,,\n", "MS"),
                space_of(clean));
     CHECK(contains(refusal_of(clean, "mss"), "no column is named 'mss'. Did you mean 'ms'?"));
-    CHECK(contains(refusal_of(clean, "block"), "no parameter comes before"));
+    CHECK(contains(refusal_of("block,ms\n16,2.5\n32,1.5\n", "block"),
+                   "no column beside the values, 'block', is a parameter"));
     CHECK(contains(refusal_of("x,time_ms,joules\n1,2.5,3\n"), "Say which with --objective"));
     CHECK(space_of("x,time_steps,joules\n1,2,3\n").space.axes.size() == 2);
 }
@@ -139,6 +120,8 @@ TEST_CASE("a file that is no space is refused with its name, the line and the ca
         {"x,ms\n1,2\n\"2,3\n3,4\n", "line 3: a quote"},
         {"x,ms\n1,\n2,0\n", "no point has a value"},
         {"\x1F\x8B\x08\0"s, "gzip"},
+        {"BZh91AY&SY", "bzip2 -dc"},
+        {"<?xml version=\"1.0\"?>\n<Results/>", "it is XML"},
         {"PK\x03\x04\x14\0"s, "xlsx"},
         {"\xFF\xFEx\0"s, "UTF-16"},
         {"x\0,\0"s, "UTF-16"},

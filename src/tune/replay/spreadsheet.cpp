@@ -54,10 +54,6 @@ const SheetRow* header_among(const std::vector<SheetRow>& rows) {
 } // namespace
 
 Sheet::Sheet(std::string path, std::string_view text) : path_(std::move(path)), rest_(text) {
-    if (text.find('\0') != std::string_view::npos) {
-        refuse(0, "it holds zero bytes, as UTF-16 text, workbooks (xlsx) and compressed files (gzip, zip) do. Unpack "
-                  "it, or save it as CSV in UTF-8.");
-    }
     // The right separator sets the most numbers apart. A comma loses a tie, as it also stands inside numbers.
     std::ptrdiff_t most_numbers = -1;
     std::vector<SheetRow> rows;

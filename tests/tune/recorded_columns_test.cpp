@@ -26,6 +26,15 @@ TEST_CASE("KTT's time is the objective, and its parameters are to the right of i
     CHECK(contains(refusal_of(ktt_sheet, "UNROLL"), "The parameters are 'TILE'."));
 }
 
+TEST_CASE("KTT's layout is known after a spreadsheet has had it, and a row of totals is no point") {
+    const std::string rows = "Blur,9.5,64,8,1,12\nblur,7.5,128,8,2,14\n";
+    CHECK(winner_of("KERNEL NAME,DURATION（us）,GLOBAL SIZE,LOCAL SIZE,X,REGISTERS COUNT\n" + rows) ==
+          "DURATION（us）=7.5 at X=2");
+    CHECK(contains(refusal_of("Kernel name,Dauer,Global size,Local size,X,Registers count\n" + rows),
+                   "Say which with --objective"));
+    CHECK(contains(refusal_of(std::string{ktt_sheet} + "Min,350.5,2048,64,4,1\n"), "line 8: the row of 'Min'"));
+}
+
 TEST_CASE("KTT's counters and compiler figures are no parameters, and its list of failures is read") {
     const std::string counters = GENERATE("dram__sectors_read.sum,sm__warps.pct", "dram_utilization,shared_replays");
     const std::string rest = ",Global size,Local size,BLOCK,PRECISION," + counters + ",Registers count,Power,Energy\n";
@@ -55,6 +64,8 @@ TEST_CASE("a parameter before the values stays one, whatever its name") {
     const auto [text, wanted] = GENERATE(table<std::string, std::string>({
         {"x,power,ms\n1,100,4.5\n1,150,3.5\n2,100,2.5\n2,150,1.5\n", "ms=1.5 at x=2 power=150"},
         {"x,latency,ms\n1,10,4.5\n1,30,3.5\n2,10,2.5\n2,30,1.5\n", "ms=1.5 at x=2 latency=30"},
+        {"x,latency,y\n1,10,4.25\n1,30,3.25\n2,10,2.25\n2,30,1.25\n", "y=1.25 at x=2 latency=30"},
+        {"x,row,ms\n1,224,4.5\n1,96,3.5\n2,160,5.5\n", "ms=3.5 at x=1 row=96"},
         {"power,ms\n100,4.5\n150,3.5\n", "ms=3.5 at power=150"},
         {"x,NS,time\n1,2,4.5\n2,4,3.5\n3,2,2.5\n4,4,1.5\n", "time=1.5 at x=4 NS=4"},
         {"kernel,tile,ms\nnaive,1,4.5\ntiled,8,3.5\n", "ms=3.5 at kernel=tiled tile=8"},

@@ -2,6 +2,8 @@
 
 #include "os/strings.hpp"
 
+#include <clgauge/detail/spelling.hpp>
+
 #include <algorithm>
 #include <unordered_map>
 
@@ -53,17 +55,27 @@ bool looks_counted(const SheetColumn& column) {
     return column.numbers == column.rows.size() && !has_only_powers_of_two(column);
 }
 
+bool counts_rows(const SheetColumn& column) {
+    const auto first = parse_exactly<std::size_t>(column.distinct_cells.front().text);
+    return first && parse_exactly<std::size_t>(column.distinct_cells.back().text) == *first + column.rows.size() - 1;
+}
+
 bool is_objective_kind(NameKind kind) {
     return kind == NameKind::time || kind == NameKind::quantity;
+}
+
+bool has_columns_of_ktt(const std::vector<SheetColumn>& columns) {
+    const auto has = [&](std::string_view start) {
+        return std::any_of(columns.begin(), columns.end(),
+                           [&](const SheetColumn& column) { return starts_with(lower_case(column.name), start); });
+    };
+    return has("local size") && (has("kernel name") || has("computation duration"));
 }
 
 } // namespace
 
 ColumnRoles::ColumnRoles(const SheetColumns& columns)
-    : columns_(columns.all), last_(columns_.size() - 1),
-      is_of_ktt_(std::any_of(columns_.begin(), columns_.end(), [](auto& each) { return each.name == "Kernel name"; }) &&
-                 std::any_of(columns_.begin(), columns_.end(),
-                             [](auto& each) { return starts_with(each.name, "Local size"); })) {
+    : columns_(columns.all), last_(columns_.size() - 1), is_of_ktt_(has_columns_of_ktt(columns_)) {
     RowGroups groups{columns.lines.size()};
     for (std::size_t column = 0; column <= last_; ++column) {
         groups.split_by(columns_[column]);
@@ -77,22 +89,21 @@ NameKind ColumnRoles::judged_kind(std::size_t column) const {
     const auto& cells = own.distinct_cells;
     switch (const NameKind kind = own.name == "#" ? NameKind::index : kind_of_name(own.name)) {
     case NameKind::label: // Where several kernels were tried, the kernel is a parameter.
-        return cells.size() == 1 ? kind : NameKind::unknown;
+        return cells.size() == 1 || is_of_ktt_ ? kind : NameKind::unknown;
     case NameKind::index:
-        return cells.size() == own.rows.size() ? kind : NameKind::unknown;
+        return cells.size() == own.rows.size() && (column == 0 || counts_rows(own)) ? kind : NameKind::unknown;
     case NameKind::size:
         return is_of_ktt_ ? kind : NameKind::unknown;
     case NameKind::error: // It may also be how far a result is off.
         return own.numbers > own.powers_of_two || own.numbers > 2 ? NameKind::quantity : kind;
     case NameKind::time:
     case NameKind::quantity: {
-        // `runtime` may be cuda or opencl, and `MS` the size of a tile.
+        // `runtime` may be cuda or opencl, and `MS` and `NS` are the sizes of tiles in matrix kernels.
         const auto is_word = [](const DistinctCell& cell) { return !cell.text.empty() && !means_failure(cell.text); };
-        const bool is_choice = own.numbers == 0 ? std::all_of(cells.begin(), cells.end(), is_word)
-                                                : has_only_powers_of_two(own) &&
-                                                      is_objective_kind(kind_of_name(columns_[last_].name)) &&
-                                                      columns_[last_].numbers > own.numbers;
-        return is_choice && repeats_values(own) && column != last_ ? NameKind::unknown : kind;
+        const bool is_choice =
+            own.numbers == 0 && repeats_values(own) && std::all_of(cells.begin(), cells.end(), is_word);
+        const bool is_tile = (own.name == "MS" || own.name == "NS") && own.long_fractions == 0;
+        return (is_choice || is_tile) && column != last_ ? NameKind::unknown : kind;
     }
     default:
         return kind;
@@ -137,20 +148,21 @@ std::vector<std::size_t> ColumnRoles::candidates() const {
             found.push_back(column);
         }
     }
-    if (found.empty() && last == NameKind::unknown) {
+    const bool is_open = !is_of_ktt_ && (last == NameKind::unknown || (last == NameKind::detail && !has_time));
+    if (found.empty() && is_open) {
         if (const std::optional<std::size_t> rival = rival_of_last()) {
             found.push_back(*rival);
         }
     }
-    const bool is_open = (last == NameKind::unknown && !takes_ktt_time) || (last == NameKind::detail && !has_time);
     if (is_open && (found.empty() || columns_[last_].numbers > 0)) {
         found.push_back(last_);
     }
 
-    // A candidate whose few values come again and again is a parameter, if a named one has more values.
+    // A candidate whose few values come again and again is a parameter, if a likely objective has more values.
     std::size_t most_numbers = 0;
     for (const std::size_t column : found) {
-        most_numbers = std::max(most_numbers, is_objective_kind(kinds_[column]) ? columns_[column].numbers : 0);
+        const bool is_likely = is_objective_kind(kinds_[column]) || looks_measured(columns_[column]);
+        most_numbers = std::max(most_numbers, is_likely ? columns_[column].numbers : 0);
     }
     const bool lacks_parameter = found.size() > 1 && !tell_rows_apart_without(found);
     const auto is_parameter = [&](std::size_t column) {

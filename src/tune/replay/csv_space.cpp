@@ -90,7 +90,6 @@ private:
 
     /// Allows one word such as `auto` among numbers, but not a typo, a row of units or `Total` in the last row.
     void refuse_stray_text(const SheetColumn& column) const {
-        static const std::set<std::string> summaries{"total", "sum", "mean", "average", "median", "min", "max", "best"};
         const auto is_text = [](const DistinctCell& cell) { return !NumberReadings{cell.text}.is_number(); };
         const auto& all = column.distinct_cells;
         const auto cell = std::find_if(all.begin(), all.end(), is_text);
@@ -98,7 +97,7 @@ private:
             std::count(column.rows.begin(), column.rows.end(), cell - all.begin()) == 1) {
             const std::string word = lower_case(cell->text);
             const bool is_word = word.find_first_not_of("abcdefghijklmnopqrstuvwxyz_") == std::string::npos;
-            require(is_word && word != "nan" && (cell->line != columns_.lines.back() || summaries.count(word) == 0),
+            require(is_word && word != "nan" && (cell->line != columns_.lines.back() || !means_summary(word)),
                     cell->line,
                     "{} is the only text among the numbers of {}. Correct it, or delete a row that is no point.",
                     cell_text(cell->text), cell_text(column.name));

@@ -27,6 +27,11 @@ public:
         const auto is_upper = [](char letter) { return letter >= 'A' && letter <= 'Z'; };
         bool starts_word = true;
         for (std::size_t i = 0; i < name.size(); ++i) {
+            if (starts_with(name.substr(i), "（") || starts_with(name.substr(i), "）")) {
+                i += std::string_view{"（"}.size() - 1;
+                starts_word = true;
+                continue;
+            }
             const char letter = name[i];
             if (!is_lower(letter) && !is_upper(letter) && (letter < '0' || letter > '9') &&
                 static_cast<unsigned char>(letter) < 0x80) {
@@ -122,7 +127,8 @@ NameKind kind_of_name(std::string_view name) {
         {NameKind::error, "error errormessage failed failure"},
         {NameKind::label, "kernel kernelname name test benchmark device devicename gpu host"},
         {NameKind::index, "index idx id no row run trial unnamed0"},
-        {NameKind::note, "note notes comment comments reason timestamp date datetime times runtimes"},
+        {NameKind::note,
+         "note notes comment comments remark remarks description reason timestamp date datetime times runtimes"},
         {NameKind::detail, "registers regs"},
     }};
     const NameWords words{name};

@@ -71,7 +71,8 @@ std::string RecordedSpace::description() const {
 RecordedSpace read_recorded_space(const std::string& path, const std::string& objective, DecimalMark mark) {
     const std::string text = read_file(path, max_bytes);
     refuse_other_formats(path, text);
-    return starts_as_json(text) ? read_json_space(path, text, objective) : read_csv_space(path, text, objective, mark);
+    const bool is_json = ends_with(path, ".json") || starts_as_json(text);
+    return is_json ? read_json_space(path, text, objective) : read_csv_space(path, text, objective, mark);
 }
 
 } // namespace clgauge::detail

@@ -62,6 +62,12 @@ SheetLayout guessed_layout(const Sheet& sheet, const SheetColumns& columns, cons
             layout.statuses[column] = failures_in(sheet, own, kind);
             layout.remarks.push_back(fmt::format("{} says which points failed.", cell_text(own.name)));
         } else {
+            const DistinctCell& newest = own.distinct_cells.back();
+            if (column == 0 && own.rows.size() > 1 && newest.line == columns.lines.back() &&
+                means_summary(newest.text)) {
+                sheet.refuse(newest.line,
+                             fmt::format("the row of {} seems to be no point. Delete it.", cell_text(newest.text)));
+            }
             left_out.push_back(own.name);
         }
     }

@@ -171,6 +171,11 @@ bool means_failure(std::string_view cell) {
            (cell.size() > 1 && cell[0] == '#' && cell[1] >= 'A' && cell[1] <= 'Z');
 }
 
+bool means_summary(std::string_view cell) {
+    static const std::set<std::string> words{"total", "sum", "mean", "average", "median", "min", "max", "best"};
+    return words.count(lower_case(cell)) != 0;
+}
+
 std::string cell_text(const std::string& cell) {
     return "'" + shortened(printable(cell.substr(0, 1000)), 60) + "'";
 }

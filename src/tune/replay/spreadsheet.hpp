@@ -45,6 +45,9 @@ private:
 /// Returns whether a cell is a word such as `NaN` or `failed`, or a spreadsheet's error such as `#N/A`.
 bool means_failure(std::string_view cell);
 
+/// Returns whether a cell is a word such as `Total`, which starts a row below the data.
+bool means_summary(std::string_view cell);
+
 /// Returns the cell in quotes, short and safe to print.
 std::string cell_text(const std::string& cell);
 

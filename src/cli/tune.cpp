@@ -6,6 +6,7 @@
 #include "report/trial_export.hpp"
 #include "results/json_building.hpp"
 #include "results/text.hpp"
+#include "results/tuning_json.hpp"
 #include "tune/preset_file.hpp"
 #include "tune/replay/recorded_space.hpp"
 #include "tune/replay/restriction.hpp"
@@ -22,7 +23,6 @@ void restrict_space(Space& space, const std::vector<std::string>& conditions) {
 
 TestResult search_recording(const Options& options) {
     const std::string& path = options.tune.replay;
-    options.write.refuse_to_overwrite(path);
     RecordedSpace recorded = read_recorded_space(path, options.tune.objective, options.tune.decimal);
     restrict_space(recorded.space, options.tune.restrictions);
     const auto look_up = [&](const Coordinates& point, const TrialLimits& /*limits*/) {
@@ -59,6 +59,14 @@ std::string outcome_json(const SearchRecord& record) {
     Json json{{"best", nullptr}, {"evaluations", record.evaluations}};
     if (record.best) {
         json["best"] = {{"parameters", to_json(record.best->point)}, {"value", *record.best->value}};
+    }
+    if (record.speed_up) {
+        json["speed_up"] = speed_up_json(*record.speed_up);
+    }
+    for (const Trial& finalist : record.finalists) {
+        if (!finalist.reason.empty()) {
+            json["ruled_out"].push_back({{"parameters", to_json(finalist.point)}, {"reason", finalist.reason}});
+        }
     }
     json["objective"] = record.objective;
     set_known(json, "unit", record.unit);
@@ -115,9 +123,7 @@ int tune_command(const Options& given) {
         throw Interrupted{*interrupted};
     }
     if (result.search->best && !options.tune.presets.empty()) {
-        if (!options.rest.empty()) { // A command's other arguments stand for its problem size.
-            result.parameters = {{"command", command_text(options.rest)}};
-        }
+        result.parameters = sizes_of_command(options.rest);
         store_preset(options.tune.presets, result.name, result);
     }
     return reporter.outcome();

@@ -4,6 +4,7 @@
 #include "measure/instrument_catalog.hpp"
 #include "options/flag_values.hpp"
 #include "os/program_name.hpp"
+#include "os/shell_words.hpp"
 #include "os/strings.hpp"
 #include "os/this_process.hpp"
 #include "results/text.hpp"
@@ -30,12 +31,26 @@ Value typed_value(const std::string& text) {
 const TestResult* whole_run_in(const CapturedRun& run) {
     const TestResult* whole = nullptr;
     for (const TestResult& test : run.tests) {
-        if (test.name == "[all processes]") {
+        if (test.name == sum_of_processes_name) {
             return &test;
         }
         whole = test.whole_program ? &test : whole;
     }
     return whole;
+}
+
+/// A result counts its rejections, and only a note describes the first.
+std::optional<Rejection> rejection_in(const TestResult& result) {
+    if (result.rejected == 0) {
+        return std::nullopt;
+    }
+    for (const std::string& note : result.measurements.notes()) {
+        if (starts_with(note, "the driver rejected ")) {
+            const auto names = [&](const char* code) { return note.find(code) != std::string::npos; };
+            return Rejection{note, names("CL_INVALID_WORK_GROUP_SIZE") || names("CL_INVALID_WORK_ITEM_SIZE")};
+        }
+    }
+    return Rejection{"the driver rejected " + counted(result.rejected, "command")};
 }
 
 } // namespace
@@ -62,7 +77,9 @@ TunedCommand::TunedCommand(const Options& options) : options_(options), objectiv
     std::copy_if(options.rest.begin() + 1, options.rest.end(), std::back_inserter(files), [&](const std::string& word) {
         return std::filesystem::path{word}.filename() == program_name(options.rest);
     });
-    code_ = StableHash{}.add(command_text(options.rest)).add(hash_of_files(files)).text();
+    const std::string program = hash_of_files(files);
+    code_ = StableHash{}.add(command_text(options.rest)).add(program).text();
+    unmasked_code_ = StableHash{}.add(shell_line(options.rest)).add(program).text();
 }
 
 void TunedCommand::add_axis(const Override& parameter) {
@@ -117,6 +134,7 @@ Evaluation TunedCommand::evaluate(const Coordinates& point, const TrialLimits& l
         throw Error{cause.substr(starts_with(cause, "error: ") ? 7 : 0)};
     }
     TestResult result = whole != nullptr ? *whole : TestResult{program_name(options_.rest)};
+    std::optional<Rejection> rejection;
     if (!run.ending) {
         result.status = Status::timed_out;
         result.errors = {
@@ -126,9 +144,19 @@ Evaluation TunedCommand::evaluate(const Coordinates& point, const TrialLimits& l
         result.errors = {"it " + run.describe_ending()};
     } else {
         devices_ = result.devices;
+        rejection = rejection_in(result);
+    }
+    // If no kernel ran at all, then the rejected launch was no probe.
+    if (const Measurement* const kernels = result.total_of(Subject::all_kernels);
+        rejection && kernels != nullptr && kernels->details().calls == 0U) {
+        result.status = Status::failed;
+        result.invalidity = invalidity_of(*rejection);
+        result.errors = {rejection->message};
     }
     Evaluation evaluation = objective_.judge(result);
+    evaluation.rejection = rejection;
     evaluation.host_code = code_;
+    evaluation.unmasked_code = unmasked_code_;
     if (!options_.tune.log.empty()) {
         evaluation.code_files = command_code_.files_of(command_at(point));
     }

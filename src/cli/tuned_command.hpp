@@ -23,6 +23,7 @@ private:
     const Options& options_;
     Objective objective_;
     std::vector<Axis> axes_;
+    std::string unmasked_code_;
     std::string code_;
     std::vector<DeviceDescription> devices_;
     SignalCatcher signals_{{SIGINT, SIGTERM, SIGHUP, SIGCHLD}};

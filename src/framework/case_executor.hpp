@@ -17,6 +17,11 @@ public:
     virtual std::optional<DefaultDevice> device() = 0;
     virtual void rest(Nanoseconds time) = 0;
 
+    /// Gives the next requests a new process, which writes no trace. With --in-process it does nothing.
+    virtual void use_fresh_worker() {}
+    /// Ends that, so that what runs next is in the trace again.
+    virtual void use_usual_worker() {}
+
     /// Returns false if something went wrong that belongs to no case. The error is already on stderr.
     virtual bool finish() = 0;
 };

@@ -7,9 +7,6 @@
 namespace clgauge::detail::protocol {
 
 std::string request_line(const WorkerRequest& request, const PlannedCase& planned) {
-    if (request.retires_worker) {
-        return std::string{retire};
-    }
     Json json{{"index", request.index}, {"name", planned.name}, {"choice", request.choice}};
     if (request.trial) {
         json["max_time"] = request.trial->max_time.count();

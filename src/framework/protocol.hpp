@@ -1,7 +1,7 @@
 // Defines the lines that a supervisor and its worker exchange.
 //
 // The worker opens with any number of `warning` lines, then `ready` or `refused`. It answers a request with its results
-// and then `done`, or `spent` if it should be replaced. It answers `device` with one line, and `retire` with `spent`.
+// and then `done`, or `spent` if it should be replaced. It answers `device` with one line.
 #pragma once
 
 #include "framework/plan.hpp"
@@ -16,7 +16,6 @@ constexpr std::string_view warning = "warning ";
 constexpr std::string_view refused = "refused ";
 constexpr std::string_view ready = "ready";
 constexpr std::string_view device = "device";
-constexpr std::string_view retire = "retire";
 constexpr std::string_view done = "done";
 constexpr std::string_view spent = "spent";
 

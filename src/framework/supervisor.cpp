@@ -11,7 +11,9 @@
 #include "results/json.hpp"
 
 #include <fmt/format.h>
+#include <tuple>
 #include <unistd.h>
+#include <utility>
 
 namespace clgauge::detail {
 namespace {
@@ -69,6 +71,22 @@ public:
         }
     }
 
+    /// A worker that traces is set aside and not ended, since its successor would need a file of its own.
+    void use_fresh_worker() override {
+        if (!options_.write.trace.path.empty() && !set_aside_) {
+            set_aside_.emplace(std::move(worker_), std::exchange(channel_, std::nullopt));
+        } else if (worker_) {
+            dismiss_worker(1s);
+        }
+    }
+
+    void use_usual_worker() override {
+        if (set_aside_) {
+            use_fresh_worker();
+            std::tie(worker_, channel_) = *std::exchange(set_aside_, std::nullopt);
+        }
+    }
+
     bool finish() override {
         if (!worker_) {
             return true;
@@ -106,10 +124,11 @@ private:
         {
             auto [ours, theirs] = Channel::make_pair();
             const std::string role = fmt::format("{},{},{}", theirs.descriptor(), call_, getpid());
-            worker_.emplace(
+            const std::string trace = set_aside_ ? "" : next_trace_path();
+            worker_ = std::make_unique<ChildProcess>(
                 ChildProcess::Launch{own_executable(),
                                      own_command_line(),
-                                     {{protocol::variable, role}, {protocol::trace_variable, next_trace_path()}},
+                                     {{protocol::variable, role}, {protocol::trace_variable, trace}},
                                      theirs.descriptor(),
                                      options_.write.logs_data()});
             channel_ = std::move(ours);
@@ -183,7 +202,8 @@ private:
     std::function<void()> idle_ = [] {};
     SignalCatcher signals_{{SIGINT, SIGTERM, SIGHUP, SIGCHLD}};
     std::optional<Channel> channel_;
-    std::optional<ChildProcess> worker_;
+    std::unique_ptr<ChildProcess> worker_;
+    std::optional<std::pair<std::unique_ptr<ChildProcess>, std::optional<Channel>>> set_aside_;
 };
 
 } // namespace

@@ -29,10 +29,6 @@ void answer_requests(Channel& channel, const std::vector<PlannedCase>& plan, Mea
             channel.send(protocol::device_line(find_default_device()));
             continue;
         }
-        if (*line == protocol::retire) {
-            channel.send(std::string{protocol::spent});
-            continue;
-        }
         std::vector<TestResult> results;
         const std::optional<WorkerRequest> request = protocol::request_of(*line, plan);
         if (request) {

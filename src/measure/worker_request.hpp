@@ -18,9 +18,6 @@ struct WorkerRequest {
     std::vector<std::uint32_t> choice = {}; ///< This holds the index of each tunable's value.
     std::optional<TrialSettings> trial = {};
     std::optional<Nanoseconds> timeout = {}; ///< It applies only without --timeout.
-    bool retires_worker = false; ///< The worker runs nothing and ends, so that the next request gets a new one.
-
-    static WorkerRequest to_retire(std::size_t index) { return {index, {}, {}, {}, true}; }
 };
 
 struct DefaultDevice {

@@ -63,6 +63,20 @@ std::vector<std::string> failure_captions(const SearchRecord& record, const Tabl
     return captions;
 }
 
+/// The rows name all finalists that are ruled out, so the reasons of the first few are enough.
+std::vector<std::string> finalist_captions(const SearchRecord& record, const TableStyle& style) {
+    constexpr std::size_t most_captions = 4;
+    std::vector<std::string> captions;
+    for (const Trial& finalist : record.finalists) {
+        if (!finalist.reason.empty() && captions.size() < most_captions) {
+            captions.push_back(
+                fmt::format("{} is ruled out: {}", point_label(finalist.point, style),
+                            finalist.value ? printable(finalist.reason) : first_line_of(finalist.reason)));
+        }
+    }
+    return captions;
+}
+
 Phrase duel_phrase(const SpeedUp& speed_up, bool has_won, const TableStyle& style) {
     const std::string point = point_label(speed_up.point, style);
     const std::string figures = fmt::format("{}× (95% interval {} to {}, from {} of fresh runs)",
@@ -119,9 +133,14 @@ Table search_table(const TestResult& test, const TableStyle& style) {
     const auto add = [&](const Trial& trial) {
         const bool is_best = record.best && trial.point == record.best->point;
         const bool is_default = record.untuned && trial.point == record.untuned->point;
+        const bool is_ruled_out = trial.value && !trial.reason.empty();
+        const char* const standing = is_best ? "best" : is_ruled_out ? "ruled out" : "";
         std::vector<std::string> cells =
-            trial_cells(record, trial, join_present({is_best ? "best" : "", is_default ? "default" : ""}, ", "), style);
-        if (record.speed_up && !is_default) { // The other finalists did not take turns with the default's last runs.
+            trial_cells(record, trial, join_present({standing, is_default ? "default" : ""}, ", "), style);
+        if (is_ruled_out) {
+            cells[2].clear();
+        } else if (record.speed_up &&
+                   !is_default) { // The other finalists did not take turns with the default's last runs.
             cells[2] = trial.point == record.speed_up->point ? speed_up_text(record.speed_up->ratio, 1) : "";
         }
         table.grid.add(std::move(cells), is_best ? Tone::good : Tone::plain);
@@ -138,6 +157,13 @@ Table search_table(const TestResult& test, const TableStyle& style) {
     if (record.speed_up) {
         table.summary = {
             duel_phrase(*record.speed_up, record.best && record.best->point == record.speed_up->point, style)};
+    }
+    for (std::string& caption : finalist_captions(record, style)) {
+        table.captions.push_back(std::move(caption));
+    }
+    if (record.best && record.best->rejected != 0) {
+        table.captions.push_back(fmt::format("the driver rejected at least {} at every point, which counts as a probe",
+                                             counted(record.best->rejected, "command")));
     }
     if (record.kept_preset) {
         table.captions.push_back(

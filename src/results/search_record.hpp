@@ -17,14 +17,18 @@ inline constexpr std::array invalidity_names{"correct", "compile", "runtime", "t
 struct Trial {
     Parameters point;
     Invalidity invalidity = Invalidity::correct;
-    std::optional<double> value = {}; ///< Only a correct trial has one.
-    std::string reason = {};
+    std::optional<double> value = {};  ///< Only a correct trial has one.
+    std::string reason = {};           ///< It says why the trial failed, or why a correct finalist is ruled out.
     std::vector<double> runtimes = {}; ///< These are its first wall times, in ns.
     std::optional<std::uint64_t> build_ns = {};
     std::uint64_t spent_ns = 0;
     bool cut_short = false;
     bool more_is_better = false;
     std::vector<double> samples = {}; ///< These are of the objective. Of many, evenly spaced quantiles are kept.
+    std::uint64_t rejected = 0;       ///< The driver refused so many of a tuned command's commands.
+    // Only the finals need these two, so they are not stored.
+    std::optional<double> mean = {}; ///< This is of the objective, if less of it is better.
+    std::optional<double> mean_wall_ns = {};
 
     /// Returns what a search minimises. Values are positive, so the inverse keeps their ratios.
     std::optional<double> cost() const { return value && more_is_better ? 1 / *value : value; }

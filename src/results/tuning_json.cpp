@@ -11,6 +11,9 @@ Json trial_json(const Trial& trial) {
     if (trial.spent_ns != 0) {
         json["spent_ns"] = trial.spent_ns;
     }
+    if (trial.rejected != 0) {
+        json["rejected"] = trial.rejected;
+    }
     if (trial.cut_short) {
         json["cut_short"] = true;
     }
@@ -36,7 +39,8 @@ Trial trial_of(const StoredJson& json) {
                 json.value("spent_ns", std::uint64_t{0}),
                 json.value("cut_short", false),
                 json.value("more_is_better", false),
-                json.value("samples", std::vector<double>{})};
+                json.value("samples", std::vector<double>{}),
+                known<std::uint64_t>(json, "rejected").value_or(0)};
     if ((trial.invalidity == Invalidity::correct) != (trial.value.value_or(0) > 0)) {
         throw Error{"a trial must have a value over 0 if it is correct, and none otherwise"};
     }

@@ -48,7 +48,6 @@ CaseTuning::CaseTuning(const std::vector<PlannedCase>& plan, const Options& opti
         log_ = open_tuning_files(options);
         program_hash_ = log_ ? hash_of_files({own_executable()}) : "";
     } else if (!options.tune.presets.empty()) {
-        options.write.refuse_to_overwrite(options.tune.presets);
         presets_.emplace(options.tune.presets);
     }
 }
@@ -93,6 +92,7 @@ std::vector<TestResult> CaseTuning::run(std::size_t index, CaseExecutor& executo
                : presets_             ? run_with_presets(index, space, *untuned, executor)
                                       : run_at(index, space, *untuned, executor);
     } catch (const std::exception& error) { // A restriction is the user's code, and may throw.
+        executor.use_usual_worker();
         return {unmeasured_result(planned, Status::failed, error.what())};
     }
 }
@@ -150,9 +150,10 @@ std::vector<TestResult> CaseTuning::search(std::size_t index, const Space& space
     SearchProblem problem{planned.name, space, untuned, evaluate};
     problem.preset_key = {valid_utf8(planned.definition->name), planned.parameters};
     if (!options_.in_process) {
-        problem.replace_process = [&] { executor.run(WorkerRequest::to_retire(index)); };
+        problem.replace_process = [&] { executor.use_fresh_worker(); };
     }
     SearchRecord record = run_search(problem, options_, log_.get());
+    executor.use_usual_worker();
     if (skipped && !record.best) {
         return {*skipped};
     }

@@ -5,14 +5,14 @@
 
 namespace clgauge::detail {
 
-/// This is a sign test with four planned looks. If the two points are alike, and a coin decides which goes first in
+/// This is a sign test with five planned looks. If the two points are alike, and a coin decides which goes first in
 /// each pair, the challenger wins about 1 duel in 100, whatever the noise is like.
 class Duel {
 public:
     /// A lower cost is better, and both must be over 0.
     void add_pair(double holder_cost, double challenger_cost) { ratios_.push_back(holder_cost / challenger_cost); }
 
-    /// Returns whether to run no further pair. A duel that is `out_of_time` ends at the next look, from the second on.
+    /// Returns whether to run no further pair. A duel that is `out_of_time` ends from 16 pairs on.
     bool is_over(bool out_of_time) const;
 
     std::size_t pairs() const { return ratios_.size(); }
@@ -23,9 +23,11 @@ public:
     double ratio() const { return median_of(ratios_); }
     /// The interval holds the true ratio at least 95 times in 100, at whichever look the duel ended.
     Interval interval() const;
-    bool challenger_wins() const { return interval().low > 1; }
+    bool challenger_wins() const;
 
 private:
+    std::size_t wins() const;
+
     Reals ratios_;
 };
 

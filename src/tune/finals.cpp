@@ -1,5 +1,6 @@
 #include "tune/finals.hpp"
 
+#include "tune/drawbacks.hpp"
 #include "tune/duel.hpp"
 #include "tune/search/random.hpp"
 
@@ -7,6 +8,8 @@
 #include <array>
 #include <deque>
 #include <fmt/format.h>
+#include <tuple>
+#include <utility>
 
 namespace clgauge::detail {
 namespace {
@@ -28,11 +31,17 @@ public:
             if (!is_in(leader)) {
                 break;
             }
-            winner = winner_from(leader);
+            record_.speed_up.reset();
+            record_.kept_preset.reset();
+            Finalist* const last_standing = winner_from(leader);
+            winner = last_standing != nullptr && passes_alone(*last_standing) ? last_standing : nullptr;
         }
         for (const Finalist* finalist : ranking()) {
             record_.finalists.insert(finalist == winner ? record_.finalists.begin() : record_.finalists.end(),
                                      finalist->trial);
+        }
+        if (winner == nullptr) {
+            record_.speed_up.reset();
         }
         record_.best = winner != nullptr ? std::optional{winner->trial} : std::nullopt;
         if (untuned_ != nullptr) {
@@ -44,11 +53,14 @@ private:
     struct Finalist {
         Coordinates point;
         Trial trial;
+        std::vector<Trial> rounds = {}; ///< These are its trials since the last finalists were called.
+        bool has_run_alone = false;     ///< It has had the first trial of a process.
     };
 
-    /// A finalist that fails once is out.
+    /// A finalist is out once it has failed, or has been ruled out with a reason.
     static bool is_in(const Finalist* finalist) {
-        return finalist != nullptr && finalist->trial.invalidity == Invalidity::correct;
+        return finalist != nullptr && finalist->trial.invalidity == Invalidity::correct &&
+               finalist->trial.reason.empty();
     }
 
     Finalist& enter(const Coordinates& point) { return field_.emplace_back(Finalist{point, {}}); }
@@ -61,7 +73,8 @@ private:
             ranked.push_back(&finalist);
         }
         std::stable_sort(ranked.begin(), ranked.end(), [](const Finalist* a, const Finalist* b) {
-            return std::pair{!a->trial.value, a->trial.cost()} < std::pair{!b->trial.value, b->trial.cost()};
+            return std::tuple{!a->trial.value, !is_in(a), a->trial.cost()} <
+                   std::tuple{!b->trial.value, !is_in(b), b->trial.cost()};
         });
         return ranked;
     }
@@ -79,26 +92,65 @@ private:
     /// Measures all who are in by turns, and gives each the median of its trials, since one trial may be lucky.
     void call_next_finalists() {
         constexpr std::size_t called_at_once = 4;
+        constexpr std::size_t least_rounds = 3;
+        // Later calls take all rounds, which rule out a point for less than a duel costs.
+        const bool may_end_early = called_ == 0;
         for (const std::size_t end = std::min(called_ + called_at_once, setup_.ranked.size()); called_ < end;) {
             if (const Coordinates& point = setup_.ranked[called_++];
                 point != setup_.untuned && point != setup_.preset) {
                 enter(point);
             }
         }
-        const std::size_t rounds = setup_.has_slow_trials ? 3 : 5;
-        std::vector<Reals> values(field_.size());
-        for (std::size_t turn = 0; turn < rounds * field_.size(); ++turn) {
-            const std::size_t round = turn / field_.size();
-            const std::size_t index = (turn + round) % field_.size();
-            if (measure(field_[index], fmt::format("finalists, round {}/{}", round + 1, rounds))) {
-                values[index].push_back(*field_[index].trial.value);
+        for (Finalist& finalist : field_) {
+            finalist.rounds.clear();
+        }
+        const std::size_t rounds = setup_.has_slow_trials ? least_rounds : 5;
+        for (std::size_t round = 0; round < rounds; ++round) {
+            if (may_end_early && round >= least_rounds && has_clear_leader()) {
+                break;
+            }
+            for (std::size_t turn = 0; turn < field_.size(); ++turn) {
+                Finalist& finalist = field_[(turn + round) % field_.size()];
+                if (measure(finalist, fmt::format("finalists, round {}/{}", round + 1, rounds))) {
+                    finalist.rounds.push_back(finalist.trial);
+                    finalist.trial.value = median_value(finalist.rounds);
+                }
             }
         }
-        for (std::size_t index = 0; index < field_.size(); ++index) {
-            if (is_in(&field_[index])) {
-                field_[index].trial.value = median_of(values[index]);
+        for (Finalist& finalist : field_) {
+            if (is_in(untuned_) && is_in(&finalist) && finalist.trial.cost() < untuned_->trial.cost()) {
+                finalist.trial.reason = drawback_in(rivals(*untuned_, finalist)).value_or("");
             }
         }
+    }
+
+    static double median_value(const std::vector<Trial>& trials) {
+        Reals values;
+        values.reserve(trials.size());
+        for (const Trial& trial : trials) {
+            values.push_back(trial.value.value());
+        }
+        return median_of(values);
+    }
+
+    /// Returns whether no trial of another finalist was better than any of the leader's.
+    bool has_clear_leader() {
+        const std::vector<Finalist*> ranked = ranking();
+        const auto is_better = [](const Trial& a, const Trial& b) { return a.cost() < b.cost(); };
+        const std::vector<Trial>& leading = ranked.front()->rounds;
+        return std::none_of(ranked.begin() + 1, ranked.end(), [&](const Finalist* other) {
+            return is_in(other) && is_better(*std::min_element(other->rounds.begin(), other->rounds.end(), is_better),
+                                             *std::max_element(leading.begin(), leading.end(), is_better));
+        });
+    }
+
+    RivalTrials rivals(const Finalist& holder, const Finalist& challenger) const {
+        return {holder.rounds, challenger.rounds, &holder == untuned_ ? "the default" : "the preset", record_.unit};
+    }
+
+    std::optional<std::string> drawback_in(const RivalTrials& trials) const {
+        const std::optional<std::string> worse_mean = worse_mean_in(trials);
+        return worse_mean || !setup_.guards_wall_time ? worse_mean : worse_wall_time_in(trials);
     }
 
     /// Returns whether the finalist is still in.
@@ -109,8 +161,25 @@ private:
         return is_in(&finalist);
     }
 
-    /// The leader must beat the preset, and whoever is left must beat the default. Returns null if one of them fails.
-    const Finalist* winner_from(Finalist* leader) {
+    void start_process_for(Finalist& finalist) const {
+        setup_.replace_process();
+        finalist.has_run_alone = true;
+    }
+
+    /// A wrong point can pass its check on what other trials have left in memory, but not as a process's first trial.
+    bool passes_alone(Finalist& finalist) const {
+        if (finalist.has_run_alone || !setup_.replace_process) {
+            return true;
+        }
+        start_process_for(finalist);
+        if (Trial trial = setup_.measure(finalist.point, "checking the winner"); !trial.value) {
+            finalist.trial = std::move(trial);
+        }
+        return is_in(&finalist);
+    }
+
+    /// The leader must beat the preset, and whoever is left must beat the default. Returns null if one drops out.
+    Finalist* winner_from(Finalist* leader) {
         if (is_in(preset_) && leader != preset_) {
             const std::optional<Duel> duel = fight(*preset_, *leader);
             if (!duel) {
@@ -132,19 +201,20 @@ private:
         return duel->challenger_wins() ? leader : untuned_;
     }
 
-    /// Gives both their medians from the duel, which no selection has flattered. Returns nothing if one fails.
+    /// Gives both their medians from the duel, which no selection has flattered. Returns nothing if one drops out.
     std::optional<Duel> fight(Finalist& holder, Finalist& challenger) {
         const std::array<Finalist*, 2> sides{&holder, &challenger};
-        std::array<Reals, 2> values;
+        std::array<std::vector<Trial>, 2> trials;
         Duel duel;
         for (Nanoseconds spent{}; !duel.is_over(spent > setup_.duel_time);) {
             const std::string stage = fmt::format("confirming, pair {}", duel.pairs() + 1);
             const std::size_t first = coin_.below(2);
             // A process may favour one point for as long as it lives, as by where it has put that point's buffers.
             if (setup_.replace_process) {
-                setup_.replace_process();
                 // Its first trial is a cold one, which would drown a small gain.
-                if (!setup_.has_slow_trials && !measure(*sides[1 - first], stage)) {
+                const bool warms_up = !setup_.has_slow_trials;
+                start_process_for(*sides[warms_up ? 1 - first : first]);
+                if (warms_up && !measure(*sides[1 - first], stage)) {
                     return std::nullopt;
                 }
             }
@@ -152,14 +222,20 @@ private:
                 if (!measure(*sides[side], stage)) {
                     return std::nullopt;
                 }
-                values[side].push_back(*sides[side]->trial.value);
+                trials[side].push_back(sides[side]->trial);
                 spent += Nanoseconds{sides[side]->trial.spent_ns};
             }
             duel.add_pair(*holder.trial.cost(), *challenger.trial.cost());
         }
-        holder.trial.value = median_of(values[0]);
-        challenger.trial.value = median_of(values[1]);
-        return duel;
+        holder.trial.value = median_value(trials[0]);
+        challenger.trial.value = median_value(trials[1]);
+        if (duel.challenger_wins()) {
+            RivalTrials all = rivals(holder, challenger);
+            all.holder.insert(all.holder.end(), trials[0].begin(), trials[0].end());
+            all.challenger.insert(all.challenger.end(), trials[1].begin(), trials[1].end());
+            challenger.trial.reason = drawback_in(all).value_or(costly_losses_in(all).value_or(""));
+        }
+        return is_in(&challenger) ? std::optional{duel} : std::nullopt;
     }
 
     const FinalsSetup& setup_;

@@ -45,7 +45,9 @@ std::string change_of_code(const Evaluation& before, const Evaluation& after) {
     }
     const bool same_kernels =
         both_launched ? before.kernels->matches(*after.kernels) : !before.kernels && !after.kernels;
-    return same_kernels && before.host_code == after.host_code ? "" : "code";
+    const bool same_host_code = before.host_code == after.host_code ||
+                                (!after.unmasked_code.empty() && before.host_code == after.unmasked_code);
+    return same_kernels && same_host_code ? "" : "code";
 }
 
 std::string change_between(const Evaluation& before, const Evaluation& after) {

@@ -1,6 +1,7 @@
 #include "tune/objective.hpp"
 
 #include "results/text.hpp"
+#include "tune/drawbacks.hpp"
 
 #include <fmt/format.h>
 
@@ -95,6 +96,7 @@ Evaluation Objective::judge(const TestResult& result) {
                           result.kernel_hash};
     Trial& trial = evaluation.trial;
     trial.build_ns = result.build_ns;
+    trial.rejected = result.rejected;
     if (result.status != Status::passed) {
         const std::vector<std::string>& lines = result.errors.empty() ? result.infos : result.errors;
         trial.invalidity = invalidity_of(result);
@@ -108,7 +110,7 @@ Evaluation Objective::judge(const TestResult& result) {
         const Measurement* const kernels = result.total_of(Subject::all_kernels);
         evaluation.objective = name_ = kernels != nullptr && kernels->details().calls != 0U ? "kernel" : "wall";
     }
-    if (!has_had_value_ && result.measurements.unmeasured().count(key()) == 0) {
+    if (!has_had_value_ && result.rejected == 0 && result.measurements.unmeasured().count(key()) == 0) {
         try {
             result.measurements.at(key());
         } catch (const Error& error) {
@@ -122,13 +124,16 @@ Evaluation Objective::judge(const TestResult& result) {
     }
     has_had_value_ = true;
     const Measurement& found = result.measurements.at(key());
-    trial.value = found.median().as<double>();
     trial.samples = samples_to_keep(found);
     trial.more_is_better = found.details().more_is_better;
+    trial.mean = trial.more_is_better ? std::nullopt : std::optional{found.mean()};
+    trial.value = trial.mean > 0.0 && has_recurring_stalls(trial.samples) ? *trial.mean : found.median().as<double>();
     is_of_commands_ = is_command_time(found.details().subject);
     trial.cut_short = result.cut_short;
     evaluation.unit = found.unit();
     if (const Measurement* const wall = result.total_of(Subject::wall_time)) {
+        // A user also waits for the script that starts a command's one OpenCL process.
+        trial.mean_wall_ns = result.program ? static_cast<double>(result.program->wall_ns) : wall->mean();
         const std::vector<Number> times = wall->raw().empty() ? std::vector{wall->median()} : wall->raw();
         for (std::size_t i = 0; i < std::min(times.size(), kept_runtimes); ++i) {
             trial.runtimes.push_back(times[i].as<double>());

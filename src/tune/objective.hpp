@@ -1,6 +1,7 @@
 // Turns the result of a trial into the one number that a search goes by.
 #pragma once
 
+#include "opencl/live.hpp"
 #include "results/results.hpp"
 
 namespace clgauge::detail {
@@ -16,6 +17,8 @@ struct Evaluation {
     std::string host_code = {}; ///< This is a hash of the program, with a tuned command's words and script.
     std::vector<std::string> code_files = {}; ///< These are the user's libraries and scripts that the trial ran.
     std::string flags = {};                   ///< These are the flags that change what the objective measures.
+    std::string unmasked_code = {}; ///< A log may hold this hash, of a command with its secrets. It is never written.
+    std::optional<Rejection> rejection = {}; ///< This is the first one that a tuned command has ignored.
 };
 
 class Objective {
@@ -37,6 +40,10 @@ private:
     bool has_had_value_ = false;
     bool is_of_commands_ = false; ///< The value is a time of commands. This is known from the first value on.
 };
+
+inline Invalidity invalidity_of(const Rejection& rejection) {
+    return rejection.blames_work_group_size ? Invalidity::constraints : Invalidity::runtime;
+}
 
 /// Returns an empty name if the test used no device.
 std::string device_name_of(const TestResult& result);

@@ -2,6 +2,7 @@
 
 #include "results/json_building.hpp"
 #include "results/json_reading.hpp"
+#include "results/secrets.hpp"
 #include "results/text.hpp"
 #include "tune/points.hpp"
 #include "tune/tune_log.hpp"
@@ -40,7 +41,9 @@ std::optional<double> distance_between(const Parameters& stored, const Parameter
         if (other == stored.end()) {
             return std::nullopt;
         }
-        if (!is_stored_as(size.second, other->second)) {
+        // A stored command is masked as it is read, so it is compared with the masked one.
+        const auto command = size.first == "command" ? size.second.as<std::string>() : std::nullopt;
+        if (!is_stored_as(command ? Value{masked_command_text(*command)} : size.second, other->second)) {
             const double ratio = size.second.as<double>().value_or(0) / other->second.as<double>().value_or(0);
             if (!(ratio > 0) || !std::isfinite(ratio)) {
                 return std::nullopt;

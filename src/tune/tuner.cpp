@@ -12,6 +12,7 @@
 #include <clgauge/presets.hpp>
 
 #include <fmt/format.h>
+#include <limits>
 #include <unistd.h>
 
 namespace clgauge::detail {
@@ -40,8 +41,7 @@ std::string flags_that_shape_values(const Options& options) {
 class Tuner {
 public:
     Tuner(const SearchProblem& problem, const Options& options, TuneLog* log)
-        : problem_(problem), options_(options), log_(log),
-          search_(make_search(options.tune.strategy, problem.space, options.settings.seed)) {
+        : problem_(problem), options_(options), log_(log), search_(new_search()) {
         record_.strategy = strategy_names[static_cast<std::size_t>(options.tune.strategy)];
         record_.objective = options.tune.objective;
         limit_ = options.tune.budget.evaluations;
@@ -68,6 +68,10 @@ public:
     }
 
 private:
+    std::unique_ptr<Search> new_search() const {
+        return make_search(options_.tune.strategy, problem_.space, options_.settings.seed);
+    }
+
     void explore() {
         if (log_ != nullptr) {
             resume();
@@ -76,12 +80,41 @@ private:
         if (problem_.untuned && entry_at(*problem_.untuned) == nullptr) {
             try_point(*problem_.untuned);
         }
-        while (has_budget()) {
+        for (retry_doubtful_points(); has_budget(); retry_doubtful_points()) {
             const std::optional<Coordinates> point = search_->next();
             if (!point) {
                 break;
             }
             try_point(*point);
+        }
+    }
+
+    /// A command may probe the driver with launches that it expects to fail. Only those beyond the fewest of any point
+    /// are lost work.
+    bool has_lost_work(const Trial& trial) const { return trial.rejected > fewest_rejected_; }
+
+    /// A later point may show that the rejections of earlier ones were no probes. Those run again, since a program
+    /// may probe only the first time, and the search forgets what it had from them.
+    void retry_doubtful_points() {
+        const auto is_doubtful = [&](const TriedPoint& entry) {
+            return entry.second.trial.value && has_lost_work(entry.second.trial);
+        };
+        while (checked_for_rejected_ != fewest_rejected_) {
+            checked_for_rejected_ = fewest_rejected_;
+            if (std::none_of(entries_.begin(), entries_.end(), is_doubtful)) {
+                return;
+            }
+            search_ = new_search();
+            best_.reset();
+            record_.trials.clear();
+            record_.evaluations = unfit_points_ = spent_ns_ = 0;
+            for (const TriedPoint& entry : std::exchange(entries_, {})) {
+                if (is_doubtful(entry)) {
+                    try_point(entry.first);
+                } else {
+                    add_trial(entry.first, entry.second);
+                }
+            }
         }
     }
 
@@ -112,6 +145,14 @@ private:
         }
         const std::uint64_t start = steady_ns();
         Evaluation evaluation = problem_.evaluate(point, limits);
+        if (evaluation.trial.value) {
+            fewest_rejected_ = std::min(fewest_rejected_, evaluation.trial.rejected);
+        }
+        if (evaluation.rejection && has_lost_work(evaluation.trial)) {
+            Trial failed{{}, invalidity_of(*evaluation.rejection), std::nullopt, evaluation.rejection->message};
+            failed.rejected = evaluation.trial.rejected;
+            evaluation.trial = failed;
+        }
         evaluation.trial.point = values_at(problem_.space, point);
         evaluation.trial.spent_ns = problem_.is_noisy ? steady_ns() - start : 0;
         evaluation.flags = flags_that_shape_values(options_);
@@ -250,6 +291,7 @@ private:
         setup.preset = preset;
         setup.has_slow_trials = Nanoseconds{usual_ns_} > 1s;
         setup.duel_time = std::max<Nanoseconds>(1min, Nanoseconds{spent_ns_});
+        setup.guards_wall_time = options_.tune.objective.empty() && record_.objective == "kernel";
         setup.seed = options_.settings.seed;
         setup.measure = [&](const Coordinates& point, const std::string& stage) {
             return evaluate(point, false, stage).trial;
@@ -292,6 +334,9 @@ private:
     std::map<Coordinates, std::vector<Evaluation>> probes_; ///< These ran to check the log.
     std::optional<Trial> best_;
     std::string device_; ///< The best trial ran on it.
+    /// Logged trials do not count for this, since a log may lack their rejections.
+    std::uint64_t fewest_rejected_ = std::numeric_limits<std::uint64_t>::max();
+    std::uint64_t checked_for_rejected_ = fewest_rejected_;
     std::uint64_t unfit_points_ = 0;
     std::uint64_t spent_ns_ = 0;
     std::uint64_t usual_ns_ = 0; ///< Of the trials that were once the best, the slowest took this long.
@@ -318,6 +363,7 @@ std::string why_none_worked(const SearchRecord& record) {
 }
 
 std::unique_ptr<TuneLog> open_tuning_files(const Options& options) {
+    // A command's reports are opened only after its search, which must not be lost to a path that cannot be written.
     FormatPaths paths = options.write.files();
     for (const std::string& path : {options.tune.presets, options.tune.log}) {
         if (!path.empty()) {

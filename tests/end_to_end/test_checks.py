@@ -133,3 +133,9 @@ def test_the_reference_needs_no_proof_unless_it_is_alone():
 def test_what_a_check_enqueues_before_the_body_is_not_measured(flags):
     ours = implementations("--case=Known/busy_check", "--instruments=opencl_timer,wall_clock", *flags)["ours"]
     assert timer(ours, "[kernels]")["raw"] == [1000] * 3 and not any("7000" in key for key in ours["measurements"])
+
+
+@pytest.mark.parametrize("compares", ["true", "false"])
+def test_a_point_that_passes_on_what_another_trial_left_does_not_win(compares):
+    test = searched(f"--case=Host/leftovers@compares={compares}")
+    assert test["tuned"] == {"point": "fast"} and '"fast"' in Path("presets.json").read_text()

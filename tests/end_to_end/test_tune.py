@@ -110,8 +110,8 @@ def test_a_search_whose_every_check_fails_gives_the_reason_and_stores_nothing():
 def test_a_winner_has_its_speed_up_with_an_interval():
     done = call(*BOWL, "--tune", "--json-file=out.json")
     assert only(load()["tests"])["search"]["speed_up"] == {
-        "parameters": {"x": 3, "y": 2}, "ratio": 1.21, "low": 1.21, "high": 1.21, "pairs": 8}
-    assert "x=3 y=2 beats the default: 1.210× (95% interval 1.210 to 1.210, from 8 pairs of fresh runs)" in done.stdout
+        "parameters": {"x": 3, "y": 2}, "ratio": 1.21, "low": 1.21, "high": 1.21, "pairs": 6}
+    assert "x=3 y=2 beats the default: 1.210× (95% interval 1.210 to 1.210, from 6 pairs of fresh runs)" in done.stdout
     assert call(TOOL, "report", "out.json").stdout == done.stdout
 
 
@@ -121,6 +121,33 @@ def test_a_point_that_only_one_process_favours_does_not_win():
     assert min(trial["value"] for trial in search["trials"]) < search["trials"][0]["value"]
     assert search["speed_up"]["low"] < 1 < search["speed_up"]["high"] and "the default stays" in done.stdout
     assert load("p.json")["presets"][0]["tuned"] == {"x": 1}
+
+
+def test_the_search_goes_by_the_mean_where_slow_calls_recur():
+    flags = ("--case=Known/stalls@period=3", "--iterations=60", "--tune", "--objective=kernel")
+    search = only(measure(*TUNABLES, *flags))["search"]
+    assert by_value(search, "x")[2]["value"] > 4000 and search["best"]["parameters"] == {"x": 3}
+
+
+def test_a_point_with_a_rare_stall_and_a_worse_mean_is_not_saved():
+    flags = ("--case=Known/stalls@period=30", "--iterations=120", "--tune", "--objective=kernel", "--presets=p.json")
+    said = call(*TUNABLES, *flags).stdout
+    assert "x=2 is ruled out: its slow calls make its mean" in said and "x=3 beats the default: 1.111×" in said
+    assert load("p.json")["presets"][0]["tuned"] == {"x": 3}
+
+
+def test_a_point_that_costs_wall_time_wins_only_if_the_user_asks_for_kernel_time():
+    command = (*TUNABLES, "--case=Known/busy_host", "--tune", "--presets=p.json")
+    done = call(*command, "--json-file=out.json")
+    assert load("p.json")["presets"][0]["tuned"] == {"x": 3} and "x=2 is ruled out: its wall time is" in done.stdout
+    assert call(TOOL, "report", "out.json").stdout == done.stdout
+    assert only(measure(*command, "--objective=kernel"))["tuned"] == {"x": 2}
+
+
+def test_the_finals_add_no_trace_file_and_every_search_is_in_the_one_that_there_is():
+    call(*TUNABLES, "--case=Known/bowl", "--tune", "--trace-file=trace.json")
+    assert [path.name for path in Path().glob("trace*")] == ["trace.json"]
+    assert {"Known/bowl@size=3", "Known/bowl@size=6"} <= {event.get("name") for event in load("trace.json")["traceEvents"]}
 
 
 def test_a_poorer_search_does_not_replace_a_preset_but_a_better_one_does():
@@ -421,8 +448,36 @@ def test_a_command_is_tuned_by_its_kernels():
     command = ("--", PROGRAMS / "tunables", "--case=Known/bowl@size=3", "--in-process", "--iterations=1", "--warmup=0", "--set=y={ns}")
     outcome = tune(*flags, *command)
     assert outcome["best"] == {"parameters": {"ns": 300}, "value": 1200 + 2980} and outcome["evaluations"] == 2
-    assert load("p.json")["presets"][0]["tuned"] == {"ns": 300}
+    assert load("p.json")["presets"][0]["tuned"] == {"ns": 300} and outcome["speed_up"]["low"] > 1
     assert "resuming after 2" in call(TOOL, "tune", *flags, *command).stderr
+
+
+CARELESS = (PROGRAMS / "habits", "careless")
+
+
+@pytest.mark.parametrize("others", [(), ("k_10",), ("k_10", "reject_1")], ids=["alone", "among others", "with a probe"])
+@pytest.mark.parametrize("values", ["k_9000,reject_1,none,k_5000", "reject_1,none,k_9000,k_5000"])
+def test_a_point_whose_rejected_launch_the_command_ignores_does_not_win(values, others):
+    flags = (f"--set=k={values}", "--strategy=exhaustive", "--presets=p.json", "--tune-log=log.json", "--json-file=out.json")
+    for resumed in (0, 4):
+        outcome = tune(*flags, "--", *CARELESS, "{k}", *others)
+        search = only(load()["tests"])["search"]
+        assert {name: trial["invalidity"] for name, trial in by_value(search, "k").items()} == {
+            "k_9000": "correct", "k_5000": "correct", "reject_1": "constraints", "none": "runtime"}
+        assert (search["resumed"], outcome["evaluations"], outcome["objective"]) == (resumed, 3, "kernel")
+        assert load("p.json")["presets"][0]["tuned"] == {"k": "k_5000"}
+
+
+@pytest.mark.parametrize("flags", [["--objective=kernel"], ["--objective=OpenCLTimer/k_10", "--instruments=opencl_timer"]])
+def test_a_rejected_launch_fails_a_point_under_any_objective(flags):
+    tune("--set=k=reject_1,k_10", *flags, "--json-file=out.json", "--", *CARELESS, "{k}", "k_20")
+    assert ["value" in trial for trial in only(load()["tests"])["search"]["trials"]] == [False, True]
+
+
+def test_the_wall_time_of_a_command_includes_its_script():
+    script = ("sh", "-c", f'test {{k}} = k_1000 || sleep 0.3; "{CARELESS[0]}" careless {{k}}; true')
+    outcome = tune("--set=k=k_1000,k_900", "--", *script)
+    assert outcome["best"]["parameters"] == {"k": "k_1000"} and "its wall time is" in outcome["ruled_out"][0]["reason"]
 
 
 def test_a_commands_values_stay_text_and_a_hang_leaves_nothing_behind():

@@ -9,6 +9,7 @@
 #include <sys/wait.h>
 #include <thread>
 #include <unistd.h>
+#include <vector>
 
 namespace {
 
@@ -38,6 +39,15 @@ struct LateUser {
     }
     cl_command_queue queue = nullptr;
 } late_user; // its destructor runs after the driver has shut down
+
+/// Launches each of the kernels, or for "none" no kernel at all, and ignores what the driver says.
+void launch_carelessly(const std::vector<std::string>& names) {
+    const Device device = open_device();
+    for (const std::string& name : names) {
+        clEnqueueTask(device.queue, name == "none" ? nullptr : named_kernel(device, name.c_str()), 0, nullptr, nullptr);
+    }
+    clFinish(device.queue);
+}
 
 void poll() {
     cl_event event = nullptr;
@@ -180,6 +190,10 @@ int main(int argc, char** argv) {
          [] {
              Work work;
              work.launch_and_finish(), clEnqueueTask(work.device.queue, nullptr, 0, nullptr, nullptr);
+         }},
+        {"careless",
+         [&] {
+             launch_carelessly({argv + 2, argv + argc});
          }},
         {"idle", [] { open_device(); }},
     };

@@ -65,6 +65,23 @@ void lucky(Test& test) {
     test.measure(launcher(luck.try_emplace(test.get<int>("x"), 1000 + random() % 500).first->second));
 }
 
+/// With x=2, the usual call is the fastest, but one in `period` is far slower. With x=3, all are a little faster.
+void stalls(Test& test) {
+    const int x = test.get<int>("x");
+    const int period = test.get<int>("period");
+    const auto usual = launcher(x == 1 ? 2000 : x == 2 ? 1000 : 1800);
+    const auto slow = launcher(7000 * period);
+    int calls = 0;
+    test.measure([&] { x == 2 && ++calls % period == 0 ? slow() : usual(); });
+}
+
+/// With x=2, the kernel is the shortest, but the host takes far longer.
+void busy_host(Test& test) {
+    const int x = test.get<int>("x");
+    const auto launch = launcher(x == 1 ? 2000 : x == 2 ? 1000 : 1800);
+    test.measure([&] { launch(), std::this_thread::sleep_for(std::chrono::milliseconds{x == 2 ? 10 : 0}); });
+}
+
 /// Its kernel is always the same. The score comes from the library that PLUGIN names, times the setting FACTOR.
 void plugged(Test& test) {
     void* const plugin = dlopen(setting("PLUGIN").c_str(), RTLD_NOW);
@@ -124,7 +141,7 @@ void contest(Test& test) {
         const auto body = [&, name, output, launch = launcher(ns)] {
             order += name[0], shared_output = output, launch();
         };
-        return clgauge::Implementation{name, body, [&] { return shared_output == 1; }};
+        return clgauge::Implementation{name, body, [&] { return shared_output == 1; }, [&] { shared_output = 0; }};
     };
     test.compare({entry("plain", 4000, 1),
                   entry("wrong", 1, 2),
@@ -182,6 +199,8 @@ CLGAUGE_CASE("Known/contest", contest).over("size", {1}).tune("ns", {2000, 1000}
 CLGAUGE_CASE("Known/no_point", bowl).tune("x", {1}).where([](const Point&) { return false; });
 CLGAUGE_CASE("Known/reads_presets", reads_presets);
 CLGAUGE_CASE("Known/lucky", lucky).tune("x", {1, 2, 3, 4, 5, 6});
+CLGAUGE_CASE("Known/stalls", stalls).over("period", {3, 30}).tune("x", {1, 2, 3});
+CLGAUGE_CASE("Known/busy_host", busy_host).tune("x", {1, 2, 3});
 CLGAUGE_CASE("Known/plugged", plugged).tune("x", {4, 3, 2, 1});
 CLGAUGE_CASE("Real/cached", cached).tune("x", {1});
 CLGAUGE_CASE("Host/hopeless", hopeless).tune("ms", {1, 400});

@@ -92,14 +92,46 @@ TEST_CASE("a gain of 4% is found under noise of 2% with hiccups, and its interva
     CHECK(held >= found * 95 / 100);
 }
 
-TEST_CASE("a clear win takes eight pairs, and a tie without noise takes none", "[finals]") {
+TEST_CASE("a clear win takes six pairs, and a tie without noise takes none", "[finals]") {
     const SearchRecord win = simulated_search(0, [](std::uint32_t x) { return trial_worth(x == 5 ? 100 : 101); });
     CHECK(winner_of(win) == 5);
-    CHECK(win.speed_up.value().pairs == 8);
+    CHECK(win.speed_up.value().pairs == 6);
     CHECK(win.speed_up.value().interval.low == Approx(1.01));
     const SearchRecord tie = simulated_search(0, [](std::uint32_t) { return trial_worth(100); });
     CHECK(winner_of(tie) == 0);
     CHECK(!tie.speed_up);
+}
+
+TEST_CASE("a clear loss takes six pairs, and six narrow wins are not enough", "[finals]") {
+    Duel lost;
+    Duel narrow;
+    for (int pair = 0; pair < 6; ++pair) {
+        lost.add_pair(100, pair < 2 ? 99 : 101);
+        narrow.add_pair(101 + pair, 100);
+    }
+    CHECK((lost.is_over(false) && !lost.challenger_wins()));
+    CHECK(!narrow.is_over(false));
+}
+
+TEST_CASE("a point that passes only after another trial of its process does not win", "[finals]") {
+    const bool default_works = GENERATE(true, false);
+    const std::uint64_t seed = GENERATE(range(0U, 100U));
+    bool is_first = true;
+    const auto run = [&](std::uint32_t x) {
+        const bool is_alone = std::exchange(is_first, false);
+        const bool is_wrong = x == 0 ? !default_works : x == 11 && is_alone;
+        return is_wrong ? Trial{{}, Invalidity::correctness} : trial_worth(100 - x);
+    };
+    CHECK(winner_of(simulated_search(seed, run, [&] { is_first = true; })) == 10);
+}
+
+TEST_CASE("a point whose every fifth run is 20 times slower does not win", "[finals]") {
+    const int phase = GENERATE(range(0, 5));
+    int runs = 0;
+    const SearchRecord record = simulated_search(0, [&](std::uint32_t x) {
+        return trial_worth(x == 3 ? (++runs % 5 == phase ? 1000 : 50) : x == 4 ? 90 : 100);
+    });
+    CHECK(winner_of(record) == 4);
 }
 
 TEST_CASE("a finalist that fails, however late, makes way for the next", "[finals]") {
@@ -140,13 +172,13 @@ TEST_CASE("a preset stays in its file unless a point beats it", "[finals]") {
     CHECK(record.kept_preset.has_value() == is_kept);
 }
 
-TEST_CASE("a close duel goes on for 50 pairs, or for 16 if time is up", "[finals]") {
+TEST_CASE("a close duel goes on until it is lost, or for 16 pairs if time is up", "[finals]") {
     const bool out_of_time = GENERATE(false, true);
     Duel duel;
     while (!duel.is_over(out_of_time)) {
         duel.add_pair(duel.pairs() % 3 == 2 ? 9 : 11, 10);
     }
-    CHECK(duel.pairs() == (out_of_time ? 16U : 50U));
+    CHECK(duel.pairs() == (out_of_time ? 16U : 48U)); // The 16th loss puts 35 wins of 50 out of reach.
     CHECK(!duel.challenger_wins());
 }
 

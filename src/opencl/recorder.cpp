@@ -3,6 +3,7 @@
 
 #include "opencl/hooks/lookup.hpp"
 #include "opencl/symbol_table.hpp"
+#include "os/steady_time.hpp"
 
 #include <cstdlib>
 #include <dlfcn.h>
@@ -82,7 +83,7 @@ void Recorder::rejected(Function function, cl_int code, cl_kernel kernel) {
     const std::string name = has_name ? kernels.identify(kernel).name : "";
     const std::lock_guard guard{mutex_};
     add_rejection(rejections_, function, code, name);
-    if (ledger_ != nullptr && wants(wants::commands)) {
+    if (const std::uint64_t now = steady_ns(); ledger_ != nullptr && now >= settings.from && now <= settings.until) {
         add_rejection(ledger_->header().rejections, function, code, name);
     }
 }

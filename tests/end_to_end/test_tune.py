@@ -468,7 +468,7 @@ def test_a_point_whose_rejected_launch_the_command_ignores_does_not_win(values, 
         assert load("p.json")["presets"][0]["tuned"] == {"k": "k_5000"}
 
 
-@pytest.mark.parametrize("flags", [["--objective=kernel"], ["--objective=OpenCLTimer/k_10", "--instruments=opencl_timer"]])
+@pytest.mark.parametrize("flags", [["--objective=wall"], ["--objective=OpenCLTimer/k_10", "--instruments=opencl_timer"]])
 def test_a_rejected_launch_fails_a_point_under_any_objective(flags):
     tune("--set=k=reject_1,k_10", *flags, "--json-file=out.json", "--", *CARELESS, "{k}", "k_20")
     assert ["value" in trial for trial in only(load()["tests"])["search"]["trials"]] == [False, True]

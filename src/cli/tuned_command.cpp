@@ -4,6 +4,7 @@
 #include "measure/instrument_catalog.hpp"
 #include "options/flag_values.hpp"
 #include "os/program_name.hpp"
+#include "os/secrets.hpp"
 #include "os/shell_words.hpp"
 #include "os/strings.hpp"
 #include "os/this_process.hpp"
@@ -94,7 +95,12 @@ void TunedCommand::add_axis(const Override& parameter) {
     }
     std::vector<Value> list;
     std::transform(parameter.values.begin(), parameter.values.end(), std::back_inserter(list), typed_value);
-    axes_.push_back({parameter.parameter, distinct_values(list)});
+    list = distinct_values(list);
+    masks_.add(parameter.parameter, list);
+    for (Value& value : list) {
+        value = masks_.shown(parameter.parameter, value);
+    }
+    axes_.push_back({parameter.parameter, std::move(list)});
 }
 
 std::vector<std::string> TunedCommand::command_at(const Coordinates& point) const {
@@ -109,7 +115,8 @@ std::vector<std::string> TunedCommand::command_at(const Coordinates& point) cons
             if (axis == axes_.end()) {
                 filled += word[at++];
             } else {
-                filled += value_text(axis->values[point[static_cast<std::size_t>(axis - axes_.begin())]]);
+                const Value& shown = axis->values[point[static_cast<std::size_t>(axis - axes_.begin())]];
+                filled += value_text(masks_.true_value(axis->name, shown));
                 at += axis->name.size() + 2;
             }
         }
@@ -126,7 +133,8 @@ Evaluation TunedCommand::evaluate(const Coordinates& point, const TrialLimits& l
     command.insert(command.end(), {"--log-format=none", "--log-level=error",
                                    fmt::format("--instruments={}", fmt::join(instruments, ",")), "--"});
     const Nanoseconds timeout = options_.timeout.value_or(limits.timeout);
-    const CapturedRun run = runs_.run(joined(command, command_at(point)), {}, timeout);
+    CapturedRun run = runs_.run(joined(command, command_at(point)), {}, timeout);
+    run.output = masks_.empty() ? run.output : masked_text(run.output, masks_.secrets());
 
     const TestResult* const whole = whole_run_in(run);
     if (whole == nullptr && run.ending && options_.rest.front().find('{') == std::string::npos) {
@@ -135,7 +143,7 @@ Evaluation TunedCommand::evaluate(const Coordinates& point, const TrialLimits& l
     }
     TestResult result = whole != nullptr ? *whole : TestResult{program_name(options_.rest)};
     std::optional<Rejection> rejection;
-    if (!run.ending) {
+    if (!run.ending || result.status == Status::timed_out) {
         result.status = Status::timed_out;
         result.errors = {
             fmt::format("it was still running after {}", amount_text(static_cast<double>(timeout.count())))};

@@ -3,6 +3,7 @@
 
 #include "cli/captured_runs.hpp"
 #include "cli/command_code.hpp"
+#include "results/masked_values.hpp"
 #include "tune/tuner.hpp"
 
 namespace clgauge::detail {
@@ -24,6 +25,7 @@ private:
     Objective objective_;
     std::vector<Axis> axes_;
     std::string unmasked_code_;
+    MaskedValues masks_; ///< The axes have their secrets masked, and this gives them back.
     std::string code_;
     std::vector<DeviceDescription> devices_;
     SignalCatcher signals_{{SIGINT, SIGTERM, SIGHUP, SIGCHLD}};

@@ -32,7 +32,6 @@ public:
 
     bool is_there() const;
     bool is_stream() const { return static_cast<bool>(stream_); }
-    bool is_same_file(const OutputFile& other) const { return !stream_ && path_ == other.path_; }
 
 private:
     /// The first `kept` bytes of the file are known to be right.

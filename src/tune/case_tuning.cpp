@@ -64,7 +64,7 @@ Space CaseTuning::space_of(const PlannedCase& planned, CaseExecutor& executor) {
     const bool has_limits = !planned.definition->work_group.empty() && device(executor);
     space.allows = [&planned, limits = has_limits ? std::optional{device(executor)->limits}
                                                   : std::nullopt](const Coordinates& at) {
-        const Point point{joined(planned.parameters, chosen_values(planned, at))};
+        const Point point = point_for_case(planned, at);
         std::vector<std::uint64_t> local;
         local.reserve(planned.definition->work_group.size());
         for (const std::string& side : planned.definition->work_group) {

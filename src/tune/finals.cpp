@@ -36,9 +36,10 @@ public:
             Finalist* const last_standing = winner_from(leader);
             winner = last_standing != nullptr && passes_alone(*last_standing) ? last_standing : nullptr;
         }
-        for (const Finalist* finalist : ranking()) {
-            record_.finalists.insert(finalist == winner ? record_.finalists.begin() : record_.finalists.end(),
-                                     finalist->trial);
+        std::vector<Finalist*> ranked = ranking();
+        std::stable_partition(ranked.begin(), ranked.end(), [&](const Finalist* each) { return each == winner; });
+        for (const Finalist* finalist : ranked) {
+            record_.finalists.push_back(finalist->trial);
         }
         if (winner == nullptr) {
             record_.speed_up.reset();

@@ -1,8 +1,9 @@
 #include "tune/preset_file.hpp"
 
+#include "os/secrets.hpp"
 #include "results/json_building.hpp"
 #include "results/json_reading.hpp"
-#include "results/secrets.hpp"
+#include "results/masked_values.hpp"
 #include "results/text.hpp"
 #include "tune/points.hpp"
 #include "tune/tune_log.hpp"
@@ -69,7 +70,19 @@ const Preset* nearest_within(double limit, const std::vector<Preset>& presets, s
     return nearest;
 }
 
-std::optional<Point> point_of_preset(const Preset* preset) {
+/// A program asks with its true values, and the file has their secrets masked.
+std::optional<Point> point_within(double limit, const std::vector<Preset>& presets, std::string_view name,
+                                  std::string_view device, const Parameters& sizes) {
+    const Preset* preset = nearest_within(limit, presets, name, device, sizes);
+    if (preset == nullptr) {
+        MaskedValues masks;
+        for (const auto& [parameter, value] : sizes) {
+            if (value.as<std::string>()) {
+                masks.add(parameter, {value});
+            }
+        }
+        preset = masks.empty() ? nullptr : nearest_within(limit, presets, name, device, masks.shown(sizes));
+    }
     return preset != nullptr ? std::optional{Point{preset->tuned}} : std::nullopt;
 }
 
@@ -136,13 +149,12 @@ Presets::Presets(const std::string& path)
     : presets_(std::make_shared<std::vector<detail::Preset>>(detail::presets_in(detail::Document{path}))) {}
 
 std::optional<Point> Presets::find(std::string_view name, std::string_view device, const Point::Entries& sizes) const {
-    return detail::point_of_preset(detail::nearest_within(0, *presets_, name, device, sizes));
+    return detail::point_within(0, *presets_, name, device, sizes);
 }
 
 std::optional<Point> Presets::nearest(std::string_view name, std::string_view device,
                                       const Point::Entries& sizes) const {
-    return detail::point_of_preset(
-        detail::nearest_within(std::numeric_limits<double>::infinity(), *presets_, name, device, sizes));
+    return detail::point_within(std::numeric_limits<double>::infinity(), *presets_, name, device, sizes);
 }
 
 } // namespace clgauge

@@ -420,3 +420,31 @@ def test_a_replaced_file_keeps_its_owner_group_and_mode():
     assert run("true")
     status = os.stat("out.json")
     assert (status.st_uid, status.st_gid, status.st_mode & 0o777) == (4321, 8765, 0o640)
+
+
+def test_a_search_masks_its_values_and_finds_them_again():
+    def mirror(secret, *flags):
+        values = ("--set", f"url={URL}", "--set", f"mirror=ftp://me:{secret}1@host/2/1,ftp://me:{secret}@host/2")
+        return call(*ACCOUNTS, "--case=Mirror", *values, "--presets=p.json", *flags, env=SEEN)
+
+    search = ("--tune", "--tune-log=log.json", "--max-time=1ms", *files("tune", *RESULT_FORMATS, "trials", "t4"))
+    runs = [mirror(SECRET, *search), mirror("another", *search)]
+    assert "resuming after 2" in runs[1].stderr and take_seen()
+    (preset,) = load("p.json")["presets"]
+    assert preset["sizes"] == {"url": SHOWN_URL} and preset["tuned"] == {"mirror": "ftp://me:***@host/2"}
+    Path("p.json").write_text(Path("p.json").read_text().replace("***", SECRET))  # Format 1 may hold them in clear.
+    runs.append(mirror(SECRET))
+    assert take_seen() == {f"{URL} ftp://me:{SECRET}@host/2"}
+    runs.append(mirror(SECRET, *search))
+    assert take_seen() and len(load("p.json")["presets"]) == 1
+    assert_no_secret(runs)
+
+
+def test_a_tuned_command_gets_the_true_value():
+    Path("job.sh").write_text(f'echo "refused $1"; test "$1" = {SECRET}2')
+    flags = ("--presets=p.json", "--tune-log=log.json", *files("tune", *RESULT_FORMATS, "trials", "t4"))
+    values = ("--set", f"api_key={SECRET}1,{SECRET}2", "--set=key=uint,float")
+    done = call(TOOL, "tune", *values, "--where=key == 'uint'", *flags, "--", "sh", "job.sh", "{api_key}", "{key}")
+    assert load("p.json")["presets"][0]["tuned"] == {"api_key": "***#2", "key": "uint"}
+    assert "refused ***" in Path("log.json").read_text()
+    assert_no_secret([done], but=("job.sh",))

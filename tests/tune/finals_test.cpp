@@ -189,6 +189,7 @@ TEST_CASE("noise does not make a log's values look moved, but a factor of three 
     for (std::uint64_t seed = 0; seed < 200; ++seed) {
         SearchRandom random{seed};
         std::vector<TriedPoint> logged;
+        logged.reserve(100);
         for (std::uint32_t x = 0; x < 100; ++x) {
             logged.emplace_back(Coordinates{x}, Evaluation{trial_worth(noise_factor(random, deviation))});
         }

@@ -386,6 +386,13 @@ def test_stored_results_lose_the_secrets_in_their_parameters():
     assert load("clean.json") == load("new.json")
 
 
+def fnv(data):
+    state = 0xCBF29CE484222325
+    for byte in data:
+        state = (state ^ byte) * 0x100000001B3 % 2**64
+    return f"{state:016x}"
+
+
 def test_presets_and_logs_match_their_command_whether_masked_or_not_and_whatever_the_secret_is():
     def command(secret):
         return ["./job", "{x}", *with_secrets(secret)]

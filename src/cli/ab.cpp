@@ -26,6 +26,7 @@ struct CaseState {
     std::array<std::optional<std::size_t>, 2> units;
     bool uses_device = false; ///< It also holds for a host case that always runs together with such a case.
     bool is_whole_program = false;
+    bool old_has_passed = false;
     bool has_failed = false;
     std::size_t pairs = 0;
     std::size_t wanted = 0;
@@ -83,6 +84,9 @@ private:
         environment.emplace("CLGAUGE_MAX_TIME",
                             fmt::format("{:.3f}ms", static_cast<double>(length.max_time().count()) / 1e6));
         environment.emplace("CLGAUGE_MIN_ITERATIONS", std::to_string(length.min_iterations()));
+        if (length.is_long()) {
+            environment.emplace("CLGAUGE_PRECISION", "0"); // That the median is known says nothing of slow calls.
+        }
         environment.emplace("CLGAUGE_LOG_LEVEL", "error");
         return environment;
     }
@@ -104,7 +108,6 @@ private:
     /// judged.
     void discover() {
         std::array<std::vector<CapturedRun>, 2> runs{run_all_units(old_side), run_all_units(new_side)};
-        std::map<std::string, const TestResult*> old_tests;
         for (const Side side : both_sides) {
             for (std::size_t unit = 0; unit < runs[side].size(); ++unit) {
                 CapturedRun& run = runs[side][unit];
@@ -116,7 +119,8 @@ private:
                 for (TestResult& test : run.tests) {
                     const std::string own_name = std::exchange(test.name, full_name(side, unit, test.name));
                     evidence_.add_unmeasured(side, test);
-                    if (test.status != Status::passed ||
+                    // An old case that failed gets another chance, or one mishap would leave it unjudged.
+                    if ((test.status != Status::passed && (side == new_side || !is_failure(test.status))) ||
                         (options_.choose.filter && !options_.choose.filter->is_in(test.name))) {
                         continue;
                     }
@@ -125,11 +129,12 @@ private:
                     state.units[side] = unit;
                     state.uses_device = state.uses_device || !test.devices.empty();
                     state.is_whole_program = test.whole_program;
-                    if (const auto [before, is_first] = old_tests.emplace(test.name, &test); !is_first) {
-                        state.length.learn_shape(*before->second, test, options_.threshold);
-                    }
+                    state.old_has_passed = state.old_has_passed || (side == old_side && test.status == Status::passed);
                 }
             }
+        }
+        for (auto& [name, state] : cases_) {
+            state.length.begin_long(cases_.size());
         }
     }
 
@@ -251,13 +256,13 @@ private:
 
     Environment environment_to_run(const std::vector<std::string>& names) const {
         const CaseState& leader = cases_.at(names.front());
-        Environment environment = environment_for(leader.length);
-        environment["CLGAUGE_WARNINGS"] = "off";
         std::vector<std::string> asked;
         for (const std::string& each : names) {
             const std::string& own_name = cases_.at(each).own_name;
             asked.insert(asked.end(), {own_name, own_name.substr(0, own_name.rfind('#'))}); // We may have added the #N.
         }
+        Environment environment = environment_for(leader.length);
+        environment["CLGAUGE_WARNINGS"] = "off";
         if (!leader.is_whole_program) { // A program that is measured whole must do all its work.
             environment[case_list_variable] = case_list_text(asked);
         }
@@ -330,8 +335,9 @@ private:
                                            run.ending ? Status::crashed : Status::timed_out,
                                            "it left no result, and its process " + run.describe_ending()};
         }
-        // A failure of the old side costs only this pair.
-        state.has_failed = tests[new_side].status != Status::passed;
+        // A failure of the old side costs only this pair, unless that side has never passed.
+        state.old_has_passed = state.old_has_passed || tests[old_side].status == Status::passed;
+        state.has_failed = tests[new_side].status != Status::passed || !state.old_has_passed;
         for (const Side side : both_sides) {
             if (state.has_failed || tests[old_side].status != Status::passed) {
                 evidence_.add_unmeasured(side, tests[side]);

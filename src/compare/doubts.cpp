@@ -10,10 +10,11 @@ std::string reason_for(DoubtCause cause, const Comparison& comparison) {
                                                        : "Gather more runs with --results-dir, or use 'clgauge ab'.";
     switch (cause) {
     case DoubtCause::partial:
-        return "a gated key is not whole on the new side, or has no ratio. Run that side alone to see why, or choose "
+        return "a gated key is partial or unmeasured on the new side, or has no ratio. Run that side alone to see why, "
+               "or choose "
                "other keys with --gate.";
     case DoubtCause::too_few_runs:
-        return fmt::format("there are too few runs for a verdict. {}",
+        return fmt::format("there are too few processes for a verdict. {}",
                            comparison.is_paired ? "Raise --budget or --pairs." : more_runs);
     case DoubtCause::may_be_slower:
         return fmt::format("it looks over {:g}% slower, but noise may explain that. {}", 200 * comparison.threshold,

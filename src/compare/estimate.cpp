@@ -78,7 +78,7 @@ Estimate estimate_change(const KeyEvidence& key, Statistic statistic, const Crit
 }
 
 bool ends_worse(const KeyEvidence& key, double share) {
-    constexpr std::ptrdiff_t last_runs = 4;
+    constexpr std::ptrdiff_t last_runs = 3;
     const Reals values = key.run_values(new_side, Statistic::mean);
     const std::array typical{key.value_of(old_side, Statistic::mean), key.value_of(new_side, Statistic::mean)};
     const auto is_worse = [&](double value) {

@@ -13,12 +13,13 @@ double mean_over_median(const TestResult& test, Subject subject) {
 
 } // namespace
 
-Nanoseconds ProcessLength::max_time() const {
-    return std::clamp<Nanoseconds>(starting_ / 2, is_long() ? 50ms : 4ms, 200ms);
+void ProcessLength::begin_long(std::size_t cases) {
+    long_time_ = std::clamp<Nanoseconds>(Nanoseconds{1500ms} / static_cast<std::int64_t>(cases), 50ms, 500ms);
+    long_pairs_left_ = 1;
 }
 
-void ProcessLength::learn_cost(Nanoseconds starting) {
-    starting_ = starting;
+Nanoseconds ProcessLength::max_time() const {
+    return std::max(std::clamp<Nanoseconds>(starting_ / 2, 4ms, 200ms), is_long() ? long_time_ : 0ms);
 }
 
 void ProcessLength::learn_shape(const TestResult& before, const TestResult& after, double threshold) {

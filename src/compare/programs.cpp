@@ -74,22 +74,32 @@ void ProgramMatcher::learn(Side side, const std::vector<TestResult>& tests) {
     }
 }
 
-/// Two programs match if they have one name, or if each is the only one on its side.
+/// Two programs match if they have one name, or if each is the only one on its side that has no namesake.
 std::optional<std::string> ProgramMatcher::common_name(Side side, const std::string& program) const {
+    std::array<std::vector<std::string>, 2> lone;
+    for (const Side each : both_sides) {
+        for (const auto& entry : programs_[each]) {
+            if (programs_[1 - each].count(entry.first) == 0) {
+                lone[each].push_back(entry.first);
+            }
+        }
+    }
+    const bool is_renamed = lone[side] == std::vector{program} && lone[1 - side].size() == 1;
+    const std::string& old_program = is_renamed ? lone[old_side].front() : program;
     const bool is_only = programs_[old_side].size() == 1 && programs_[new_side].size() == 1;
     std::array<std::string, 2> names;
     bool has_sum = false;
     for (const Side each : both_sides) {
-        const auto found = is_only ? programs_[each].begin() : programs_[each].find(program);
+        const auto found = programs_[each].find(is_renamed ? lone[each].front() : program);
         if (found != programs_[each].end()) {
             names[each] = *found->second.begin();
             has_sum = has_sum || std::any_of(found->second.begin(), found->second.end(), is_sum);
         }
     }
     if (has_sum) {
-        return is_only           ? sum_of_processes_name
-               : is_sum(program) ? program
-                                 : fmt::format("{} of {}", sum_of_processes_name, program);
+        return is_only               ? sum_of_processes_name
+               : is_sum(old_program) ? old_program
+                                     : fmt::format("{} of {}", sum_of_processes_name, old_program);
     }
     if (names[1 - side].empty() || names[side].empty()) {
         return std::nullopt;

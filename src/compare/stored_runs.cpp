@@ -50,13 +50,10 @@ void mark_partial(TestResult& test) {
 void StoredRuns::add(Side side, const std::string& path, Results results) {
     SideFiles& files = sides_[side];
     evidence_.add_context(side, results.context);
-    // Runs of one suite begin with the same case. One that got no further than its start is known by its command.
-    const std::string command = command_text(results.context.command);
-    const std::string suite = results.tests.empty() ? command : results.tests.front().name;
-    if (results.complete) {
-        files.complete.insert({suite, command});
+    if (const std::string command = command_text(results.context.command); results.complete) {
+        files.complete.insert(command);
     } else {
-        files.incomplete.emplace(suite, path);
+        files.incomplete.emplace(command, path);
     }
     if (const std::optional<Shards>& shards = results.context.shards) {
         files.shards.insert(shards->held.begin(), shards->held.end());
@@ -107,7 +104,7 @@ std::vector<std::string> StoredRuns::finish() {
     if (lacks_shard()) {
         notes.push_back(fmt::format("the new side has {} of {} shards", after.shards.size(), after.shard_count));
     }
-    const auto never_finished = [&](const auto& suite) { return after.complete.count(suite.first) == 0; };
+    const auto never_finished = [&](const auto& run) { return after.complete.count(run.first) == 0; };
     if (lacks_shard() || std::any_of(after.incomplete.begin(), after.incomplete.end(), never_finished)) {
         evidence_.note_cut_off();
     }

@@ -19,7 +19,7 @@ private:
     struct SideFiles {
         std::set<std::size_t> fingerprints;
         std::optional<std::string> copy;
-        std::set<std::string> complete; ///< Both of these name suites, and `incomplete` has a path for each.
+        std::set<std::string> complete; ///< Both of these hold commands, and `incomplete` has a path for each.
         std::map<std::string, std::string> incomplete;
         std::set<std::uint64_t> shards;
         std::uint64_t shard_count = 0;

@@ -114,7 +114,7 @@ std::vector<Flag> all_flags() {
          [](Options& o, Text v) { o.settings.iterations = parse_count(v, 1, most_calls); }},
         {"Measure", "--precision", "SHARE", "Stop once the median's 95% interval is this close (default 1%)", repeating,
          [](Options& o, Text v) { o.settings.precision = parse_share(v, 0.09); }},
-        {"Measure", "--max-time", "TIME", "Or once a case has taken this long (default 2s; in ab, 4 to 200ms)", repeating,
+        {"Measure", "--max-time", "TIME", "Or once a case has taken this long (default 2s; in ab, 4 to 500ms)", repeating,
          [](Options& o, Text v) { o.settings.max_time = positive_duration(v), o.names_max_time = true; }},
         {"Measure", "--min-iterations", "N", "But not before it has this many samples (default 1; in ab, 6 or 20)", repeating,
          [](Options& o, Text v) { o.settings.min_iterations = parse_count(v, 1, most_calls); }},

@@ -62,7 +62,7 @@ std::optional<StopReason> reason_to_stop(IterationTimes& paces, Nanoseconds spen
         paces.count() >= min_samples && (measuring >= 100ms || paces.count() >= Samples::raw_limit);
     if (is_late || (is_long_enough && paces.is_check_due())) {
         if (const std::optional<double> reach = relative_half_width(paces.leading().samples);
-            reach && *reach <= settings.precision) {
+            reach && *reach <= settings.precision && settings.precision > 0) {
             return StopReason::precision;
         }
     }

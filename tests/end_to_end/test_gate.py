@@ -38,6 +38,19 @@ def test_a_kernel_whose_every_third_call_is_twenty_times_slower_is_slower(case):
     assert "slower in the mean" in table and "can differ from new ÷ old" in table
 
 
+def test_a_slow_call_that_no_short_process_would_meet_is_found():
+    compared = against("seldom", TIMER, "--pairs=6", side=(VERSIONS, "--case=Rare/seldom"), code=3)["cases"]
+    assert only(compared)["keys"][0]["statistic"] == "mean"
+
+
+def test_one_mishap_of_the_old_side_does_not_leave_a_case_unjudged():
+    script = f'test -e once || export NEW=crash; touch once; {VERSIONS} --case=Gate/pipeline'
+    new = ("env", "NEW=slower", VERSIONS, "--case=Gate/pipeline")
+    assert only(judged("ab", TIMER, "--pairs=6", "--", "sh", "-c", script, "--vs", *new, code=3)["cases"])["old_runs"] == 6
+    comparison = judged("ab", TIMER, "--pairs=6", "--", "env", "NEW=crash", *GATE, "--vs", *GATE)
+    assert [(alone["name"], alone["status"]) for alone in comparison["unmatched"]] == [("Gate/pipeline", "failed_before")]
+
+
 def test_a_program_that_starts_its_worker_three_times_is_slower():
     old, new = (under_run("sh", "-c", f"{HABITS} finish; " * times + "true") for times in (1, 3))
     totals = judged("ab", TIMER, "--pairs=6", "--", *old, "--vs", *new, code=3)["cases"]["[all processes]"]
@@ -65,6 +78,8 @@ def test_programs_of_different_names_are_compared():
     shutil.copy(HABITS, "app_new")
     old, new = under_run("./app_old", "finish"), under_run("./app_new", "many")
     assert list(judged("ab", TIMER, "--pairs=6", "--", *old, "--vs", *new, code=3)["cases"]) == ["app_old → app_new"]
+    old, new = (("sh", "-c", f"{TOOL} run -- {HABITS} finish; " + " ".join(map(str, side))) for side in (old, new))
+    assert list(judged("ab", TIMER, "--pairs=6", "--", *old, "--vs", *new, code=3)["cases"]) == ["habits", "app_old → app_new"]
 
 
 def test_a_host_implementation_that_sorts_first_does_not_switch_the_timer_off():

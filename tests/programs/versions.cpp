@@ -69,6 +69,12 @@ CLGAUGE_CASE("Rare/long_calls", [](Test& test) {
         return has("third") && call % 3 == 1 ? 19'000U : 0U;
     });
 });
+CLGAUGE_CASE("Rare/seldom", [](Test& test) {
+    with_times(test, [](std::size_t call) {
+        std::this_thread::sleep_for(std::chrono::milliseconds{1});
+        return has("seldom") && call % 100 == 99 ? 99'000U : 0U;
+    });
+});
 CLGAUGE_CASE("Rival/scale", [](Test& test) {
     test.compare({{"cpu", [] { clgauge::keep(std::string(100, 'x')); }},
                   {"ours", [] { launch("k_1000", has("slower") ? 900 : 0); }}});

@@ -50,10 +50,8 @@ std::optional<std::string> why_check_proves_nothing(TestState& state, const Impl
             return std::nullopt;
         }
     }
-    return fmt::format("the check of '{}' passes before its body has run, so it proves nothing. Its output is right "
-                       "already: it is shared with another implementation, or is a kept or uninitialised buffer that "
-                       "an earlier run filled. Clear it in the implementation's set_up, to values that are wrong.",
-                       implementation.name);
+    return fmt::format("the check of '{}' passes before its body has run, so it proves nothing. {}",
+                       implementation.name, causes_of_a_right_output);
 }
 
 } // namespace clgauge::detail

@@ -1,11 +1,13 @@
 #include "framework/run_case.hpp"
 
+#include "framework/check_proof.hpp"
 #include "framework/test_state.hpp"
 #include "measure/turns.hpp"
-#include "report/console.hpp"
+#include "os/crash_note.hpp"
 #include "results/text.hpp"
 
 #include <fmt/format.h>
+#include <set>
 
 namespace clgauge::detail {
 namespace {
@@ -80,6 +82,33 @@ void describe_trial(TestState& state, std::optional<Invalidity> thrown) {
     }
 }
 
+/// If only an `expect` after `compare` has checked a passing trial, runs the case again without the tuned body, and
+/// returns a message for the user if it passes even so. That is done once for each case in a process.
+std::optional<std::string> why_expect_proves_nothing(const TestState& trial) {
+    static std::set<std::string> rerun_cases;
+    const auto passes_by_expect = [](const TestState& state) {
+        return state.has_checked_after_compare && state.result.status == Status::passed && state.result.errors.empty();
+    };
+    if (!trial.unchecked || !passes_by_expect(trial) || !rerun_cases.insert(trial.planned.name).second) {
+        return std::nullopt;
+    }
+    const std::string& name = trial.unchecked->name;
+    TestState rerun{trial.planned, trial.trial, trial.measurer, trial.point,
+                    unmeasured_result(trial.planned, Status::passed, {})};
+    rerun.left_out = &*trial.unchecked;
+    const CrashNote note{
+        fmt::format("error: the case crashed in a run that leaves out the body of '{}', to see whether "
+                    "its test.expect can fail. Have it fail while there is no output.\n",
+                    printable(name))};
+    call_case(rerun);
+    trial.measurer.forget_earlier_commands();
+    if (!passes_by_expect(rerun)) {
+        return std::nullopt;
+    }
+    return fmt::format("the case passes without the body of '{}', so its test.expect proves nothing. {}", name,
+                       causes_of_a_right_output);
+}
+
 /// An error of the case itself counts against every implementation, since nothing tells which one caused it.
 std::vector<TestResult> implementation_results(TestState& state) {
     std::vector<TestResult> results = std::move(state.implementations);
@@ -148,16 +177,15 @@ std::vector<TestResult> run_case(const PlannedCase& planned, const WorkerRequest
     take_builds();
     const std::optional<Invalidity> thrown = call_case(state);
     measurer.trace_span(planned.name, start);
-    if (state.unproven) {
-        print_warning(fmt::format("{}: the search cannot go on: {}", planned.name, *state.unproven));
-        unproven_searches().emplace(planned.name, *state.unproven);
-        return {unproven_trial(planned)};
-    }
     if (state.rejection && !state.allows_rejected) {
         state.result.errors.push_back(state.rejection->message);
     }
     if (request.trial) {
         describe_trial(state, thrown);
+    }
+    if (const std::optional<std::string> reason = state.unproven ? state.unproven : why_expect_proves_nothing(state)) {
+        unproven_searches().emplace(planned.name, *reason);
+        return {unproven_trial(planned)};
     }
     if (!state.has_measured && state.result.errors.empty() && state.result.status == Status::passed) {
         state.result.infos.emplace_back("the case never called measure");

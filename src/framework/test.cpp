@@ -89,6 +89,14 @@ std::map<std::string, MeasurementsMap> Test::compare(const std::vector<Implement
         SamplingLoop{state_->measurer.settings(), state_->measurer.wait(), set_up_of(reference), reference.body}
             .time_of_a_call();
     }
+    if (state_->left_out != nullptr) {
+        if (tuned.set_up) {
+            tuned.set_up();
+        }
+        state_->measurer.wait()();
+        state_->has_checked_after_compare = false;
+        return {{tuned.name, state_->left_out->measurements}};
+    }
     state_->unproven = why_check_proves_nothing(*state_, tuned);
     if (state_->unproven) {
         return passed;
@@ -99,6 +107,10 @@ std::map<std::string, MeasurementsMap> Test::compare(const std::vector<Implement
     if (state_->result.iterations != 0 && is_right()) {
         passed.emplace(tuned.name, state_->result.measurements);
     }
+    if (!tuned.check.looks_at_anything()) {
+        state_->unchecked = UncheckedImplementation{tuned.name, state_->result.measurements};
+    }
+    state_->has_checked_after_compare = false;
     return passed;
 }
 
@@ -112,6 +124,7 @@ bool Test::expect(const Check& check, std::string_view what) {
 
 bool Test::expect(bool condition, std::string_view message) {
     state_->has_checked.store(true, std::memory_order_relaxed);
+    state_->has_checked_after_compare.store(true, std::memory_order_relaxed);
     if (!condition) {
         const std::lock_guard guard{state_->messages};
         add_line(state_->result.errors, message);

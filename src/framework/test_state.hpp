@@ -14,6 +14,12 @@ struct Skipped {
     std::string reason;
 };
 
+/// Describes a trial's tuned implementation that has no check of its own.
+struct UncheckedImplementation {
+    std::string name;
+    MeasurementsMap measurements;
+};
+
 struct TestState {
     const PlannedCase& planned;
     const std::optional<TrialSettings>& trial;
@@ -23,10 +29,14 @@ struct TestState {
     std::vector<TestResult> implementations = {};
     std::mutex messages = {};
     std::optional<Rejection> rejection = {};
-    std::optional<std::string> unproven = {}; ///< It says why the check of a trial proves nothing.
+    std::optional<std::string> unproven = {};              ///< It says why the check of a trial proves nothing.
+    std::optional<UncheckedImplementation> unchecked = {}; ///< It is set as `compare` returns.
+    /// If this is set, `compare` leaves the tuned body out, and returns the measurements of an earlier trial.
+    const UncheckedImplementation* left_out = nullptr;
     Builds builds = {};
     bool has_measured = false;
-    std::atomic<bool> has_checked = false; ///< The case has called `expect`.
+    std::atomic<bool> has_checked = false;               ///< The case has called `expect`.
+    std::atomic<bool> has_checked_after_compare = false; ///< `expect` sets it, and a trial's `compare` clears it.
     bool allows_rejected = false;
 
     void collect_builds() {

@@ -1,5 +1,6 @@
 #include "report/tuning_table.hpp"
 
+#include "os/strings.hpp"
 #include "results/text.hpp"
 
 #include <fmt/format.h>
@@ -44,8 +45,10 @@ std::vector<std::string> trial_cells(const SearchRecord& record, const Trial& tr
             speed_up_text(record.untuned ? record.untuned->cost() : std::nullopt, trial.cost()), remark};
 }
 
-/// Returns a line for each way in which trials failed, with the first point that failed in that way.
-std::vector<std::string> failure_captions(const SearchRecord& record, const TableStyle& style) {
+/// Returns a line for each way in which trials failed, with the first point that failed in that way, unless the
+/// test's errors have its reason already.
+std::vector<std::string> failure_captions(const SearchRecord& record, const std::vector<std::string>& errors,
+                                          const TableStyle& style) {
     std::vector<std::string> captions;
     for (std::size_t kind = 1; kind < invalidity_words.size(); ++kind) {
         const Trial* first = nullptr;
@@ -56,8 +59,12 @@ std::vector<std::string> failure_captions(const SearchRecord& record, const Tabl
             }
         }
         if (first != nullptr) {
-            captions.push_back(fmt::format("{} {}, such as {}: {}", counted(count, "point"), invalidity_words[kind],
-                                           point_label(first->point, style), first_line_of(first->reason)));
+            const bool is_told = std::any_of(errors.begin(), errors.end(),
+                                             [&](const std::string& error) { return ends_with(error, first->reason); });
+            const std::string example =
+                fmt::format(", such as {}: {}", point_label(first->point, style), first_line_of(first->reason));
+            captions.push_back(
+                fmt::format("{} {}{}", counted(count, "point"), invalidity_words[kind], is_told ? "" : example));
         }
     }
     return captions;
@@ -77,7 +84,7 @@ std::vector<std::string> finalist_captions(const SearchRecord& record, const Tab
     return captions;
 }
 
-Phrase duel_phrase(const SpeedUp& speed_up, bool has_won, const TableStyle& style) {
+Phrase paired_test_phrase(const SpeedUp& speed_up, bool has_won, const TableStyle& style) {
     const std::string point = point_label(speed_up.point, style);
     const std::string figures = fmt::format("{}× (95% interval {} to {}, from {} of fresh runs)",
                                             factor_text(speed_up.ratio, 4), factor_text(speed_up.interval.low, 4),
@@ -127,7 +134,7 @@ Table search_table(const TestResult& test, const TableStyle& style) {
     const std::string heading = (test.standings.size() > 1 ? "'" + printable(test.standings.back().name) + "' " : "") +
                                 "tuned in " + counted(record.evaluations, "evaluation") +
                                 (record.resumed != 0 ? ", resumed" : "");
-    Table table{trial_grid(heading, record), {}, failure_captions(record, style)};
+    Table table{trial_grid(heading, record), {}, failure_captions(record, test.errors, style)};
     bool has_best = false;
     bool has_default = false;
     const auto add = [&](const Trial& trial) {
@@ -156,7 +163,7 @@ Table search_table(const TestResult& test, const TableStyle& style) {
     }
     if (record.speed_up) {
         table.summary = {
-            duel_phrase(*record.speed_up, record.best && record.best->point == record.speed_up->point, style)};
+            paired_test_phrase(*record.speed_up, record.best && record.best->point == record.speed_up->point, style)};
     }
     for (std::string& caption : finalist_captions(record, style)) {
         table.captions.push_back(std::move(caption));

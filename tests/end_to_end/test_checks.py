@@ -73,7 +73,21 @@ def test_a_search_on_a_shared_output_says_so_once_and_runs_no_other_point(where)
     test = only(load()["tests"])
     assert_nobody_won(test)
     assert set(invalidities(test).values()) == {"correctness"}
-    assert Path("runs.txt").read_text() == "slow\n" and done.stderr.count("the search cannot go on") == 1
+    assert Path("runs.txt").read_text() == "slow\n"
+    assert (done.stdout + done.stderr).count("the check of 'ours'") == 1
+    assert "or starts with the expected values" in test["errors"][0]
+
+
+@pytest.mark.parametrize("where", [(), ("--in-process",)])
+def test_an_expect_after_compare_on_a_shared_output_crowns_nobody(where):
+    test = searched(*where, "--case=Host/after@output=shared", code=1)
+    assert "passes without the body of 'ours'" in test["errors"][0] and not Path("presets.json").exists()
+    assert Path("runs.txt").read_text() == "slow\nslow\n"
+
+
+@pytest.mark.parametrize("output", ["own", "cleared"])
+def test_an_expect_after_compare_on_an_output_that_starts_wrong_finds_the_fastest_right_point(output):
+    assert_the_fastest_right_point_won(searched(f"--case=Host/after@output={output}"))
 
 
 def test_an_output_that_is_kept_from_the_trial_before_crowns_nobody():

@@ -75,6 +75,21 @@ void outputs(Test& test) {
     test.info("returned " + std::to_string(passed.size()));
 }
 
+/// Only an `expect` after `compare` checks `ours`.
+void expects_after(Test& test) {
+    const auto output = test.get<std::string>("output");
+    Numbers theirs(length);
+    Numbers own(length);
+    Numbers& out = output == "own" ? own : theirs;
+    Implementation ours{"ours", writer(out, written_by_point(test))};
+    if (output == "cleared") {
+        ours.set_up = [&] { std::fill(out.begin(), out.end(), 0); };
+    }
+    if (test.compare({{"cpu", writer(theirs)}, ours}).count("ours") != 0) {
+        test.expect(checker(out)());
+    }
+}
+
 void three(Test& test) {
     Numbers theirs(length);
     Numbers shared(length);
@@ -192,6 +207,7 @@ clgauge::Case with_points(const char* name, void (*function)(Test&)) {
 
 const std::array registered{with_points("Host/outputs", outputs)
                                 .over("output", {"own", "cleared", "cleared_by_check", "in_place", "shared", "kept"}),
+                            with_points("Host/after", expects_after).over("output", {"own", "cleared", "shared"}),
                             with_points("Host/unchecked", unchecked),
                             with_points("Host/leftovers", leftovers).over("compares", {true, false}),
                             with_points("Real/on_device", on_device).over("clears", {true, false})};

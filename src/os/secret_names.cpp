@@ -15,7 +15,7 @@ namespace secret_names { // This keeps the short names away from the files that 
 constexpr std::string_view passwords = " password passwords passwd passphrase secret secrets credential credentials "
                                        "creds apikey apikeys accesskey secretkey privatekey authkey sshpass ";
 constexpr std::string_view tokens = " token cookie cookies authorization bearer jwt ";
-constexpr std::string_view ambiguous = " key pass pw pwd psk auth oauth ";
+constexpr std::string_view short_forms = " key pass pw pwd psk auth oauth ";
 
 /// Before "key", "keys" or "tokens", these leave no doubt.
 constexpr std::string_view guarding = " api access secret private auth license licence signing encryption master ";
@@ -108,6 +108,9 @@ Secrecy judge(std::vector<std::string> words) {
             return Secrecy::certain;
         }
     }
+    if (words.size() == 1 && is_listed(" key pass auth ", words.front())) {
+        return Secrecy::ambiguous;
+    }
     while (words.size() > 1 && is_listed(endings, words.back())) {
         words.pop_back();
     }
@@ -117,7 +120,7 @@ Secrecy judge(std::vector<std::string> words) {
         (last == "pass" && !before.empty() && !is_listed(of_accounts, before))) {
         return Secrecy::none;
     }
-    return is_listed(tokens, last) ? Secrecy::certain : is_listed(ambiguous, last) ? Secrecy::likely : Secrecy::none;
+    return is_listed(tokens, last) ? Secrecy::certain : is_listed(short_forms, last) ? Secrecy::likely : Secrecy::none;
 }
 
 } // namespace secret_names

@@ -7,7 +7,8 @@ namespace clgauge::detail {
 
 enum class Secrecy {
     none,
-    likely, ///< The name has other uses too, as `-pass 1` has, so a small number is no secret.
+    ambiguous, ///< The name is just `key`, `pass` or `auth`, so a word, a type, a size or a file is no secret.
+    likely,    ///< The name has other uses too, as `-pass 1` has, so a small number is no secret.
     certain,
 };
 

@@ -7,6 +7,7 @@
 
 #include <clgauge/detail/spelling.hpp>
 
+#include <cstdint>
 #include <cstring>
 
 namespace clgauge::detail {
@@ -24,9 +25,12 @@ bool is_digit(char letter) {
     return letter >= '0' && letter <= '9';
 }
 
+bool is_in_word(char letter) {
+    return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') || letter == '_';
+}
+
 bool is_in_name(char letter) {
-    return is_digit(letter) || (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') || letter == '_' ||
-           letter == '-' || letter == '.';
+    return is_digit(letter) || is_in_word(letter) || letter == '-' || letter == '.';
 }
 
 bool is_space(char letter) {
@@ -56,11 +60,43 @@ bool is_placeholder(std::string_view value) {
            std::all_of(value.begin() + 1, value.end() - 1, is_in_name);
 }
 
+/// Returns whether the value is a type with a width, as `uint32_t` and `float4` are.
+bool is_sized_type(std::string_view value) {
+    constexpr std::array<std::string_view, 17> types{"char", "uchar", "short", "ushort", "int",    "uint",
+                                                     "long", "ulong", "half",  "float",  "double", "bfloat",
+                                                     "bf",   "fp",    "f",     "i",      "u"};
+    value.remove_suffix(ends_with(value, "_t") ? 2 : 0);
+    const std::size_t digits = std::min(value.find_first_of("0123456789"), value.size());
+    return value.size() - digits <= 3 && is_number(value.substr(digits)) &&
+           std::find(types.begin(), types.end(), lower_case(value.substr(0, digits))) != types.end();
+}
+
+bool is_power_of_two(std::string_view value) {
+    const std::uint64_t number = value.size() <= 12 && is_number(value) ? std::stoull("0" + std::string{value}) : 0;
+    return number != 0 && (number & (number - 1)) == 0;
+}
+
+bool is_file_name(std::string_view value) {
+    constexpr std::size_t longest_extension = 5;
+    const std::size_t dot = value.rfind('.');
+    const std::string_view extension = dot == nowhere ? "" : value.substr(dot + 1);
+    return !extension.empty() && extension.size() <= longest_extension && is_in_word(extension.front()) &&
+           std::all_of(value.begin(), value.end(),
+                       [](char letter) { return is_in_name(letter) || is_any_of(letter, "/~"); });
+}
+
+/// Returns whether the value is a word, a type, a size or a file, which tells one command from another.
+bool is_choice(std::string_view value) {
+    return !is_known_token(value) && (std::all_of(value.begin(), value.end(), is_in_word) || is_sized_type(value) ||
+                                      is_power_of_two(value) || is_file_name(value));
+}
+
 bool is_harmless(std::string_view value, Secrecy secrecy) {
     constexpr std::array<std::string_view, 6> settings{"true", "false", "none", "null", "on", "off"};
     return value.empty() || is_placeholder(value) ||
            std::find(settings.begin(), settings.end(), lower_case(value.substr(0, 6))) != settings.end() ||
-           (secrecy == Secrecy::likely && value.size() <= 3 && is_number(value));
+           (secrecy != Secrecy::certain && value.size() <= 3 && is_number(value)) ||
+           (secrecy == Secrecy::ambiguous && is_choice(value));
 }
 
 /// The flags of curl and its like take `user:password`.
@@ -74,20 +110,23 @@ Secrecy secrecy_after_flag(std::string_view flag) {
                : Secrecy::none;
 }
 
+/// Returns whether the word is the next flag, and not the value of the one before. A password may start with a dash.
+bool is_next_flag(std::string_view word, Secrecy secrecy) {
+    return is_flag(word) && (secrecy != Secrecy::certain || starts_with(word, "--") || word.size() <= 2);
+}
+
 /// Returns whether the text could be a size, a type or the name of a method.
 bool is_short_word(std::string_view text) {
     return text.size() <= 12 && std::all_of(text.begin(), text.end(), is_in_name);
 }
 
-/// A benchmark's `key` is far more often a size or a type than a secret, and nobody sweeps over PINs.
+/// What is swept over is far more often a size or a type than a secret, and nobody sweeps over PINs.
 Secrecy secrecy_of_parameter(std::string_view name, std::string_view value, ValueOrigin origin) {
     const Secrecy secrecy = origin == ValueOrigin::program ? Secrecy::none : secrecy_of(name);
     const bool is_swept = origin == ValueOrigin::one_of_several;
-    const std::string lower = lower_case(name);
-    const bool is_ordinary = secrecy == Secrecy::certain
-                                 ? is_swept && is_number(value)
-                                 : is_swept || is_number(value) || lower == "key" || lower == "pass" || lower == "auth";
-    return is_ordinary && is_short_word(value) ? Secrecy::none : secrecy;
+    const bool is_ordinary = secrecy == Secrecy::likely ? is_swept || is_number(value) : is_swept && is_number(value);
+    const bool is_setting = secrecy == Secrecy::ambiguous && is_harmless(value, secrecy);
+    return is_setting || (is_ordinary && is_short_word(value)) ? Secrecy::none : secrecy;
 }
 
 /// Prose may hold code and the names of tests, where `key=4096` and `int key = keys[i]` are no secrets.
@@ -101,7 +140,7 @@ public:
 
     /// Masks all from `start` on as one value.
     std::string as_value(std::size_t start, Secrecy secrecy) {
-        hide(past_scheme(start), text_.size(), secrecy);
+        hide(past_scheme(start), text_.size(), secrecy_at(start, secrecy));
         return finish();
     }
 
@@ -158,6 +197,11 @@ private:
     std::size_t past_scheme(std::size_t start) const {
         const std::size_t end = end_of_name(start);
         return at(end) == ' ' && is_scheme(part(start, end)) ? past_blanks(end) : start;
+    }
+
+    /// What follows a scheme is a credential, however ambiguous its name is.
+    Secrecy secrecy_at(std::size_t value, Secrecy of_name) const {
+        return past_scheme(value) > value ? Secrecy::certain : of_name;
     }
 
     /// Returns the quote that stands here, with the backslashes that it has inside other quotes, or an empty text.
@@ -228,7 +272,7 @@ private:
         const bool keeps_quotes = !quote.empty() && end - start >= 2 * quote.size() &&
                                   closing(quote, start + quote.size()) + quote.size() == end;
         const std::size_t margin = keeps_quotes ? quote.size() : 0;
-        hide(start + margin, end - margin, secrecy);
+        hide(start + margin, end - margin, secrecy_at(place, secrecy));
         return end;
     }
 
@@ -239,7 +283,7 @@ private:
         for (; at(opening - 1) == '\\' && name - opening < 8; --opening) {
         }
         const std::size_t end = closing(part(opening, name), start);
-        hide(start, end, secrecy);
+        hide(start, end, secrecy_at(place, secrecy));
         return end;
     }
 
@@ -265,7 +309,9 @@ private:
         const std::string_view last = authority.substr(authority.find_last_of(":@") + 1);
         const bool is_cut_short = colon != nowhere && authority.find('@') == nowhere && !is_number(last) &&
                                   !is_any_of(last.front(), "{$") && authority.front() != '[';
-        const std::size_t sign = (is_cut_short ? url : authority).rfind('@');
+        // A password may have both an at sign and a slash, so only the URL's last at sign is sure to be past it.
+        const bool has_password = is_cut_short || authority.find('@', colon) != nowhere;
+        const std::size_t sign = (has_password ? url : authority).rfind('@');
         if (sign == nowhere) {
             return start;
         }
@@ -280,13 +326,17 @@ private:
 
     /// A test's name, as `--case` takes it, has `%3A` for a colon and `%40` for an at sign.
     std::size_t read_url_in_test_name(std::size_t start) {
-        const std::string_view authority =
-            part(start, past(start, [](char letter) { return !is_space(letter) && !is_any_of(letter, "/:"); }));
+        std::size_t end = start;
+        while (!is_space(at(end)) && at(end) != ':' && !starts_with(from(end), "%3A//")) {
+            ++end;
+        }
+        const std::string_view url = part(start, end);
+        const std::string_view authority = url.substr(0, url.find('/'));
         const std::size_t colon = authority.find("%3A");
-        const std::size_t sign = authority.rfind("%40");
-        if (sign == nowhere || colon > sign) {
+        if (authority.find("%40", colon) == nowhere) {
             return start;
         }
+        const std::size_t sign = url.rfind("%40");
         hide(start + colon + 3, start + sign);
         return start + sign;
     }
@@ -303,7 +353,7 @@ private:
         const bool is_whole =
             is_space(at(end)) || is_any_of(at(end), ":;,[(]})") || (is_quote(at(end)) && follows_a_text(end + 1));
         return !word.empty() && is_whole && is_short_word(word) &&
-               (secrecy == Secrecy::likely || (is_number(word) && ends_with(lower_case(name), "token")));
+               (secrecy != Secrecy::certain || (is_number(word) && ends_with(lower_case(name), "token")));
     }
 
     Secrecy secrecy_of_name(std::size_t start, std::size_t end) const {
@@ -344,12 +394,26 @@ private:
         // The next word is the value, in a script or in a list such as ["--token", "abc"].
         const std::size_t value = is_quoted && at(next) == ',' ? past_blanks(next + 1) : next;
         const bool has_value = value > after && !is_space(at(value)) && !is_any_of(at(value), ";&|<>)") &&
-                               !is_flag(from(value + quote_at(value).size())) &&
                                (!is_quoted || !quote_at(value).empty());
         const Secrecy secrecy = !has_value         ? Secrecy::none
                                 : name == "Bearer" ? Secrecy::certain
                                                    : secrecy_after_flag(name);
-        return secrecy == Secrecy::none ? end : read_value(value, secrecy, Syntax::shell);
+        return secrecy == Secrecy::none ? end : read_flags_value(value, secrecy);
+    }
+
+    std::size_t read_flags_value(std::size_t value, Secrecy secrecy) {
+        const std::string_view head = from(value + quote_at(value).size()).substr(0, 3);
+        if (is_next_flag(head.substr(0, head.find_first_of(" \t\r\n'\"\\;&|")), secrecy)) {
+            return value;
+        }
+        // In `-password -token abc`, either of the last two words may be the secret, so the first is also read as a
+        // flag.
+        const std::size_t end = end_of_name(value);
+        if (at(end) == ' ' && secrecy_after_flag(part(value, end)) != Secrecy::none) {
+            hide(value, end);
+            return value;
+        }
+        return read_value(value, secrecy, Syntax::shell);
     }
 
     /// Reads what follows `"name":` in JSON.
@@ -389,7 +453,7 @@ private:
             return read_value(value, secrecy, Syntax::shell);
         }
         const std::size_t end = std::min(text_.find('\n', value), text_.size());
-        hide(past_scheme(value), end, secrecy);
+        hide(past_scheme(value), end, secrecy_at(value, secrecy));
         return end;
     }
 
@@ -431,10 +495,13 @@ std::vector<std::string> mask_words(const std::vector<std::string>& command, std
     std::vector<std::string> words;
     words.reserve(command.size());
     std::string_view flag;
+    bool follows_scheme = false;
     for (const std::string& word : command) {
         Masker masker{word, found};
-        const Secrecy secrecy = is_flag(word) ? Secrecy::none : secrecy_after_flag(flag);
-        if (secrecy != Secrecy::none && is_scheme(word)) {
+        const Secrecy of_flag = follows_scheme ? Secrecy::certain : secrecy_after_flag(flag);
+        const Secrecy secrecy = is_next_flag(word, of_flag) ? Secrecy::none : of_flag;
+        follows_scheme = secrecy != Secrecy::none && is_scheme(word);
+        if (follows_scheme) {
             words.push_back(word); // The flag's value is still to come.
             continue;
         }

@@ -36,7 +36,7 @@ const std::vector<Words> commands_with_secrets{
     {"--set", "client.secret=§"},
     {"curl", "-u", "me:§"},
     {"rtsp://user:§@camera:554/stream"},
-    {"--source=https://me@example.org:§@host/a@b"},
+    {"--source=https://me@example.org:§@host/a"},
     {"redis://:§@host"},
     {"https://host/v1?size=3&access_token=§&n=2"},
     {"https://host/blob?sig=§"},
@@ -89,6 +89,7 @@ const Words harmless_words{"--max-tokens=512",
                            "http://host:8080/model@v2",
                            "http://host:{port}/model@v2",
                            "http://[::1]/a@b",
+                           "ssh://git@host:22/a@b",
                            "auth:latest",
                            "hf_model_benchmark_large_v2.py",
                            "Suite/token: it failed",
@@ -113,6 +114,41 @@ TEST_CASE("a secret is masked whole, whatever characters it has") {
           "a --token=*** b --token=*** c --token *** d");
     CHECK(masked_text(R"({"secret": "a\"b c", "passwords": ["x]", "y"], "token": 12345, "n": 1})") ==
           R"({"secret": "***", "passwords": ***, "token": ***, "n": 1})");
+}
+
+TEST_CASE("a password in a URL reaches to the last at sign") {
+    CHECK(masked({"rtsp://admin:P@ss/w0rd@10.0.0.1/s", "rtsp://admin:P@ss#1@10.0.0.1/s"}) ==
+          Words(2, "rtsp://admin:***@10.0.0.1/s"));
+    CHECK(masked_text("Get@url=rtsp%3A//me%3AP%40ss/w0rd%40host/s:n=2") == "Get@url=rtsp%3A//me%3A***%40host/s:n=2");
+}
+
+TEST_CASE("a password may start with a dash") {
+    CHECK(masked({"--password", "-Xy12abc", "--key", "-size"}) == Words{"--password", "***", "--key", "-size"});
+    CHECK(masked_text("a --password -Xy12abc --token '-Xy' --token -v b") ==
+          "a --password *** --token '***' --token -v b");
+    CHECK(masked_text("a -password -token abc d") == "a -password *** *** d");
+}
+
+TEST_CASE("an ambiguous name has one rule for flags and parameters") {
+    const auto check = [](const std::string& name, const std::string& value, const std::string& shown) {
+        const auto command = [&](const std::string& each) {
+            return Words{"--" + name + "=" + each, "--" + name, each, "--set", name + "=" + each};
+        };
+        CHECK(masked(command(value)) == command(shown));
+        CHECK(masked_value(name, value, ValueOrigin::alone) == shown);
+    };
+    for (const char* const name : {"key", "pass", "auth"}) {
+        for (const char* const value : {"forward", "backward_and_update", "certs/a1.pem", "uint32", "float4", "4096"}) {
+            check(name, value, value);
+        }
+        for (const char* const value : {"hunter2", "123456", "me:word", "hf_abcdefghijklmnopqrstuv"}) {
+            check(name, value, "***");
+        }
+    }
+    check("db_pass", "swordfish", "***");
+    check("pw", "swordfish", "***");
+    CHECK(masked({"--auth", "Bearer", "abc", "--auth=Basic abc"}) ==
+          Words{"--auth", "Bearer", "***", "--auth=Basic ***"});
 }
 
 TEST_CASE("a token of a known service is masked under any name") {
@@ -146,7 +182,7 @@ TEST_CASE("a message keeps its code and the names of its tests") {
                                       "Get@api_key=***#2:size=8: it failed", "-DKEY=uint -DPASS=rows"}) {
         CHECK(masked_text(message) == message);
     }
-    CHECK(masked_text("key=0123456789abcdef --key=abc password=abc") == "key=*** --key=*** password=***");
+    CHECK(masked_text("key=0123456789abcdef --key=abc1 password=abc") == "key=*** --key=*** password=***");
 }
 
 TEST_CASE("a parameter's name makes a secret of a value, unless that is a size or a choice") {
@@ -186,7 +222,7 @@ TEST_CASE("random commands lose their secrets, and are the same whatever those w
     std::mt19937 random{1};
     const auto random_secret = [&] {
         const std::string letters = "abcXYZ0189_-+.%!~:@=";
-        std::string secret = "Q";
+        std::string secret = "Q%";
         while (secret.size() < 6 || random() % 8 != 0) {
             secret += letters[random() % letters.size()];
         }

@@ -1,14 +1,15 @@
 #include "options/overwrites.hpp"
 
+#include "os/descriptor.hpp"
 #include "os/file_claim.hpp"
 #include "os/input_file.hpp"
 #include "os/named_files.hpp"
 #include "os/strings.hpp"
 #include "os/this_process.hpp"
 #include "report/own_files.hpp"
+#include "sensors/discovery.hpp"
 
 #include <fmt/format.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 namespace clgauge::detail {
@@ -17,27 +18,16 @@ namespace overwrites { // This keeps the short names away from the files that ar
 
 namespace fs = std::filesystem;
 using Words = std::vector<std::string>;
-using Inode = std::pair<dev_t, ino_t>;
-
-std::optional<Inode> inode_at(const std::string& path) {
-    struct stat status {};
-    return stat(path.c_str(), &status) == 0 ? std::optional{Inode{status.st_dev, status.st_ino}} : std::nullopt;
-}
-
-std::optional<Inode> inode_behind(int descriptor) {
-    struct stat status {};
-    return fstat(descriptor, &status) == 0 ? std::optional{Inode{status.st_dev, status.st_ino}} : std::nullopt;
-}
 
 struct Output {
     std::string flag;
     std::string path;
     Format format = Format::none;
-    std::optional<Inode> inode; ///< It is unset if the file is not there yet.
-    bool is_updated = false;    ///< Its reader refuses a file of another kind, and its writer keeps what it holds.
+    std::optional<FileIdentity> identity; ///< It is unset if the file is not there yet.
+    bool is_updated = false; ///< Its reader refuses a file of another kind, and its writer keeps what it holds.
 
     bool is(const std::string& other) const {
-        return inode ? inode == inode_at(other) : resolved_path(path) == resolved_path(other);
+        return identity ? identity == identity_of_file(other) : resolved_path(path) == resolved_path(other);
     }
 };
 using Outputs = std::vector<Output>;
@@ -56,8 +46,8 @@ Outputs replaced_files(ProgramKind program_kind, const Options& options) {
     const auto add = [&](const std::string& flag, const std::string& path, Format format, bool is_kept = false) {
         std::error_code ignored;
         if (is_replaced_when_written(path)) {
-            const std::optional<Inode> inode = inode_at(path);
-            outputs.push_back({flag, path, format, inode, is_kept && inode && fs::file_size(path, ignored) != 0});
+            const std::optional<FileIdentity> identity = identity_of_file(path);
+            outputs.push_back({flag, path, format, identity, is_kept && identity && fs::file_size(path, ignored) != 0});
         }
     };
     const WriteOptions& write = options.write;
@@ -111,7 +101,7 @@ Words stored_files(ProgramKind program_kind, const std::string& place) {
 
 void protect_inputs_of_flags(const Outputs& outputs, ProgramKind program_kind, const Options& options) {
     for (const std::string& rail : options.settings.rail_files) {
-        protect(outputs, rail.substr(rail.find(':', rail.find(':') + 1) + 1), "a --rail-file");
+        protect(outputs, split_rail_file(rail).path, "a --rail-file");
     }
     protect(outputs, options.tune.replay, "the space for --replay");
     if (!searches(program_kind, options)) {
@@ -144,13 +134,14 @@ Words without_inner_outputs(const Words& words) {
 
 /// A word may name a file only by chance, so it counts only if that file is there.
 void protect_named_files(const Outputs& outputs, const Words& command) {
-    if (std::none_of(outputs.begin(), outputs.end(), [](const Output& output) { return output.inode.has_value(); })) {
+    if (std::none_of(outputs.begin(), outputs.end(),
+                     [](const Output& output) { return output.identity.has_value(); })) {
         return;
     }
     for_each_named_path(without_inner_outputs(with_inner_words(command)), [&](const std::string& path) {
-        const std::optional<Inode> inode = inode_at(path);
+        const std::optional<FileIdentity> identity = identity_of_file(path);
         for (const Output& output : outputs) {
-            if (inode && inode == output.inode) {
+            if (identity && identity == output.identity) {
                 refuse(output, "named in the command");
             }
         }
@@ -204,7 +195,7 @@ void refuse_overwrites(ProgramKind program_kind, const Options& options, const s
     }
     protect(outputs, own_executable(), "this program");
     for (const Output& output : outputs) {
-        if (output.inode && output.inode == inode_behind(STDIN_FILENO)) {
+        if (output.identity && output.identity == identity_of_file(STDIN_FILENO)) {
             refuse(output, "the standard input");
         }
     }

@@ -27,6 +27,11 @@ std::optional<FileIdentity> identity_of_file(int descriptor) {
     return fstat(descriptor, &status) == 0 ? std::optional{FileIdentity{status.st_dev, status.st_ino}} : std::nullopt;
 }
 
+std::optional<FileIdentity> identity_of_file(const std::string& path) {
+    struct stat status {};
+    return stat(path.c_str(), &status) == 0 ? std::optional{FileIdentity{status.st_dev, status.st_ino}} : std::nullopt;
+}
+
 KeptDescriptor::KeptDescriptor(Descriptor opened) : descriptor_(std::move(opened)) {
     if (!descriptor_) {
         return;

@@ -22,6 +22,7 @@ struct FileIdentity {
 };
 
 std::optional<FileIdentity> identity_of_file(int descriptor);
+std::optional<FileIdentity> identity_of_file(const std::string& path);
 
 class Descriptor {
 public:

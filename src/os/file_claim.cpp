@@ -10,19 +10,10 @@
 #include <map>
 #include <mutex>
 #include <sys/file.h>
-#include <sys/stat.h>
 #include <thread>
 #include <unistd.h>
 
 namespace clgauge::detail {
-namespace {
-
-bool is_open_on(int descriptor, const struct stat& file) {
-    struct stat status {};
-    return fstat(descriptor, &status) == 0 && status.st_dev == file.st_dev && status.st_ino == file.st_ino;
-}
-
-} // namespace
 
 std::filesystem::path resolved_path(std::filesystem::path path) {
     namespace fs = std::filesystem;
@@ -35,10 +26,11 @@ std::filesystem::path resolved_path(std::filesystem::path path) {
 }
 
 bool is_replaced_when_written(const std::string& path) {
-    struct stat status {};
+    const std::optional<FileIdentity> file = identity_of_file(path);
+    std::error_code ignored;
     return !path.empty() &&
-           (stat(path.c_str(), &status) != 0 ||
-            (S_ISREG(status.st_mode) && !is_open_on(STDOUT_FILENO, status) && !is_open_on(STDERR_FILENO, status)));
+           (!file || (std::filesystem::is_regular_file(path, ignored) && !(file == identity_of_file(STDOUT_FILENO)) &&
+                      !(file == identity_of_file(STDERR_FILENO))));
 }
 
 class FileClaim {
@@ -48,13 +40,14 @@ public:
                                      static_cast<std::uint64_t>(std::numeric_limits<off_t>::max()))) {
         const Descriptor opened{open(path.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)};
         folder_ = fcntl(opened.number(), F_DUPFD_CLOEXEC, 3); // It must not stand in for a closed standard stream.
-        fstat(folder_, &status_);
+        identity_ = identity_of_file(folder_);
     }
     FileClaim(const FileClaim&) = delete;
     FileClaim& operator=(const FileClaim&) = delete;
 
     ~FileClaim() {
-        if (is_open_on(folder_, status_)) { // A measured program may have closed it, and got its number again.
+        // A measured program may have closed it, and got its number again.
+        if (identity_ && identity_of_file(folder_) == identity_) {
             if (owner_ == getpid()) {
                 control(F_OFD_SETLK, F_UNLCK); // A forked child that lingers would keep the lock.
             }
@@ -90,7 +83,7 @@ private:
 
     off_t offset_;
     int folder_ = -1;
-    struct stat status_ {};
+    std::optional<FileIdentity> identity_;
     pid_t owner_ = getpid();
 };
 

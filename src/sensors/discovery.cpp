@@ -39,12 +39,19 @@ FoundRails picked(const FoundRails& rails, const std::vector<std::string>& wante
 
 } // namespace
 
-std::shared_ptr<Rail> parse_rail_file(const std::string& text) {
-    constexpr std::array<std::pair<const char*, double>, 4> prefixes{{{"", 1}, {"m", 1e-3}, {"u", 1e-6}, {"µ", 1e-6}}};
+RailFileFields split_rail_file(const std::string& text) {
     const std::size_t first = text.find(':');
     const std::size_t second = text.find(':', first + 1);
-    if (first != 0 && second != std::string::npos && second + 1 < text.size()) {
-        std::string unit = text.substr(first + 1, second - first - 1);
+    if (second == std::string::npos) {
+        return {};
+    }
+    return {text.substr(0, first), text.substr(first + 1, second - first - 1), text.substr(second + 1)};
+}
+
+std::shared_ptr<Rail> parse_rail_file(const std::string& text) {
+    constexpr std::array<std::pair<const char*, double>, 4> prefixes{{{"", 1}, {"m", 1e-3}, {"u", 1e-6}, {"µ", 1e-6}}};
+    auto [name, unit, path] = split_rail_file(text);
+    if (!name.empty() && !path.empty()) {
         std::optional<Nanoseconds> period;
         if (const std::size_t at = unit.find('@'); at != std::string::npos) {
             const double seconds = parse_reading(unit.substr(at + 1)).value_or(0);
@@ -55,7 +62,7 @@ std::shared_ptr<Rail> parse_rail_file(const std::string& text) {
             for (const auto& [symbol, quantity] :
                  {std::pair{"w", Rail::Quantity::watts}, std::pair{"j", Rail::Quantity::joules}}) {
                 if (lower_case(unit) == std::string{prefix} + symbol && unit[0] != 'M') {
-                    return file_rail({text.substr(0, first), quantity, period}, text.substr(second + 1), scale);
+                    return file_rail({name, quantity, period}, path, scale);
                 }
             }
         }

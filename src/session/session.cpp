@@ -11,6 +11,7 @@
 #include "os/program_name.hpp"
 #include "os/spin_lock.hpp"
 #include "os/this_process.hpp"
+#include "sensors/discovery.hpp"
 #include "session/program_end.hpp"
 #include "session/program_instruments.hpp"
 #include "session/succession.hpp"
@@ -48,9 +49,8 @@ std::vector<InstrumentChoice> working_instruments(const Options& options, std::v
 Options with_absolute_sensor_paths(Options options) {
     std::error_code ignored;
     for (std::string& rail : options.settings.rail_files) {
-        const std::size_t colon = rail.find(':', rail.find(':') + 1); // The path follows NAME:UNIT.
-        if (colon != std::string::npos) {
-            rail = rail.substr(0, colon + 1) + std::filesystem::absolute(rail.substr(colon + 1), ignored).string();
+        if (const auto [name, unit, path] = split_rail_file(rail); !path.empty()) {
+            rail = fmt::format("{}:{}:{}", name, unit, std::filesystem::absolute(path, ignored).string());
         }
     }
     options.settings.sysfs = std::filesystem::absolute(options.settings.sysfs, ignored);
@@ -372,6 +372,8 @@ private:
     std::atomic<bool> holds_files_{true};
     std::unique_ptr<RunningSession> running_;
     std::unique_ptr<JournalPump> claimer_; ///< It looks ten times a second whether the files have become free.
+    /// A forked child can neither use nor destroy its parents' objects. They are kept so that no leak checker reports
+    /// them.
     std::vector<std::pair<RunningSession*, JournalPump*>> parents_;
     bool is_resumed_ = false;
     bool is_reported_ = false;

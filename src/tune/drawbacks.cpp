@@ -42,10 +42,10 @@ bool is_shown_greater(const Reals& values, const Reals& limits) {
            rank_sum_test(values, limits) <= alpha;
 }
 
-std::string worse_mean_text(const RivalTrials& trials, double challenger, double holder) {
+std::string worse_mean_text(const RivalTrials& trials, double challenger, double baseline) {
     return fmt::format("its slow calls make its mean {}, where that of {} is {}",
-                       objective_text(challenger, trials.unit), trials.holder_name,
-                       objective_text(holder, trials.unit));
+                       objective_text(challenger, trials.unit), trials.baseline_name,
+                       objective_text(baseline, trials.unit));
 }
 
 } // namespace
@@ -56,19 +56,19 @@ bool has_recurring_stalls(const std::vector<double>& samples) {
 
 std::optional<std::string> worse_mean_in(const RivalTrials& trials) {
     const Reals challenger = figures_of(trials.challenger, &Trial::mean);
-    const Reals holder = figures_of(trials.holder, &Trial::mean);
-    if (!is_shown_greater(challenger, holder)) {
+    const Reals baseline = figures_of(trials.baseline, &Trial::mean);
+    if (!is_shown_greater(challenger, baseline)) {
         return std::nullopt;
     }
-    return worse_mean_text(trials, median_of(challenger), median_of(holder));
+    return worse_mean_text(trials, median_of(challenger), median_of(baseline));
 }
 
 std::optional<std::string> worse_wall_time_in(const RivalTrials& trials) {
     constexpr double tolerated_factor = 1.05;
     constexpr double tolerated_ns = 10'000; // Waking a thread varies by about this much.
     const Reals challenger = figures_of(trials.challenger, &Trial::mean_wall_ns);
-    const Reals holder = figures_of(trials.holder, &Trial::mean_wall_ns);
-    Reals limits = holder;
+    const Reals baseline = figures_of(trials.baseline, &Trial::mean_wall_ns);
+    Reals limits = baseline;
     for (double& limit : limits) {
         limit = limit * tolerated_factor + tolerated_ns;
     }
@@ -77,17 +77,17 @@ std::optional<std::string> worse_wall_time_in(const RivalTrials& trials) {
     }
     return fmt::format("its wall time is {}, where that of {} is {}. To go by the kernels alone, add "
                        "--objective=kernel.",
-                       amount_text(median_of(challenger)), trials.holder_name, amount_text(median_of(holder)));
+                       amount_text(median_of(challenger)), trials.baseline_name, amount_text(median_of(baseline)));
 }
 
 std::optional<std::string> costly_losses_in(const RivalTrials& trials) {
     const Reals challenger = figures_of(trials.challenger, &Trial::value);
-    const Reals holder = figures_of(trials.holder, &Trial::value);
-    if (challenger.size() < 2 || holder.empty() || trials.challenger.front().more_is_better ||
-        average_without_hiccups(challenger) <= stall_factor * average_of(holder)) {
+    const Reals baseline = figures_of(trials.baseline, &Trial::value);
+    if (challenger.size() < 2 || baseline.empty() || trials.challenger.front().more_is_better ||
+        average_without_hiccups(challenger) <= stall_factor * average_of(baseline)) {
         return std::nullopt;
     }
-    return worse_mean_text(trials, average_of(challenger), average_of(holder));
+    return worse_mean_text(trials, average_of(challenger), average_of(baseline));
 }
 
 } // namespace clgauge::detail

@@ -13,9 +13,9 @@ bool has_recurring_stalls(const std::vector<double>& samples);
 
 /// Holds correct trials of two points that took turns.
 struct RivalTrials {
-    std::vector<Trial> holder;
+    std::vector<Trial> baseline;
     std::vector<Trial> challenger;
-    std::string holder_name; ///< This is "the default" or "the preset".
+    std::string baseline_name; ///< This is "the default" or "the preset".
     std::string unit;
 };
 

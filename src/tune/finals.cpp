@@ -1,7 +1,7 @@
 #include "tune/finals.hpp"
 
 #include "tune/drawbacks.hpp"
-#include "tune/duel.hpp"
+#include "tune/paired_test.hpp"
 #include "tune/search/random.hpp"
 
 #include <algorithm>
@@ -17,24 +17,24 @@ namespace {
 class Finals {
 public:
     Finals(const FinalsSetup& setup, SearchRecord& record) : setup_(setup), record_(record), coin_(setup.seed) {
-        untuned_ = setup.untuned ? &enter(*setup.untuned) : nullptr;
-        preset_ = setup.preset && setup.preset != setup.untuned ? &enter(*setup.preset) : nullptr;
+        untuned_ = setup.untuned ? &add_candidate(*setup.untuned) : nullptr;
+        preset_ = setup.preset && setup.preset != setup.untuned ? &add_candidate(*setup.preset) : nullptr;
     }
 
     void run() {
         const Finalist* winner = nullptr;
         while (winner == nullptr) {
             while (needs_more_finalists()) {
-                call_next_finalists();
+                measure_next_finalists();
             }
             Finalist* const leader = ranking().front();
-            if (!is_in(leader)) {
+            if (!is_eligible(leader)) {
                 break;
             }
             record_.speed_up.reset();
             record_.kept_preset.reset();
-            Finalist* const last_standing = winner_from(leader);
-            winner = last_standing != nullptr && passes_alone(*last_standing) ? last_standing : nullptr;
+            Finalist* const confirmed = winner_from(leader);
+            winner = confirmed != nullptr && passes_alone(*confirmed) ? confirmed : nullptr;
         }
         std::vector<Finalist*> ranked = ranking();
         std::stable_partition(ranked.begin(), ranked.end(), [&](const Finalist* each) { return each == winner; });
@@ -54,55 +54,56 @@ private:
     struct Finalist {
         Coordinates point;
         Trial trial;
-        std::vector<Trial> rounds = {}; ///< These are its trials since the last finalists were called.
+        std::vector<Trial> rounds = {}; ///< These are its trials since the last finalists were added.
         bool has_run_alone = false;     ///< It has had the first trial of a process.
     };
 
-    /// A finalist is out once it has failed, or has been ruled out with a reason.
-    static bool is_in(const Finalist* finalist) {
+    /// A finalist is no longer eligible once it has failed, or has been ruled out with a reason.
+    static bool is_eligible(const Finalist* finalist) {
         return finalist != nullptr && finalist->trial.invalidity == Invalidity::correct &&
                finalist->trial.reason.empty();
     }
 
-    Finalist& enter(const Coordinates& point) { return field_.emplace_back(Finalist{point, {}}); }
+    Finalist& add_candidate(const Coordinates& point) { return candidates_.emplace_back(Finalist{point, {}}); }
 
-    /// Ties go to the default, and then to the preset, since those entered first.
+    /// Ties go to the default, and then to the preset, since those were added first.
     std::vector<Finalist*> ranking() {
         std::vector<Finalist*> ranked;
-        ranked.reserve(field_.size());
-        for (Finalist& finalist : field_) {
+        ranked.reserve(candidates_.size());
+        for (Finalist& finalist : candidates_) {
             ranked.push_back(&finalist);
         }
         std::stable_sort(ranked.begin(), ranked.end(), [](const Finalist* a, const Finalist* b) {
-            return std::tuple{!a->trial.value, !is_in(a), a->trial.cost()} <
-                   std::tuple{!b->trial.value, !is_in(b), b->trial.cost()};
+            return std::tuple{!a->trial.value, !is_eligible(a), a->trial.cost()} <
+                   std::tuple{!b->trial.value, !is_eligible(b), b->trial.cost()};
         });
         return ranked;
     }
 
-    /// Once all challengers are out, the next ones are called, unless the search found them worse than the default.
+    /// Once no challenger is eligible, the next ones are added, unless the search found them worse than the default.
     bool needs_more_finalists() const {
-        const auto next = setup_.ranked.begin() + static_cast<std::ptrdiff_t>(called_);
-        const bool is_past_default = is_in(untuned_) && std::find(setup_.ranked.begin(), next, untuned_->point) != next;
+        const auto next = setup_.ranked.begin() + static_cast<std::ptrdiff_t>(added_);
+        const bool is_past_default =
+            is_eligible(untuned_) && std::find(setup_.ranked.begin(), next, untuned_->point) != next;
         return next != setup_.ranked.end() && !is_past_default &&
-               std::none_of(field_.begin(), field_.end(), [&](const Finalist& each) {
-                   return is_in(&each) && &each != untuned_ && &each != preset_;
+               std::none_of(candidates_.begin(), candidates_.end(), [&](const Finalist& each) {
+                   return is_eligible(&each) && &each != untuned_ && &each != preset_;
                });
     }
 
-    /// Measures all who are in by turns, and gives each the median of its trials, since one trial may be lucky.
-    void call_next_finalists() {
-        constexpr std::size_t called_at_once = 4;
+    /// Adds the next ranked points, measures all eligible ones by turns, and gives each its median, since one trial may
+    /// be lucky.
+    void measure_next_finalists() {
+        constexpr std::size_t added_at_once = 4;
         constexpr std::size_t least_rounds = 3;
-        // Later calls take all rounds, which rule out a point for less than a duel costs.
-        const bool may_end_early = called_ == 0;
-        for (const std::size_t end = std::min(called_ + called_at_once, setup_.ranked.size()); called_ < end;) {
-            if (const Coordinates& point = setup_.ranked[called_++];
-                point != setup_.untuned && point != setup_.preset) {
-                enter(point);
+        // Later groups take all rounds, which rule out a point for less than a paired test costs.
+        const bool may_end_early = added_ == 0;
+        for (const std::size_t end = std::min(added_ + added_at_once, setup_.ranked.size()); added_ < end;) {
+            if (const Coordinates& point = setup_.ranked[added_++]; point != setup_.untuned && point != setup_.preset) {
+                add_candidate(point);
             }
         }
-        for (Finalist& finalist : field_) {
+        for (Finalist& finalist : candidates_) {
             finalist.rounds.clear();
         }
         const std::size_t rounds = setup_.has_slow_trials ? least_rounds : 5;
@@ -110,16 +111,16 @@ private:
             if (may_end_early && round >= least_rounds && has_clear_leader()) {
                 break;
             }
-            for (std::size_t turn = 0; turn < field_.size(); ++turn) {
-                Finalist& finalist = field_[(turn + round) % field_.size()];
+            for (std::size_t turn = 0; turn < candidates_.size(); ++turn) {
+                Finalist& finalist = candidates_[(turn + round) % candidates_.size()];
                 if (measure(finalist, fmt::format("finalists, round {}/{}", round + 1, rounds))) {
                     finalist.rounds.push_back(finalist.trial);
                     finalist.trial.value = median_value(finalist.rounds);
                 }
             }
         }
-        for (Finalist& finalist : field_) {
-            if (is_in(untuned_) && is_in(&finalist) && finalist.trial.cost() < untuned_->trial.cost()) {
+        for (Finalist& finalist : candidates_) {
+            if (is_eligible(untuned_) && is_eligible(&finalist) && finalist.trial.cost() < untuned_->trial.cost()) {
                 finalist.trial.reason = drawback_in(rivals(*untuned_, finalist)).value_or("");
             }
         }
@@ -140,13 +141,14 @@ private:
         const auto is_better = [](const Trial& a, const Trial& b) { return a.cost() < b.cost(); };
         const std::vector<Trial>& leading = ranked.front()->rounds;
         return std::none_of(ranked.begin() + 1, ranked.end(), [&](const Finalist* other) {
-            return is_in(other) && is_better(*std::min_element(other->rounds.begin(), other->rounds.end(), is_better),
-                                             *std::max_element(leading.begin(), leading.end(), is_better));
+            return is_eligible(other) &&
+                   is_better(*std::min_element(other->rounds.begin(), other->rounds.end(), is_better),
+                             *std::max_element(leading.begin(), leading.end(), is_better));
         });
     }
 
-    RivalTrials rivals(const Finalist& holder, const Finalist& challenger) const {
-        return {holder.rounds, challenger.rounds, &holder == untuned_ ? "the default" : "the preset", record_.unit};
+    RivalTrials rivals(const Finalist& baseline, const Finalist& challenger) const {
+        return {baseline.rounds, challenger.rounds, &baseline == untuned_ ? "the default" : "the preset", record_.unit};
     }
 
     std::optional<std::string> drawback_in(const RivalTrials& trials) const {
@@ -154,12 +156,12 @@ private:
         return worse_mean || !setup_.guards_wall_time ? worse_mean : worse_wall_time_in(trials);
     }
 
-    /// Returns whether the finalist is still in.
+    /// Returns whether the finalist is still eligible.
     bool measure(Finalist& finalist, const std::string& stage) const {
-        if (is_in(&finalist)) {
+        if (is_eligible(&finalist)) {
             finalist.trial = setup_.measure(finalist.point, stage);
         }
-        return is_in(&finalist);
+        return is_eligible(&finalist);
     }
 
     void start_process_for(Finalist& finalist) const {
@@ -176,39 +178,40 @@ private:
         if (Trial trial = setup_.measure(finalist.point, "checking the winner"); !trial.value) {
             finalist.trial = std::move(trial);
         }
-        return is_in(&finalist);
+        return is_eligible(&finalist);
     }
 
     /// The leader must beat the preset, and whoever is left must beat the default. Returns null if one drops out.
     Finalist* winner_from(Finalist* leader) {
-        if (is_in(preset_) && leader != preset_) {
-            const std::optional<Duel> duel = fight(*preset_, *leader);
-            if (!duel) {
+        if (is_eligible(preset_) && leader != preset_) {
+            const std::optional<PairedTest> test = run_paired_test(*preset_, *leader);
+            if (!test) {
                 return nullptr;
             }
-            leader = duel->challenger_wins() ? leader : preset_;
+            leader = test->challenger_wins() ? leader : preset_;
         }
-        if (!is_in(untuned_) || leader == untuned_) {
+        if (!is_eligible(untuned_) || leader == untuned_) {
             return leader;
         }
-        const std::optional<Duel> duel = fight(*untuned_, *leader);
-        if (!duel) {
+        const std::optional<PairedTest> test = run_paired_test(*untuned_, *leader);
+        if (!test) {
             return nullptr;
         }
-        record_.speed_up = SpeedUp{leader->trial.point, duel->ratio(), duel->interval(), duel->pairs()};
-        if (!duel->challenger_wins() && leader == preset_) {
+        record_.speed_up = SpeedUp{leader->trial.point, test->ratio(), test->interval(), test->pairs()};
+        if (!test->challenger_wins() && leader == preset_) {
             record_.kept_preset = preset_->trial.point; // A noisy day must not undo what a quiet one has shown.
         }
-        return duel->challenger_wins() ? leader : untuned_;
+        return test->challenger_wins() ? leader : untuned_;
     }
 
-    /// Gives both their medians from the duel, which no selection has flattered. Returns nothing if one drops out.
-    std::optional<Duel> fight(Finalist& holder, Finalist& challenger) {
-        const std::array<Finalist*, 2> sides{&holder, &challenger};
+    /// Gives both their medians from the paired test, which no selection has flattered. Returns nothing if one drops
+    /// out.
+    std::optional<PairedTest> run_paired_test(Finalist& baseline, Finalist& challenger) {
+        const std::array<Finalist*, 2> sides{&baseline, &challenger};
         std::array<std::vector<Trial>, 2> trials;
-        Duel duel;
-        for (Nanoseconds spent{}; !duel.is_over(spent > setup_.duel_time);) {
-            const std::string stage = fmt::format("confirming, pair {}", duel.pairs() + 1);
+        PairedTest test;
+        for (Nanoseconds spent{}; !test.is_over(spent > setup_.paired_test_time);) {
+            const std::string stage = fmt::format("confirming, pair {}", test.pairs() + 1);
             const std::size_t first = coin_.below(2);
             // A process may favour one point for as long as it lives, as by where it has put that point's buffers.
             if (setup_.replace_process) {
@@ -226,26 +229,26 @@ private:
                 trials[side].push_back(sides[side]->trial);
                 spent += Nanoseconds{sides[side]->trial.spent_ns};
             }
-            duel.add_pair(*holder.trial.cost(), *challenger.trial.cost());
+            test.add_pair(*baseline.trial.cost(), *challenger.trial.cost());
         }
-        holder.trial.value = median_value(trials[0]);
+        baseline.trial.value = median_value(trials[0]);
         challenger.trial.value = median_value(trials[1]);
-        if (duel.challenger_wins()) {
-            RivalTrials all = rivals(holder, challenger);
-            all.holder.insert(all.holder.end(), trials[0].begin(), trials[0].end());
+        if (test.challenger_wins()) {
+            RivalTrials all = rivals(baseline, challenger);
+            all.baseline.insert(all.baseline.end(), trials[0].begin(), trials[0].end());
             all.challenger.insert(all.challenger.end(), trials[1].begin(), trials[1].end());
             challenger.trial.reason = drawback_in(all).value_or(costly_losses_in(all).value_or(""));
         }
-        return is_in(&challenger) ? std::optional{duel} : std::nullopt;
+        return is_eligible(&challenger) ? std::optional{test} : std::nullopt;
     }
 
     const FinalsSetup& setup_;
     SearchRecord& record_;
     SearchRandom coin_;
-    std::deque<Finalist> field_;
+    std::deque<Finalist> candidates_;
     Finalist* untuned_ = nullptr;
     Finalist* preset_ = nullptr;
-    std::size_t called_ = 0; ///< So many of the ranked points have been finalists.
+    std::size_t added_ = 0; ///< So many of the ranked points have been finalists.
 };
 
 } // namespace

@@ -15,8 +15,8 @@ struct FinalsSetup {
     std::optional<Coordinates> untuned; ///< This is the default point, if it worked.
     std::optional<Coordinates> preset;  ///< This is an earlier search's winner.
     bool has_slow_trials = false;
-    bool guards_wall_time = false; ///< A point with clearly more wall time than the default is ruled out.
-    Nanoseconds duel_time{};       ///< A close duel is not drawn out past this.
+    bool guards_wall_time = false;  ///< A point with clearly more wall time than the default is ruled out.
+    Nanoseconds paired_test_time{}; ///< A close paired test is not drawn out past this.
     std::uint64_t seed = 0;
     std::function<Trial(const Coordinates&, const std::string& stage)> measure;
     /// If trials share a process, this makes the next one start a new process.

@@ -290,7 +290,7 @@ private:
         setup.untuned = record_.untuned && record_.untuned->value ? problem_.untuned : std::nullopt;
         setup.preset = preset;
         setup.has_slow_trials = Nanoseconds{usual_ns_} > 1s;
-        setup.duel_time = std::max<Nanoseconds>(1min, Nanoseconds{spent_ns_});
+        setup.paired_test_time = std::max<Nanoseconds>(1min, Nanoseconds{spent_ns_});
         setup.guards_wall_time = options_.tune.objective.empty() && record_.objective == "kernel";
         setup.seed = options_.settings.seed;
         setup.measure = [&](const Coordinates& point, const std::string& stage) {

@@ -1,8 +1,8 @@
 // Tests how a search picks its winner, on simulated trials whose true values are known.
 #include "support/catch.hpp"
-#include "tune/duel.hpp"
 #include "tune/finals.hpp"
 #include "tune/log_check.hpp"
+#include "tune/paired_test.hpp"
 #include "tune/search/random.hpp"
 #include "tune/tuner.hpp"
 
@@ -103,8 +103,8 @@ TEST_CASE("a clear win takes six pairs, and a tie without noise takes none", "[f
 }
 
 TEST_CASE("a clear loss takes six pairs, and six narrow wins are not enough", "[finals]") {
-    Duel lost;
-    Duel narrow;
+    PairedTest lost;
+    PairedTest narrow;
     for (int pair = 0; pair < 6; ++pair) {
         lost.add_pair(100, pair < 2 ? 99 : 101);
         narrow.add_pair(101 + pair, 100);
@@ -172,14 +172,14 @@ TEST_CASE("a preset stays in its file unless a point beats it", "[finals]") {
     CHECK(record.kept_preset.has_value() == is_kept);
 }
 
-TEST_CASE("a close duel goes on until it is lost, or for 16 pairs if time is up", "[finals]") {
+TEST_CASE("a close paired test goes on until it is lost, or for 16 pairs if time is up", "[finals]") {
     const bool out_of_time = GENERATE(false, true);
-    Duel duel;
-    while (!duel.is_over(out_of_time)) {
-        duel.add_pair(duel.pairs() % 3 == 2 ? 9 : 11, 10);
+    PairedTest test;
+    while (!test.is_over(out_of_time)) {
+        test.add_pair(test.pairs() % 3 == 2 ? 9 : 11, 10);
     }
-    CHECK(duel.pairs() == (out_of_time ? 16U : 48U)); // The 16th loss puts 35 wins of 50 out of reach.
-    CHECK(!duel.challenger_wins());
+    CHECK(test.pairs() == (out_of_time ? 16U : 48U)); // The 16th loss puts 35 wins of 50 out of reach.
+    CHECK(!test.challenger_wins());
 }
 
 TEST_CASE("noise does not make a log's values look moved, but a factor of three does", "[simulation][finals]") {

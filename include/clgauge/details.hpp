@@ -68,6 +68,15 @@ struct KernelResources {
     std::optional<std::uint64_t> work_group_multiple; ///< it prefers work-groups of a multiple of so many items
 };
 
+/// A place in the program's own code. What is not known of it is empty.
+struct Site {
+    std::string function;
+    std::string file;
+    std::optional<std::uint32_t> line;
+    std::string module;                 ///< the file name of the program or library; empty for a script
+    std::optional<std::uint64_t> calls; ///< empty unless each call from here was counted
+};
+
 /// Each point is a time, in seconds from the start, and the value from then on.
 using Series = std::vector<std::pair<double, double>>;
 
@@ -85,6 +94,7 @@ struct Details {
     std::optional<std::uint32_t> order;    ///< of a stage in its pipeline
     std::optional<std::uint64_t> deadline; ///< of frames, in ns
     KernelResources resources;
+    std::vector<Site> sites; ///< where a kernel or transfer was enqueued, the most used first
     Series series;
     bool estimated = false;      ///< scaled up or modelled
     bool partial = false;        ///< a total that lacks something

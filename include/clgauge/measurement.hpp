@@ -47,6 +47,9 @@ public:
             details_.margin = detail::math::hypot(details_.margin.value_or(0), *more.margin);
         }
         details_.commands.reset();
+        for (Site& site : details_.sites) {
+            site.calls.reset();
+        }
         details_.estimated = details_.estimated || more.estimated;
         details_.partial = details_.partial || more.partial;
     }

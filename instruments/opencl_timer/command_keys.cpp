@@ -55,6 +55,7 @@ void add_total(MeasurementsMap& map, const std::string& key, const Total& total,
     if (details.subject == Subject::transfer && total.sum.unsized == 0) {
         details.bytes = total.sum.bytes;
     }
+    details.sites = total.sites.ranked(total.sum.calls);
     details.partial = total.partial;
     details.estimated = total.sum.estimated;
     // A margin that is mostly the device's idle time, or larger than the total, would be true but tell nothing.

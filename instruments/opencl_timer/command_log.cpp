@@ -108,6 +108,8 @@ void CommandLog::add_totals(const Activity& iteration, bool has_untimed) {
         }
         Total& of_name = by_name[name];
         Total& of_variant = by_variant[variant];
+        of_name.sites.add(group.sites);
+        of_variant.sites.add(group.sites);
         names[name].add(group.sum.as_total(Scope::variant));
         variants[variant].add(group.sum.as_total(Scope::variant));
         (variant.kind == CommandKind::kernel ? all_kernels : all_transfers)

@@ -14,6 +14,7 @@ struct Total {
     std::optional<double> hidden = 0; ///< Skipped launches can have taken at most this much beyond `sum`.
     std::optional<std::uint64_t> first;
     Samples later; ///< It holds the commands after the first, but only those of the first iteration.
+    SiteCounts sites;
 };
 
 /// Bounds the time of an iteration in which sampling skipped launches, in ns.

@@ -5,6 +5,7 @@
 #include "cli/rails.hpp"
 #include "cli/report.hpp"
 #include "cli/run.hpp"
+#include "cli/source_lines.hpp"
 #include "cli/tune.hpp"
 #include "framework/listings.hpp"
 #include "options/flags.hpp"
@@ -75,6 +76,7 @@ int dispatch(std::vector<std::string> arguments) {
 
 int main(int argc, char** argv) {
     using namespace clgauge::detail;
+    use_debug_information();
     try {
         return dispatch({argv, argv + argc});
     } catch (const std::exception& error) {

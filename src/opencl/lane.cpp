@@ -1,6 +1,8 @@
 // Counts a queue's commands as they are enqueued.
 #include "opencl/lane.hpp"
 
+#include "opencl/python_frames.hpp"
+#include "opencl/stacks.hpp"
 #include "opencl/symbol_table.hpp"
 #include "record/journal.hpp"
 
@@ -118,6 +120,11 @@ ledger::Tally* Lane::tally_of(TallyKey key) {
         tally->in_order = is_in_order();
         tally->has_our_flag = properties().has_our_flag;
         tally->keeps_flag = tally->has_our_flag && keeps_flag;
+        takes_stacks_.store(ledger_->takes_stacks, std::memory_order_relaxed);
+        if (!ledger_->takes_stacks) {
+            tally->next_stack = UINT64_MAX;
+            tally->callers.words.fill(UINT64_MAX);
+        }
         tallies_.emplace(key, tally);
     }
     return tally;
@@ -176,8 +183,7 @@ ledger::Ref<ledger::Launch> Lane::log_launch(ledger::Tally& tally, const Enqueue
 }
 
 /// Returns whether the lane keeps the event.
-bool Lane::count(const Command& command, const Enqueued& enqueued) {
-    ledger::Tally* const tally = cached_tally_for(command).tally;
+bool Lane::count(ledger::Tally* tally, const Command& command, const Enqueued& enqueued) {
     if (tally == nullptr) {
         if (ledger_ != nullptr) {
             ledger_->header().lost.fetch_add(1, std::memory_order_relaxed);
@@ -218,9 +224,38 @@ bool Lane::count(const Command& command, const Enqueued& enqueued) {
     return keeps;
 }
 
+std::uint64_t Lane::weigh_stack(ledger::Tally& tally, std::uint64_t caller, std::uint64_t script_position) {
+    constexpr std::uint64_t all_taken = 8;
+    constexpr std::uint64_t longest_gap = 1U << 15U;
+    bool is_new = tally.callers.add(caller);
+    is_new = (script_position != 0 && tally.callers.add(caller ^ script_position)) || is_new;
+    std::uint64_t weight = is_new ? 1 : 0;
+    if (tally.calls > tally.next_stack) {
+        weight = tally.calls - tally.weighed;
+        // The gaps grow with the count, and are random so that they never fall in step with the program's loop.
+        const std::uint64_t gaps = tally.calls < all_taken ? 1 : std::min(tally.calls / 4, longest_gap);
+        tally.next_stack = tally.calls + next_random(stack_random_) % gaps;
+    }
+    tally.weighed += weight;
+    tally.routine_until = tally.timed() >= ledger::Tally::kept ? tally.next_stack : 0;
+    return weight;
+}
+
+void Lane::take_stack(const Command& command, std::uint64_t weight) {
+    const Stack* const stack = current_stack();
+    const std::lock_guard guard{lock_};
+    // The tally is looked up again, since the ledger may have changed meanwhile.
+    if (ledger::Tally* const tally = cached_tally_for(command).tally; tally != nullptr && tally->weighed != 0) {
+        ledger_->count_stack(*tally, stack, weight);
+    }
+}
+
 void Lane::record(const Command& command, const Enqueued& enqueued, std::uint32_t wanted) {
+    const std::uint64_t script_position = takes_stacks_.load(std::memory_order_relaxed) ? python_position() : 0;
     lock_.lock();
-    const bool kept = count(command, enqueued);
+    ledger::Tally* const tally = cached_tally_for(command).tally;
+    const bool kept = count(tally, command, enqueued);
+    const std::uint64_t weight = tally != nullptr ? weigh_stack(*tally, command.caller, script_position) : 0;
     bool due =
         incoming_.size() >= batch_size || (!kept && enqueued.event != nullptr && ++unkept_events_ % batch_size == 0);
     if (wanted != wanted_seen_.load(std::memory_order_relaxed)) {
@@ -235,6 +270,9 @@ void Lane::record(const Command& command, const Enqueued& enqueued, std::uint32_
     }
     if (!kept && enqueued.entry != nullptr) {
         Journal::finished(enqueued.entry, {});
+    }
+    if (weight != 0) {
+        take_stack(command, weight);
     }
     if (due) {
         collect(Effort::quick);

@@ -24,7 +24,15 @@ struct Command {
     const std::string* region = nullptr;
     bool is_input = false; ///< It brings data to the device.
     ThreadTag thread = own_thread_tag;
+    std::uint64_t caller = 0; ///< It comes from `caller_of_hook`.
 };
+
+/// Returns a number that tells most of a hook's callers apart. The depth of the stack does so behind many a wrapper.
+/// Every function between the hook and this one must be inlined.
+[[gnu::always_inline]] inline std::uint64_t caller_of_hook() {
+    return reinterpret_cast<std::uintptr_t>(__builtin_return_address(0)) ^
+           reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)) << 12U;
+}
 
 Shape shape_of(const Command& command);
 
@@ -107,7 +115,8 @@ public:
                                               std::uint64_t not_before) {
         const std::lock_guard guard{lock_};
         const CachedTally& recent = recent_[slot_of<recent_bits>(launch.kernel)];
-        if (!recent.matches(launch, kernels_.epoch_of(launch.kernel)) || recent.tally->timed() < ledger::Tally::kept ||
+        if (!recent.matches(launch, kernels_.epoch_of(launch.kernel)) ||
+            recent.tally->calls >= recent.tally->routine_until || !recent.tally->callers.has(launch.caller) ||
             incoming_.size() >= batch_size - 1 || held_count_ > limits::in_flight / 2 || event == nullptr) {
             return false;
         }
@@ -224,6 +233,7 @@ private:
         std::size_t operator()(const TallyKey& key) const;
     };
 
+    void take_stack(const Command& command, std::uint64_t weight);
     void advance(State from, State to) { state_.compare_exchange_strong(from, to); }
 
     // These need `lock_` to be held. The first two may release it for a while.
@@ -231,7 +241,9 @@ private:
     void look_up_tally(const Command& command, CachedTally& recent, std::uint32_t epoch);
     ledger::Tally* tally_of(TallyKey key);
     std::size_t in_flight() const { return incoming_.size() + held_count_; }
-    bool count(const Command& command, const Enqueued& enqueued);
+    bool count(ledger::Tally* tally, const Command& command, const Enqueued& enqueued);
+    /// Returns how many commands the stack of the one just counted will stand for, or 0 if it is not to be taken.
+    std::uint64_t weigh_stack(ledger::Tally& tally, std::uint64_t caller, std::uint64_t script_position);
     ledger::Ref<ledger::Sample> keep_sample(ledger::Tally& tally, std::uint64_t index);
     ledger::Ref<ledger::Launch> log_launch(ledger::Tally& tally, const Enqueued& enqueued);
 
@@ -259,6 +271,7 @@ private:
     alignas(64) std::atomic<cl_command_queue> queue_{nullptr};
     std::atomic<State> state_{State::idle};
     std::atomic<bool> logging_{true};
+    std::atomic<bool> takes_stacks_{false};
     std::atomic<std::uint32_t> routine_launches_{0};
     std::atomic<std::uint32_t> wanted_seen_{0};
     std::atomic<std::uint32_t> untimed_launches_{0};
@@ -277,6 +290,7 @@ private:
     Ledger* ledger_; ///< Changing it takes both `lock_` and `collector_`.
     std::uint64_t number_;
     std::uint64_t random_;
+    std::uint64_t stack_random_ = 0; ///< It is apart from `random_`, so that a seed always samples the same launches.
     std::uint32_t quick_launches_ = 0;
     std::uint32_t left_in_burst_ = 0;
     std::uint64_t skipped_ = 0;    ///< Sampling has passed over so many launches in this ledger.

@@ -194,6 +194,8 @@ void Windows::change_to(std::vector<Window*> next, std::uint64_t now, ThreadTag 
     Recorder& recorder = Recorder::instance();
     std::swap(current_, spare_);
     current_->clear();
+    // Each start of a `Profiler` brings a new ledger, whose first stacks would land in the times that it measures.
+    current_->takes_stacks = recorder.wants(wants::stacks) && openers_of(next, ThreadTag{}).empty();
     // One thread's start or stop must not cut off the commands that another thread's window is waiting for.
     recorder.switch_to(next.empty() ? nullptr : current_.get(), now,
                        cause != ThreadTag{} ? openers_of(open_, cause) : ThreadTags{});

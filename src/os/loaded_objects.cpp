@@ -1,9 +1,12 @@
 // Reads the ELF headers of loaded objects, and rewrites their import slots.
 #include "os/loaded_objects.hpp"
 
+#include "os/file_version.hpp"
 #include "os/spin_lock.hpp"
+#include "os/this_process.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <dlfcn.h>
 #include <mutex>
 #include <sys/mman.h>
@@ -138,6 +141,27 @@ bool LoadedObject::was_loaded_at_start() const {
     return position < objects_at_start;
 }
 
+std::pair<std::uintptr_t, std::uintptr_t> LoadedObject::extent() const {
+    std::pair<std::uintptr_t, std::uintptr_t> range{UINTPTR_MAX, 0};
+    std::for_each(segments, segments + segment_count, [&](const Segment& segment) {
+        if (const std::uintptr_t start = bias + segment.p_vaddr; segment.p_type == PT_LOAD) {
+            range = {std::min(range.first, start), std::max(range.second, start + segment.p_memsz)};
+        }
+    });
+    return range;
+}
+
+std::string LoadedObject::build_id() const {
+    std::string id;
+    std::for_each(segments, segments + segment_count, [&](const Segment& segment) {
+        const auto* const notes = reinterpret_cast<const char*>(bias + segment.p_vaddr);
+        if (segment.p_type == PT_NOTE && id.empty() && holds(notes)) {
+            id = build_id_in({notes, segment.p_filesz}, segment.p_align);
+        }
+    });
+    return id;
+}
+
 std::vector<LoadedObject> loaded_objects() {
     std::vector<LoadedObject> objects;
     visit_objects([&](const LoadedObject& object) {
@@ -168,6 +192,31 @@ LoadCounts load_counts() {
         },
         &counts);
     return counts;
+}
+
+std::uint64_t unload_count() {
+    std::uint64_t count = 0;
+    dl_iterate_phdr(
+        [](dl_phdr_info* info, std::size_t, void* data) {
+            *static_cast<std::uint64_t*>(data) = info->dlpi_subs;
+            return 1;
+        },
+        &count);
+    return count;
+}
+
+std::string file_mapped_at(const void* address) {
+    const auto wanted = reinterpret_cast<std::uintptr_t>(address);
+    for (const std::string& maps : read_proc_file("self/maps")) {
+        for (std::size_t line = 0, end = 0; (end = maps.find('\n', line)) != std::string::npos; line = end + 1) {
+            char* dash = nullptr;
+            if (std::strtoull(&maps[line], &dash, 16) <= wanted && wanted < std::strtoull(dash + 1, nullptr, 16)) {
+                const std::size_t path = std::min(maps.find('/', line), end);
+                return maps.substr(path, end - path);
+            }
+        }
+    }
+    return {};
 }
 
 ObjectHandle::ObjectHandle(const LoadedObject& object)

@@ -10,6 +10,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace clgauge::detail {
@@ -25,6 +26,10 @@ struct LoadedObject {
     /// Returns whether the text occurs in the object's read-only segments.
     bool mentions(std::string_view text) const;
     bool was_loaded_at_start() const;
+    /// Returns the addresses at which its first segment starts and its last one ends.
+    std::pair<std::uintptr_t, std::uintptr_t> extent() const;
+    /// It is empty if the linker wrote none.
+    std::string build_id() const;
 };
 
 std::vector<LoadedObject> loaded_objects();
@@ -37,6 +42,11 @@ struct LoadCounts {
     std::size_t present = 0; ///< Unlike the others, this leaves out what dlmopen has loaded into other namespaces.
 };
 LoadCounts load_counts();
+/// It is quicker than `load_counts`, which visits every object.
+std::uint64_t unload_count();
+
+/// Returns the full path of the file that is mapped there. It ends in " (deleted)" if the file has been replaced.
+std::string file_mapped_at(const void* address);
 
 /// Keeps an object loaded. If another thread is still loading it, this waits until that is done.
 class ObjectHandle {

@@ -39,6 +39,32 @@ Sum Sum::as_total(Scope scope) const {
     return total;
 }
 
+void SiteCounts::add(const Site& site, Count count) {
+    Count& sum = counts_[site];
+    sum = {sum.seen + count.seen, sum.weight + count.weight};
+}
+
+void SiteCounts::add(const SiteCounts& other) {
+    for (const auto& [site, count] : other.counts_) {
+        add(site, count);
+    }
+}
+
+std::vector<Site> SiteCounts::ranked(std::uint64_t commands) const {
+    std::uint64_t seen = 0;
+    std::multimap<std::uint64_t, const std::pair<const Site, Count>*, std::greater<>> by_weight;
+    for (const auto& entry : counts_) {
+        seen += entry.second.seen;
+        by_weight.emplace(entry.second.weight, &entry);
+    }
+    std::vector<Site> sites;
+    sites.reserve(counts_.size());
+    for (const auto& [weight, entry] : by_weight) {
+        sites.emplace_back(entry->first).calls = seen == commands ? std::optional{entry->second.seen} : std::nullopt;
+    }
+    return sites;
+}
+
 void EventUse::add(const EventUse& other) {
     *this = {added + other.added,
              flagged + other.flagged,
@@ -144,6 +170,7 @@ void Activity::append(const Activity& next) {
             (several_processes ? mine.other_firsts : mine.later).add(*group.first);
         }
         mine.later.merge(group.later);
+        mine.sites.add(group.sites);
         mine.other_firsts.merge(group.other_firsts);
     }
     for (const auto& [region, sum] : next.by_region) {

@@ -47,6 +47,23 @@ struct Sum {
     std::uint64_t fault_total() const;
 };
 
+/// Says where commands were enqueued, as far as the stacks that were taken of them tell.
+class SiteCounts {
+public:
+    struct Count {
+        std::uint64_t seen = 0;
+        std::uint64_t weight = 0; ///< Those that were seen stand for this many commands.
+    };
+
+    void add(const Site& site, Count count);
+    void add(const SiteCounts& other);
+    /// Returns the most used first. They have `calls` only if every one of the `commands` was seen.
+    std::vector<Site> ranked(std::uint64_t commands) const;
+
+private:
+    std::map<Site, Count, ByPlace> counts_;
+};
+
 /// Holds the commands of one variant and shape.
 struct Group {
     std::uint64_t sequence = 0; ///< This is the sequence number of its first command.
@@ -54,6 +71,7 @@ struct Group {
     std::optional<std::uint64_t> first; ///< This is the first command's time, if it has one.
     Samples later;
     Samples other_firsts; ///< These are the times of the first commands of further processes.
+    SiteCounts sites = {};
 };
 
 struct LoggedLaunch {

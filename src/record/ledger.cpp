@@ -23,6 +23,9 @@ void Ledger::clear() {
     sequence_ = 1;
     kernels_.clear();
     devices_.clear();
+    stacks_.clear();
+    modules_.clear();
+    stack_bytes_ = 0;
 }
 
 std::uint32_t Ledger::reserve(std::size_t size, std::size_t end) {
@@ -73,6 +76,66 @@ Ledger::SharedTimeline& Ledger::timeline_of(const DeviceDescription& device) {
         }
     }
     return shared;
+}
+
+bool Ledger::admits_stack_bytes(std::size_t size) {
+    stack_bytes_ += rounded(size);
+    return stack_bytes_ <= block_.size() / 16 && used_.load(std::memory_order_relaxed) <= block_.size() / 2;
+}
+
+StackId Ledger::add_stack(const Stack* stack) {
+    if (stack == nullptr) {
+        return StackId::none;
+    }
+    const std::lock_guard guard{mutex_};
+    const auto [entry, is_new] = stacks_.try_emplace(stack, StackId::none);
+    const ScriptLine& script = stack->script;
+    const std::size_t frame_bytes = stack->frames.size() * sizeof(ledger::StoredFrame);
+    if (!is_new || !admits_stack_bytes(frame_bytes + script.file.size() + script.function.size() + 192)) {
+        return entry->second;
+    }
+    const auto stored = make<ledger::StoredStack>();
+    const ledger::Ref<ledger::StoredFrame> frames{reserve(frame_bytes, usual_end())};
+    if (!stored || !frames) {
+        return StackId::none;
+    }
+    ledger::StoredFrame* place = &at(frames);
+    for (const StackFrame& frame : stack->frames) {
+        ledger::Ref<ledger::StoredModule>& module = modules_[frame.module];
+        if (!module) {
+            module = make<ledger::StoredModule>();
+            if (!module) {
+                return StackId::none;
+            }
+            at(module) = {write(frame.module->path), write(frame.module->identity)};
+        }
+        new (place++) ledger::StoredFrame{frame.address, module};
+    }
+    at(stored) = {frames, static_cast<std::uint32_t>(stack->frames.size()), write(script.file), write(script.function),
+                  script.line};
+    return entry->second = StackId{stored.offset};
+}
+
+void Ledger::count_stack(ledger::Tally& tally, const Stack* stack, std::uint64_t weight) {
+    const StackId id = add_stack(stack);
+    ledger::Ref<ledger::StackCount> count = tally.last_stack;
+    std::uint32_t others = 0;
+    for (; count && at(count).stack != id; count = at(count).earlier) {
+        ++others;
+    }
+    if (!count && id != StackId::none && others < ledger::StackCount::most) {
+        const std::lock_guard guard{mutex_};
+        count = admits_stack_bytes(sizeof(ledger::StackCount)) ? make<ledger::StackCount>() : count;
+        if (count) {
+            at(count) = {0, 0, id, tally.last_stack};
+            std::atomic_signal_fence(std::memory_order_release); // The program may be killed at any instruction.
+            tally.last_stack = count;
+        }
+    }
+    if (count) {
+        ++at(count).seen;
+        at(count).weight += weight;
+    }
 }
 
 void Ledger::add_to_histogram(ledger::Tally& tally, const ledger::Interval* first, const ledger::Interval* last) {

@@ -76,6 +76,13 @@ public:
     void add_to_histogram(ledger::Tally& tally, const ledger::Interval* first, const ledger::Interval* last);
     SharedTimeline& timeline_of(const DeviceDescription& device);
 
+    /// Copies the stack into the block, once. Returns `StackId::none` for null, and when stacks have had their share.
+    StackId add_stack(const Stack* stack);
+    /// Notes that a command came from the stack, and that it stands for `weight` commands.
+    void count_stack(ledger::Tally& tally, const Stack* stack, std::uint64_t weight);
+
+    bool takes_stacks = true; ///< It may change only while the ledger is not in use.
+
     template <typename T>
     ledger::Ref<T> ref_to(const T& record) const {
         return {static_cast<std::uint32_t>(reinterpret_cast<const std::byte*>(&record) - block_.data())};
@@ -98,10 +105,16 @@ private:
     /// Returns 0 if the record would reach past `end`.
     std::uint32_t reserve(std::size_t size, std::size_t end);
 
+    /// Returns whether stacks may have this much more of the block. They never crowd out totals. It needs `mutex_`.
+    bool admits_stack_bytes(std::size_t size);
+
     Mapping block_;
     std::mutex mutex_;
     std::map<const KernelIdentity*, KernelEntry> kernels_;
     std::map<const DeviceDescription*, SharedTimeline> devices_;
+    std::map<const Stack*, StackId> stacks_;
+    std::map<const ModuleFile*, ledger::Ref<ledger::StoredModule>> modules_;
+    std::size_t stack_bytes_ = 0;
     alignas(64) std::atomic<std::uint64_t> used_{0};
     std::atomic<std::uint64_t> sequence_{0};
 };

@@ -4,7 +4,9 @@
 #pragma once
 
 #include "record/command.hpp"
+#include "record/handle_hash.hpp"
 #include "record/resource_fields.hpp"
+#include "record/stack_table.hpp"
 
 #include <clgauge/detail/sketch.hpp>
 
@@ -60,6 +62,53 @@ struct Kernel {
     PackedResources resources = {};
 };
 
+/// This and the next two store a `ModuleFile`, a `StackFrame` and a `Stack`. A `StackId` is a `StoredStack`'s offset.
+struct StoredModule {
+    Text path, identity;
+};
+
+struct StoredFrame {
+    std::uint64_t address = 0;
+    Ref<StoredModule> module;
+};
+
+struct StoredStack {
+    Ref<StoredFrame> frames;
+    std::uint32_t frame_count = 0;
+    Text file, function;
+    std::uint32_t line = 0;
+};
+
+/// Counts how often a tally's commands were found to come from one stack.
+struct StackCount {
+    static constexpr std::uint32_t most = 256; ///< A tally has at most so many of these.
+
+    std::uint64_t seen = 0;
+    std::uint64_t weight = 0; ///< Those that were seen stand for this many commands.
+    StackId stack = StackId::none;
+    Ref<StackCount> earlier;
+};
+
+/// A Bloom filter of the callers that a tally has had. A new one is worth a stack, however late it comes.
+struct Callers {
+    std::array<std::uint64_t, 4> words{};
+
+    bool has(std::uint64_t caller) const { return (bits_of(caller) & ~words[word_of(caller)]) == 0; }
+    /// Returns whether the caller is new.
+    bool add(std::uint64_t caller) {
+        const bool is_new = !has(caller);
+        words[word_of(caller)] |= bits_of(caller);
+        return is_new;
+    }
+
+private:
+    static std::size_t word_of(std::uint64_t caller) { return caller * golden_ratio >> 62U; }
+    static std::uint64_t bits_of(std::uint64_t caller) {
+        const std::uint64_t hash = caller * golden_ratio;
+        return std::uint64_t{1} << ((hash >> 56U) & 63U) | std::uint64_t{1} << ((hash >> 50U) & 63U);
+    }
+};
+
 struct Sample {
     static constexpr std::uint64_t pending = UINT64_MAX;
 
@@ -76,6 +125,8 @@ struct alignas(64) Tally {
 
     // These are written when a command is enqueued.
     std::uint64_t calls = 0;
+    std::uint64_t routine_until = 0; ///< Below this many calls, a launch needs neither a sample nor a stack.
+    Callers callers;
     std::uint64_t skipped = 0; ///< Sampling passed over these.
     std::uint64_t bytes = 0;
     std::uint64_t unsized = 0;  ///< The size of these transfers is not known.
@@ -84,6 +135,9 @@ struct alignas(64) Tally {
     std::uint64_t framed = 0;   ///< These launches were in a frame, so they are timed whatever --sample says.
     std::uint64_t carried = 0;  ///< These were still running at the end, and are counted again in the next ledger.
     FaultCounts refusals{};
+    std::uint64_t next_stack = 0; ///< The command that follows this many is the next whose stack is taken.
+    std::uint64_t weighed = 0;    ///< The stacks so far stand for this many commands.
+    Ref<StackCount> last_stack;
 
     // These are written when its event is read. All but `faults` and `shared` leave out the kept samples.
     std::uint64_t count = 0;

@@ -1,6 +1,7 @@
 // Checks every offset in a ledger, merges the tallies of all queues, and estimates what sampling skipped.
 #include "record/ledger_reader.hpp"
 
+#include "record/site_finder.hpp"
 #include "record/timeline.hpp"
 
 #include <cmath>
@@ -53,7 +54,44 @@ public:
         return variant;
     }
 
+    std::optional<Site> site(StackId id) const {
+        if (id == StackId::none) {
+            return std::nullopt;
+        }
+        const auto [known, is_new] = sites_.try_emplace(id);
+        if (is_new) {
+            const ledger::StoredStack stored = at(Ref<ledger::StoredStack>{static_cast<std::uint32_t>(id)});
+            require(stored.frame_count <= Stack::most_frames);
+            const ledger::StoredFrame* const frames = &at(stored.frames, stored.frame_count);
+            std::vector<ModuleFile> modules(stored.frame_count);
+            Stack stack{{}, {short_text(stored.file), short_text(stored.function), stored.line}};
+            for (std::size_t i = 0; i < modules.size(); ++i) {
+                const ledger::StoredModule& module = at(frames[i].module);
+                modules[i] = {short_text(module.path), short_text(module.identity)};
+                stack.frames.push_back({&modules[i], frames[i].address});
+            }
+            known->second = site_in(stack);
+        }
+        return known->second;
+    }
+
+    SiteCounts sites(const Tally& tally) const {
+        SiteCounts counts;
+        for (Ref<ledger::StackCount> ref = tally.last_stack; ref;) {
+            const ledger::StackCount count = at(ref);
+            require(count.earlier.offset < ref.offset);
+            ref = count.earlier;
+            if (const std::optional<Site> found = site(count.stack)) {
+                counts.add(*found, {count.seen, count.weight});
+            }
+        }
+        return counts;
+    }
+
 private:
+    std::string short_text(ledger::Text stored) const { return text({stored.first, std::min(stored.size, 4096U)}); }
+
+    mutable std::map<StackId, std::optional<Site>> sites_;
     const Mapping& mapping_;
 };
 
@@ -109,6 +147,7 @@ struct GroupTallies {
     Sum sum;
     std::vector<ledger::Sample> kept;
     Samples rest;
+    SiteCounts sites;
 
     /// Returns the tally's own sum.
     Sum add(const Block& block, const Tally& tally) {
@@ -156,12 +195,13 @@ struct GroupTallies {
         sequence = std::min(sequence, tally.sequence);
         sum.add(own);
         rest.merge(histogram);
+        sites.add(block.sites(tally));
         return own;
     }
 
     Group group() {
         std::sort(kept.begin(), kept.end(), [](const auto& a, const auto& b) { return a.sequence < b.sequence; });
-        Group group{sequence, sum, {}, {}, {}};
+        Group group{sequence, sum, {}, {}, {}, sites};
         for (const ledger::Sample& sample : kept) {
             if (sample.duration == ledger::Sample::pending) {
                 continue;
@@ -297,6 +337,10 @@ void add_launch_time(const ledger::LaunchTime& time, Activity& activity) {
 }
 
 } // namespace
+
+std::optional<Site> site_of(const Mapping& block, StackId id) {
+    return Block{block}.site(id);
+}
 
 LedgerOwner read_owner(const Mapping& block) {
     const Block checked{block};

@@ -1,6 +1,7 @@
 // The table that says where a test's time goes. It ends with what other instruments measured.
 #include "record/command.hpp"
 #include "report/table_model.hpp"
+#include "results/sites.hpp"
 #include "results/text.hpp"
 #include "results/throughput.hpp"
 
@@ -51,6 +52,13 @@ Entries parts_of(const Details& whole, const Entries& entries) {
     return found;
 }
 
+/// Returns the most used site, and how many more there are.
+std::string sites_cell(const std::vector<Site>& sites) {
+    return sites.empty() ? ""
+                         : printable(short_site_text(sites.front())) +
+                               (sites.size() > 1 ? " +" + std::to_string(sites.size() - 1) : "");
+}
+
 class TimeTableBuilder {
 public:
     TimeTableBuilder(const TestResult& test, const TableStyle& style) : test_(test), style_(style) {
@@ -71,9 +79,10 @@ public:
         const Grid::Column labels{"", Grid::Align::left, 22, 48};
         const Grid::Column figures{is_single() ? "total" : "median", Grid::Align::right, 9};
         const Grid::Column remarks{"", Grid::Align::left};
+        const Grid::Column sites{"enqueued at", Grid::Align::left, 0, 28};
         table_.grid =
             is_single()
-                ? Grid{{labels, {"calls"}, figures, {"share"}, {"first"}, {"median"}, {"p99"}, {"max"}, remarks}}
+                ? Grid{{labels, {"calls"}, figures, {"share"}, {"first"}, {"median"}, {"p99"}, {"max"}, sites, remarks}}
                 : Grid{{labels, {"calls"}, figures, {"±", Grid::Align::right, 5}, {"share"}, remarks}};
     }
 
@@ -133,6 +142,7 @@ private:
             cells.push_back(times.later ? text_of(entry, times.later->median) : "");
             cells.push_back(times.later ? text_of(entry, times.later->p99) : "");
             cells.push_back(times.later ? text_of(entry, times.later->max) : "");
+            cells.push_back(sites_cell(entry.details->sites));
         }
         cells.push_back(remarks_of(measurement, share >= 1.005 ? reason_for_excess(*entry.details, whole) : remark));
         Grid::Row& row = table_.grid.add(std::move(cells), Tone::plain, depth);
@@ -226,6 +236,13 @@ private:
 
     void add_command(std::size_t depth, const std::string& label, const Entry& command) {
         add(depth, label, command, wall_ns_);
+        if (const std::vector<Site>& sites = command.details->sites;
+            style_.everything || (style_.for_page && sites.size() > 1)) {
+            for (const Site& site : sites) {
+                table_.grid.add({"at " + printable(site_text(site)), calls_text(site.calls)}, Tone::faint, depth + 1)
+                    .fold = is_hiding_ ? Grid::Fold::hidden : Grid::Fold::none;
+            }
+        }
         if (style_.everything && command.details->subject == Subject::kernel) {
             for (const Entry& shape : parts_of(*command.details, all(Subject::shape))) {
                 if (shape.details->variant == command.details->variant) {

@@ -3,7 +3,7 @@
 
 namespace clgauge::detail {
 
-cl_int enqueue(const Request& request, const Command& command, DriverCall call, ByteCount bytes) {
+cl_int enqueue_enclosed(const Request& request, const Command& command, DriverCall call, ByteCount bytes) {
     const auto enclosed = [&](cl_event* event) {
         const Enclosing outer = std::exchange(enclosing, {request.queue, event});
         const cl_int status = call(event);

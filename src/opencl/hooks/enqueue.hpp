@@ -148,7 +148,13 @@ using DriverCall = Borrowed<cl_int, cl_event*>;
 using ByteCount = Borrowed<std::optional<std::uint64_t>>;
 
 /// Marks the call as under way, so that a command which the driver builds from another is counted only once.
-cl_int enqueue(const Request& request, const Command& command, DriverCall call, ByteCount bytes);
+cl_int enqueue_enclosed(const Request& request, const Command& command, DriverCall call, ByteCount bytes);
+
+[[gnu::always_inline]] inline cl_int enqueue(const Request& request, Command command, DriverCall call,
+                                             ByteCount bytes) {
+    command.caller = caller_of_hook();
+    return enqueue_enclosed(request, command, call, bytes);
+}
 
 inline constexpr auto no_bytes = [] { return std::optional<std::uint64_t>{}; };
 

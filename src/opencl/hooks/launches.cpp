@@ -6,6 +6,8 @@ using namespace clgauge::detail;
 
 const Anchor anchors::launches;
 
+// The name of the namespace marks these frames as ours in a stack.
+namespace clgauge::detail {
 namespace {
 
 Command launch_of(cl_kernel kernel, cl_uint dimensions, const size_t* global, const size_t* local) {
@@ -16,12 +18,13 @@ Command launch_of(cl_kernel kernel, cl_uint dimensions, const size_t* global, co
 
 [[gnu::noinline]] cl_int launch_in_full(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                                         const size_t* offset, const size_t* global, const size_t* local, cl_uint waits,
-                                        const cl_event* wait_list, cl_event* event) {
+                                        const cl_event* wait_list, cl_event* event, std::uint64_t caller) {
     const auto call = [&](cl_event* out) {
         return real_cl.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waits, wait_list, out);
     };
-    return enqueue_innermost({Function::clEnqueueNDRangeKernel, queue, event},
-                             launch_of(kernel, dimensions, global, local), call, no_bytes);
+    Command launch = launch_of(kernel, dimensions, global, local);
+    launch.caller = caller;
+    return enqueue_innermost({Function::clEnqueueNDRangeKernel, queue, event}, launch, call, no_bytes);
 }
 
 [[gnu::noinline, gnu::cold]] cl_int rejected(cl_int status, cl_kernel kernel) {
@@ -30,11 +33,12 @@ Command launch_of(cl_kernel kernel, cl_uint dimensions, const size_t* global, co
 }
 
 [[gnu::noinline]] void record_new(Lane& lane, cl_kernel kernel, cl_uint dimensions, const size_t* global,
-                                  const size_t* local, cl_event event, bool is_programs_event,
-                                  std::uint64_t not_before) {
+                                  const size_t* local, cl_event event, bool is_programs_event, std::uint64_t not_before,
+                                  std::uint64_t caller) {
     Recorder& recorder = Recorder::instance();
     Command launch = launch_of(kernel, dimensions, global, local);
     launch.region = recorder.regions.current();
+    launch.caller = caller;
     Enqueued enqueued;
     enqueued.event = event;
     enqueued.is_programs_event = is_programs_event;
@@ -43,6 +47,7 @@ Command launch_of(cl_kernel kernel, cl_uint dimensions, const size_t* global, co
 }
 
 } // namespace
+} // namespace clgauge::detail
 
 // The two common cases, no recording and a routine launch, are written out here to keep their cost low.
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset,
@@ -62,7 +67,8 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
     }
     if (lane == nullptr || enclosing.queue == queue || Recorder::journals_command(wanted) ||
         !lane->takes_routine_launch(wanted)) {
-        return launch_in_full(queue, kernel, dimensions, offset, global, local, waits, wait_list, event);
+        return launch_in_full(queue, kernel, dimensions, offset, global, local, waits, wait_list, event,
+                              caller_of_hook());
     }
     cl_event own = nullptr;
     const std::uint64_t not_before = lane->last_clock();
@@ -77,8 +83,9 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
     lane->mark_busy();
     Command launch = launch_of(kernel, dimensions, global, local);
     launch.region = recorder->regions.current();
+    launch.caller = caller_of_hook();
     if (!lane->record_repeat(launch, own, event != nullptr, not_before)) {
-        record_new(*lane, kernel, dimensions, global, local, own, event != nullptr, not_before);
+        record_new(*lane, kernel, dimensions, global, local, own, event != nullptr, not_before, launch.caller);
     }
     return CL_SUCCESS;
 }

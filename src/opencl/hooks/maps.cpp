@@ -9,8 +9,9 @@ const Anchor anchors::maps;
 namespace {
 
 template <typename Entry, typename Bytes, typename... Arguments>
-void* map(Entry entry, cl_command_queue queue, cl_event* event, cl_int* error, Bytes bytes, cl_mem object,
-          cl_bool blocking, cl_map_flags flags, Arguments... arguments) {
+[[gnu::always_inline]] inline void* map(Entry entry, cl_command_queue queue, cl_event* event, cl_int* error,
+                                        Bytes bytes, cl_mem object, cl_bool blocking, cl_map_flags flags,
+                                        Arguments... arguments) {
     void* pointer = nullptr;
     const auto call = [&](cl_event* out) {
         cl_int code = CL_SUCCESS;

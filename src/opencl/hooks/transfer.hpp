@@ -65,22 +65,24 @@ inline auto sizes_of(cl_uint count, const cl_mem* objects) {
 
 /// `arguments` are those between the queue and the event.
 template <typename Entry, typename Bytes, typename... Arguments>
-cl_int transfer(const Command& command, Entry entry, cl_command_queue queue, cl_event* event, cl_bool blocking,
-                Bytes bytes, Arguments... arguments) {
+[[gnu::always_inline]] inline cl_int transfer(const Command& command, Entry entry, cl_command_queue queue,
+                                              cl_event* event, cl_bool blocking, Bytes bytes, Arguments... arguments) {
     const auto call = [&](cl_event* out) { return entry(queue, arguments..., out); };
     return enqueue({Entry::name, queue, event, blocking != CL_FALSE}, command, call, bytes);
 }
 
 template <CommandKind Kind, typename Entry, typename... Arguments>
-cl_int transfer(Entry entry, cl_command_queue queue, cl_event* event, cl_bool blocking, Arguments... arguments) {
+[[gnu::always_inline]] inline cl_int transfer(Entry entry, cl_command_queue queue, cl_event* event, cl_bool blocking,
+                                              Arguments... arguments) {
     const bool is_input = Kind == CommandKind::write || Kind == CommandKind::fill;
     return transfer(transfer_of(Kind, is_input), entry, queue, event, blocking, arguments...);
 }
 
 /// Acquires objects from OpenGL or EGL, or releases them. Only the driver knows whether that moves any bytes.
 template <typename Entry>
-cl_int hand_over(Entry entry, cl_command_queue queue, cl_uint count, const cl_mem* objects, cl_uint waits,
-                 const cl_event* wait_list, cl_event* event) {
+[[gnu::always_inline]] inline cl_int hand_over(Entry entry, cl_command_queue queue, cl_uint count,
+                                               const cl_mem* objects, cl_uint waits, const cl_event* wait_list,
+                                               cl_event* event) {
     constexpr bool acquires =
         Entry::name == Function::clEnqueueAcquireGLObjects || Entry::name == Function::clEnqueueAcquireEGLObjectsKHR;
     return transfer(transfer_of(CommandKind::migrate, acquires), entry, queue, event, CL_FALSE, no_bytes, count,

@@ -49,6 +49,15 @@ public:
     /// The running commands of the threads `continuing` move to the new ledger.
     void switch_to(Ledger* ledger, std::uint64_t now, const ThreadTags& continuing = {});
 
+    bool takes_stacks() {
+        const std::lock_guard guard{mutex_};
+        return ledger_ != nullptr && ledger_->takes_stacks;
+    }
+    StackId add_stack(const Stack* stack) {
+        const std::lock_guard guard{mutex_};
+        return ledger_ != nullptr ? ledger_->add_stack(stack) : StackId::none;
+    }
+
     void rejected(Function function, cl_int code, cl_kernel kernel);
     ledger::Rejections take_rejections();
 

@@ -81,7 +81,7 @@ public:
     OwnRecorder(std::uint32_t wanted, const Settings& settings) : wanted_(wanted), frames_(settings) {
         if (wanted != 0) {
             const WholeProcessScope whole_process;
-            subscription_.emplace(JournalReader::Sinks{&regions_, &frames_}, wanted, settings);
+            subscription_.emplace(JournalReader::Sinks{&regions_, &frames_}, wanted | wants::stacks, settings);
         }
         if ((wanted & wants::regions) != 0) {
             pump_.emplace();

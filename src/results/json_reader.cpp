@@ -2,6 +2,7 @@
 #include "results/json.hpp"
 #include "results/json_names.hpp"
 #include "results/json_reading.hpp"
+#include "results/sites.hpp"
 #include "results/text.hpp"
 #include "results/tuning_json.hpp"
 
@@ -75,6 +76,7 @@ Measurement measurement_of(const std::string& key, const StoredJson& json) {
     for (const auto& [name, field] : resource_fields) {
         details.resources.*field = known<std::uint64_t>(member(json, "resources"), name);
     }
+    details.sites = sites_of(json);
     if (json.contains("window_ns")) {
         details.sensor = {json["window_ns"].get<std::uint64_t>(), json.at("updates").get<std::uint64_t>(),
                           known<double>(json, "busy_share"), known<bool>(json, "in_total")};

@@ -2,6 +2,7 @@
 #include "results/json.hpp"
 #include "results/json_building.hpp"
 #include "results/json_names.hpp"
+#include "results/sites.hpp"
 #include "results/text.hpp"
 #include "results/tuning_json.hpp"
 
@@ -32,6 +33,7 @@ void add_details(Json& json, const Details& details) {
             json["resources"][name] = *fact;
         }
     }
+    set_sites(json, details.sites);
     if (details.commands) {
         Json& commands = json["commands"] = Json::object();
         if (details.commands->first) {

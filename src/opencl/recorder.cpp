@@ -68,6 +68,13 @@ Journal* Recorder::create_journal() {
     return journal_;
 }
 
+void Recorder::call_returned(std::optional<Function> function, Phase phase, std::uint64_t from, std::uint64_t to,
+                             const journal::Operands& operands) {
+    if (Journal* const events = to >= settings.from && from <= settings.until ? journal() : nullptr) {
+        events->call(function, phase, std::max(from, settings.from), std::min(to, settings.until), operands);
+    }
+}
+
 void Recorder::switch_to(Ledger* ledger, std::uint64_t now, const ThreadTags& continuing) {
     host.switch_to(ledger, now);
     queues.switch_to(ledger, continuing);

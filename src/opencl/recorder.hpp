@@ -45,6 +45,10 @@ public:
         }
     }
 
+    /// Writes the part of a call that lies inside the measured window into the journal.
+    void call_returned(std::optional<Function> function, Phase phase, std::uint64_t from, std::uint64_t to,
+                       const journal::Operands& operands);
+
     /// Once it returns, nothing writes to the old ledger. Host time is split at `now`.
     /// The running commands of the threads `continuing` move to the new ledger.
     void switch_to(Ledger* ledger, std::uint64_t now, const ThreadTags& continuing = {});

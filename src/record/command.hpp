@@ -73,7 +73,7 @@ constexpr std::uint32_t commands = 1;
 constexpr std::uint32_t calls = 2;
 constexpr std::uint32_t memory = 4;
 constexpr std::uint32_t regions = 8;   ///< Regions, and the commands of frames, go into the journal.
-constexpr std::uint32_t timeline = 16; ///< Every command goes into the journal.
+constexpr std::uint32_t timeline = 16; ///< Every command and every timed call goes into the journal.
 constexpr std::uint32_t stacks = 32;   ///< A linked recorder takes stacks only for this. A preloaded one always does.
 constexpr std::uint32_t tick = 64;     ///< `clgauge run` counts from this bit up. Each change makes queues collect.
 } // namespace wants

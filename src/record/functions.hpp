@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 
 // clang-format off
 #define CLGAUGE_HOOKED_FUNCTIONS(X) \
@@ -58,6 +59,24 @@ inline constexpr std::array function_names{CLGAUGE_FUNCTIONS(CLGAUGE_NAME) CLGAU
 #undef CLGAUGE_NAME
 
 constexpr std::size_t function_count = function_names.size();
+
+/// Returns whether the function makes or releases a buffer, an image, a pipe or shared memory.
+constexpr bool is_about_memory(Function function) {
+    using F = Function;
+    // clang-format off
+    for (const F each : {
+             F::clCreateBuffer, F::clCreateBufferWithProperties, F::clCreateSubBuffer, F::clCreateImage,
+             F::clCreateImageWithProperties, F::clCreateImage2D, F::clCreateImage3D, F::clCreatePipe,
+             F::clReleaseMemObject, F::clSVMAlloc, F::clSVMFree, F::clEnqueueSVMFree, F::clHostMemAllocINTEL,
+             F::clDeviceMemAllocINTEL, F::clSharedMemAllocINTEL, F::clMemFreeINTEL, F::clMemBlockingFreeINTEL,
+             F::clCreateBufferWithPropertiesINTEL, F::clSVMAllocARM, F::clSVMFreeARM, F::clEnqueueSVMFreeARM}) {
+        // clang-format on
+        if (function == each) {
+            return true;
+        }
+    }
+    return false;
+}
 
 template <typename Enum>
 constexpr std::size_t index_of(Enum value) {

@@ -60,8 +60,9 @@ Journal::Journal(Mapping block, void (*make_room)()) : mapping_(std::move(block)
     return Writer::own != nullptr && Writer::own->journal == this ? *Writer::own : new_writer();
 }
 
-[[gnu::always_inline]] inline void Journal::write(Writer& writer, const Event& event, const journal::Stamps* stamps) {
-    if (writer.written + 2 > writer.room_until && !wait_for_room(writer)) {
+[[gnu::always_inline]] inline void Journal::write(Writer& writer, const Event& event, const journal::Stamps* stamps,
+                                                  const journal::Operands& operands) {
+    if (writer.written + journal::most_slots_an_event > writer.room_until && !wait_for_room(writer)) {
         block().dropped.fetch_add(1, std::memory_order_relaxed);
         return;
     }
@@ -69,6 +70,9 @@ Journal::Journal(Mapping block, void (*make_room)()) : mapping_(std::move(block)
     ring[writer.written++ % journal::ring_size].event = event;
     if (stamps != nullptr) {
         ring[writer.written++ % journal::ring_size].stamps = *stamps;
+    }
+    if ((event.flags & journal::flag::has_operands) != 0) {
+        ring[writer.written++ % journal::ring_size].operands = operands;
     }
     block().cursors[*writer.ring].written.store(writer.written, std::memory_order_release);
     __builtin_prefetch(&ring[(writer.written + 16) % journal::ring_size], 1);
@@ -101,7 +105,7 @@ Journal::Journal(Mapping block, void (*make_room)()) : mapping_(std::move(block)
     constexpr std::uint64_t timeout_ns = 250'000'000;
     const auto has_room = [&] {
         writer.room_until = block().cursors[*writer.ring].read.load(std::memory_order_acquire) + journal::ring_size;
-        return writer.written + 2 <= writer.room_until;
+        return writer.written + journal::most_slots_an_event <= writer.room_until;
     };
     if (!writer.ring) {
         return false;
@@ -157,6 +161,16 @@ void Journal::clipped_region(const RegionLink& link, const RegionPath& path, std
 void Journal::passed_end() {
     Writer& own = writer();
     write(own, {Kind::passed, 0, 0, own.thread});
+}
+
+void Journal::call(std::optional<Function> function, Phase phase, std::uint64_t from, std::uint64_t to,
+                   const journal::Operands& operands) {
+    const auto flags = static_cast<std::uint8_t>((phase == Phase::waiting ? journal::flag::blocks : 0) |
+                                                 (phase == Phase::building ? journal::flag::builds : 0) |
+                                                 (operands.empty() ? 0 : journal::flag::has_operands));
+    const auto name = static_cast<std::uint16_t>(function ? index_of(*function) : function_count);
+    Writer& own = writer();
+    write(own, {Kind::call, flags, name, own.thread, no_frame, from, to}, nullptr, operands);
 }
 
 std::uint16_t Journal::label_for(const TallyKey& key, const Origin& origin) {
@@ -242,19 +256,21 @@ JournalEntry* Journal::enqueued(const TallyKey& key, bool is_input, const Origin
     if (event.frame != no_frame && event.flags == 0) {
         write(own, {Kind::enqueued, 0, 0, own.thread, event.frame});
     }
+    event.flags |= origin.blocks ? journal::flag::blocks : std::uint8_t{0};
+    event.flags |= origin.bytes ? journal::flag::has_operands : std::uint8_t{0};
     if (own.spare_entries.empty()) {
-        return new JournalEntry{this, event};
+        return new JournalEntry{this, event, origin.bytes.value_or(0)};
     }
     JournalEntry* const entry = own.spare_entries.back().release();
     own.spare_entries.pop_back();
-    entry->event = event;
+    *entry = {this, event, origin.bytes.value_or(0)};
     return entry;
 }
 
 void Journal::finished(JournalEntry* entry, const journal::Stamps& stamps) {
     std::unique_ptr<JournalEntry> owned{entry};
     Writer& own = entry->journal->writer();
-    entry->journal->write(own, entry->event, &stamps);
+    entry->journal->write(own, entry->event, &stamps, {entry->bytes});
     if (own.spare_entries.size() < 4096) {
         own.spare_entries.push_back(std::move(owned));
     }

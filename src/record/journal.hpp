@@ -16,6 +16,7 @@ class Journal;
 struct JournalEntry {
     Journal* journal;
     journal::Event event;
+    std::uint64_t bytes;
 };
 
 class Journal {
@@ -33,6 +34,9 @@ public:
     void clipped_region(const RegionLink& link, const RegionPath& path, std::uint64_t from, std::uint64_t to);
     /// Says that this thread has written all the regions that it was in when the window ended.
     void passed_end();
+    /// Writes a call that has enqueued no command. Without a function, it is clgauge's own wait for the queues.
+    void call(std::optional<Function> function, Phase phase, std::uint64_t from, std::uint64_t to,
+              const journal::Operands& operands);
 
     /// Says where and when a command was enqueued.
     struct Origin {
@@ -43,6 +47,8 @@ public:
         const char* frame_kernel; ///< If it is not empty, this `FrameMarker` decides the frame instead.
         std::uint64_t host_before;
         std::uint64_t host_after;
+        bool blocks = false;
+        std::optional<std::uint64_t> bytes = {};
     };
 
     /// Notes a command that the driver has accepted. An input is one that brings data to the device.
@@ -59,7 +65,8 @@ private:
 
     Writer& writer();
     Writer& new_writer();
-    void write(Writer& writer, const journal::Event& event, const journal::Stamps* stamps = nullptr);
+    void write(Writer& writer, const journal::Event& event, const journal::Stamps* stamps = nullptr,
+               const journal::Operands& operands = {});
     bool wait_for_room(Writer& writer);
     void publish(const RegionPath& path);
     journal::Text store(std::string_view text);

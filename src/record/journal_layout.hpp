@@ -12,12 +12,13 @@ namespace clgauge::detail::journal {
 
 enum class Kind : std::uint8_t {
     region,
-    command,  ///< It takes two slots: the event and its stamps.
+    command,  ///< Its stamps are in the next slot.
     enqueued, ///< A frame has one more command to wait for.
     inputs,   ///< The run of inputs with the number `from` belongs to `frame`.
     thread,   ///< The thread's name is in the bytes of `from` and `to`.
     clipped,  ///< This part of a region lies inside the measured window.
     passed,   ///< The thread has passed the end of the window, and has written the regions that were open then.
+    call,     ///< A call that enqueued no command has returned. `name` is its `Function`, or `function_count` for none.
 };
 
 namespace flag {
@@ -25,6 +26,9 @@ constexpr std::uint8_t leads_frame = 1; ///< No region around this one is for th
 constexpr std::uint8_t ends_anywhere = 2;
 constexpr std::uint8_t is_input = 4;    ///< `frame` holds the number of the input's run, as its frame is not known yet.
 constexpr std::uint8_t leads_batch = 8; ///< The stamps are those of several commands, none of which has its own.
+constexpr std::uint8_t blocks = 16;     ///< The call waits for the device.
+constexpr std::uint8_t builds = 32;
+constexpr std::uint8_t has_operands = 64; ///< One more slot follows, after the stamps if there are any.
 } // namespace flag
 
 struct Event {
@@ -33,7 +37,7 @@ struct Event {
     std::uint16_t name = 0; ///< This is an index into the block's regions, or into its labels.
     std::uint32_t thread = 0;
     std::uint64_t frame = 0;
-    std::uint64_t from = 0; ///< `from` and `to` are steady ns around the region, or around the enqueue call.
+    std::uint64_t from = 0; ///< `from` and `to` are steady ns around the region or the call.
     std::uint64_t to = 0;
 };
 
@@ -45,10 +49,23 @@ struct Stamps {
     std::uint64_t seen = 0; ///< The command had ended by this time, in steady ns.
 };
 
+/// Says what a call or a command worked on. A launch needs none, and so takes a slot less.
+struct Operands {
+    static constexpr std::uint64_t none = UINT64_MAX;
+
+    std::uint64_t bytes = none;
+    std::uint64_t object = none; ///< This is a handle, or the address of shared memory.
+    std::uint64_t queue = none;
+
+    bool empty() const { return (bytes & object & queue) == none; }
+};
+
 union Slot {
     Event event;
     Stamps stamps;
+    Operands operands;
 };
+constexpr std::size_t most_slots_an_event = 3;
 
 struct alignas(8) Text {
     std::uint32_t offset;
@@ -82,7 +99,7 @@ using Ring = std::array<Slot, ring_size>;
 /// A new block is all zeros, and is never constructed, so that it costs memory only where it is used. Where address
 /// space is short, it ends before its last rings.
 struct Block {
-    static constexpr std::uint64_t current = 0x636c67'0101 + (sizeof(Label) << 40U);
+    static constexpr std::uint64_t current = 0x636c67'0102 + (sizeof(Label) << 40U);
 
     std::uint64_t layout;
     std::atomic<std::uint32_t> rings_used;

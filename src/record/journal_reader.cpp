@@ -1,4 +1,4 @@
-// Decodes a journal's slots into region and command events, on the host's clock.
+// Decodes a journal's slots into events, on the host's clock.
 #include "record/journal_reader.hpp"
 
 #include <clgauge/detail/region_link.hpp>
@@ -15,6 +15,23 @@ constexpr std::size_t max_threads = 1 << 14;
 
 std::optional<std::uint64_t> known(std::uint64_t frame) {
     return frame != no_frame ? std::optional{frame} : std::nullopt;
+}
+
+std::optional<std::uint64_t> known_operand(std::uint64_t operand) {
+    return operand != journal::Operands::none ? std::optional{operand} : std::nullopt;
+}
+
+CallEvent decoded_call(const journal::Event& event, const journal::Operands& operands) {
+    return {event.name < function_count ? std::optional{static_cast<Function>(event.name)} : std::nullopt,
+            (event.flags & journal::flag::builds) != 0   ? Phase::building
+            : (event.flags & journal::flag::blocks) != 0 ? Phase::waiting
+                                                         : Phase::other_calls,
+            event.thread,
+            event.from,
+            std::max(event.from, event.to),
+            known_operand(operands.queue),
+            known_operand(operands.object),
+            known_operand(operands.bytes)};
 }
 
 void send(const CommandEvent& event, const JournalReader::Sinks& sinks) {
@@ -61,11 +78,14 @@ const JournalReader::Label& JournalReader::label(std::uint16_t id) {
     return *labels_[id];
 }
 
-void JournalReader::take_command(const journal::Event& event, const journal::Stamps& stamps, const Sinks& sinks) {
+void JournalReader::take_command(const journal::Event& event, const journal::Stamps& stamps,
+                                 const journal::Operands& operands, const Sinks& sinks) {
     const Label& about = label(event.name);
     const bool is_input = (event.flags & journal::flag::is_input) != 0;
     CommandEvent command{
         &about.shown, event.thread, is_input ? std::nullopt : known(event.frame), !is_input, event.from, event.to, {}};
+    command.blocks = (event.flags & journal::flag::blocks) != 0;
+    command.bytes = known_operand(operands.bytes);
     if (stamps.start != 0 && stamps.start <= stamps.end && event.name != 0) {
         const bool is_of_batch = (event.flags & journal::flag::leads_batch) != 0;
         Execution& run =
@@ -94,7 +114,8 @@ void JournalReader::release_inputs(const Sinks& sinks, std::size_t kept) {
     }
 }
 
-void JournalReader::take(const journal::Event& event, const journal::Stamps& stamps, const Sinks& sinks) {
+void JournalReader::take(const journal::Event& event, const journal::Stamps& stamps, const journal::Operands& operands,
+                         const Sinks& sinks) {
     if (event.kind == Kind::region || event.kind == Kind::clipped) {
         const RegionEvent ended{&region(event.name),
                                 event.thread,
@@ -107,7 +128,12 @@ void JournalReader::take(const journal::Event& event, const journal::Stamps& sta
             event.kind == Kind::region ? sink->region(ended) : sink->clipped_region(ended);
         }
     } else if (event.kind == Kind::command) {
-        take_command(event, stamps, sinks);
+        take_command(event, stamps, operands, sinks);
+    } else if (event.kind == Kind::call) {
+        const CallEvent call = decoded_call(event, operands);
+        for (Sink* sink : sinks) {
+            sink->call(call);
+        }
     } else if (event.kind == Kind::enqueued) {
         for (Sink* sink : sinks) {
             sink->enqueued(event.frame);
@@ -161,7 +187,10 @@ std::size_t JournalReader::drain(const Sinks& sinks) {
             // NOLINTNEXTLINE(bugprone-infinite-loop): it does not see that a binding changes
             for (const std::uint64_t until = read + (written - std::min(written, read)) / turns; read < until;) {
                 const journal::Event event = slots[read++ % journal::ring_size].event;
-                take(event, event.kind == Kind::command ? slots[read++ % journal::ring_size].stamps : journal::Stamps{},
+                const journal::Stamps stamps =
+                    event.kind == Kind::command ? slots[read++ % journal::ring_size].stamps : journal::Stamps{};
+                const bool has_operands = (event.flags & journal::flag::has_operands) != 0;
+                take(event, stamps, has_operands ? slots[read++ % journal::ring_size].operands : journal::Operands{},
                      sinks);
             }
             block_.cursors[ring].read.store(read, std::memory_order_release);

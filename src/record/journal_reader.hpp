@@ -35,8 +35,10 @@ private:
     std::string text_of(journal::Text text) const;
     const RegionName& region(std::uint16_t id);
     const Label& label(std::uint16_t id);
-    void take(const journal::Event& event, const journal::Stamps& stamps, const Sinks& sinks);
-    void take_command(const journal::Event& event, const journal::Stamps& stamps, const Sinks& sinks);
+    void take(const journal::Event& event, const journal::Stamps& stamps, const journal::Operands& operands,
+              const Sinks& sinks);
+    void take_command(const journal::Event& event, const journal::Stamps& stamps, const journal::Operands& operands,
+                      const Sinks& sinks);
 
     journal::Block& block_;
     std::vector<std::unique_ptr<RegionName>> regions_;

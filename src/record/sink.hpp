@@ -1,4 +1,4 @@
-// Defines the interface that receives single regions and commands. All times are steady ns.
+// Defines the interface that receives single regions, commands and calls. All times are steady ns.
 #pragma once
 
 #include "record/command.hpp"
@@ -52,6 +52,20 @@ struct CommandEvent {
     std::uint64_t to;
     std::optional<Execution> execution;
     std::optional<Execution> batch = {}; ///< It is set in the first of commands that have a time only together.
+    bool blocks = false;                 ///< The call returned only once the command had ended.
+    std::optional<std::uint64_t> bytes = {};
+};
+
+/// Stands for a timed call that enqueued no command. Such calls are recorded only with a timeline.
+struct CallEvent {
+    std::optional<Function> function; ///< It is empty for clgauge's own wait for the queues.
+    Phase phase;                      ///< It is `building`, `waiting` or `other_calls`.
+    std::uint32_t thread;
+    std::uint64_t from;
+    std::uint64_t to;
+    std::optional<std::uint64_t> queue = {};  ///< This is the queue that was flushed or finished.
+    std::optional<std::uint64_t> object = {}; ///< This is the handle or address that was allocated or released.
+    std::optional<std::uint64_t> bytes = {};  ///< This is its size. The call that frees shared memory has none.
 };
 
 /// Events come when they end, and those of different threads come in no particular order.
@@ -64,6 +78,7 @@ public:
     /// Says that the regions which the thread was in when the window ended have all been given.
     virtual void passed_end(std::uint32_t /*thread*/) {}
     virtual void command(const CommandEvent& /*event*/) {}
+    virtual void call(const CallEvent& /*event*/) {}
     /// Announces that a command of that frame is to come.
     virtual void enqueued(std::uint64_t /*frame*/) {}
     virtual void thread_named(std::uint32_t /*thread*/, const std::string& /*name*/) {}

@@ -104,8 +104,9 @@ struct Allocate {
     template <typename... After>
     static void* hook(void* (*function)(cl_context, Before..., size_t, After...), cl_context context, Before... before,
                       size_t size, After... after) {
-        const TimedCall call{Name, Phase::other_calls};
+        TimedCall call{Name, Phase::other_calls};
         void* const data = function(context, before..., size, after...);
+        call.works_on(data, size);
         return is_tracked(data) ? data : allocated(data, size);
     }
 };
@@ -117,7 +118,8 @@ constexpr auto allocate_svm = &Allocate<Function::clSVMAllocARM, cl_svm_mem_flag
 template <Function Name, typename Result>
 Result free_memory(Result (*function)(cl_context, void*), cl_context context, void* data) {
     releasing_svm(data);
-    const TimedCall call{Name, Phase::other_calls};
+    TimedCall call{Name, Phase::other_calls};
+    call.works_on(data, {});
     return function(context, data);
 }
 
@@ -129,8 +131,9 @@ cl_int free_in_queue(FreeInQueue::Pointer function, cl_command_queue queue, cl_u
 
 cl_mem create_buffer(decltype(&::clCreateBufferWithProperties) function, cl_context context,
                      const cl_mem_properties* properties, cl_mem_flags flags, size_t size, void* data, cl_int* error) {
-    const TimedCall call{Function::clCreateBufferWithPropertiesINTEL, Phase::other_calls};
+    TimedCall call{Function::clCreateBufferWithPropertiesINTEL, Phase::other_calls};
     cl_mem buffer = function(context, properties, flags, size, data, error);
+    call.works_on(buffer, size);
     return is_tracked(buffer) ? buffer : allocated_buffer(buffer, flags, size, data);
 }
 

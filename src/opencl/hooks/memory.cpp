@@ -8,6 +8,20 @@ const Anchor anchors::memory;
 
 namespace {
 
+void name_operand(TimedCall& call, cl_mem object) {
+    if (object != nullptr && call.is_on_timeline()) {
+        call.works_on(object, info<std::size_t>(real_cl.clGetMemObjectInfo, object, CL_MEM_SIZE));
+    }
+}
+
+template <typename Entry, typename... Arguments>
+cl_mem timed_creation(Entry entry, Arguments... arguments) {
+    TimedCall call{Entry::name, Phase::other_calls};
+    cl_mem object = entry(arguments...);
+    name_operand(call, object);
+    return object;
+}
+
 cl_mem viewed(cl_mem view, cl_mem parent) {
     if (MemoryTracker* const memory = view != nullptr ? tracker() : nullptr) {
         memory->viewed(view, parent);
@@ -28,47 +42,51 @@ cl_mem allocated_image(cl_mem image, const cl_image_desc* description = nullptr)
 } // namespace
 
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void* data, cl_int* error) {
-    return allocated_buffer(timed(real_cl.clCreateBuffer, context, flags, size, data, error), flags, size, data);
+    return allocated_buffer(timed_creation(real_cl.clCreateBuffer, context, flags, size, data, error), flags, size,
+                            data);
 }
 
 cl_mem clCreateBufferWithProperties(cl_context context, const cl_mem_properties* properties, cl_mem_flags flags,
                                     size_t size, void* data, cl_int* error) {
-    return allocated_buffer(timed(real_cl.clCreateBufferWithProperties, context, properties, flags, size, data, error),
-                            flags, size, data);
+    return allocated_buffer(
+        timed_creation(real_cl.clCreateBufferWithProperties, context, properties, flags, size, data, error), flags,
+        size, data);
 }
 
 cl_mem clCreateSubBuffer(cl_mem buffer, cl_mem_flags flags, cl_buffer_create_type type, const void* range,
                          cl_int* error) {
-    return viewed(timed(real_cl.clCreateSubBuffer, buffer, flags, type, range, error), buffer);
+    return viewed(timed_creation(real_cl.clCreateSubBuffer, buffer, flags, type, range, error), buffer);
 }
 
 cl_mem clCreateImage(cl_context context, cl_mem_flags flags, const cl_image_format* format,
                      const cl_image_desc* description, void* data, cl_int* error) {
-    return allocated_image(timed(real_cl.clCreateImage, context, flags, format, description, data, error), description);
+    return allocated_image(timed_creation(real_cl.clCreateImage, context, flags, format, description, data, error),
+                           description);
 }
 
 cl_mem clCreateImageWithProperties(cl_context context, const cl_mem_properties* properties, cl_mem_flags flags,
                                    const cl_image_format* format, const cl_image_desc* description, void* data,
                                    cl_int* error) {
-    return allocated_image(
-        timed(real_cl.clCreateImageWithProperties, context, properties, flags, format, description, data, error),
-        description);
+    return allocated_image(timed_creation(real_cl.clCreateImageWithProperties, context, properties, flags, format,
+                                          description, data, error),
+                           description);
 }
 
 cl_mem clCreateImage2D(cl_context context, cl_mem_flags flags, const cl_image_format* format, size_t width,
                        size_t height, size_t row, void* data, cl_int* error) {
-    return allocated_image(timed(real_cl.clCreateImage2D, context, flags, format, width, height, row, data, error));
+    return allocated_image(
+        timed_creation(real_cl.clCreateImage2D, context, flags, format, width, height, row, data, error));
 }
 
 cl_mem clCreateImage3D(cl_context context, cl_mem_flags flags, const cl_image_format* format, size_t width,
                        size_t height, size_t depth, size_t row, size_t slice, void* data, cl_int* error) {
     return allocated_image(
-        timed(real_cl.clCreateImage3D, context, flags, format, width, height, depth, row, slice, data, error));
+        timed_creation(real_cl.clCreateImage3D, context, flags, format, width, height, depth, row, slice, data, error));
 }
 
 cl_mem clCreatePipe(cl_context context, cl_mem_flags flags, cl_uint packet_size, cl_uint packets,
                     const cl_pipe_properties* properties, cl_int* error) {
-    return allocated(timed(real_cl.clCreatePipe, context, flags, packet_size, packets, properties, error),
+    return allocated(timed_creation(real_cl.clCreatePipe, context, flags, packet_size, packets, properties, error),
                      std::size_t{packet_size} * packets);
 }
 
@@ -89,16 +107,23 @@ cl_int clReleaseMemObject(cl_mem object) {
         info<cl_uint>(real_cl.clGetMemObjectInfo, object, CL_MEM_REFERENCE_COUNT) == 1U) {
         recorder.host.freed(object);
     }
-    return timed(real_cl.clReleaseMemObject, object);
+    TimedCall call{Function::clReleaseMemObject, Phase::other_calls};
+    name_operand(call, object);
+    return real_cl.clReleaseMemObject(object);
 }
 
 void* clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment) {
-    return allocated(timed(real_cl.clSVMAlloc, context, flags, size, alignment), size);
+    TimedCall call{Function::clSVMAlloc, Phase::other_calls};
+    void* const data = real_cl.clSVMAlloc(context, flags, size, alignment);
+    call.works_on(data, size);
+    return allocated(data, size);
 }
 
 void clSVMFree(cl_context context, void* data) {
     releasing_svm(data);
-    timed(real_cl.clSVMFree, context, data);
+    TimedCall call{Function::clSVMFree, Phase::other_calls};
+    call.works_on(data, {});
+    real_cl.clSVMFree(context, data);
 }
 
 cl_int clEnqueueSVMFree(cl_command_queue queue, cl_uint count, void** pointers, FreeCallback callback, void* data,

@@ -44,6 +44,15 @@ cl_command_queue create_queue(Function function, cl_command_queue_properties ask
     return queue;
 }
 
+template <Phase During, typename Entry>
+cl_int timed_on_queue(Entry entry, cl_command_queue queue) {
+    TimedCall call{Entry::name, During};
+    if (call.is_on_timeline()) {
+        call.works_on(Recorder::instance().queues.find(queue));
+    }
+    return entry(queue);
+}
+
 cl_int answer_query(const PropertyList& list, size_t room, void* value, size_t* size_out) {
     const std::size_t size = list.size() * sizeof(cl_queue_properties);
     if (value != nullptr && room < size) {
@@ -148,14 +157,14 @@ cl_int clFlush(cl_command_queue queue) {
     if (queue == nullptr) {
         return Recorder::takes_probe() ? CL_INVALID_COMMAND_QUEUE : real_cl.clFlush(queue);
     }
-    return timed(real_cl.clFlush, queue);
+    return timed_on_queue<Phase::other_calls>(real_cl.clFlush, queue);
 }
 
 cl_int clFinish(cl_command_queue queue) {
     Recorder& recorder = Recorder::instance();
     Lane* const lane = recorder.queues.find(queue);
     const std::uint64_t held = lane != nullptr ? lane->mark_finishing() : 0;
-    const cl_int status = timed<Phase::waiting>(real_cl.clFinish, queue);
+    const cl_int status = timed_on_queue<Phase::waiting>(real_cl.clFinish, queue);
     if (status != CL_SUCCESS) {
         recorder.rejected(Function::clFinish, status, nullptr);
     } else if (lane != nullptr) {

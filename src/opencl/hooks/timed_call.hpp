@@ -1,4 +1,4 @@
-// Measures the host time of one OpenCL call.
+// Measures the host time of one OpenCL call, and puts the call on the timeline if one is recorded.
 #pragma once
 
 #include "opencl/recorder.hpp"
@@ -11,26 +11,48 @@ public:
     /// With no function, the time counts for the phase alone.
     TimedCall(std::optional<Function> function, Phase phase)
         : recorder_(Recorder::instance()), function_(function), phase_(phase),
-          entered_(recorder_.wants(wants::calls) ? steady_ns() : 0) {
-        if (entered_ != 0) {
+          wanted_(recorder_.wanted() & (wants::calls | wants::timeline)), entered_(wanted_ != 0 ? steady_ns() : 0) {
+        if ((wanted_ & wants::calls) != 0) {
             recorder_.host.enter(phase_, entered_);
         }
     }
 
     ~TimedCall() {
-        if (entered_ != 0) {
-            recorder_.host.leave(phase_, steady_ns(), function_, entered_);
+        if (wanted_ == 0) {
+            return;
+        }
+        const std::uint64_t left = steady_ns();
+        if ((wanted_ & wants::calls) != 0) {
+            recorder_.host.leave(phase_, left, function_, entered_);
+        }
+        // The call may reach over either edge of the measured window.
+        if (((wanted_ | recorder_.wanted()) & wants::timeline) != 0) {
+            recorder_.call_returned(function_, phase_, entered_, left, operands_);
         }
     }
 
     TimedCall(const TimedCall&) = delete;
     TimedCall& operator=(const TimedCall&) = delete;
 
+    bool is_on_timeline() const { return (wanted_ & wants::timeline) != 0; }
+
+    void works_on(const Lane* lane) { operands_.queue = lane != nullptr ? lane->number() : journal::Operands::none; }
+
+    /// `object` is null if the allocation has failed.
+    void works_on(const void* object, std::optional<std::size_t> bytes) {
+        if (object != nullptr) {
+            operands_.object = reinterpret_cast<std::uintptr_t>(object);
+            operands_.bytes = bytes ? *bytes : journal::Operands::none;
+        }
+    }
+
 private:
     Recorder& recorder_;
     std::optional<Function> function_;
     Phase phase_;
+    std::uint32_t wanted_;
     std::uint64_t entered_;
+    journal::Operands operands_;
 };
 
 template <Phase During = Phase::other_calls, typename Entry, typename... Arguments>

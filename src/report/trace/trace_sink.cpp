@@ -142,11 +142,14 @@ void TraceSink::command(const CommandEvent& event) {
         send();
         return;
     }
-    text_.put("}");
+    text_.put(event.blocks ? R"(,"args":{"blocking":true}})" : "}");
     const Execution& run = *event.execution;
     const std::uint64_t track = track_for(*event.label, run);
     text_.put(fixed.run, process_, track, R"(,"ts":)", file_.timestamp(run.start), R"(,"dur":)",
               Microseconds{run.end - run.start}, fixed.arguments, run.error);
+    if (event.bytes) {
+        text_.put(R"(,"bytes":)", *event.bytes);
+    }
     if (event.frame) {
         text_.put(R"(,"frame":)", *event.frame);
     }
@@ -159,6 +162,35 @@ void TraceSink::command(const CommandEvent& event) {
               R"({"ph":"f","bp":"e","cat":"q","name":"q","id":)",
               arrow, process_, track, R"(,"ts":)", file_.timestamp(std::min(run.start + 1, run.end)), "}");
     send(run.error);
+}
+
+void TraceSink::call(const CallEvent& event) {
+    if (!event.function) {
+        return;
+    }
+    if (file_.is_full()) {
+        file_.count_dropped(1);
+        return;
+    }
+    const char* const category = event.phase == Phase::waiting      ? "wait"
+                                 : event.phase == Phase::building   ? "build"
+                                 : is_about_memory(*event.function) ? "memory"
+                                                                    : "call";
+    text_.put(",\n"
+              R"({"ph":"X","cat":")",
+              category, R"(","name":")", function_names[index_of(*event.function)], R"(")", process_, event.thread,
+              R"(,"ts":)", file_.timestamp(event.from), R"(,"dur":)", Microseconds{event.to - event.from});
+    if (event.queue) {
+        text_.put(R"(,"args":{"queue":)", *event.queue, "}");
+    } else if (event.object) {
+        text_.put(fmt::format(R"(,"args":{{"object":"{:#x}")", *event.object));
+        if (event.bytes) {
+            text_.put(R"(,"bytes":)", *event.bytes);
+        }
+        text_.put("}");
+    }
+    text_.put("}");
+    send();
 }
 
 void TraceSink::extend_frame(std::optional<std::uint64_t> frame, Extent extent) {

@@ -15,6 +15,7 @@ public:
 
     void region(const RegionEvent& event) override;
     void command(const CommandEvent& event) override;
+    void call(const CallEvent& event) override;
     void thread_named(std::uint32_t thread, const std::string& name) override;
     void overflowed(std::uint64_t dropped, std::uint64_t /*stalled_ns*/) override { file_.count_dropped(dropped); }
 

@@ -82,7 +82,8 @@ cl_int enqueue_recorded(Recorder& recorder, std::uint32_t wanted, Lane& lane, co
             enqueued.entry = journal->enqueued(
                 lane.key_of(command), command.is_input,
                 {lane.number(), lane.is_in_order(), link != nullptr ? &recorder.regions.path_of(*link) : nullptr,
-                 frame_of(link), recorder.settings.frame_kernel.data(), enqueued.host_before, enqueued.host_after});
+                 frame_of(link), recorder.settings.frame_kernel.data(), enqueued.host_before, enqueued.host_after,
+                 request.blocking, (wanted & wants::timeline) != 0 ? enqueued.bytes : std::nullopt});
         }
         lane.record(command, enqueued, wanted);
         if (is_launch && recorder.settings.sample.load(std::memory_order_relaxed) <= 1) {

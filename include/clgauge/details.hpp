@@ -40,6 +40,7 @@ enum class Subject {
     cpu_time, ///< of all threads
     allocated_memory,
     peak_memory,
+    device_idle, ///< the part of the device's idle time that has one cause
 };
 
 /// The times of the single commands in one iteration's total, in ns. The first is kept apart, as it often pays for

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "instruments/frame_timer/frame_log.hpp"
+#include "instruments/idle_causes/idle_log.hpp"
 #include "instruments/region_timer/region_log.hpp"
 #include "os/steady_time.hpp"
 #include "record/activity.hpp"
@@ -24,6 +25,7 @@ struct Recording {
     FrameMarks frame_marks = {};
     std::uint64_t end_uncertainty = 0; ///< The process may have ended this much earlier.
     std::optional<Nanoseconds> cpu_time = {};
+    std::optional<IdleTimes> idle = {};
 
     /// Fills in the regions and frames, and needs the activity. It ends the iteration of its own `region_log`, so that
     /// the caller's can go on.

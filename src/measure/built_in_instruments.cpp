@@ -1,5 +1,6 @@
 #include "measure/built_in_instruments.hpp"
 
+#include "instruments/idle_causes/idle_causes.hpp"
 #include "instruments/power/program_power.hpp"
 
 #include <clgauge/clgauge.hpp>
@@ -72,6 +73,8 @@ std::vector<CatalogEntry> built_in_instruments() {
          from_activity<OpenCLClock>(wants::commands, {"Now OpenCL"}, Reading::timestamps)},
         {{"opencl_timer", make_instrument<OpenCLClock>, "device time of kernels and transfers"},
          from_activity<OpenCLClock>(wants::commands, {"[kernels]", Subject::all_kernels}, Reading::duration)},
+        {{"idle_causes", make_instrument<IdleCauses>, "the device's idle time, by what the host was doing"},
+         Replay{IdleCauses::wanted, replayed_idle_causes}},
         {{"opencl_calls", make_instrument<OpenCLCalls>,
           "host time in OpenCL functions, and what the wall time went on"},
          from_activity<OpenCLCalls>(wants::calls, {"[other calls]"})},

@@ -81,9 +81,13 @@ public:
     OwnRecorder(std::uint32_t wanted, const Settings& settings) : wanted_(wanted), frames_(settings) {
         if (wanted != 0) {
             const WholeProcessScope whole_process;
-            subscription_.emplace(JournalReader::Sinks{&regions_, &frames_}, wanted | wants::stacks, settings);
+            JournalReader::Sinks sinks{&regions_, &frames_};
+            if ((wanted & wants::timeline) != 0) {
+                sinks.push_back(&idle_.emplace());
+            }
+            subscription_.emplace(std::move(sinks), wanted | wants::stacks, settings);
         }
-        if ((wanted & wants::regions) != 0) {
+        if ((wanted & (wants::regions | wants::timeline)) != 0) {
             pump_.emplace();
         }
     }
@@ -94,6 +98,10 @@ public:
         }
         cpu_start_ = CpuClock::now();
         recording_.start = steady_ns();
+        if (idle_) {
+            const auto guard = hold_sinks();
+            idle_->set_window({recording_.start});
+        }
     }
 
     void stop() {
@@ -109,6 +117,9 @@ public:
         pump_.reset();
         recording_.name = program_name(own_command_line());
         recording_.take_keys_from(std::move(regions_), frames_);
+        if (idle_) {
+            recording_.idle = idle_->times_until(recording_.end);
+        }
         return std::move(recording_);
     }
 
@@ -116,6 +127,7 @@ private:
     std::uint32_t wanted_;
     RegionLog regions_;
     FrameLog frames_;
+    std::optional<IdleLog> idle_;
     std::optional<Subscription> subscription_;
     std::optional<JournalPump> pump_;
     CpuClock::time_point cpu_start_;

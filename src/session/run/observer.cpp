@@ -5,13 +5,19 @@
 
 namespace clgauge::detail {
 
-Observer::Observer(MeetingPoint& meeting_point, int program, std::uint64_t start, Settings settings, TraceFile* trace)
-    : settings_(std::move(settings)), trace_(trace), recording_settings_(meeting_point.roster().settings),
-      program_(program), program_start_(start), watcher_(meeting_point, program, start) {}
+Observer::Observer(MeetingPoint& meeting_point, int program, std::uint64_t start, Settings settings, TraceFile* trace,
+                   bool explains_idle_time)
+    : settings_(std::move(settings)), trace_(trace), explains_idle_time_(explains_idle_time),
+      recording_settings_(meeting_point.roster().settings), program_(program), program_start_(start),
+      watcher_(meeting_point, program, start) {}
 
 Observer::Position Observer::find_running(int process) {
     return std::find_if(running_.begin(), running_.end(),
                         [&](const Watched& each) { return each.recording.process == process; });
+}
+
+bool Observer::began_before_window(const Recording& recording) const {
+    return recording_settings_.from > std::max(recording.start, program_start_);
 }
 
 void Observer::handle(int sender, ProcessWatcher::NewJournal& journal) {
@@ -21,8 +27,11 @@ void Observer::handle(int sender, ProcessWatcher::NewJournal& journal) {
     }
     if (journal.block && journal::rings_in(journal.block.size()) != 0 &&
         reinterpret_cast<journal::Block*>(journal.block.data())->layout == journal::Block::current) {
+        const IdleLog::Window window{std::max(process->recording.start, recording_settings_.from),
+                                     recording_settings_.until, began_before_window(process->recording)};
         process->events =
-            std::make_unique<ProcessEvents>(std::move(journal.block), process->recording, settings_, trace_);
+            std::make_unique<ProcessEvents>(std::move(journal.block), process->recording, settings_, trace_,
+                                            explains_idle_time_ ? std::optional{window} : std::nullopt);
     } else {
         process->recording.regions.unmeasured("[regions]",
                                               "there was no room to read them. Raise 'ulimit -v' or '-n'.");
@@ -75,9 +84,8 @@ void Observer::read(Watched& process, std::uint64_t now) {
         activity.phases[index_of(Phase::rest)] += wall - std::min(wall, activity.wall());
         recording.activity = std::make_shared<Activity>(std::move(activity));
         if (process.events) {
-            process.events->describe(recording,
-                                     !recording.has_ended || now > recording_settings_.until ||
-                                         recording_settings_.from > std::max(recording.start, program_start_));
+            process.events->describe(recording, !recording.has_ended || now > recording_settings_.until ||
+                                                    began_before_window(recording));
         } else {
             recording.frames = FrameLog{settings_}.keys();
         }

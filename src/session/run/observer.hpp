@@ -12,7 +12,8 @@ namespace clgauge::detail {
 class Observer {
 public:
     /// The program is timed from `start`, which includes the loading of its libraries. `trace` may be null.
-    Observer(MeetingPoint& meeting_point, int program, std::uint64_t start, Settings settings, TraceFile* trace);
+    Observer(MeetingPoint& meeting_point, int program, std::uint64_t start, Settings settings, TraceFile* trace,
+             bool explains_idle_time = false);
 
     /// The descriptor is readable when `update` has work.
     int descriptor() const { return watcher_.descriptor(); }
@@ -38,11 +39,13 @@ private:
     void handle(int sender, ProcessWatcher::NewLedger& ledger);
     void handle(int sender, ProcessWatcher::NewJournal& journal);
     void handle(int sender, const ProcessWatcher::End& end);
+    bool began_before_window(const Recording& recording) const;
     void read(Watched& process, std::uint64_t now);
     void close(Position process, const ProcessWatcher::End& end);
 
     Settings settings_;
     TraceFile* trace_;
+    bool explains_idle_time_;
     const ledger::RecordingSettings& recording_settings_;
     int program_;
     std::uint64_t program_start_;

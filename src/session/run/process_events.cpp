@@ -1,13 +1,18 @@
-// Drains one process's journal into the region log, the frame log, the tracepoints and the trace.
+// Drains one process's journal into the region log, the frame log, the idle log, the tracepoints and the trace.
 #include "session/run/process_events.hpp"
 
 namespace clgauge::detail {
 
-ProcessEvents::ProcessEvents(Mapping journal, const Recording& process, const Settings& settings, TraceFile* trace)
+ProcessEvents::ProcessEvents(Mapping journal, const Recording& process, const Settings& settings, TraceFile* trace,
+                             const std::optional<IdleLog::Window>& idle_window)
     : journal_(std::move(journal)), reader_(*reinterpret_cast<journal::Block*>(journal_.data())), frames_(settings),
       tracepoints_(process.process), sinks_{&regions_, &frames_, &tracepoints_} {
     if (trace != nullptr) {
         sinks_.push_back(&trace_.emplace(*trace, process.process, process.name));
+    }
+    if (idle_window) {
+        sinks_.push_back(&idle_.emplace());
+        idle_->set_window(*idle_window);
     }
 }
 
@@ -37,6 +42,9 @@ void ProcessEvents::finish() {
 void ProcessEvents::describe(Recording& recording, bool is_cut) {
     frames_.set_cut(is_cut);
     recording.take_keys_from(regions_, frames_);
+    if (idle_) {
+        recording.idle = idle_->times_until(recording.end);
+    }
 }
 
 } // namespace clgauge::detail

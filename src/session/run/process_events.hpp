@@ -13,8 +13,9 @@ namespace clgauge::detail {
 
 class ProcessEvents {
 public:
-    /// `trace` may be null.
-    ProcessEvents(Mapping journal, const Recording& process, const Settings& settings, TraceFile* trace);
+    /// `trace` may be null. The causes of idle time are worked out only if there is an `idle_window`.
+    ProcessEvents(Mapping journal, const Recording& process, const Settings& settings, TraceFile* trace,
+                  const std::optional<IdleLog::Window>& idle_window);
     ProcessEvents(const ProcessEvents&) = delete;
     ProcessEvents& operator=(const ProcessEvents&) = delete;
 
@@ -23,7 +24,7 @@ public:
     /// Call this once the process has ended, or when the trace is about to end.
     void finish();
 
-    /// Fills in the recording's regions and frames, as they are now.
+    /// Fills in the recording's regions, frames and idle time, as they are now.
     void describe(Recording& recording, bool is_cut);
 
 private:
@@ -33,6 +34,7 @@ private:
     JournalReader reader_;
     RegionLog regions_;
     FrameLog frames_;
+    std::optional<IdleLog> idle_;
     lttng::Tracepoints tracepoints_;
     std::optional<TraceSink> trace_;
     JournalReader::Sinks sinks_;

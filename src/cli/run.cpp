@@ -124,7 +124,8 @@ private:
         update_settings(run_.start);
         program_.emplace(launch);
         run_.process = program_->id();
-        observer_.emplace(meeting_point_, run_.process, run_.start, options_.settings, trace_.get());
+        observer_.emplace(meeting_point_, run_.process, run_.start, options_.settings, trace_.get(),
+                          (instruments_.shown() & wants::timeline) != 0);
         signals_->start(run_.process);
         reporter_.outdate_old_files();
     }

@@ -1,5 +1,6 @@
 // The table that says where a test's time goes. It ends with what other instruments measured.
 #include "record/command.hpp"
+#include "report/idle_total.hpp"
 #include "report/table_model.hpp"
 #include "results/sites.hpp"
 #include "results/text.hpp"
@@ -93,6 +94,7 @@ public:
         add_commands("kernels", Subject::all_kernels, Subject::kernel);
         add_commands("transfers", Subject::all_transfers, Subject::transfer);
         add_busy_time();
+        add_idle_time();
         add_regions();
         add_host_time();
         for (const Subject subject :
@@ -280,6 +282,19 @@ private:
         }
         for (const Entry& device : devices) {
             add(1, device.details->variant, device, wall_ns_);
+        }
+    }
+
+    void add_idle_time() {
+        const Entries& causes = all(Subject::device_idle);
+        if (const std::optional<Measurement> total = idle_total(test_)) {
+            add(0, "device idle", {causes.front().key, &*total, &total->details(), total->mean()}, wall_ns_);
+        } else if (!causes.empty()) {
+            table_.grid.add({test_.overhead_of_timed_calls() > 0 ? "device idle, when timed" : "device idle"});
+        }
+        const double whole = all(Subject::wall_time).empty() ? 0 : wall_ns_ + test_.overhead_of_timed_calls();
+        for (const Entry& cause : causes) {
+            add(1, cause.details->name, cause, whole);
         }
     }
 

@@ -12,6 +12,7 @@
 #include "os/signals.hpp"
 
 #include <fmt/format.h>
+#include <malloc.h>
 
 namespace clgauge::detail {
 namespace {
@@ -76,6 +77,7 @@ int dispatch(std::vector<std::string> arguments) {
 
 int main(int argc, char** argv) {
     using namespace clgauge::detail;
+    mallopt(M_ARENA_MAX, 1); // Each thread would reserve 64 MiB, which under `ulimit -v` a program's journal needs.
     use_debug_information();
     try {
         return dispatch({argv, argv + argc});

@@ -67,6 +67,11 @@ struct SensorWindow {
 /// What the driver tells of a kernel on one device. What it does not tell is empty.
 struct KernelResources {
     std::optional<std::uint64_t> work_group_multiple; ///< it prefers work-groups of a multiple of so many items
+    std::optional<std::uint64_t> compute_units;       ///< of the device, over which its work-groups are spread
+    std::optional<std::uint64_t> registers;
+    std::optional<std::uint64_t> spilled_bytes;
+    std::optional<std::uint64_t> private_bytes; ///< of a work-item
+    std::optional<std::uint64_t> local_bytes;   ///< of a work-group, with the local arguments of a first launch
 };
 
 /// A place in the program's own code. What is not known of it is empty.

@@ -162,6 +162,9 @@ TestResult test_of(const std::string& name, Parameters parameters, const StoredJ
     test.cold_ns = known<std::uint64_t>(json, "cold_ns");
     test.bytes = known<std::uint64_t>(json, "bytes");
     test.items = known<std::uint64_t>(json, "items");
+    test.flops = known<std::uint64_t>(json, "flops");
+    test.peak_bytes_per_second = known<double>(json, "peak_bytes_per_second");
+    test.peak_flops_per_second = known<double>(json, "peak_flops_per_second");
     test.whole_program = json.value("whole_program", false);
     test.rejected = known<std::uint64_t>(json, "rejected").value_or(0);
     if (const StoredJson& program = member(json, "program"); !program.empty()) {

@@ -156,6 +156,9 @@ Json test_json(const TestResult& test) {
     set_known(json, "cold_ns", test.cold_ns);
     set_known(json, "bytes", test.bytes);
     set_known(json, "items", test.items);
+    set_known(json, "flops", test.flops);
+    set_known(json, "peak_bytes_per_second", test.peak_bytes_per_second);
+    set_known(json, "peak_flops_per_second", test.peak_flops_per_second);
     if (!test.devices.empty()) {
         json["devices"] = device_list_json(test.devices);
     }

@@ -118,6 +118,9 @@ struct TestResult {
     std::optional<std::uint64_t> cold_ns; ///< This is the wall time of the body's first call.
     std::optional<std::uint64_t> bytes;
     std::optional<std::uint64_t> items;
+    std::optional<std::uint64_t> flops;
+    std::optional<double> peak_bytes_per_second; ///< These two are the device's, from its calibration.
+    std::optional<double> peak_flops_per_second;
     std::vector<DeviceDescription> devices;
     std::map<std::string, TimeUnit> time_units; ///< The table and the CSV look these up by instrument id.
     bool whole_program = false;                 ///< A whole program's numbers are shown however it ended.

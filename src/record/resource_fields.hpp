@@ -14,6 +14,11 @@ struct ResourceField {
 
 inline constexpr std::array resource_fields{
     ResourceField{"work_group_multiple", &KernelResources::work_group_multiple},
+    ResourceField{"compute_units", &KernelResources::compute_units},
+    ResourceField{"registers", &KernelResources::registers},
+    ResourceField{"spilled_bytes", &KernelResources::spilled_bytes},
+    ResourceField{"private_bytes", &KernelResources::private_bytes},
+    ResourceField{"local_bytes", &KernelResources::local_bytes},
 };
 
 /// Holds each fact plus 1, or 0 if it is not known, so that any bytes in shared memory are a valid value.

@@ -62,9 +62,9 @@ def test_every_habit_gets_its_five_launches(habit):
 
 def test_a_kernel_has_the_facts_that_its_driver_tells_also_once_stored():
     test = run(HABITS, "finish")["habits"]
-    assert timer(test, "k_1000")["resources"] == {"work_group_multiple": 16} and "resources" not in timer(test, "[kernels]")
+    assert timer(test, "k_1000")["resources"]["work_group_multiple"] == 16 and "resources" not in timer(test, "[kernels]")
     call(TOOL, "report", "out.json", "--json-file=again.json")
-    assert timer(load("again.json")["tests"]["habits"], "k_1000")["resources"] == {"work_group_multiple": 16}
+    assert timer(load("again.json")["tests"]["habits"], "k_1000")["resources"]["work_group_multiple"] == 16
 
 
 def test_a_crash_is_reported_and_passed_on():

@@ -20,7 +20,7 @@ add_library(clgauge_recorder OBJECT
     opencl/devices.cpp opencl/host_timer.cpp opencl/included_files.cpp opencl/kernel_catalog.cpp opencl/lane.cpp
     opencl/lane_book.cpp opencl/lane_collect.cpp opencl/library_catalog.cpp opencl/profiling_flag.cpp
     opencl/queue_registry.cpp opencl/recorder.cpp opencl/symbol_table.cpp
-    opencl/python_frames.cpp opencl/stacks.cpp ${hook_sources})
+    opencl/kernel_resources.cpp opencl/python_frames.cpp opencl/stacks.cpp ${hook_sources})
 clgauge_internal_code(clgauge_recorder)
 clgauge_join_sources(clgauge_recorder)
 # Optimised in a user's debug build too, since its cost lands in their numbers.

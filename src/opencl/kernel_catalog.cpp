@@ -3,6 +3,7 @@
 
 #include "opencl/included_files.hpp"
 #include "opencl/info.hpp"
+#include "opencl/kernel_resources.hpp"
 #include "os/stable_hash.hpp"
 #include "os/steady_time.hpp"
 
@@ -13,14 +14,6 @@ namespace {
 
 // Releases are not followed, so a driver that never reuses a handle would grow the cache without end.
 constexpr std::size_t cached_kernels = 1 << 14;
-
-KernelResources resources_of(cl_kernel kernel, cl_device_id device) {
-    KernelResources resources;
-    const auto multiple = info<std::size_t>(real_cl.clGetKernelWorkGroupInfo, kernel, device,
-                                            CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE);
-    resources.work_group_multiple = multiple != 0U ? multiple : std::nullopt;
-    return resources;
-}
 
 } // namespace
 

@@ -1,5 +1,6 @@
 #include "cli/devices.hpp"
 
+#include "device/calibration_parts.hpp"
 #include "device/calibration_store.hpp"
 #include "device/device_choice.hpp"
 #include "framework/listings.hpp"
@@ -20,15 +21,20 @@
 namespace clgauge::detail {
 namespace {
 
-/// Holds the path of the file that the child is to write, whose name is the id of the device.
+/// Holds the path of the file that the child is to write, whose name is the id of the device, a dot and the part.
 constexpr const char* calibration_variable = "CLGAUGE_DETAIL_CALIBRATION";
 
 int calibrate_for_parent(const std::filesystem::path& answer) {
     std::string problem = "the device is not among those that clgauge can open";
     for (const DeviceDescription& device : list_devices()) {
         try {
-            if (calibration_id(device) == answer.filename()) {
-                OutputFile{answer}.replace(calibration_json(measure_calibration(device)));
+            if (calibration_id(device) == answer.stem()) {
+                for_each_calibration_part([&](auto empty) {
+                    using Part = CalibrationPart<decltype(empty)>;
+                    if (answer.extension() == std::string{"."} + Part::name) {
+                        OutputFile{answer}.replace(calibration_json(Part::measure(device)));
+                    }
+                });
                 return exit_code::ok;
             }
         } catch (const Error& error) {
@@ -37,6 +43,10 @@ int calibrate_for_parent(const std::filesystem::path& answer) {
     }
     OutputFile{answer}.replace(problem);
     return exit_code::failed;
+}
+
+std::string indented_lines(const Grid& grid) {
+    return fmt::format("  {}\n", fmt::join(grid.lines(takes_colour(Stream::out)), "\n  "));
 }
 
 std::string calibration_table(const Calibration& found) {
@@ -53,7 +63,25 @@ std::string calibration_table(const Calibration& found) {
     if (found.tick != 0) {
         grid.add({"the timer's step", time_text(found.tick)});
     }
-    return fmt::format("  {}\n", fmt::join(grid.lines(takes_colour(Stream::out)), "\n  "));
+    return indented_lines(grid);
+}
+
+std::string calibration_table(const TransferCosts& found) {
+    const auto& [write, read, wait] = found;
+    Grid grid{{{"", Grid::Align::left}, {"to the device"}, {"to the host"}}};
+    grid.add({"pageable memory", rate_text(write.pageable_rate, "B"), rate_text(read.pageable_rate, "B")});
+    grid.add({"pinned memory", rate_text(write.pinned_rate, "B"), rate_text(read.pinned_rate, "B")});
+    grid.add({"a small transfer that blocks", time_text(write.blocking), time_text(read.blocking)});
+    grid.add({"a small transfer that does not", time_text(write.queued), time_text(read.queued)});
+    return fmt::format("{}  a wait after a launch: {}\n", indented_lines(grid), amount_text(std::round(wait)));
+}
+
+std::string calibration_table(const PeakBandwidth& found) {
+    return fmt::format("  peak bandwidth: {}\n", rate_text(found.bytes_per_second, "B"));
+}
+
+std::string calibration_table(const PeakArithmetic& found) {
+    return fmt::format("  peak arithmetic, in floats: {}\n", flop_rate_text(found.flops_per_second));
 }
 
 int calibrate_devices(const Options& options) {
@@ -67,16 +95,23 @@ int calibrate_devices(const Options& options) {
     bool has_any = false;
     for (const DeviceDescription& device : devices) {
         std::string text;
-        try {
-            const Calibration found = measure_calibration(device);
-            store_calibration(device, found);
-            has_any = true;
-            text = wants_json ? R"("calibration": )" + calibration_json(found) : calibration_table(found);
-        } catch (const Error& error) {
-            text = wants_json ? R"("unmeasured": )" + json_string(error.what())
-                              : fmt::format("  unmeasured: {}\n", printable(error.what()));
-        }
-        shown.push_back(wants_json ? fmt::format(R"(  {{"name": {}, {}}})", json_string(device.name), text)
+        for_each_calibration_part([&](auto empty) {
+            using Part = CalibrationPart<decltype(empty)>;
+            try {
+                const auto found = Part::measure(device);
+                cache_calibration(device, Part::name, calibration_json(found));
+                has_any = true;
+                text += wants_json ? fmt::format(R"(, "{}": {})", Part::name, calibration_json(found))
+                                   : calibration_table(found);
+            } catch (const Error& error) {
+                const std::string label = std::is_same_v<decltype(empty), Calibration>
+                                              ? "unmeasured"
+                                              : fmt::format("{}{}unmeasured", Part::name, wants_json ? '_' : ' ');
+                text += wants_json ? fmt::format(R"(, "{}": {})", label, json_string(error.what()))
+                                   : fmt::format("  {}: {}\n", label, printable(error.what()));
+            }
+        });
+        shown.push_back(wants_json ? fmt::format(R"(  {{"name": {}{}}})", json_string(device.name), text)
                                    : printable(device.name) + "\n" + text);
     }
     if (options.write.log_format != Format::none) {
@@ -95,10 +130,10 @@ int list_or_calibrate_devices(const Options& options) {
     return options.calibrates ? calibrate_devices(options) : (print_devices(options), exit_code::ok);
 }
 
-Calibration calibrate_in_child(const DeviceDescription& device) {
+std::string calibrate_in_child(const DeviceDescription& device, const char* part) {
     using namespace std::chrono_literals;
     const TemporaryFolder folder;
-    const std::string answer = folder.path() + "/" + calibration_id(device);
+    const std::string answer = folder.path() + "/" + calibration_id(device) + "." + part;
     const Descriptor chatter = memory_file(0);
     ChildProcess::Launch launch{own_executable(), {"clgauge", "devices"}, {{calibration_variable, answer}}};
     launch.output = chatter.number();
@@ -111,8 +146,11 @@ Calibration calibrate_in_child(const DeviceDescription& device) {
     if (!std::filesystem::exists(answer)) {
         throw Error{"the process that tried " + child.ending()->describe()};
     }
-    const std::string text = read_file(answer, 1 << 16);
-    return child.ending()->is_clean() ? calibration_from_json(text) : throw Error{text};
+    std::string text = read_file(answer, 1 << 16);
+    if (!child.ending()->is_clean()) {
+        throw Error{text};
+    }
+    return text;
 }
 
 } // namespace clgauge::detail

@@ -1,16 +1,17 @@
-// Stores calibrations as JSON files, one for each host, device and driver.
+// Stores calibrations as JSON files, one for each part, host, device and driver.
 #include "device/calibration_store.hpp"
 
+#include "device/calibration_parts.hpp"
 #include "opencl/recorder.hpp"
 #include "opencl/windows.hpp"
 #include "os/host.hpp"
 #include "os/input_file.hpp"
 #include "os/output_file.hpp"
 #include "os/stable_hash.hpp"
-#include "os/stored_json.hpp"
 #include "os/this_process.hpp"
 #include "record/region_tap.hpp"
 
+#include <any>
 #include <fmt/format.h>
 
 namespace clgauge::detail {
@@ -19,26 +20,11 @@ namespace {
 /// A machine's load and settings change, so an unlucky calibration must not last.
 constexpr std::chrono::hours max_cache_age{7 * 24};
 
-template <typename AnyCalibration, typename Visit>
-void for_each_field(AnyCalibration& calibration, Visit visit) {
-    visit("launch_ns", calibration.launch);
-    visit("empty_event_ns", calibration.empty_event);
-    visit("least_event_ns", calibration.shortest_event);
-    visit("tick_ns", calibration.tick);
-    visit("lengthening_ns", calibration.lengthening);
-    visit("added_event_ns", calibration.host_bound.added);
-    visit("flagged_event_ns", calibration.host_bound.flagged);
-    visit("queued_added_event_ns", calibration.device_bound.added);
-    visit("queued_flagged_event_ns", calibration.device_bound.flagged);
-    visit("profiling_queue_ns", calibration.host_bound.bare);
-    visit("queued_profiling_queue_ns", calibration.device_bound.bare);
-    visit("reading_ns", calibration.reading);
-}
-
 struct CalibrationStore {
     std::mutex mutex;
-    std::map<DeviceDescription, CalibrationOrNot> known;
-    std::function<Calibration(const DeviceDescription&)> calibrator;
+    /// It holds what `calibration_of` returned, by device and part.
+    std::map<DeviceDescription, std::map<std::string, std::any>> known;
+    Calibrator calibrator;
 };
 
 CalibrationStore& calibration_store() {
@@ -47,34 +33,26 @@ CalibrationStore& calibration_store() {
 }
 
 /// Returns an empty path if the user has no cache folder.
-std::filesystem::path cache_file_of(const DeviceDescription& device) {
+std::filesystem::path cache_file_of(const DeviceDescription& device, const char* part) {
     const std::filesystem::path named = environment_variable("XDG_CACHE_HOME").value_or("");
     const std::filesystem::path home = environment_variable("HOME").value_or("");
     const std::filesystem::path folder = named.is_absolute() ? named : home / ".cache";
-    return folder.is_absolute() ? folder / "clgauge" / ("calibration-" + calibration_id(device) + ".json") : "";
+    return folder.is_absolute() ? folder / "clgauge" / fmt::format("{}-{}.json", part, calibration_id(device)) : "";
 }
 
-std::optional<Calibration> cached_calibration(const DeviceDescription& device) {
+template <typename Part>
+std::optional<Part> cached_calibration(const DeviceDescription& device) {
     try {
-        const std::filesystem::path path = cache_file_of(device);
+        const std::filesystem::path path = cache_file_of(device, CalibrationPart<Part>::name);
         const auto age = std::filesystem::file_time_type::clock::now() - std::filesystem::last_write_time(path);
-        return age < max_cache_age ? std::optional{calibration_from_json(read_file(path, 4096))} : std::nullopt;
+        return age < max_cache_age ? std::optional{calibration_from_json<Part>(read_file(path, 4096))} : std::nullopt;
     } catch (const std::runtime_error&) {
         return std::nullopt; // The caller measures it anew.
     }
 }
 
-void write_to_cache(const DeviceDescription& device, const Calibration& calibration) {
-    try {
-        const std::filesystem::path path = cache_file_of(device);
-        std::filesystem::create_directories(path.parent_path());
-        OutputFile{path}.replace(calibration_json(calibration) + "\n");
-    } catch (const std::runtime_error&) {
-        // The next process measures it again.
-    }
-}
-
-Calibration measure_here(const DeviceDescription& device, WhileMeasuring choice) {
+template <typename Part>
+Part measure_here(const DeviceDescription& device, WhileMeasuring choice) {
     // Windows that want only regions do not count: a trace stays open between cases, and no wall clock runs then.
     Windows* const windows = Windows::if_created();
     const bool is_measuring =
@@ -86,39 +64,54 @@ Calibration measure_here(const DeviceDescription& device, WhileMeasuring choice)
     if (Recorder::instance().is_exiting()) {
         throw Unavailable{"the program was already exiting"};
     }
-    return measure_calibration(device);
+    return CalibrationPart<Part>::measure(device);
 }
 
 } // namespace
 
-CalibrationOrNot calibration_of(const DeviceDescription& device, WhileMeasuring choice) {
+template <typename Part>
+std::variant<Part, NoCalibration> calibration_of(const DeviceDescription& device, WhileMeasuring choice) {
+    using PartOrNot = std::variant<Part, NoCalibration>;
+    const char* const name = CalibrationPart<Part>::name;
     CalibrationStore& store = calibration_store();
     const std::lock_guard guard{store.mutex};
-    if (const auto known = store.known.find(device); known != store.known.end()) {
-        return known->second;
+    std::any& known = store.known[device][name];
+    if (known.has_value()) {
+        return std::any_cast<PartOrNot>(known);
     }
     try {
-        std::optional<Calibration> calibration = cached_calibration(device);
-        if (!calibration) {
-            calibration = store.calibrator ? store.calibrator(device) : measure_here(device, choice);
-            write_to_cache(device, *calibration);
+        std::optional<Part> part = cached_calibration<Part>(device);
+        if (!part) {
+            part = store.calibrator ? calibration_from_json<Part>(store.calibrator(device, name))
+                                    : measure_here<Part>(device, choice);
+            cache_calibration(device, name, calibration_json(*part));
         }
-        return store.known[device] = *calibration;
+        return known.emplace<PartOrNot>(*part);
     } catch (const Unavailable& reason) {
         return NoCalibration{fmt::format("{} was not calibrated, as {}. Run 'clgauge devices --calibrate' first.",
                                          device.name, reason.what())};
     } catch (const Error& error) {
-        return store.known[device] = NoCalibration{fmt::format("cannot calibrate {}: {}", device.name, error.what())};
+        return known.emplace<PartOrNot>(
+            NoCalibration{fmt::format("cannot calibrate {}: {}", device.name, error.what())});
     }
 }
 
-void store_calibration(const DeviceDescription& device, const Calibration& calibration) {
-    const std::lock_guard guard{calibration_store().mutex};
-    calibration_store().known[device] = calibration;
-    write_to_cache(device, calibration);
+template CalibrationOrNot calibration_of(const DeviceDescription&, WhileMeasuring);
+template std::variant<TransferCosts, NoCalibration> calibration_of(const DeviceDescription&, WhileMeasuring);
+template std::variant<PeakBandwidth, NoCalibration> calibration_of(const DeviceDescription&, WhileMeasuring);
+template std::variant<PeakArithmetic, NoCalibration> calibration_of(const DeviceDescription&, WhileMeasuring);
+
+void cache_calibration(const DeviceDescription& device, const char* part, const std::string& json) {
+    try {
+        const std::filesystem::path path = cache_file_of(device, part);
+        std::filesystem::create_directories(path.parent_path());
+        OutputFile{path}.replace(json + "\n");
+    } catch (const std::runtime_error&) {
+        // The next process measures it again.
+    }
 }
 
-void set_calibrator(std::function<Calibration(const DeviceDescription&)> calibrator) {
+void set_calibrator(Calibrator calibrator) {
     const std::lock_guard guard{calibration_store().mutex};
     calibration_store().calibrator = std::move(calibrator);
 }
@@ -128,24 +121,6 @@ std::string calibration_id(const DeviceDescription& device) {
     return StableHash{}
         .add(fmt::format("{}\n{}\n{}\n{}\n{}", host.name, host.processor, device.platform, device.name, device.driver))
         .text();
-}
-
-std::string calibration_json(const Calibration& calibration) {
-    StoredJson json;
-    for_each_field(calibration, [&](const char* name, double ns) { json[name] = std::round(ns); });
-    return json.dump();
-}
-
-Calibration calibration_from_json(const std::string& text) {
-    const StoredJson json = StoredJson::parse(text, nullptr, false);
-    Calibration calibration;
-    for_each_field(calibration, [&](const char* name, double& ns) {
-        const bool is_there = json.contains(name) && json[name].is_number();
-        if (ns = is_there ? json[name].get<double>() : -1; !(ns >= 0 && ns < 1e10)) {
-            throw Error{fmt::format("its '{}' is no time", name)};
-        }
-    });
-    return calibration;
 }
 
 } // namespace clgauge::detail

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "device/calibration.hpp"
+#include "device/rates.hpp"
 
 #include <functional>
 #include <variant>
@@ -15,21 +16,22 @@ using CalibrationOrNot = std::variant<Calibration, NoCalibration>;
 
 enum class WhileMeasuring { refuse, calibrate };
 
-/// Unless `choice` allows it, this measures no calibration while an instrument of this process is running.
-CalibrationOrNot calibration_of(const DeviceDescription& device, WhileMeasuring choice = WhileMeasuring::refuse);
+/// `Part` is one of those in calibration_parts.hpp. Unless `choice` allows it, this measures nothing while an
+/// instrument of this process is running.
+template <typename Part = Calibration>
+std::variant<Part, NoCalibration> calibration_of(const DeviceDescription& device,
+                                                 WhileMeasuring choice = WhileMeasuring::refuse);
 
-/// Replaces what is kept for the device.
-void store_calibration(const DeviceDescription& device, const Calibration& calibration);
+/// Replaces what the user's cache folder holds of a part.
+void cache_calibration(const DeviceDescription& device, const char* part, const std::string& json);
 
-/// Sets how calibrations are measured, for a process that must not open a driver itself. `calibrator` throws `Error`,
-/// or `Unavailable` if a later try may work.
-void set_calibrator(std::function<Calibration(const DeviceDescription&)> calibrator);
+/// Returns the JSON of the part with that name. It throws `Error`, or `Unavailable` if a later try may work.
+using Calibrator = std::function<std::string(const DeviceDescription&, const char* part)>;
+
+/// Sets how calibrations are measured, for a process that must not open a driver itself.
+void set_calibrator(Calibrator calibrator);
 
 /// Returns a name for this host, the device and its driver.
 std::string calibration_id(const DeviceDescription& device);
-
-std::string calibration_json(const Calibration& calibration);
-/// Throws `Error`.
-Calibration calibration_from_json(const std::string& text);
 
 } // namespace clgauge::detail

@@ -37,7 +37,7 @@ Handle SideQueue::own(Handle handle, Release release, const cl_int& code, const 
     return handle;
 }
 
-SideQueue::SideQueue(const DeviceDescription& device, const char* source, const char* kernel) {
+SideQueue::SideQueue(const DeviceDescription& device) {
     cl_int code = CL_SUCCESS;
     if (cl_command_queue theirs = retain_program_queue(device)) {
         own(theirs, real_cl.clReleaseCommandQueue, code, "keep a queue");
@@ -61,10 +61,19 @@ SideQueue::SideQueue(const DeviceDescription& device, const char* source, const 
     const auto offered =
         info<cl_command_queue_properties>(real_cl.clGetDeviceInfo, device_, CL_DEVICE_QUEUE_PROPERTIES);
     queue_ = add_queue(offered.value_or(0) & CL_QUEUE_PROFILING_ENABLE);
-    cl_program program = own(real_cl.clCreateProgramWithSource(context_, 1, &source, nullptr, &code),
-                             real_cl.clReleaseProgram, code, "create a program");
-    check(real_cl.clBuildProgram(program, 1, &device_, "", nullptr, nullptr), "build a program");
-    kernel_ = own(real_cl.clCreateKernel(program, kernel, &code), real_cl.clReleaseKernel, code, "create a kernel");
+}
+
+void SideQueue::build(const char* source, const char* kernel) {
+    cl_int code = CL_SUCCESS;
+    program_ = own(real_cl.clCreateProgramWithSource(context_, 1, &source, nullptr, &code), real_cl.clReleaseProgram,
+                   code, "create a program");
+    check(real_cl.clBuildProgram(program_, 1, &device_, "", nullptr, nullptr), "build a program");
+    kernel_ = add_kernel(kernel);
+}
+
+cl_kernel SideQueue::add_kernel(const char* name) {
+    cl_int code = CL_SUCCESS;
+    return own(real_cl.clCreateKernel(program_, name, &code), real_cl.clReleaseKernel, code, "create a kernel");
 }
 
 cl_command_queue SideQueue::add_queue(cl_command_queue_properties flags) {
@@ -73,21 +82,31 @@ cl_command_queue SideQueue::add_queue(cl_command_queue_properties flags) {
                "create a queue");
 }
 
-void SideQueue::set_buffer_argument(std::size_t bytes) {
+SideQueue::Buffer SideQueue::new_buffer(std::size_t bytes, cl_mem_flags flags) const {
     cl_int code = CL_SUCCESS;
-    cl_mem buffer = own(real_cl.clCreateBuffer(context_, CL_MEM_READ_WRITE, bytes, nullptr, &code),
-                        real_cl.clReleaseMemObject, code, "create a buffer");
+    cl_mem buffer = real_cl.clCreateBuffer(context_, flags, bytes, nullptr, &code);
+    check(code, "create a buffer");
+    return {buffer, [](cl_mem made) { real_cl.clReleaseMemObject(made); }};
+}
+
+void SideQueue::set_buffer_argument(std::size_t bytes) {
+    argument_ = new_buffer(bytes);
+    set_buffer_argument(kernel_, argument_.get());
+}
+
+void SideQueue::set_buffer_argument(cl_kernel kernel, cl_mem buffer) {
     // NOLINTNEXTLINE(bugprone-sizeof-expression): handles are pointers
-    check(real_cl.clSetKernelArg(kernel_, 0, sizeof buffer, &buffer), "set an argument");
+    check(real_cl.clSetKernelArg(kernel, 0, sizeof buffer, &buffer), "set an argument");
 }
 
 void SideQueue::set_uint_argument(cl_uint index, cl_uint number) {
     check(real_cl.clSetKernelArg(kernel_, index, sizeof number, &number), "set an argument");
 }
 
-SideQueue::Stamps SideQueue::launch(std::size_t work_items) {
+SideQueue::Stamps SideQueue::launch(cl_kernel kernel, std::size_t work_items, std::size_t group_size) {
     cl_event event = nullptr;
-    check(real_cl.clEnqueueNDRangeKernel(queue_, kernel_, 1, nullptr, &work_items, nullptr, 0, nullptr, &event),
+    check(real_cl.clEnqueueNDRangeKernel(queue_, kernel, 1, nullptr, &work_items,
+                                         group_size != 0 ? &group_size : nullptr, 0, nullptr, &event),
           "launch a kernel");
     const cl_int status = real_cl.clFinish(queue_);
     const auto stamp = [&](cl_profiling_info name) {

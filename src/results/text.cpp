@@ -109,6 +109,10 @@ std::string rate_text(double per_second, const std::string& unit) {
     return number + (unit == "B" || number.back() == ' ' ? "" : " ") + unit + "/s";
 }
 
+std::string flop_rate_text(double per_second) {
+    return scaled(per_second, 1000, {"", "k", "M", "G", "T", "P"}, 3) + "FLOP/s";
+}
+
 std::string percent_text(double share, int decimals) {
     const double least = std::pow(10, -decimals);
     return share > 0 && share * 100 < least / 2 ? fmt::format("<{:.{}f}%", least, decimals)

@@ -18,6 +18,8 @@ std::string time_text(double ns, std::optional<TimeUnit> unit = {});
 std::string quantity_text(double value, const std::string& unit);
 /// Writes a text such as "205 GB/s".
 std::string rate_text(double per_second, const std::string& unit);
+/// Writes a text such as "64.4 TFLOP/s".
+std::string flop_rate_text(double per_second);
 std::string percent_text(double share, int decimals = 0);
 /// Writes the count with separators, as in "1,000,000".
 std::string count_text(std::uint64_t count);

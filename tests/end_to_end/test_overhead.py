@@ -142,7 +142,7 @@ def test_a_calibration_is_kept_and_nothing_fails_without_its_folder(tmp_path):
     assert "no stamps" in shown[2]["unmeasured"] and "added by our event" in call(TOOL, "devices", "--calibrate", env=env).stdout
     assert overhead(only(run(*service, flags=["--duration=0.6"], env=env)))["estimated"]
 
-    (kept,) = (tmp_path / "cache" / "clgauge").iterdir()
+    (kept,) = (tmp_path / "cache" / "clgauge").glob("calibration-*")
     for damage in ("", "[]", '{"launch_ns": "x"}'):
         kept.write_text(damage)
         assert overhead(only(run(HABITS, "finish", env=env)))["sum"] > 4 * EVENT_NS

@@ -167,9 +167,10 @@ private:
         }
         const std::vector<Recording> recordings = observer_->recordings(run_.ending ? steady_ns() : run_.now);
         run_.unfollowed = meeting_point_.unfollowed();
-        set_calibrator([is_over = run_.ending && run_.survivors.empty()](const DeviceDescription& device) {
-            return is_over ? calibrate_in_child(device) : throw Unavailable{"the program was still running"};
-        });
+        set_calibrator(
+            [is_over = run_.ending && run_.survivors.empty()](const DeviceDescription& device, const char* part) {
+                return is_over ? calibrate_in_child(device, part) : throw Unavailable{"the program was still running"};
+            });
         reporter_.clear();
         std::vector<TestResult> results = program_results(run_, recordings, instruments_);
         if (trace_ && is_last) {

@@ -103,7 +103,7 @@ std::vector<Flag> all_flags() {
          [](Options& o, Text) { o.list_instruments = true; }},
         {"Choose", "--list-devices", nullptr, "List the OpenCL devices", cases | tests,
          [](Options& o, Text) { o.list_devices = true; }},
-        {"Measure", "--calibrate", nullptr, "Measure what launches and events cost on each, and keep that", devices,
+        {"Measure", "--calibrate", nullptr, "Measure the costs and peak rates of each, and keep them", devices,
          [](Options& o, Text) { o.calibrates = true; }},
 
         {"Measure", "--instruments", "NAMES", "What to measure with, or all, or none", any_measuring,

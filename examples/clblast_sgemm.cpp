@@ -36,7 +36,7 @@ void sgemm(clgauge::Test& test) {
     const cl::Buffer on_device_b{queue, b.begin(), b.end(), true};
     const cl::Buffer on_device_product{queue, product.begin(), product.end(), false};
 
-    test.items(2 * n * n * n); // The items are floating-point operations.
+    test.flops(2 * n * n * n);
     test.measure([&] {
         const clblast::StatusCode status =
             clblast::Gemm(clblast::Layout::kRowMajor, clblast::Transpose::kNo, clblast::Transpose::kNo, n, n, n, 1.0F,

@@ -38,8 +38,10 @@ public:
     /// Returns the value of --seed, for the case's random input.
     std::uint64_t seed() const;
 
-    /// These declare what one call of the body moves or handles, so that its throughput is shown.
+    /// These declare what one call of the body moves, calculates or handles, so that its throughput is shown. Bytes and
+    /// floating-point operations are also shown as a share of the device's peak. A multiply-add is two operations.
     void bytes(std::uint64_t count);
+    void flops(std::uint64_t count);
     void items(std::uint64_t count);
 
     /// Calls the body as often as the flags say. A case measures once; the result lives until the case ends.

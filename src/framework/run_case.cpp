@@ -1,11 +1,15 @@
 #include "framework/run_case.hpp"
 
+#include "device/calibration_store.hpp"
 #include "framework/check_proof.hpp"
 #include "framework/test_state.hpp"
 #include "measure/turns.hpp"
+#include "options/flags.hpp"
 #include "os/crash_note.hpp"
+#include "os/this_process.hpp"
 #include "results/text.hpp"
 
+#include <cmath>
 #include <fmt/format.h>
 #include <set>
 
@@ -39,6 +43,31 @@ void add_work_per_energy(TestResult& result) {
         }
     }
     result.measurements.merge(rates);
+}
+
+template <typename Peak>
+std::optional<double> peak_for(TestResult& result, const char* name, double Peak::*rate) {
+    const std::variant<Peak, NoCalibration> known = calibration_of<Peak>(result.devices.front());
+    if (const auto* const lack = std::get_if<NoCalibration>(&known)) {
+        result.infos.push_back(fmt::format("the peak {} is not known: {}", name, lack->reason));
+        return std::nullopt;
+    }
+    return std::round(std::get<Peak>(known).*rate);
+}
+
+/// Calibrates only what the result can show a share of.
+void add_peaks(TestResult& result) {
+    const Measurement* const kernels = result.total_of(Subject::all_kernels);
+    if (!result.errors.empty() || result.devices.size() != 1 || kernels == nullptr || kernels->details().partial ||
+        kernels->median() <= 0) {
+        return;
+    }
+    if (result.bytes > 0U) {
+        result.peak_bytes_per_second = peak_for(result, "bandwidth", &PeakBandwidth::bytes_per_second);
+    }
+    if (result.flops > 0U) {
+        result.peak_flops_per_second = peak_for(result, "arithmetic", &PeakArithmetic::flops_per_second);
+    }
 }
 
 /// Calls the case's function, and returns the kind of failure if it threw.
@@ -117,6 +146,7 @@ std::vector<TestResult> implementation_results(TestState& state) {
         result.status = state.result.status;
         result.parameters = state.result.parameters;
         result.bytes = state.result.bytes;
+        result.flops = state.result.flops;
         result.items = state.result.items;
     }
     results.back().standings = standings_of(results);
@@ -196,8 +226,13 @@ std::vector<TestResult> run_case(const PlannedCase& planned, const WorkerRequest
     }
     std::vector<TestResult> results =
         state.implementations.empty() ? std::vector{std::move(state.result)} : implementation_results(state);
+    // A search and `clgauge ab` use only times.
+    const bool shows_peaks = !request.trial && !environment_variable(results_variable);
     for (TestResult& result : results) {
         add_work_per_energy(result);
+        if (shows_peaks) {
+            add_peaks(result);
+        }
         mask_messages(result, planned.masks ? planned.masks->secrets() : std::vector<std::string>{});
         result.status = result.errors.empty() ? result.status : Status::failed;
     }

@@ -48,6 +48,10 @@ void Test::bytes(std::uint64_t count) {
     state_->result.bytes = count;
 }
 
+void Test::flops(std::uint64_t count) {
+    state_->result.flops = count;
+}
+
 void Test::items(std::uint64_t count) {
     state_->result.items = count;
 }

@@ -14,7 +14,7 @@ namespace {
 struct FigureCells {
     std::string unit_to_stddev = ",,,,,,,,";
     std::string interval = ",";
-    std::string calls_and_rates = ",,";
+    std::string calls_and_rates = ",,,,,";
     std::string note = {};
 };
 
@@ -46,8 +46,12 @@ FigureCells figure_cells(const TestResult& test, const std::string& key, const M
                         adds_up ? scaled(measurement.quantile(0.99)) : "", scaled(measurement.max()),
                         adds_up && measurement.count() > 1 ? scaled(measurement.stddev()) : ""),
             interval ? scaled(interval->low) + "," + scaled(interval->high) : ",",
-            exact(details.calls) + "," + exact(rates.bytes_per_second) + "," + exact(rates.items_per_second),
-            join_present({accuracy, details.partial ? "partial" : "", batches}, "; ")};
+            fmt::format("{},{},{},{},{},{}", exact(details.calls), exact(rates.bytes_per_second),
+                        exact(rates.items_per_second), exact(rates.flops_per_second), exact(rates.bandwidth_share),
+                        exact(rates.arithmetic_share)),
+            join_present({accuracy, details.partial ? "partial" : "", batches,
+                          rates.bandwidth_share > 1.0 ? "over the peak bandwidth, so from a cache" : ""},
+                         "; ")};
 }
 
 std::string note_cell(const TestResult& test, const std::string& key, const FigureCells& figures) {
@@ -130,9 +134,9 @@ std::string csv_header(const std::vector<std::string>& parameters) {
     for (const std::string& name : parameters) {
         header += "," + csv_text("param:" + name);
     }
-    return header + ",median_low,median_high,stopped,tuned,calls,bytes_per_second,items_per_second,note,run:device,run:"
-                    "driver,run:host,run:date,run:command,"
-                    "run:seed,run:complete\r\n";
+    return header + ",median_low,median_high,stopped,tuned,calls,bytes_per_second,items_per_second,"
+                    "flops_per_second,bandwidth_share,arithmetic_share,note,run:device,run:driver,run:host,run:date,"
+                    "run:command,run:seed,run:complete\r\n";
 }
 
 std::vector<std::string> csv_rows(const TestResult& test, const std::vector<std::string>& parameters,

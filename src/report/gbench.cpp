@@ -56,6 +56,7 @@ std::vector<std::string> gbench_rows(const TestResult& test) {
         const Throughput rates = throughput_of(test, *real);
         set_known(row, "bytes_per_second", rates.bytes_per_second);
         set_known(row, "items_per_second", rates.items_per_second);
+        set_known(row, "flops_per_second", rates.flops_per_second);
         std::vector<std::string> estimates{real->details().estimated ? "real_time" : "",
                                            host->details().estimated ? "cpu_time" : ""};
         // No field's name has a '/', so a key that has one cannot take the place of a field.

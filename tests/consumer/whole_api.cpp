@@ -273,6 +273,7 @@ void launch(Test& test) {
     const int ns = test.get<int>("ns");
     KNOWN(test.name().rfind("Case/launch@ns=", 0) == 0 && test.seed() == 7 && !test.is_trial());
     test.bytes(64);
+    test.flops(32);
     test.items(16);
     test.info("a line");
     test.allow_rejected();

@@ -1,6 +1,7 @@
 // The table that says where a test's time goes. It ends with what other instruments measured.
 #include "record/command.hpp"
 #include "report/idle_total.hpp"
+#include "report/kernel_remarks.hpp"
 #include "report/table_model.hpp"
 #include "results/sites.hpp"
 #include "results/text.hpp"
@@ -156,12 +157,12 @@ private:
     std::string remarks_of(const Measurement& measurement, const char* last) const {
         const Details& details = measurement.details();
         const Throughput rates = throughput_of(test_, measurement);
-        return join_present({details.bytes ? quantity_text(std::round(test_.per_call(*details.bytes)), "B") : "",
-                             rates.bytes_per_second ? rate_text(*rates.bytes_per_second, "B") : "",
-                             rates.items_per_second ? rate_text(*rates.items_per_second, "items") : "",
-                             details.estimated ? join_present({"estimate", margin_text(measurement)}, " ±") : "",
-                             details.partial ? "partial" : "", last},
-                            ", ");
+        return join_present(
+            {details.bytes ? quantity_text(std::round(test_.per_call(*details.bytes)), "B") : "", bytes_remark(rates),
+             flops_remark(rates), rates.items_per_second ? rate_text(*rates.items_per_second, "items") : "",
+             details.estimated ? join_present({"estimate", margin_text(measurement)}, " ±") : "",
+             details.partial ? "partial" : "", kernel_remark(test_, measurement, style_.everything), last},
+            ", ");
     }
 
     /// Says how a part can be longer than the wall time.

@@ -153,6 +153,8 @@ struct _cl_kernel : test_driver::Object, test_driver::Recycled<_cl_kernel> {
     ~_cl_kernel() { test_driver::release(program); }
     test_driver::Behaviour behaviour{};
     cl_ulong duration = 0;
+    cl_ulong ns_per_item = 0; ///< of a calibration's kernels
+    cl_ulong local_argument = 0;
     std::string name;
     cl_program program = nullptr;
 };

@@ -39,6 +39,11 @@ std::string costs_as_text() {
     return text;
 }
 
+bool is_intel() {
+    static const bool imitates = !setting("TEST_INTEL").empty();
+    return imitates;
+}
+
 cl_program new_program(std::string binary, bool from_source, cl_int* error) {
     auto* const program = new _cl_program;
     program->binary = std::move(binary);
@@ -120,7 +125,12 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t room, vo
         return answer.text("1.2.3" + costs_as_text());
     case CL_DEVICE_PARENT_DEVICE:
         return answer(cl_device_id{nullptr});
+    case CL_DEVICE_VENDOR_ID:
+        return answer(cl_uint{is_intel() ? 0x8086U : 1U});
+    case 0x4254: // CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL
+        return answer(cl_uint{8});
     case CL_DEVICE_MAX_COMPUTE_UNITS:
+        return answer(cl_uint{is_intel() ? 96U : 1U});
     case CL_DEVICE_MAX_CLOCK_FREQUENCY:
         return answer(cl_uint{1});
     case CL_DEVICE_EXTENSIONS:
@@ -220,6 +230,8 @@ cl_kernel clCreateKernel(cl_program program, const char* name, cl_int* error) {
     kernel->program = retained(program);
     kernel->duration = std::strtoull(name + (kernel->name.rfind('_') + 1), nullptr, 10);
     kernel->duration = kernel->name == "clgauge_spin" ? empty_kernel_ns : kernel->duration;
+    // An item reads 64 bytes or copies 32, which makes 8 and 4 GB/s.
+    kernel->ns_per_item = kernel->name == "clgauge_read" || kernel->name == "clgauge_copy" ? 8 : 0;
     for (std::size_t i = 0; i < behaviour_names.size(); ++i) {
         if (kernel->name.find(behaviour_names[i]) != std::string::npos) {
             kernel->behaviour = static_cast<Behaviour>(i);
@@ -228,7 +240,12 @@ cl_kernel clCreateKernel(cl_program program, const char* name, cl_int* error) {
     return created(kernel, error);
 }
 
-cl_int clSetKernelArg(cl_kernel, cl_uint, size_t, const void*) {
+cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void* value) {
+    if (kernel != nullptr && value == nullptr) {
+        kernel->local_argument = size;
+    } else if (kernel != nullptr && index == 1 && kernel->name.rfind("clgauge_multiply", 0) == 0) {
+        kernel->ns_per_item = cl_ulong{16} * *static_cast<const cl_uint*>(value); // 256 operations a step: 16 GFLOP/s
+    }
     return CL_SUCCESS;
 }
 
@@ -240,12 +257,16 @@ cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info name, size_t room, void*
                                                : CL_INVALID_VALUE;
 }
 
-cl_int clGetKernelWorkGroupInfo(cl_kernel, cl_device_id, cl_kernel_work_group_info name, size_t room, void* value,
-                                size_t* size) {
+cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id, cl_kernel_work_group_info name, size_t room,
+                                void* value, size_t* size) {
     const Answer answer{room, value, size};
     return name == CL_KERNEL_WORK_GROUP_SIZE                      ? answer(size_t{256})
            : name == CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE ? answer(size_t{16})
-                                                                  : CL_INVALID_VALUE;
+           : name == CL_KERNEL_PRIVATE_MEM_SIZE                   ? answer(cl_ulong{48})
+           : name == CL_KERNEL_LOCAL_MEM_SIZE                     ? answer(cl_ulong{kernel->local_argument})
+           : name == 0x425B ? answer(cl_uint{128})  // CL_KERNEL_REGISTER_COUNT_INTEL
+           : name == 0x4109 ? answer(cl_ulong{512}) // CL_KERNEL_SPILL_MEM_SIZE_INTEL
+                            : CL_INVALID_VALUE;
 }
 
 cl_int clRetainKernel(cl_kernel kernel) {

@@ -255,11 +255,12 @@ cl_int clFinish(cl_command_queue queue) {
 }
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset,
-                              const size_t*, const size_t*, cl_uint count, const cl_event* list, cl_event* out) {
+                              const size_t* global, const size_t*, cl_uint count, const cl_event* list, cl_event* out) {
     if (kernel == nullptr || dimensions == 0 || dimensions > 3) {
         return kernel == nullptr ? CL_INVALID_KERNEL : CL_INVALID_WORK_DIMENSION;
     }
-    const cl_ulong duration = kernel->duration + (offset != nullptr ? offset[0] : 0);
+    const cl_ulong duration = kernel->duration + (offset != nullptr ? offset[0] : 0) +
+                              (kernel->ns_per_item != 0 ? kernel->ns_per_item * global[0] : 0);
     if (kernel->behaviour != Behaviour::null) {
         return kernel->behaviour == Behaviour::reject ? CL_INVALID_WORK_GROUP_SIZE
                                                       : submit(queue, kernel->behaviour, duration, {count, list, out});

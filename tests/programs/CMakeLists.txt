@@ -40,6 +40,7 @@ clgauge_add_program(cases_loader_first $<TARGET_OBJECTS:cases_code> OpenCL::Open
 clgauge_add_program(tunables tunables.cpp clgauge::main)
 clgauge_add_program(accounts accounts.cpp clgauge::main)
 clgauge_add_program(checks checks.cpp clgauge::main)
+clgauge_add_program(facts facts.cpp clgauge::main)
 clgauge_add_program(launches launches.cpp clgauge::main)
 clgauge_add_program(versions versions.cpp clgauge::main)
 clgauge_add_program(frames_lttng $<TARGET_OBJECTS:frames_code> clgauge::lttng)

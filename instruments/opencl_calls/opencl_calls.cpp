@@ -1,4 +1,5 @@
 // Reports the host's time in each OpenCL function and in each phase, less what measuring added to it.
+#include "instruments/opencl_calls/build_keys.hpp"
 #include "instruments/overhead/overhead.hpp"
 #include "opencl/live.hpp"
 
@@ -126,6 +127,7 @@ MeasurementsMap OpenCLCalls::read(const detail::Activity& activity) const {
         own.details().estimated = true;
         map.add(std::string{"["} + detail::overhead_phase + "]", std::move(own));
     }
+    detail::add_build_keys(activity, map);
     if (activity.shares_process) {
         map.note("host time is that of all threads, also of those that had a Profiler of their own");
     }

@@ -3,8 +3,10 @@
 
 #include "os/secrets.hpp"
 #include "os/strings.hpp"
+#include "os/this_process.hpp"
 
 #include <fmt/format.h>
+#include <iomanip>
 #include <iterator>
 #include <set>
 #include <sstream>
@@ -19,21 +21,10 @@ struct LabelledProgram {
     std::string label;
 };
 
-/// `-D NAME=1` becomes `NAME=1`. Include paths are left out, as they differ between machines.
-std::vector<std::string> words_of(const std::string& options) {
-    std::istringstream stream{options};
-    std::string kept;
-    for (std::string word; stream >> word;) {
-        if (word == "-I") {
-            stream >> word;
-        } else if (starts_with(word, "-D") && word != "-D") {
-            kept.append(word, 2) += ' ';
-        } else if (word != "-D" && !starts_with(word, "-I")) {
-            kept.append(word) += ' ';
-        }
-    }
-    std::istringstream shown{masked_text(kept)}; // A secret in quotes may span several words.
-    return {std::istream_iterator<std::string>{shown}, std::istream_iterator<std::string>{}};
+bool holds_temporary_path(const std::string& word) {
+    const std::string chosen = environment_variable("TMPDIR").value_or("");
+    return word.find("/tmp/") != std::string::npos || word.find("/dev/shm/") != std::string::npos ||
+           (chosen.size() > 1 && word.find(chosen) != std::string::npos);
 }
 
 void label_by_options(std::vector<LabelledProgram>& programs) {
@@ -63,7 +54,7 @@ void label_by_options(std::vector<LabelledProgram>& programs) {
     }
 }
 
-void number_the_rest(std::vector<LabelledProgram>& programs) {
+void number_the_rest(std::vector<LabelledProgram>& programs, const ProgramList* list) {
     std::map<std::string, std::size_t> users;
     for (const LabelledProgram& program : programs) {
         ++users[program.label];
@@ -71,8 +62,13 @@ void number_the_rest(std::vector<LabelledProgram>& programs) {
     std::map<std::string, std::size_t> numbers;
     for (LabelledProgram& program : programs) {
         if (users[program.label] > 1) {
-            const std::size_t number = ++numbers[program.label];
-            program.label += fmt::format("{}program {}", program.label.empty() ? "" : " ", number);
+            const std::size_t number =
+                list != nullptr ? list->number_of({program.content, program.options}) : ++numbers[program.label];
+            program.label += (program.label.empty() ? "" : " ") + program_label(number);
+            // A process may build a program from source, and also load the binary that another process made of it.
+            if (const std::size_t uses = ++numbers[program.label]; uses > 1) {
+                program.label += fmt::format(" ({})", uses);
+            }
         } else if (program.label.empty()) {
             program.label = "no other options";
         }
@@ -81,19 +77,37 @@ void number_the_rest(std::vector<LabelledProgram>& programs) {
 
 } // namespace
 
-VariantLabels::VariantLabels(const std::vector<Variant>& launch_order) {
+std::vector<std::string> option_words(const std::string& options) {
+    std::istringstream stream{options};
+    std::string kept;
+    for (std::string word; stream >> word;) {
+        if (word == "-I") {
+            stream >> std::quoted(word);
+        } else if (word != "-D" && !starts_with(word, "-I") && !holds_temporary_path(word)) {
+            kept.append(word, starts_with(word, "-D") ? 2 : 0) += ' ';
+        }
+    }
+    std::istringstream shown{masked_text(kept)}; // A secret in quotes may span several words.
+    return {std::istream_iterator<std::string>{shown}, std::istream_iterator<std::string>{}};
+}
+
+std::string program_label(std::size_t number) {
+    return fmt::format("program {}", number);
+}
+
+VariantLabels::VariantLabels(const std::vector<Variant>& launch_order, const ProgramList* list) {
     std::map<std::string, std::vector<LabelledProgram>> by_name;
     for (const Variant& variant : launch_order) {
         devices_[variant.device];
         if (variant.kind == CommandKind::kernel &&
             programs_.emplace(std::tuple{variant.name, variant.options, variant.program}, "").second) {
-            by_name[variant.name].push_back({variant.options, variant.program, words_of(variant.options), {}});
+            by_name[variant.name].push_back({variant.options, variant.program, option_words(variant.options), {}});
         }
     }
     for (auto& [name, programs] : by_name) {
         if (programs.size() > 1) {
             label_by_options(programs);
-            number_the_rest(programs);
+            number_the_rest(programs, list);
         }
         for (const LabelledProgram& program : programs) {
             programs_[{name, program.options, program.content}] = program.label;
@@ -117,9 +131,13 @@ std::string VariantLabels::of(const DeviceDescription& device) const {
     return found != devices_.end() ? found->second : "";
 }
 
-std::string VariantLabels::of(const Variant& variant) const {
+std::string VariantLabels::of_program(const Variant& variant) const {
     const auto found = programs_.find({variant.name, variant.options, variant.program});
-    const std::string program = variant.kind == CommandKind::kernel && found != programs_.end() ? found->second : "";
+    return variant.kind == CommandKind::kernel && found != programs_.end() ? found->second : "";
+}
+
+std::string VariantLabels::of(const Variant& variant) const {
+    const std::string program = of_program(variant);
     const std::string device = of(variant.device);
     return program + (program.empty() || device.empty() ? "" : ", ") + device;
 }

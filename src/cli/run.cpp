@@ -2,11 +2,14 @@
 
 #include "cli/devices.hpp"
 #include "device/calibration_store.hpp"
+#include "instruments/opencl_calls/program_list.hpp"
 #include "options/flags.hpp"
 #include "options/shared_outputs.hpp"
 #include "os/program_name.hpp"
 #include "os/signals.hpp"
 #include "os/this_process.hpp"
+#include "report/console.hpp"
+#include "report/sources_folder.hpp"
 #include "sensors/power_listener.hpp"
 #include "session/run/orphans.hpp"
 #include "session/run/process_results.hpp"
@@ -105,6 +108,9 @@ private:
     }
 
     void start() {
+        if (!options_.write.sources_dir.empty()) {
+            sources_.emplace(options_.write.sources_dir);
+        }
         instruments_.start();
         run_.name = program_name(options_.rest);
         meeting_point_.expect(options_.rest.front());
@@ -119,6 +125,7 @@ private:
         settings.seed = options_.settings.seed;
         settings.profile = (wanted_ & wants::commands) != 0 || lttng::wants_commands();
         options_.settings.frame_kernel.copy(settings.frame_kernel.data(), settings.frame_kernel.size() - 1);
+        settings.keeps_sources = sources_.has_value();
         settings.from = run_.from;
         settings.until = run_.until;
         update_settings(run_.start);
@@ -128,6 +135,19 @@ private:
                           (instruments_.shown() & wants::timeline) != 0);
         signals_->start(run_.process);
         reporter_.outdate_old_files();
+        write_sources({}); // An earlier run's files must not pass for this one's, even if we are killed.
+    }
+
+    bool write_sources(const ProgramList& programs) const {
+        try {
+            if (sources_) {
+                sources_->write(programs);
+            }
+            return true;
+        } catch (const Error& error) {
+            print_error(error.what());
+            return false;
+        }
     }
 
     ChildProcess::Launch program_launch() {
@@ -165,7 +185,8 @@ private:
         if (is_last) {
             observer_->finish_trace();
         }
-        const std::vector<Recording> recordings = observer_->recordings(run_.ending ? steady_ns() : run_.now);
+        std::vector<Recording> recordings = observer_->recordings(run_.ending ? steady_ns() : run_.now);
+        const bool has_sources = write_sources(*number_programs(recordings));
         run_.unfollowed = meeting_point_.unfollowed();
         set_calibrator(
             [is_over = run_.ending && run_.survivors.empty()](const DeviceDescription& device, const char* part) {
@@ -181,7 +202,7 @@ private:
             reporter_.add(result);
         }
         reporter_.finish(is_complete);
-        has_lost_file_ = has_lost_file_ || (is_last && reporter_.failed_to_write());
+        has_lost_file_ = has_lost_file_ || (is_last && (reporter_.failed_to_write() || !has_sources));
         is_reported_ = is_complete;
     }
 
@@ -196,6 +217,7 @@ private:
             trace_->add_power(0, rail, time, watts);
         }
     }};
+    std::optional<SourcesFolder> sources_;
     MeetingPoint meeting_point_;
     Orphans orphans_;
     std::optional<SignalRelay> signals_;

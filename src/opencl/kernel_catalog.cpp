@@ -5,7 +5,6 @@
 #include "opencl/info.hpp"
 #include "opencl/kernel_resources.hpp"
 #include "os/stable_hash.hpp"
-#include "os/steady_time.hpp"
 
 #include <utility>
 
@@ -14,13 +13,14 @@ namespace {
 
 // Releases are not followed, so a driver that never reuses a handle would grow the cache without end.
 constexpr std::size_t cached_kernels = 1 << 14;
+constexpr std::size_t remembered_binaries = 1 << 14;
 
 } // namespace
 
-void KernelCatalog::build_ended(std::uint64_t start, bool has_failed) {
+void KernelCatalog::build_ended(const BuildCall& call) {
     const std::lock_guard guard{mutex_};
-    builds_.failed += has_failed ? 1 : 0;
-    builds_.ns += steady_ns() - start;
+    builds_.failed += call.has_failed ? 1 : 0;
+    builds_.ns += call.time.end - call.time.start;
 }
 
 Builds KernelCatalog::take_builds() {
@@ -28,11 +28,18 @@ Builds KernelCatalog::take_builds() {
     return std::exchange(builds_, {});
 }
 
-void KernelCatalog::program_created(cl_program program, std::string_view content, std::vector<std::string> includes) {
+std::uint64_t KernelCatalog::program_created(cl_program program, ProgramOrigin origin, ledger::Interval creation,
+                                             std::string_view content, std::vector<std::string> includes) {
     const std::uint64_t hash = StableHash{}.add(content).value();
     const std::lock_guard guard{mutex_};
     const auto source = content_of_binary_.find(hash);
-    programs_[program] = {source != content_of_binary_.end() ? source->second : hash, {}, 0, std::move(includes)};
+    Program& created =
+        programs_[program] = {source != content_of_binary_.end() ? source->second : hash, {}, 0, std::move(includes)};
+    created.origin = origin;
+    created.code = hash;
+    created.first_binary = origin == ProgramOrigin::binary ? hash : 0;
+    created.creation = creation;
+    return hash;
 }
 
 std::string KernelCatalog::program_built(cl_program program, const char* options,
@@ -41,34 +48,55 @@ std::string KernelCatalog::program_built(cl_program program, const char* options
     std::unique_lock guard{mutex_};
     std::vector<std::string> includes = programs_[program].includes;
     std::uint64_t programs_hash = 0;
+    std::vector<std::uint64_t> parts;
     for (cl_program header : headers) {
         const Program& known = programs_[header];
         programs_hash = hash_combine(programs_hash, known.content);
+        parts.push_back(program_id({known.hash(), known.options}));
         includes.insert(includes.end(), known.includes.begin(), known.includes.end());
     }
     guard.unlock(); // Reading files may be slow, and launches take this lock.
     const std::uint64_t files_hash = hash_of_included(includes, given);
     guard.lock();
     programs_[program].header_hash = programs_hash + files_hash;
+    programs_[program].parts = std::move(parts);
     return std::exchange(programs_[program].options, given);
 }
 
-void KernelCatalog::program_linked(cl_program program, const std::vector<cl_program>& parts, const char* options) {
+KnownProgram KernelCatalog::program_linked(cl_program program, const std::vector<cl_program>& parts,
+                                           const char* options) {
     const std::lock_guard guard{mutex_};
     Program linked{0, options != nullptr ? options : ""};
+    linked.origin = ProgramOrigin::linked;
     for (cl_program part : parts) {
         const Program& known = programs_[part];
         linked.content = hash_combine(linked.content, known.hash());
         linked.options += " " + known.options;
+        linked.parts.push_back(program_id({known.hash(), known.options}));
     }
-    programs_[program] = std::move(linked);
+    if (program != nullptr) {
+        programs_[program] = linked;
+    }
+    return linked.known();
+}
+
+KnownProgram KernelCatalog::take_known(cl_program program) {
+    const std::lock_guard guard{mutex_};
+    KnownProgram known = programs_[program].known();
+    programs_[program].creation = {};
+    return known;
 }
 
 void KernelCatalog::binary_read(cl_program program, std::string_view binary) {
     const std::uint64_t hash = StableHash{}.add(binary).value();
     const std::lock_guard guard{mutex_};
-    content_of_binary_[hash] = programs_[program].hash();
-    programs_[program].binary = hash;
+    if (content_of_binary_.size() >= remembered_binaries) {
+        content_of_binary_.clear();
+    }
+    Program& read = programs_[program];
+    content_of_binary_[hash] = read.hash();
+    read.binary = hash;
+    read.first_binary = read.first_binary != 0 ? read.first_binary : hash;
 }
 
 void KernelCatalog::kernel_created(cl_kernel kernel) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "opencl/api.hpp"
+#include "opencl/build_recorder.hpp"
 #include "record/handle_hash.hpp"
 #include "record/kernel_identity.hpp"
 
@@ -24,15 +25,20 @@ struct Builds {
 
 class KernelCatalog {
 public:
-    /// Counts a build, a compilation or a link that began at `start`.
-    void build_ended(std::uint64_t start, bool has_failed);
+    /// Counts a build, a compilation or a link that has ended.
+    void build_ended(const BuildCall& call);
     /// Returns the totals of the builds since the last call.
     Builds take_builds();
 
-    void program_created(cl_program program, std::string_view content, std::vector<std::string> includes = {});
+    /// Returns the hash of `content`.
+    std::uint64_t program_created(cl_program program, ProgramOrigin origin, ledger::Interval creation,
+                                  std::string_view content, std::vector<std::string> includes = {});
     /// Returns the program's earlier options. `headers` are the header programs given to clCompileProgram.
     std::string program_built(cl_program program, const char* options, const std::vector<cl_program>& headers = {});
-    void program_linked(cl_program program, const std::vector<cl_program>& parts, const char* options);
+    /// The program is null if the link has failed without one.
+    KnownProgram program_linked(cl_program program, const std::vector<cl_program>& parts, const char* options);
+    /// Only the first call for a program gives the time of its creation.
+    KnownProgram take_known(cl_program program);
 
     /// Notes a program's binary, so that a program which is later made from it counts as the same one.
     void binary_read(cl_program program, std::string_view binary);
@@ -61,8 +67,14 @@ private:
         std::uint64_t binary = 0;
         std::vector<std::string> includes = {};
         std::uint64_t header_hash = 0; ///< It covers the included files as they were at the last build.
+        ProgramOrigin origin = ProgramOrigin::unknown;
+        std::uint64_t code = 0; ///< These four are as in `KnownProgram`.
+        std::uint64_t first_binary = 0;
+        std::vector<std::uint64_t> parts = {};
+        ledger::Interval creation{};
 
         std::uint64_t hash() const { return content + header_hash; }
+        KnownProgram known() const { return {{hash(), options}, origin, code, first_binary, parts, creation}; }
     };
 
     static constexpr unsigned epoch_bits = 10;

@@ -223,6 +223,8 @@ std::vector<Flag> all_flags() {
          [](Options& o, Text v) { o.write.trace.limit = parse_size(v); }},
         {"Write", "--results-dir", "FOLDER", "Also write JSON there, under a name of this process's own", measuring,
          [](Options& o, Text v) { o.write.results_dir = non_empty(v); }},
+        {"Write", "--sources-dir", "FOLDER", "Also write each program's source, build options and build log there", run,
+         [](Options& o, Text v) { o.write.sources_dir = non_empty(v); }},
     };
 }
 // clang-format on

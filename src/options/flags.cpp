@@ -201,6 +201,7 @@ void expand_paths(Options& options) {
     expand(options.write.log_file, true);
     expand(options.write.trace.path, true);
     expand(options.write.results_dir, false);
+    expand(options.write.sources_dir, false);
     expand(options.tune.log, true);
     for (auto& [format, path] : options.write.paths) {
         expand(path, true);
@@ -270,8 +271,8 @@ Options parse_flags(ProgramKind program_kind, const Arguments& arguments) {
 
 std::map<std::string, std::string> without_our_files(std::map<std::string, std::string> environment) {
     for (const Flag& flag : flags_of(static_cast<ProgramKind>(~0U))) {
-        if (std::string_view{flag.group} == "Write" && flag.name.find("-file") != std::string::npos &&
-            environment_variable(variable_of(flag).c_str())) {
+        const bool is_replaced = flag.name.find("-file") != std::string::npos || flag.name == "--sources-dir";
+        if (std::string_view{flag.group} == "Write" && is_replaced && environment_variable(variable_of(flag).c_str())) {
             environment[variable_of(flag)] = "";
         }
     }

@@ -7,6 +7,7 @@
 #include "os/strings.hpp"
 #include "os/this_process.hpp"
 #include "report/own_files.hpp"
+#include "report/sources_folder.hpp"
 #include "sensors/discovery.hpp"
 
 #include <fmt/format.h>
@@ -56,6 +57,9 @@ Outputs replaced_files(ProgramKind program_kind, const Options& options) {
     }
     add("--log-file", write.log_format != Format::none ? write.log_file : "", write.log_format);
     add("--trace-file", write.trace.path, Format::none);
+    if (!write.sources_dir.empty()) {
+        add("--sources-dir", fs::path{write.sources_dir} / SourcesFolder::index_name, Format::none);
+    }
     if (searches(program_kind, options)) {
         add("--presets", options.tune.presets, Format::none, true);
         add("--tune-log", options.tune.log, Format::none, true);
@@ -190,6 +194,9 @@ void refuse_overwrites(ProgramKind program_kind, const Options& options, const s
     refuse_shared_files(outputs);
     outputs.erase(std::remove_if(outputs.begin(), outputs.end(), [](const Output& each) { return each.is_updated; }),
                   outputs.end());
+    for (const std::string& file : SourcesFolder::files_in(options.write.sources_dir)) {
+        outputs.push_back({"--sources-dir", file, Format::none, identity_of_file(file)});
+    }
     if (outputs.empty()) {
         return;
     }

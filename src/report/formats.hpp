@@ -28,6 +28,7 @@ struct WriteOptions {
     std::string log_file;
     std::map<Format, std::string> paths;
     std::string results_dir;
+    std::string sources_dir;
     TraceOptions trace;
 
     /// Returns every file that is to be written, the log's included.

@@ -1,4 +1,4 @@
-// Hooks the functions for programs and kernels, in order to tell apart kernels of one name.
+// Hooks the functions for programs and kernels, in order to time builds and to tell apart kernels of one name.
 #include "opencl/hooks/anchors.hpp"
 #include "opencl/hooks/timed_call.hpp"
 #include "opencl/included_files.hpp"
@@ -14,6 +14,10 @@ namespace {
 
 KernelCatalog& catalog() {
     return Recorder::instance().kernels;
+}
+
+BuildRecorder& build_recorder() {
+    return Recorder::instance().builds;
 }
 
 std::string_view as_text(const void* bytes, std::size_t size) {
@@ -41,20 +45,71 @@ void note_binaries(cl_program program, const unsigned char* const* binaries) {
     }
 }
 
+/// Counts a call as building, and notes in `time` when it ran.
+template <typename Entry, typename... Arguments>
+auto timed_building(ledger::Interval& time, Entry entry, Arguments... arguments) {
+    const TimedCall call{Entry::name, Phase::building};
+    time.start = steady_ns();
+    const auto result = entry(arguments...);
+    time.end = steady_ns();
+    return result;
+}
+
+void note_program(cl_program program, ProgramOrigin origin, ledger::Interval creation, std::string_view code) {
+    build_recorder().keep_code(catalog().program_created(program, origin, creation, code), code);
+}
+
+/// Returns the logs of all the program's devices, one after another.
+std::optional<std::string> build_log_of(cl_program program) {
+    const cl_uint count = info<cl_uint>(real_cl.clGetProgramInfo, program, CL_PROGRAM_NUM_DEVICES).value_or(0);
+    std::vector<cl_device_id> devices(count);
+    if (count == 0 || real_cl.clGetProgramInfo(program, CL_PROGRAM_DEVICES, count * sizeof(cl_device_id),
+                                               devices.data(), nullptr) != CL_SUCCESS) {
+        return std::nullopt;
+    }
+    std::string log;
+    for (cl_device_id device : devices) {
+        log += text_info(real_cl.clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_LOG);
+    }
+    return log;
+}
+
+/// Lists the program before the driver sees it, so that its source is there even if the compiler crashes.
+KnownProgram build_begins(cl_program program) {
+    KnownProgram known = catalog().take_known(program);
+    build_recorder().note(known);
+    return known;
+}
+
+/// A build with a callback may still be running, and a query could wait for it. Or the callback has released the
+/// program already.
+void build_ends(const KnownProgram& known, cl_program program, ledger::Interval time, cl_int status,
+                BuildCallback callback) {
+    BuildCall call{time, true, status != CL_SUCCESS};
+    catalog().build_ended(call);
+    if (build_recorder().is_on() && program != nullptr && status != CL_INVALID_PROGRAM && callback == nullptr) {
+        call.kernels = call.has_failed ? "" : text_info(real_cl.clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES);
+        call.log = build_recorder().keeps_sources() ? build_log_of(program) : std::nullopt;
+    }
+    build_recorder().note(known, call);
+}
+
 } // namespace
 
 cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char** parts, const size_t* sizes,
                                      cl_int* error) {
-    cl_program program = timed<Phase::building>(real_cl.clCreateProgramWithSource, context, count, parts, sizes, error);
+    ledger::Interval time{};
+    cl_program program = timed_building(time, real_cl.clCreateProgramWithSource, context, count, parts, sizes, error);
     if (program != nullptr) {
         std::string source;
         for (cl_uint i = 0; i < count; ++i) {
             source += sizes != nullptr && sizes[i] != 0 ? as_text(parts[i], sizes[i]) : std::string_view{parts[i]};
         }
         // pyopencl ends each source with a random name, to get past the driver's cache.
-        catalog().program_created(
-            program, std::string_view{source}.substr(0, source.rfind("\n\n__constant int pyopencl_defeat_cache_")),
-            included_names(source));
+        const std::string_view content =
+            std::string_view{source}.substr(0, source.rfind("\n\n__constant int pyopencl_defeat_cache_"));
+        build_recorder().keep_code(
+            catalog().program_created(program, ProgramOrigin::source, time, content, included_names(source)), content);
     }
     return program;
 }
@@ -62,28 +117,31 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
 cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl_device_id* devices,
                                      const size_t* sizes, const unsigned char** binaries, cl_int* statuses,
                                      cl_int* error) {
-    cl_program program = timed<Phase::building>(real_cl.clCreateProgramWithBinary, context, count, devices, sizes,
-                                                binaries, statuses, error);
+    ledger::Interval time{};
+    cl_program program = timed_building(time, real_cl.clCreateProgramWithBinary, context, count, devices, sizes,
+                                        binaries, statuses, error);
     if (program != nullptr) {
-        catalog().program_created(program, as_text(binaries[0], sizes[0]));
+        note_program(program, ProgramOrigin::binary, time, as_text(binaries[0], sizes[0]));
     }
     return program;
 }
 
 cl_program clCreateProgramWithIL(cl_context context, const void* code, size_t size, cl_int* error) {
-    cl_program program = timed<Phase::building>(real_cl.clCreateProgramWithIL, context, code, size, error);
+    ledger::Interval time{};
+    cl_program program = timed_building(time, real_cl.clCreateProgramWithIL, context, code, size, error);
     if (program != nullptr) {
-        catalog().program_created(program, as_text(code, size));
+        note_program(program, ProgramOrigin::il, time, as_text(code, size));
     }
     return program;
 }
 
 cl_program clCreateProgramWithBuiltInKernels(cl_context context, cl_uint count, const cl_device_id* devices,
                                              const char* names, cl_int* error) {
+    ledger::Interval time{};
     cl_program program =
-        timed<Phase::building>(real_cl.clCreateProgramWithBuiltInKernels, context, count, devices, names, error);
+        timed_building(time, real_cl.clCreateProgramWithBuiltInKernels, context, count, devices, names, error);
     if (program != nullptr) {
-        catalog().program_created(program, "built in");
+        catalog().program_created(program, ProgramOrigin::built_in, time, "built in");
     }
     return program;
 }
@@ -92,10 +150,11 @@ cl_program clCreateProgramWithBuiltInKernels(cl_context context, cl_uint count, 
 cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
                       BuildCallback callback, void* data) {
     const std::string before = catalog().program_built(program, options);
-    const std::uint64_t start = steady_ns();
+    const KnownProgram known = build_begins(program);
+    ledger::Interval time{};
     const cl_int status =
-        timed<Phase::building>(real_cl.clBuildProgram, program, count, devices, options, callback, data);
-    catalog().build_ended(start, status != CL_SUCCESS);
+        timed_building(time, real_cl.clBuildProgram, program, count, devices, options, callback, data);
+    build_ends(known, program, time, status, callback);
     if (status != CL_SUCCESS) {
         catalog().program_built(program, before.c_str());
     }
@@ -105,26 +164,28 @@ cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* dev
 cl_int clCompileProgram(cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
                         cl_uint header_count, const cl_program* headers, const char** header_names,
                         BuildCallback callback, void* data) {
-    catalog().program_built(program, options, {headers, headers + (headers != nullptr ? header_count : 0)});
-    const std::uint64_t start = steady_ns();
-    const cl_int status = timed<Phase::building>(real_cl.clCompileProgram, program, count, devices, options,
-                                                 header_count, headers, header_names, callback, data);
-    catalog().build_ended(start, status != CL_SUCCESS);
+    const std::vector<cl_program> included{headers, headers + (headers != nullptr ? header_count : 0)};
+    catalog().program_built(program, options, included);
+    std::for_each(included.begin(), included.end(), build_begins);
+    const KnownProgram known = build_begins(program);
+    ledger::Interval time{};
+    const cl_int status = timed_building(time, real_cl.clCompileProgram, program, count, devices, options, header_count,
+                                         headers, header_names, callback, data);
+    build_ends(known, program, time, status, callback);
     return status;
 }
 
 cl_program clLinkProgram(cl_context context, cl_uint count, const cl_device_id* devices, const char* options,
                          cl_uint part_count, const cl_program* parts, BuildCallback callback, void* data,
                          cl_int* error) {
-    const std::uint64_t start = steady_ns();
     cl_int own_status = CL_SUCCESS;
     cl_int* const status = error != nullptr ? error : &own_status;
-    cl_program program = timed<Phase::building>(real_cl.clLinkProgram, context, count, devices, options, part_count,
-                                                parts, callback, data, status);
-    catalog().build_ended(start, *status != CL_SUCCESS); // A failed link may still give a program, for its log.
-    if (program != nullptr) {
-        catalog().program_linked(program, {parts, parts + part_count}, options);
-    }
+    ledger::Interval time{};
+    cl_program program = timed_building(time, real_cl.clLinkProgram, context, count, devices, options, part_count,
+                                        parts, callback, data, status);
+    const KnownProgram known =
+        catalog().program_linked(program, {parts, parts + (parts != nullptr ? part_count : 0)}, options);
+    build_ends(known, program, time, *status, callback); // A failed link may still give a program, for its log.
     return program;
 }
 
@@ -133,10 +194,14 @@ cl_int clGetProgramInfo(cl_program program, cl_program_info name, size_t room, v
         return real_cl.clGetProgramInfo(program, name, room, value, size_out);
     }
     // Some drivers generate the code only now.
-    const TimedCall call{Function::clGetProgramInfo, Phase::building};
-    const cl_int status = real_cl.clGetProgramInfo(program, name, room, value, size_out);
-    if (status == CL_SUCCESS && name == CL_PROGRAM_BINARIES && value != nullptr) {
-        note_binaries(program, static_cast<const unsigned char* const*>(value));
+    ledger::Interval time{};
+    const cl_int status = timed_building(time, real_cl.clGetProgramInfo, program, name, room, value, size_out);
+    if (status == CL_SUCCESS) {
+        if (name == CL_PROGRAM_BINARIES && value != nullptr) {
+            const TimedCall call{std::nullopt, Phase::building};
+            note_binaries(program, static_cast<const unsigned char* const*>(value));
+        }
+        build_recorder().note(catalog().take_known(program), {time});
     }
     return status;
 }

@@ -17,6 +17,7 @@ add_library(clgauge_recorder OBJECT
     os/this_process.cpp
     record/journal.cpp record/ledger.cpp record/memory_tracker.cpp record/region_names.cpp record/stamp_rules.cpp
     record/timeline.cpp
+    opencl/build_recorder.cpp
     opencl/devices.cpp opencl/host_timer.cpp opencl/included_files.cpp opencl/kernel_catalog.cpp opencl/lane.cpp
     opencl/lane_book.cpp opencl/lane_collect.cpp opencl/library_catalog.cpp opencl/profiling_flag.cpp
     opencl/queue_registry.cpp opencl/recorder.cpp opencl/symbol_table.cpp

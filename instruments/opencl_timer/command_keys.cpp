@@ -134,7 +134,7 @@ std::string shape_text(const Shape& shape) {
 
 MeasurementsMap duration_keys(const CommandLog& log) {
     MeasurementsMap map = with_notes(log);
-    const VariantLabels labels{log.launch_order};
+    const VariantLabels labels{log.launch_order, log.programs.get()};
     add_total(map, "[kernels]", log.kernels, details_of(Subject::all_kernels));
     add_total(map, "[transfers]", log.transfers, details_of(Subject::all_transfers));
     add_total(map, "[busy]", log.busy, details_of(Subject::device_busy));
@@ -182,7 +182,7 @@ MeasurementsMap duration_keys(const CommandLog& log) {
 
 MeasurementsMap stamp_keys(const CommandLog& log) {
     MeasurementsMap map = with_notes(log);
-    const VariantLabels labels{log.launch_order};
+    const VariantLabels labels{log.launch_order, log.programs.get()};
     for_each_launch(log, labels, [&](const std::string& key, const Details& details, const LaunchLog& launch) {
         constexpr std::array prefixes{"[queued]", "[flushed]", "[start]", "[end]"};
         for (std::size_t i = 0; i < prefixes.size(); ++i) {

@@ -236,6 +236,7 @@ void CommandLog::withdraw_times_of(const DeviceDescription& device) {
 
 void CommandLog::add(const Activity& iteration) {
     bounds_ = bounds_of(iteration);
+    programs = iteration.builds.list;
     const bool has_untimed = iteration.lacks_commands() || iteration.unknown_commands.count != 0;
     add_totals(iteration, has_untimed);
     add_busy(iteration, has_untimed);

@@ -51,6 +51,7 @@ public:
     std::map<Name, Total> by_name;
     std::map<Variant, Total> by_variant;
     std::vector<Variant> launch_order;
+    std::shared_ptr<const ProgramList> programs;
     std::map<Variant, std::map<Shape, ShapeLog>> by_shape;
     std::map<std::tuple<Variant, Shape, std::uint32_t>, LaunchLog> by_launch;
     /// It holds each device's launch whose QUEUED stamp lies between the closest two readings of the host's clock.

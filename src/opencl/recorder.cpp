@@ -78,6 +78,7 @@ void Recorder::call_returned(std::optional<Function> function, Phase phase, std:
 void Recorder::switch_to(Ledger* ledger, std::uint64_t now, const ThreadTags& continuing) {
     host.switch_to(ledger, now);
     queues.switch_to(ledger, continuing);
+    builds.switch_to(ledger);
     const std::lock_guard guard{mutex_};
     ledger_ = ledger;
     if (ledger_ != nullptr) {

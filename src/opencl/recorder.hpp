@@ -1,6 +1,7 @@
 // Receives what the hooks report. Each copy of clgauge in a process makes one recorder, at its first OpenCL call.
 #pragma once
 
+#include "opencl/build_recorder.hpp"
 #include "opencl/host_timer.hpp"
 #include "opencl/queue_registry.hpp"
 #include "record/journal.hpp"
@@ -89,6 +90,7 @@ public:
 
     const ledger::RecordingSettings& settings;
     KernelCatalog kernels;
+    BuildRecorder builds{settings};
     QueueRegistry queues;
     RegionNames regions;
     HostTimer host;

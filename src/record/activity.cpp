@@ -108,14 +108,14 @@ std::optional<KernelHash> Activity::kernel_hash() const {
             kernels.emplace(variant.program, variant.name, variant.options);
         }
     }
-    // Each set is sorted by itself, so that `builds` comes out the same for a source and for its binary.
+    // Each set is sorted by itself, so that `names` comes out the same for a source and for its binary.
     std::multiset<std::string> sources;
     std::multiset<std::string> binaries;
-    std::multiset<std::string> builds;
+    std::multiset<std::string> names;
     for (const auto& [program, name, options] : kernels) {
         sources.insert(std::to_string(program));
         binaries.insert(std::to_string(binary_of_program.try_emplace(program, program).first->second));
-        builds.insert(std::string{name}.append(" ").append(options));
+        names.insert(std::string{name}.append(" ").append(options));
     }
     const auto hash_of = [](const std::multiset<std::string>& lines) {
         StableHash hash;
@@ -124,8 +124,8 @@ std::optional<KernelHash> Activity::kernel_hash() const {
         }
         return hash.value();
     };
-    return builds.empty() ? std::nullopt
-                          : std::optional{KernelHash{hash_of(sources), hash_of(binaries), hash_of(builds)}};
+    return names.empty() ? std::nullopt
+                         : std::optional{KernelHash{hash_of(sources), hash_of(binaries), hash_of(names)}};
 }
 
 std::uint64_t Activity::wall() const {
@@ -178,6 +178,7 @@ void Activity::append(const Activity& next) {
     }
     next_sequence += next.next_sequence;
     program_of_binary.insert(next.program_of_binary.begin(), next.program_of_binary.end());
+    builds.add(next.builds);
     for (LoggedLaunch launch : next.launches) {
         if (launch_count + launch.number < limits::logged_launches) {
             launch.number += static_cast<std::uint32_t>(launch_count);

@@ -4,6 +4,7 @@
 #include "record/device_description.hpp"
 #include "record/kernel_hash.hpp"
 #include "record/ledger_layout.hpp"
+#include "record/programs.hpp"
 
 #include <clgauge/detail/samples.hpp>
 
@@ -116,6 +117,7 @@ struct Activity {
     std::map<DeviceDescription, Busy> busy;
     EventUses events;
     std::map<std::uint64_t, std::uint64_t> program_of_binary;
+    ProgramBuilds builds;
     std::array<ledger::Call, function_count> calls{};
     std::array<std::uint64_t, phase_count> phases{};
     ledger::Memory memory;

@@ -245,6 +245,7 @@ struct Header {
     std::uint64_t process_start = 0; ///< It is in steady ns.
     Text process_name;
     std::atomic<std::uint32_t> last_tally{0};
+    std::atomic<std::uint32_t> last_program{0};
     std::atomic<std::uint32_t> blind_spots{0};
     std::atomic<std::uint64_t> lost{0}; ///< The block had no room for this many commands.
     Rejections rejections;
@@ -265,6 +266,8 @@ struct RecordingSettings {
     std::uint64_t from = 0; ///< Host time counts between `from` and `until`, in steady ns.
     std::uint64_t until = UINT64_MAX;
     std::array<char, 256> frame_kernel{}; ///< The text ends in a 0.
+
+    bool keeps_sources = false; ///< The ledger is to hold each program's code and build log.
 };
 
 } // namespace clgauge::detail::ledger

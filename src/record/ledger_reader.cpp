@@ -5,7 +5,9 @@
 #include "record/timeline.hpp"
 
 #include <cmath>
+#include <cstring>
 #include <numeric>
+#include <sstream>
 #include <utility>
 
 namespace clgauge::detail {
@@ -323,6 +325,38 @@ void read_launches(const Block& block, const ThreadTags& others, Activity& activ
     }
 }
 
+void read_programs(const Block& block, ProgramBuilds& builds) {
+    std::map<std::uint32_t, std::shared_ptr<const std::string>> codes; // Many programs may have one source.
+    for (Ref<ledger::Program> ref{block.header().last_program.load(std::memory_order_acquire)}; ref;) {
+        const ledger::Program record = block.at(ref);
+        Block::require(record.earlier.offset < ref.offset && record.origin <= ProgramOrigin::unknown);
+        ref = record.earlier;
+        ProgramFacts& facts =
+            record.is_rest ? builds.rest.emplace() : builds.programs[{record.hash, block.text(record.options)}];
+        facts.origin = record.origin;
+        facts.turn = record.turn;
+        facts.built = record.built;
+        facts.failed = record.failed;
+        facts.log = record.has_log ? std::optional{block.text(record.log)} : std::nullopt;
+        if (record.binary != 0) {
+            facts.binaries = {record.binary};
+        }
+        std::istringstream kernels{block.text(record.kernels)};
+        for (std::string name; std::getline(kernels, name, ';');) {
+            facts.kernels.insert(name);
+        }
+        const std::string parts = block.text(record.parts);
+        for (std::uint64_t id = 0, at = 0; at + sizeof id <= parts.size(); at += sizeof id) {
+            std::memcpy(&id, parts.data() + at, sizeof id);
+            facts.parts.insert(id);
+        }
+        if (record.code.first) {
+            std::shared_ptr<const std::string>& code = codes[record.code.first.offset];
+            facts.code = code = code != nullptr ? code : std::make_shared<const std::string>(block.text(record.code));
+        }
+    }
+}
+
 /// Moves launch time into `other_calls`. Threads' launches may overlap, so no phase gives up more time than it has.
 void add_launch_time(const ledger::LaunchTime& time, Activity& activity) {
     for (std::size_t i = 0; i < ledger::LaunchTime::functions.size(); ++i) {
@@ -353,6 +387,7 @@ Activity read_ledger(const Mapping& block, std::uint64_t until, const ThreadTags
     Activity activity;
     read_commands(checked, others, activity);
     read_launches(checked, others, activity);
+    read_programs(checked, activity.builds);
     activity.shares_process = !others.empty();
     const ledger::HostTime host = header.host;
     Block::require(index_of(host.phase) < phase_count && index_of(header.rejections.function) < function_count);

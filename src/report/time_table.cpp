@@ -169,7 +169,8 @@ private:
     const char* reason_for_excess(const Details& part, double whole) const {
         const Measurement* const busy = test_.total_of(Subject::device_busy);
         const Measurement* const kernels = test_.total_of(Subject::all_kernels);
-        const bool is_of_device = part.subject != Subject::region && part.subject != Subject::call;
+        const bool is_of_device =
+            part.subject != Subject::region && part.subject != Subject::call && part.subject != Subject::build;
         if (is_of_device && busy != nullptr && busy->median() > whole && test_.devices.size() == 1) {
             if (test_.stop) {
                 return "timed in other calls, which events slow";
@@ -328,6 +329,11 @@ private:
                     add(1, phase_labels[i].second, phase, whole);
                     table_.bars.push_back(bar_of("host", phase_labels[i].second, *phase.measurement, i));
                 }
+            }
+            if (i == index_of(Phase::building)) {
+                add_list(2, all(Subject::build), 4, [&](const Entry& build) {
+                    add(2, join_present({build.details->variant, build.details->name}, ": "), build, whole);
+                });
             }
         }
         if (!all(Subject::call).empty()) {

@@ -1,6 +1,7 @@
 // Implements `Session`, which measures a whole program from inside.
 #include "framework/listings.hpp"
 #include "instruments/frame_timer/frame_log.hpp"
+#include "instruments/opencl_calls/program_list.hpp"
 #include "instruments/region_timer/region_log.hpp"
 #include "measure/measurer.hpp"
 #include "opencl/recorder.hpp"
@@ -161,7 +162,8 @@ public:
     TestResult stop() {
         recorder_->stop();
         measurer_.stop();
-        const std::vector<Recording> processes{recorder_->finish()};
+        std::vector<Recording> processes{recorder_->finish()};
+        number_programs(processes);
         has_work_ = has_used_opencl() || !processes.front().regions.empty();
         std::vector<TestResult> results{instruments_.replay(processes.front())};
         results.front().program = {processes.front().name, processes.front().end - processes.front().start};

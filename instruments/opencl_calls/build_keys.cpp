@@ -45,13 +45,20 @@ std::string program_description(const ProgramFacts& facts, const std::set<std::s
 }
 
 void add_builds_of(const std::string& label, const std::string& name, const ProgramFacts& facts, MeasurementsMap& map) {
-    for (const auto& [time, variant] : {std::pair{facts.built, label}, std::pair{facts.failed, label + ", failed"}}) {
+    for (const bool has_failed : {false, true}) {
+        const ledger::BuildTime time = has_failed ? facts.failed : facts.built;
+        const std::string variant = has_failed ? label + ", failed" : label;
+        SiteCounts sites;
+        for (const auto& [site, count] : facts.sites[has_failed ? 1 : 0]) {
+            sites.add(site, {count, count});
+        }
         if (time.count != 0 || time.ns != 0) {
             Measurement measurement{time.ns, "ns"};
             measurement.details().subject = Subject::build;
             measurement.details().name = name;
             measurement.details().variant = variant;
             measurement.details().calls = time.count;
+            measurement.details().sites = sites.ranked(time.count);
             map.add(labelled("[building]", variant), std::move(measurement));
         }
     }

@@ -89,6 +89,13 @@ void BuildRecorder::note(const KnownProgram& program, const BuildCall& call) {
         };
         (call.has_failed ? record->failed : record->built)
             .add({call.is_build ? 1U : 0U, measured(call.time) + measured(program.creation)});
+        for (ledger::BuildStack& each : record->stacks) {
+            if (call.stack != StackId::none &&
+                (each.count == 0 || (each.stack == call.stack && each.has_failed == call.has_failed))) {
+                each = {call.stack, call.has_failed, each.count + 1};
+                break;
+            }
+        }
     }
 }
 

@@ -26,6 +26,7 @@ struct BuildCall {
     bool has_failed = false;
     std::string kernels = {};
     std::optional<std::string> log = {};
+    StackId stack = StackId::none;
 };
 
 class BuildRecorder {

@@ -350,6 +350,11 @@ void read_programs(const Block& block, ProgramBuilds& builds) {
             std::memcpy(&id, parts.data() + at, sizeof id);
             facts.parts.insert(id);
         }
+        for (const ledger::BuildStack& each : record.stacks) {
+            if (const std::optional<Site> site = block.site(each.stack)) {
+                facts.sites[each.has_failed ? 1 : 0][*site] += each.count;
+            }
+        }
         if (record.code.first) {
             std::shared_ptr<const std::string>& code = codes[record.code.first.offset];
             facts.code = code = code != nullptr ? code : std::make_shared<const std::string>(block.text(record.code));

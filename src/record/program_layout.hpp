@@ -2,6 +2,7 @@
 #pragma once
 
 #include "record/ledger_layout.hpp"
+#include "record/stack_table.hpp"
 
 namespace clgauge::detail {
 
@@ -15,6 +16,13 @@ struct BuildTime {
     std::uint64_t ns = 0;
 
     void add(const BuildTime& more) { *this = {count + more.count, ns + more.ns}; }
+};
+
+/// Counts a program's builds from one stack.
+struct BuildStack {
+    StackId stack = StackId::none;
+    bool has_failed = false;
+    std::uint64_t count = 0;
 };
 
 /// Counts the builds of one source, or one binary, with one set of options.
@@ -34,6 +42,7 @@ struct Program {
     Text log;
     BuildTime built;
     BuildTime failed;
+    std::array<BuildStack, 8> stacks{};
     Ref<Program> earlier;
 };
 

@@ -32,6 +32,7 @@ struct ProgramFacts {
     std::optional<std::string> log;
     ledger::BuildTime built;
     ledger::BuildTime failed;
+    std::array<std::map<Site, std::uint64_t, ByPlace>, 2> sites; ///< The second counts the builds that failed.
 
     void add(const ProgramFacts& more) {
         if (more.origin < origin || (more.origin == origin && code == nullptr)) {
@@ -47,6 +48,11 @@ struct ProgramFacts {
         parts.insert(more.parts.begin(), more.parts.end());
         built.add(more.built);
         failed.add(more.failed);
+        for (std::size_t i = 0; i < sites.size(); ++i) {
+            for (const auto& [site, count] : more.sites[i]) {
+                sites[i][site] += count;
+            }
+        }
     }
 };
 

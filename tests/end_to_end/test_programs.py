@@ -88,6 +88,12 @@ def test_builds_are_counted_once_and_listed_under_their_phase():
     assert [re.match(r" {6}(program \d|4 more)", row)[1] for row in rows] == [*slowest[:4], "4 more"]
 
 
+def test_a_build_has_the_line_that_made_it():
+    test = only(run(*BUILDS, "build('a')", "build('a')"))
+    (site,) = builds_of(test)["program 1"]["sites"]
+    assert site["calls"] == 2 and "clBuildProgram" in BUILDS[1].read_text().splitlines()[site["line"] - 1]
+
+
 def test_a_program_that_builds_for_ever_fills_one_more_key():
     counts = counts_of(only(run(*BUILDS, "for i in range(5000): cl.clReleaseProgram(build(str(i)))")))
     assert len(counts) == 4097 and counts["other programs"] == 5000 - 4096

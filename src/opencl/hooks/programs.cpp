@@ -3,6 +3,7 @@
 #include "opencl/hooks/timed_call.hpp"
 #include "opencl/included_files.hpp"
 #include "opencl/info.hpp"
+#include "opencl/stacks.hpp"
 
 using namespace clgauge::detail;
 
@@ -91,6 +92,7 @@ void build_ends(const KnownProgram& known, cl_program program, ledger::Interval 
         call.kernels = call.has_failed ? "" : text_info(real_cl.clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES);
         call.log = build_recorder().keeps_sources() ? build_log_of(program) : std::nullopt;
     }
+    call.stack = intern_current_stack();
     build_recorder().note(known, call);
 }
 

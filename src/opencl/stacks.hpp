@@ -5,7 +5,7 @@
 
 namespace clgauge::detail {
 
-/// Stores the stack in the current ledger, for `site_of`. Returns `StackId::none`, at little cost, if there is no
+/// Stores the stack in the current ledger. Returns `StackId::none`, at little cost, if there is no
 /// ledger or it takes no stacks, as in a test binary's cases. It also does so when there is no more room for stacks.
 StackId intern_current_stack();
 

@@ -377,10 +377,6 @@ void add_launch_time(const ledger::LaunchTime& time, Activity& activity) {
 
 } // namespace
 
-std::optional<Site> site_of(const Mapping& block, StackId id) {
-    return Block{block}.site(id);
-}
-
 LedgerOwner read_owner(const Mapping& block) {
     const Block checked{block};
     return {checked.text(checked.header().process_name), checked.header().process_start};

@@ -44,10 +44,6 @@ struct Stack {
     ScriptLine script;              ///< Its file is empty if the thread runs no Python.
 };
 
-/// Returns the user's own line in a stack of the ledger in `block`, or else the best frame that there is. Returns
-/// nothing for `StackId::none`, and throws `Error` if the block is damaged. Look-ups are cached.
-std::optional<Site> site_of(const Mapping& block, StackId id);
-
 /// Orders sites by their place alone, for use as keys.
 struct ByPlace {
     bool operator()(const Site& a, const Site& b) const {

@@ -81,7 +81,7 @@ public:
         const Grid::Column labels{"", Grid::Align::left, 22, 48};
         const Grid::Column figures{is_single() ? "total" : "median", Grid::Align::right, 9};
         const Grid::Column remarks{"", Grid::Align::left};
-        const Grid::Column sites{"enqueued at", Grid::Align::left, 0, 28};
+        const Grid::Column sites{"site", Grid::Align::left, 0, 28};
         table_.grid =
             is_single()
                 ? Grid{{labels, {"calls"}, figures, {"share"}, {"first"}, {"median"}, {"p99"}, {"max"}, sites, remarks}}

@@ -16,8 +16,7 @@ add_library(clgauge_recorder OBJECT
     os/descriptor.cpp os/libraries.cpp os/loaded_objects.cpp os/mailbox.cpp os/mapping.cpp os/program_name.cpp
     os/this_process.cpp
     record/journal.cpp record/ledger.cpp record/memory_tracker.cpp record/region_names.cpp record/stamp_rules.cpp
-    record/timeline.cpp
-    opencl/build_recorder.cpp
+    record/timeline.cpp record/trail.cpp opencl/build_recorder.cpp
     opencl/devices.cpp opencl/host_timer.cpp opencl/included_files.cpp opencl/kernel_catalog.cpp opencl/lane.cpp
     opencl/lane_book.cpp opencl/lane_collect.cpp opencl/library_catalog.cpp opencl/profiling_flag.cpp
     opencl/queue_registry.cpp opencl/recorder.cpp opencl/symbol_table.cpp
@@ -37,8 +36,8 @@ target_compile_options(clgauge_fast PRIVATE -O2 -fno-semantic-interposition)
 
 # Each other file in these folders. It runs between measurements, so it is not worth the time that -O3 takes.
 clgauge_glob(library_sources os/*.cpp stats/*.cpp record/*.cpp opencl/*.cpp device/*.cpp sensors/*.cpp
-             ../instruments/*/*.cpp results/*.cpp report/*.cpp report/trace/live_trace.cpp options/*.cpp measure/*.cpp
-             framework/*.cpp session/*.cpp tune/*.cpp main/framework.cpp)
+             ../instruments/*/*.cpp results/*.cpp diagnose/*.cpp report/*.cpp report/trace/live_trace.cpp options/*.cpp
+             measure/*.cpp framework/*.cpp session/*.cpp tune/*.cpp main/framework.cpp)
 get_target_property(recorder_sources clgauge_recorder SOURCES)
 list(REMOVE_ITEM library_sources ${recorder_sources} ${fast_sources} ${analysis_sources})
 add_library(clgauge_library OBJECT ${library_sources})

@@ -204,6 +204,10 @@ bool Lane::count(ledger::Tally* tally, const Command& command, const Enqueued& e
     } else if (is_logging()) {
         launch = log_launch(*tally, enqueued);
     }
+    if (enqueued.joins_trail) {
+        trails_enqueues_.store(true, std::memory_order_relaxed);
+        trail_.add_enqueued(*ledger_, *tally, enqueued.timed ? enqueued.not_before : 0);
+    }
     ends_with_skipped_ = !enqueued.timed;
     if (!enqueued.timed) {
         ++skipped_;

@@ -6,6 +6,7 @@
 #include "os/steady_time.hpp"
 #include "record/ledger.hpp"
 #include "record/stamp_rules.hpp"
+#include "record/trail.hpp"
 
 #include <optional>
 #include <unordered_map>
@@ -43,6 +44,7 @@ struct Enqueued {
     bool timed = true;
     bool is_programs_event = false; ///< The program asked for an event itself.
     bool is_in_frame = false;
+    bool joins_trail = false;     ///< It joins the trail at once, and not when it is booked.
     std::uint64_t not_before = 0; ///< The steady clock showed this at some time before the call.
     std::optional<std::uint64_t> bytes;
     std::uint64_t host_before = 0; ///< It is 0 if the call was not timed.
@@ -262,6 +264,8 @@ private:
     void book(const Pending* first, std::size_t count, std::uint64_t seen);
     void book_each(const Pending* first, std::size_t count, std::uint64_t seen);
     void book_one(const Pending& pending, const FinishedCommand& command, std::uint64_t seen);
+    bool keeps_trail() const { return (wanted_seen_.load(std::memory_order_relaxed) & wants::trail) != 0; }
+    void add_to_trail(const Pending& pending, const FinishedCommand& command);
     void book_batch(const Pending* first, std::size_t leader);
     void bound_skipped_launches();
     void carry_over(Pending& pending, Ledger& old_ledger, const TallyKey& key);
@@ -310,6 +314,8 @@ private:
     Ledger::SharedTimeline* timeline_ = nullptr;
     std::vector<FinishedCommand> finished_; ///< It is filled only for events that are not routine.
     StampRules rules_;
+    TrailWriter trail_; ///< It needs `lock_` instead while `trails_enqueues_` is set.
+    std::atomic<bool> trails_enqueues_{false};
 };
 
 } // namespace clgauge::detail

@@ -44,12 +44,20 @@ void Lane::book(const Pending* first, std::size_t count, std::uint64_t seen) {
         book_each(first, count, seen);
         return;
     }
+    const bool is_sampled = trails_enqueues_.load(std::memory_order_relaxed);
+    for (std::size_t i = 0; is_sampled && i < count; ++i) {
+        add_to_trail(first[i], {intervals[i], 0, {}});
+    }
+    const bool adds_runs = keeps_trail() && !is_sampled;
     // Durations are counted a run at a time, which costs less than counting each between two calls to the driver.
     for (std::size_t from = 0, to = 0; from < count; from = to) {
         while (to < count && first[to].tally == first[from].tally) {
             ++to;
         }
         ledger_->add_to_histogram(*first[from].tally, intervals + from, intervals + to);
+        if (adds_runs) {
+            trail_.add(*ledger_, *first[from].tally, intervals + from, intervals + to, first[from].not_before);
+        }
     }
     rules_.last = intervals_.back();
 }
@@ -73,6 +81,9 @@ void Lane::book_each(const Pending* first, std::size_t count, std::uint64_t seen
     rules_.apply(finished_, seen);
     for (std::size_t i = 0; i < count; ++i) {
         book_one(first[i], finished_[i], seen);
+        if (keeps_trail()) {
+            add_to_trail(first[i], finished_[i]);
+        }
         if (finished_[i].leads_batch) {
             book_batch(first, i);
         }
@@ -108,6 +119,20 @@ void Lane::book_one(const Pending& pending, const FinishedCommand& command, std:
         launch.measured = true;
     }
     intervals_.push_back(interval);
+}
+
+void Lane::add_to_trail(const Pending& pending, const FinishedCommand& command) {
+    const ledger::Interval interval = command.fault ? ledger::Interval{} : command.interval;
+    std::unique_lock guard{lock_, std::defer_lock};
+    if (trails_enqueues_.load(std::memory_order_relaxed)) {
+        guard.lock();
+        trail_.stamp(*ledger_, *pending.tally, interval, pending.not_before);
+    } else {
+        trail_.add(*ledger_, *pending.tally, &interval, &interval + 1, pending.not_before);
+    }
+    if (command.queued != 0 && command.queued <= interval.start) {
+        trail_.pair_clocks(pending.not_before, command.queued);
+    }
 }
 
 void Lane::book_batch(const Pending* first, std::size_t leader) {

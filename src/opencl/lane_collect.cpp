@@ -204,6 +204,8 @@ void Lane::switch_to(Ledger* ledger, const ThreadTags& continuing) {
         }
         Ledger* const old_ledger = std::exchange(ledger_, ledger);
         timeline_ = nullptr;
+        trail_ = {};
+        trails_enqueues_ = false;
         tallies_.clear();
         for (CachedTally& recent : recent_) {
             recent.tally = nullptr;

@@ -186,6 +186,7 @@ void Activity::append(const Activity& next) {
         }
     }
     launch_count += next.launch_count;
+    history = both_histories(history, next.history);
     for (const auto& [device, more] : next.busy) {
         Busy& mine = busy[device];
         mine = {mine.ns + more.ns, mine.placed + more.placed, mine.may_overlap || more.may_overlap,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "record/device_description.hpp"
+#include "record/history.hpp"
 #include "record/kernel_hash.hpp"
 #include "record/ledger_layout.hpp"
 #include "record/programs.hpp"
@@ -114,6 +115,7 @@ struct Activity {
     std::map<std::string, Sum> by_region; ///< A region's sum leaves out the commands of its inner regions.
     std::vector<LoggedLaunch> launches;
     std::uint64_t launch_count = 0;
+    std::shared_ptr<const History> history; ///< It is null unless `wants::trail` was set.
     std::map<DeviceDescription, Busy> busy;
     EventUses events;
     std::map<std::uint64_t, std::uint64_t> program_of_binary;

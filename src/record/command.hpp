@@ -75,7 +75,8 @@ constexpr std::uint32_t memory = 4;
 constexpr std::uint32_t regions = 8;   ///< Regions, and the commands of frames, go into the journal.
 constexpr std::uint32_t timeline = 16; ///< Every command and every timed call goes into the journal.
 constexpr std::uint32_t stacks = 32;   ///< A linked recorder takes stacks only for this. A preloaded one always does.
-constexpr std::uint32_t tick = 64;     ///< `clgauge run` counts from this bit up. Each change makes queues collect.
+constexpr std::uint32_t trail = 64;    ///< Each queue keeps the order of its commands, in which a loop is found.
+constexpr std::uint32_t tick = 128;    ///< `clgauge run` counts from this bit up. Each change makes queues collect.
 } // namespace wants
 
 namespace limits {

@@ -64,6 +64,9 @@ public:
         return ref;
     }
 
+    /// Says whether the block can afford a large record that no total needs.
+    bool has_room_to_spare() const { return used_.load(std::memory_order_relaxed) + least_size < block_.size() / 4; }
+
     ledger::Text write(std::string_view text);
     std::uint64_t next_sequence() { return sequence_.fetch_add(1, std::memory_order_relaxed); }
 

@@ -7,6 +7,7 @@
 #include "record/handle_hash.hpp"
 #include "record/resource_fields.hpp"
 #include "record/stack_table.hpp"
+#include "record/trail_layout.hpp"
 
 #include <clgauge/detail/sketch.hpp>
 
@@ -147,6 +148,7 @@ struct alignas(64) Tally {
     std::uint64_t pivot = 0;
     double squares = 0;         ///< This is the sum of the squared distances from `pivot`.
     std::uint64_t unbinned = 0; ///< For this part of `count` the block had no room in `octaves`.
+    Reach reach;
     FaultCounts faults{};
     SharedTimes shared{};
     std::array<Ref<Octave>, 64> octaves{};

@@ -389,6 +389,7 @@ Activity read_ledger(const Mapping& block, std::uint64_t until, const ThreadTags
     read_commands(checked, others, activity);
     read_launches(checked, others, activity);
     read_programs(checked, activity.builds);
+    activity.history = others.empty() ? read_history(block) : nullptr;
     activity.shares_process = !others.empty();
     const ledger::HostTime host = header.host;
     Block::require(index_of(host.phase) < phase_count && index_of(header.rejections.function) < function_count);

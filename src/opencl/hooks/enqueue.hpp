@@ -45,6 +45,7 @@ cl_int enqueue_recorded(Recorder& recorder, std::uint32_t wanted, Lane& lane, co
         const std::uint32_t one_in = recorder.settings.sample.load(std::memory_order_relaxed);
         enqueued.timed = one_in <= 1 || lane.samples_launch(command, one_in);
     }
+    enqueued.joins_trail = (wanted & wants::trail) != 0 && recorder.settings.sample.load(std::memory_order_relaxed) > 1;
     const bool needs_event = counts && enqueued.timed && lane.is_profiled();
     const bool times_call = (wanted & wants::calls) != 0 && (!is_launch || lane.times_next_launch());
     const Phase phase = request.blocking ? Phase::waiting : Phase::other_calls;

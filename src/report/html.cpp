@@ -48,7 +48,7 @@ Number for_chart(double value) {
 }
 
 void add_table(Json& json, const char* name, const Table& table) {
-    if (table.grid.rows().empty() && table.captions.empty()) {
+    if (table.grid.rows().empty() && table.captions.empty() && table.summary.empty()) {
         return;
     }
     Json& added = json[name];
@@ -124,6 +124,8 @@ Json model_json(const TestResult& test) {
         json["figures"] = main_figures(test);
     }
     add_table(json, "times", model.times);
+    add_table(json, "loop", model.loop);
+    set_known(json, "verdict", model.verdict);
     add_table(json, "frames", model.frames);
     add_table(json, "power", model.power);
     add_table(json, "search", model.search);

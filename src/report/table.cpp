@@ -3,6 +3,7 @@
 #include "results/text.hpp"
 
 #include <sstream>
+#include <utility>
 
 namespace clgauge::detail {
 namespace {
@@ -49,6 +50,14 @@ std::string drawn(const Table& table, bool colour) {
     return text;
 }
 
+std::string drawn_loop(Table loop, bool colour) {
+    if (loop.summary.empty()) {
+        return "";
+    }
+    const std::string headline = drawn(Table{{}, std::exchange(loop.summary, {})}, colour);
+    return "\n" + headline + drawn(loop, colour);
+}
+
 /// A message of several lines, such as a build log, keeps them.
 std::string drawn(const Message& message, bool colour) {
     std::istringstream lines{message.text};
@@ -67,10 +76,11 @@ std::string table_of(const TestResult& test, const TableStyle& style) {
     const TableModel model = table_model(test, style);
     const bool colour = style.colour;
     std::string text = heading_of(test, model, colour) + drawn(model.times, colour) + drawn(model.frames, colour) +
-                       drawn(model.power, colour);
+                       drawn(model.power, colour) + drawn_loop(model.loop, colour);
     for (const Message& message : model.messages) {
         text += drawn(message, colour);
     }
+    text += model.verdict.empty() ? "" : "  " + painted(model.verdict, Tone::strong, colour) + "\n";
     text += (test.search && test.iterations != 0 ? "\n" : "") + drawn(model.search, colour);
     return text + (test.standings.empty() ? "" : "\n") + drawn(model.standings, colour) + "\n";
 }

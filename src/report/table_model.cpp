@@ -84,12 +84,14 @@ TableModel table_model(const TestResult& test, const TableStyle& style) {
     const bool shows = shows_numbers(test);
     return {facts_of(test),
             shows ? time_table(test, style) : Table{},
+            loop_table(test, style),
             shows ? frame_table(test, style) : Table{},
             shows ? power_table(test) : Table{},
             search_table(test, style),
             style.for_page && test.search ? trials_table(*test.search, style) : Table{},
             standings_table(test),
-            messages_of(test, style)};
+            messages_of(test, style),
+            loop_verdict(test)};
 }
 
 bool shows_numbers(const TestResult& test) {

@@ -55,18 +55,23 @@ struct Table {
 struct TableModel {
     std::string facts; ///< This says how the test was sampled, such as "40 iterations · within 1%".
     Table times;
+    Table loop;
     Table frames;
     Table power;
     Table search;
     Table trials;
     Table standings;
     std::vector<Message> messages;
+    std::string verdict; ///< This is the last line. It is empty unless the device was idle for most of the loop.
 };
 
 TableModel table_model(const TestResult& test, const TableStyle& style);
 
 /// Totals come first, and the slowest part comes first under each.
 Table time_table(const TestResult& test, const TableStyle& style);
+/// Its summary stands above its grid.
+Table loop_table(const TestResult& test, const TableStyle& style);
+std::string loop_verdict(const TestResult& test);
 Table frame_table(const TestResult& test, const TableStyle& style);
 Table power_table(const TestResult& test);
 

@@ -150,6 +150,27 @@ Context context_of(const StoredJson& json) {
     return context;
 }
 
+Loop stored_loop(const StoredJson& json) {
+    Loop loop;
+    loop.repeats = count_of(json.at("repeats"));
+    loop.start_ns = json.at("start_ns").get<std::uint64_t>();
+    loop.end_ns = json.value("end_ns", loop.start_ns);
+    loop.period_ns = json.at("period_ns").get<std::uint64_t>();
+    loop.launches = count_of(json.at("launches"));
+    loop.transfers = count_of(json.at("transfers"));
+    loop.kernels_ns = known<std::uint64_t>(json, "kernels_ns");
+    loop.transfers_ns = known<std::uint64_t>(json, "transfers_ns");
+    loop.busy_ns = known<std::uint64_t>(json, "busy_ns");
+    for (const StoredJson& kernel : member(json, "kernels")) {
+        loop.kernels.push_back(
+            {kernel.at("name").get<std::string>(), count_of(kernel.at("calls")), kernel.at("ns").get<std::uint64_t>()});
+    }
+    loop.start_skipped = json.value("start_skipped", false);
+    loop.repeats_estimated = json.value("repeats_estimated", false);
+    loop.times_estimated = json.value("times_estimated", false);
+    return loop;
+}
+
 TestResult test_of(const std::string& name, Parameters parameters, const StoredJson& json) {
     using Texts = std::vector<std::string>;
     TestResult test{name, std::move(parameters),
@@ -170,6 +191,9 @@ TestResult test_of(const std::string& name, Parameters parameters, const StoredJ
     if (const StoredJson& program = member(json, "program"); !program.empty()) {
         test.program = {program.at("name").get<std::string>(), program.at("wall_ns").get<std::uint64_t>(),
                         program.value("wrapper", false)};
+    }
+    if (const StoredJson& loop = member(json, "loop"); !loop.empty()) {
+        test.loop = stored_loop(loop);
     }
     test.devices = devices_of(json);
     for (const auto& unit : member(json, "shown_in").items()) {

@@ -127,6 +127,25 @@ Json value_json(const Value& value) {
     return std::visit([](const auto& held) { return Json(held); }, value.variant());
 }
 
+Json loop_json(const Loop& loop) {
+    Json json{{"repeats", loop.repeats},     {"start_ns", loop.start_ns}, {"end_ns", loop.end_ns},
+              {"period_ns", loop.period_ns}, {"launches", loop.launches}, {"transfers", loop.transfers}};
+    set_known(json, "kernels_ns", loop.kernels_ns);
+    set_known(json, "transfers_ns", loop.transfers_ns);
+    set_known(json, "busy_ns", loop.busy_ns);
+    for (const LoopKernel& kernel : loop.kernels) {
+        json["kernels"].push_back({{"name", kernel.name}, {"calls", kernel.calls}, {"ns", kernel.ns}});
+    }
+    for (const auto& [name, is_set] :
+         {std::pair{"start_skipped", loop.start_skipped}, std::pair{"repeats_estimated", loop.repeats_estimated},
+          std::pair{"times_estimated", loop.times_estimated}}) {
+        if (is_set) {
+            json[name] = true;
+        }
+    }
+    return json;
+}
+
 Json test_json(const TestResult& test) {
     Json json = object_with_room(24);
     json["status"] = name_of(test.status);
@@ -176,6 +195,9 @@ Json test_json(const TestResult& test) {
         if (test.program->is_wrapper) {
             json["program"]["wrapper"] = true;
         }
+    }
+    if (test.loop) {
+        json["loop"] = loop_json(*test.loop);
     }
     add_tuning(json, test);
     Json measurements = object_with_room(test.measurements.size());

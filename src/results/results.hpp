@@ -91,6 +91,30 @@ struct MeasuredProgram {
     bool is_wrapper = false; ///< The test is of another process, which the program started.
 };
 
+/// Holds the launches of one kernel in one repeat of a loop.
+struct LoopKernel {
+    std::string name;
+    std::uint64_t calls = 0;
+    std::uint64_t ns = 0;
+};
+
+/// Describes the part of a program that repeats. All from `period_ns` on is of one repeat.
+struct Loop {
+    std::uint64_t repeats = 0;
+    std::uint64_t start_ns = 0; ///< This and `end_ns` count from the start of the process or the `Session`.
+    std::uint64_t end_ns = 0;
+    bool start_skipped = false; ///< Measuring began late, so the loop may have begun before `start_ns`.
+    bool repeats_estimated = false;
+    std::uint64_t period_ns = 0; ///< This is the median.
+    std::uint64_t launches = 0;
+    std::uint64_t transfers = 0;
+    std::optional<std::uint64_t> kernels_ns;
+    std::optional<std::uint64_t> transfers_ns;
+    std::optional<std::uint64_t> busy_ns; ///< It is empty with several devices, or if sampling hid the overlap.
+    std::vector<LoopKernel> kernels;      ///< The slowest comes first.
+    bool times_estimated = false;         ///< This applies to the times of the commands, and not to the period.
+};
+
 inline constexpr const char* sum_of_processes_name = "[all processes]";
 
 struct TestResult {
@@ -125,6 +149,7 @@ struct TestResult {
     std::map<std::string, TimeUnit> time_units; ///< The table and the CSV look these up by instrument id.
     bool whole_program = false;                 ///< A whole program's numbers are shown however it ended.
     std::optional<MeasuredProgram> program;
+    std::optional<Loop> loop;
     std::uint64_t rejected = 0; ///< The driver refused so many of a whole program's commands, which did no work.
 
     std::string host; ///< Merged results name it if it differs from the context's.

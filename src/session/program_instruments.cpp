@@ -1,5 +1,6 @@
 #include "session/program_instruments.hpp"
 
+#include "diagnose/loop.hpp"
 #include "measure/instrument_set.hpp"
 
 namespace clgauge::detail {
@@ -12,6 +13,21 @@ std::vector<DeviceDescription> busy_devices(const Activity& activity) {
         devices.push_back(entry.first);
     }
     return devices;
+}
+
+std::optional<Loop> loop_in(const Recording& recording, const Activity& activity) {
+    // A repeat would seem to hold less than it does if commands went unseen.
+    if (activity.history == nullptr || activity.several_processes || activity.lost != 0 ||
+        (activity.blind_spots & ledger::blind_spot::hides_commands) != 0) {
+        return std::nullopt;
+    }
+    const std::uint64_t origin =
+        activity.history->process_start != 0 ? activity.history->process_start : recording.start;
+    std::optional<Loop> loop = find_loop(*activity.history, std::min(origin, recording.start));
+    if (loop) {
+        loop->start_skipped = origin < recording.start;
+    }
+    return loop;
 }
 
 } // namespace
@@ -37,6 +53,7 @@ std::uint32_t ProgramInstruments::shown() const {
 
 std::uint32_t ProgramInstruments::wanted() const {
     std::uint32_t bits = shown();
+    bits |= (bits & wants::commands) != 0 ? wants::trail : 0;
     for (const auto& watcher : watchers_) {
         bits |= watcher->wanted();
     }
@@ -71,6 +88,7 @@ TestResult ProgramInstruments::replay(const Recording& recording) const {
     if (const Activity* const activity = recording.activity.get()) {
         result.kernel_hash = activity->kernel_hash();
         result.devices = busy_devices(*activity);
+        result.loop = loop_in(recording, *activity);
         result.rejected = activity->rejections.count;
         // Commands are also timed for frames, power and a trace, none of which states that cost.
         if (!activity->events.empty() && result.total_of(Subject::overhead) == nullptr &&

@@ -4,8 +4,8 @@ import re
 
 from support import *
 
-LAYERS = """os stats record opencl device sensors instruments results compare report options measure framework session
-            tune main preload cli""".split()
+LAYERS = """os stats record opencl device sensors instruments results diagnose compare report options measure framework
+            session tune main preload cli""".split()
 
 
 def folder_of(layer):

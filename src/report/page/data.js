@@ -11,6 +11,8 @@
  * @property {string} facts
  * @property {Record<string, Figure | undefined>} [figures] They are by title. A case that shows no numbers has none.
  * @property {Table} [times]
+ * @property {Table} [loop]
+ * @property {string} [verdict]
  * @property {Table} [frames]
  * @property {Table} [power]
  * @property {Table} [search]

@@ -5,8 +5,8 @@
  * @returns {((test: Test, tests: Test[]) => Child)[]}
  */
 function caseSections() {
-    return [problemsOf, tilesOf, standingsSection, searchSection, framesSection, timeSection, distributionSection,
-            scalingSection, powerSection, measurementsSection, notesSection];
+    return [problemsOf, tilesOf, standingsSection, searchSection, framesSection, timeSection, loopSection,
+            distributionSection, scalingSection, powerSection, measurementsSection, notesSection];
 }
 
 // These are titles of a test's `figures`.

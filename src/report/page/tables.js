@@ -63,6 +63,12 @@ function timeSection({times}) {
                          (isSingle ? " Median, p99 and max are of single commands after the first." : "")));
 }
 
+/** @param {Test} test */
+function loopSection({loop, verdict}) {
+    return loop && section("loop", "The loop", ...(loop.summary ?? []).map(([text]) => element("p", {}, text)),
+        ...drawTable(loop), verdict !== undefined && element("p", {}, element("b", {}, verdict)));
+}
+
 /**
  * Draws series against the seconds from the start.
  * @param {string} title @param {Axis} y @param {Line[]} lines

@@ -58,8 +58,9 @@ elseif(NOT prefix) # these take minutes under a sanitizer, and reach little that
     clgauge_add_test(simulations "[simulation]" /nonexistent)
     add_subdirectory(bench)
     add_dependencies(benchmarks stressed)
-    list(APPEND end_to_end framework adapters run overhead libraries thread_sanitizer boards power statistics compare gate lttng checks safety replay totals sites idle facts programs
-                           html real_programs examples tune image_suite tree packaging loaders)
+    list(APPEND end_to_end framework adapters run overhead libraries thread_sanitizer boards power statistics compare
+                           gate lttng checks safety replay totals sites idle facts programs loop html real_programs
+                           examples tune image_suite tree packaging loaders)
 endif()
 foreach(name IN LISTS end_to_end)
     add_test(NAME ${prefix}${name} COMMAND ${PYTEST} -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/end_to_end/test_${name}.py)

@@ -41,7 +41,7 @@ enum class Subject {
     allocated_memory,
     peak_memory,
     device_idle, ///< the part of the device's idle time that has one cause
-    build, ///< host time in building one program, which is a part of the phase `building`
+    build,       ///< host time in building one program, which is a part of the phase `building`
 };
 
 /// The times of the single commands in one iteration's total, in ns. The first is kept apart, as it often pays for

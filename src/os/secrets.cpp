@@ -87,7 +87,7 @@ bool is_file_name(std::string_view value) {
 
 /// Returns whether the value is a word, a type, a size or a file, which tells one command from another.
 bool is_choice(std::string_view value) {
-    const bool is_word = value.size() <= 16 && std::all_of(value.begin(), value.end(), is_in_word);
+    const bool is_word = value.size() <= 20 && std::all_of(value.begin(), value.end(), is_in_word);
     return !is_known_token(value) && (is_word || is_sized_type(value) || is_power_of_two(value) || is_file_name(value));
 }
 

@@ -128,7 +128,7 @@ def test_the_table_has_the_causes_under_the_idle_time_only_if_asked():
     lines = call(TOOL, "run", IDLE, "--", sleeper).stderr.splitlines()
     total, first = lines[next(i for i, line in enumerate(lines) if "device idle" in line) :][:2]
     assert "%" in total and "%" in first and first.lstrip().startswith("host code")
-    assert "device idle" not in call(TOOL, "run", "--trace-file=trace.json", "--", sleeper).stderr
+    assert "host code" not in call(TOOL, "run", "--trace-file=trace.json", "--", sleeper).stderr
 
 
 def test_the_trace_has_waits_and_allocations_on_their_thread():

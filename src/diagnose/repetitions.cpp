@@ -97,7 +97,7 @@ std::uint64_t settle_end(Repetition& repetition, std::uint64_t begin) {
     const Streak& last = repetition.streaks.back();
     const PastCommand& final_command = last.passage->commands[last.end - 1];
     const std::uint64_t seen = last.passage->position + last.end;
-    const std::size_t length = repetition.length;
+    const std::size_t length = repetition.length != 0 ? repetition.length : 1;
     repetition.end = final_command.time + static_cast<std::uint64_t>(final_command.ns);
     const std::size_t left = last.passage->types.size() - last.end;
     if (left > (repetition.streaks.size() > 1 ? slack_of(last) + least_in_streak * length : 0)) {

@@ -263,7 +263,7 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id, cl_kernel_work_g
     return name == CL_KERNEL_WORK_GROUP_SIZE                      ? answer(size_t{256})
            : name == CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE ? answer(size_t{16})
            : name == CL_KERNEL_PRIVATE_MEM_SIZE                   ? answer(cl_ulong{48})
-           : name == CL_KERNEL_LOCAL_MEM_SIZE                     ? answer(cl_ulong{kernel->local_argument})
+           : name == CL_KERNEL_LOCAL_MEM_SIZE                     ? answer(kernel->local_argument)
            : name == 0x425B ? answer(cl_uint{128})  // CL_KERNEL_REGISTER_COUNT_INTEL
            : name == 0x4109 ? answer(cl_ulong{512}) // CL_KERNEL_SPILL_MEM_SIZE_INTEL
                             : CL_INVALID_VALUE;

@@ -309,10 +309,10 @@ const std::vector<Target>& targets() {
          {"\n\nx * 2 <= 256 && (layout == 'rows' || x % 4 == 0)\nx,layout,ms\n1024,rows,1234.5\n16,cols,\n",
           "\nms\n1 < x / 3 < 9\nsep=;\n# a note\nx;fast;ms;note\r\n1.024;TRUE;1.234,5;\"a;b\"\r\n16;FALSE;#N/A;\r\n",
           ",,\n\n\n| x | y | ms |\n| 1 | 2 | 1,234 |\n| 1 | 3 | 2,5E-01 |\n",
-          "\n\n\nKernel name,Computation duration (us),Global size,Local size,X,Y,sm__inst.sum,status\n"
-          "k,9.25,64,8,1,1,300,ok\nk,7,64,8,1,2,310,failed\nKernel name,Error message,a,b,X,Y,c,d\nk,no,0,0,2,1,,\n",
-          "\nmax:value\n\ntest,trial,tuned:x,invalidity,objective,unit,value\nt,1,'-a,correct,wall,ns,5\n"
-          "t,2,b,compile,wall,ns,\n"}},
+          ("\n\n\nKernel name,Computation duration (us),Global size,Local size,X,Y,sm__inst.sum,status\n"
+           "k,9.25,64,8,1,1,300,ok\nk,7,64,8,1,2,310,failed\nKernel name,Error message,a,b,X,Y,c,d\nk,no,0,0,2,1,,\n"),
+          ("\nmax:value\n\ntest,trial,tuned:x,invalidity,objective,unit,value\nt,1,'-a,correct,wall,ns,5\n"
+           "t,2,b,compile,wall,ns,\n")}},
         {"tuner_cache",
          run_recorded_space,
          {"\n\nx < 64\n"

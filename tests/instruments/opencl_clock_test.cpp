@@ -205,10 +205,13 @@ TEST_CASE("a margin holds though a rare launch is very slow, or there is none", 
         settings.seed = seed;
         Rig rig{settings};
         cl_kernel kernel = rig.kernel("null_500");
+        cl_kernel last = rig.kernel("null_400");
         const MeasurementsMap map = rig.measure([&] {
             for (std::size_t i = 1; i <= 50'000; ++i) {
                 rig.launch(kernel, i % 5000 == 0 ? slow_ns : 0);
             }
+            // A timed launch ends the last gap. Otherwise the host's clock would, which a busy machine stretches.
+            rig.launch(last);
         });
         const Measurement& total = map.at("OpenCLTimer/null_500");
         const double error = std::fabs(total.sum().as<double>() - 25e6 - 10 * static_cast<double>(slow_ns));

@@ -68,7 +68,8 @@ double KeyEvidence::value_of(Side side, Statistic statistic) const {
 }
 
 CaseEvidence* Evidence::entry_for(Side side, const TestResult& test) {
-    if (places_.count(test.name) == 0 && filter_ && !filter_->is_in(test.name)) {
+    // A wrapper's totals follow the number of samples. The results inside it are judged, and have its status.
+    if (test.wraps_measures || (places_.count(test.name) == 0 && filter_ && !filter_->is_in(test.name))) {
         return nullptr;
     }
     if (places_.try_emplace(test.name, cases_.size()).second) {

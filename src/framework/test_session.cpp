@@ -89,6 +89,7 @@ public:
         measurer_->trace_span(deepest_, test_start_);
         if (each_test_ && is_a_test) {
             whole.name = names_.take(deepest_);
+            whole.wraps_measures = !measured_.empty();
             for (const TestResult& part : measured_) {
                 whole.devices = whole.devices.empty() ? part.devices : whole.devices;
             }

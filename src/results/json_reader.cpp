@@ -187,6 +187,7 @@ TestResult test_of(const std::string& name, Parameters parameters, const StoredJ
     test.peak_bytes_per_second = known<double>(json, "peak_bytes_per_second");
     test.peak_flops_per_second = known<double>(json, "peak_flops_per_second");
     test.whole_program = json.value("whole_program", false);
+    test.wraps_measures = json.value("wraps_measures", false);
     test.rejected = known<std::uint64_t>(json, "rejected").value_or(0);
     if (const StoredJson& program = member(json, "program"); !program.empty()) {
         test.program = {program.at("name").get<std::string>(), program.at("wall_ns").get<std::uint64_t>(),

@@ -187,6 +187,9 @@ Json test_json(const TestResult& test) {
     if (test.whole_program) {
         json["whole_program"] = true;
     }
+    if (test.wraps_measures) {
+        json["wraps_measures"] = true;
+    }
     if (test.rejected != 0) {
         json["rejected"] = test.rejected;
     }

@@ -148,6 +148,7 @@ struct TestResult {
     std::vector<DeviceDescription> devices;
     std::map<std::string, TimeUnit> time_units; ///< The table and the CSV look these up by instrument id.
     bool whole_program = false;                 ///< A whole program's numbers are shown however it ended.
+    bool wraps_measures = false;                ///< It holds all the samples that `clgauge::measure` chose to take.
     std::optional<MeasuredProgram> program;
     std::optional<Loop> loop;
     std::uint64_t rejected = 0; ///< The driver refused so many of a whole program's commands, which did no work.

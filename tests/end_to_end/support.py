@@ -10,6 +10,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("TEST_BUILD", ROOT / "build" / "release"))
 IS_SANITIZED = "-fsanitize" in (BUILD / "CMakeCache.txt").read_text()
+HAS_ASAN = "-fsanitize=address" in (BUILD / "CMakeCache.txt").read_text()
 DEPENDENCIES = ROOT / "build" / "conda"
 TOOL = BUILD / "bin" / "clgauge"
 PROGRAMS = BUILD / "tests" / "programs"

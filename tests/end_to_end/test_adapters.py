@@ -74,6 +74,12 @@ def test_gtest_parameters_are_never_pooled():
     assert tests["Plain.Skipped"]["status"] == "skipped"
 
 
+def test_a_comparison_judges_what_a_test_measures_and_not_the_test_around_it():
+    suite = (GTEST, "--gtest_filter=Plain.Measured")
+    call(TOOL, "ab", "--each-test", "--instruments=opencl_timer", "--pairs=6", "--json-file=out.json", "--", *suite, "--vs", *suite)
+    assert [(case["name"], case["verdict"]) for case in load()["comparison"]["cases"]] == [("Plain.Measured/launch", "same")]
+
+
 def test_without_each_test_only_what_asks_is_recorded():
     assert list(measure(GTEST, *TIMER)) == ["Plain.Measured/launch"]
     assert "nothing was measured" in call(CATCH2, "generated", "--json-file=out.json").stderr

@@ -1,13 +1,14 @@
 """A Session in a program that ends as services do: by exit, by a signal, or as a daemon."""
 
 import os
+import re
 import signal
 import subprocess
 import time
 from pathlib import Path
 
 import pytest
-from support import IS_SANITIZED, POCL, PROGRAMS, TOOL, call, eventually, load, only, timer
+from support import HAS_ASAN, IS_SANITIZED, POCL, PROGRAMS, TOOL, call, eventually, load, only, timer
 
 SERVICE = PROGRAMS / "service"
 FILES = {"CLGAUGE_JSON_FILE": "out.json", "CLGAUGE_TRACE_FILE": "trace.json"}
@@ -61,6 +62,8 @@ def ending_of(steps, env, send):
 
 def serve(steps, code=0, send=None, env={}):
     """Checks that the program ends and prints as it does with no Session, and returns its stderr."""
+    if HAS_ASAN and re.search("fork|daemon|worker", steps):
+        pytest.skip("before LLVM 18, AddressSanitizer's own locks stay held in a child if another thread had them")
     plain = ending_of(steps, {**env, "NO_SESSION": "1"}, send)
     measured = ending_of(steps, {**FILES, **env}, send)
     assert measured[:2] == plain[:2] and plain[0] == code, measured[2]

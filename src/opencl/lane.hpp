@@ -116,9 +116,9 @@ public:
     [[gnu::always_inline]] bool record_repeat(const Command& launch, cl_event event, bool is_programs_event,
                                               std::uint64_t not_before) {
         const std::lock_guard guard{lock_};
-        const CachedTally& recent = recent_[slot_of<recent_bits>(launch.kernel)];
+        CachedTally& recent = recent_[slot_of<recent_bits>(launch.kernel)];
         if (!recent.matches(launch, kernels_.epoch_of(launch.kernel)) ||
-            recent.tally->calls >= recent.tally->routine_until || !recent.tally->callers.has(launch.caller) ||
+            recent.tally->calls >= recent.tally->routine_until || !recent.knows(launch.caller) ||
             incoming_.size() >= batch_size - 1 || held_count_ > limits::in_flight / 2 || event == nullptr) {
             return false;
         }
@@ -215,6 +215,14 @@ private:
         std::uint32_t epoch = 0;
         ledger::Tally* tally = nullptr;
         TallyKey key;
+        std::uint64_t last_caller = 0; ///< The tally has had this one.
+
+        [[gnu::always_inline]] bool knows(std::uint64_t caller) {
+            if (caller != last_caller && tally->callers.has(caller)) {
+                last_caller = caller;
+            }
+            return caller == last_caller;
+        }
 
         [[gnu::always_inline]] bool matches(const Command& command, std::uint32_t current_epoch) const {
             if (kernel != command.kernel || epoch != current_epoch || key.region != command.region ||

@@ -2,6 +2,7 @@
 #include "os/mapping.hpp"
 
 #include <algorithm>
+#include <cerrno>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -31,6 +32,14 @@ Mapping Mapping::of_file(const Descriptor& file, Access access) {
     }
     const int protection = access == Access::write ? PROT_READ | PROT_WRITE : PROT_READ;
     return {static_cast<std::size_t>(status.st_size), protection, MAP_SHARED, file.number()};
+}
+
+void Mapping::fault_in(std::size_t offset, std::size_t bytes) const {
+    constexpr int populate_for_writing = 23; // Older headers lack MADV_POPULATE_WRITE.
+    const std::size_t into_page = offset % static_cast<std::size_t>(getpagesize());
+    const int error = errno;
+    madvise(data() + offset - into_page, bytes + into_page, populate_for_writing);
+    errno = error;
 }
 
 void Mapping::Unmap::operator()(std::byte* data) const {

@@ -22,6 +22,10 @@ public:
     std::size_t size() const { return data_.get_deleter().size; }
     explicit operator bool() const { return data_ != nullptr; }
 
+    /// Has these bytes' pages made in one call, which costs less than a fault for each. Before Linux 5.14 it does
+    /// nothing.
+    void fault_in(std::size_t offset, std::size_t bytes) const;
+
 private:
     struct Unmap {
         std::size_t size;

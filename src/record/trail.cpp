@@ -18,6 +18,9 @@ ledger::Excerpt* TrailWriter::next_excerpt(Ledger& ledger, std::uint64_t time) {
         const auto ref = ledger.has_room_to_spare() ? ledger.make<ledger::Excerpt>() : ledger::Ref<ledger::Excerpt>{};
         *std::find(offsets.begin(), offsets.end(), 0U) = ref.offset;
         trail_->is_cut = !ref;
+        if (ref && offsets[1] != 0) { // A queue that has filled one excerpt is likely to fill the next.
+            ledger.block().fault_in(ref.offset, sizeof(ledger::Excerpt));
+        }
         return ref ? &ledger.at(ref) : nullptr;
     }
     // The first two stay. Of the others, the one goes that leaves the shortest stretch of time unseen. One in which a

@@ -19,7 +19,7 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS "ocl-icd-opencl-dev | opencl-dev, opencl-clhpp-
 if(users_link_fmt)
     string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libfmt-dev")
 endif()
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd, libdw1") # the tool opens libdw if it is there
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd, libdw1, libxxhash0") # these two are opened if they are there
 if(CLGAUGE_WITH_LTTNG)
     set(CPACK_DEBIAN_PACKAGE_SUGGESTS "liblttng-ust-dev, lttng-tools")
 endif()

@@ -6,6 +6,7 @@
 #include "instruments/region_timer/region_log.hpp"
 #include "os/steady_time.hpp"
 #include "record/activity.hpp"
+#include "record/steps.hpp"
 
 #include <memory>
 
@@ -26,6 +27,12 @@ struct Recording {
     std::uint64_t end_uncertainty = 0; ///< The process may have ended this much earlier.
     std::optional<Nanoseconds> cpu_time = {};
     std::optional<IdleTimes> idle = {};
+    std::shared_ptr<const Steps> steps = {}; ///< Only `clgauge advise` keeps them.
+
+    /// Returns the steady time from which the times of its loop count. It needs the activity's history.
+    std::uint64_t origin() const {
+        return activity->history->process_start != 0 ? std::min(activity->history->process_start, start) : start;
+    }
 
     /// Fills in the regions and frames, and needs the activity. It ends the iteration of its own `region_log`, so that
     /// the caller's can go on.

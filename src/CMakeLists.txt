@@ -9,7 +9,7 @@ endmacro()
 
 clgauge_glob(hook_sources opencl/hooks/*.cpp)
 clgauge_glob(analysis_sources compare/*.cpp report/comparison/*.cpp report/rail_listing.cpp results/merge.cpp
-                                 tune/replay/*.cpp)
+                                 tune/replay/*.cpp diagnose/advice/*.cpp)
 
 # The hooks and the recorder: all that is loaded into a measured program. It needs only the C++ library.
 add_library(clgauge_recorder OBJECT
@@ -20,7 +20,7 @@ add_library(clgauge_recorder OBJECT
     opencl/devices.cpp opencl/host_timer.cpp opencl/included_files.cpp opencl/kernel_catalog.cpp opencl/lane.cpp
     opencl/lane_book.cpp opencl/lane_collect.cpp opencl/library_catalog.cpp opencl/profiling_flag.cpp
     opencl/queue_registry.cpp opencl/recorder.cpp opencl/symbol_table.cpp
-    opencl/kernel_resources.cpp opencl/python_frames.cpp opencl/stacks.cpp ${hook_sources})
+    opencl/kernel_resources.cpp opencl/numbered_call.cpp opencl/python_frames.cpp opencl/stacks.cpp ${hook_sources})
 clgauge_internal_code(clgauge_recorder)
 clgauge_join_sources(clgauge_recorder)
 # Optimised in a user's debug build too, since its cost lands in their numbers.
@@ -103,9 +103,8 @@ add_library(clgauge_roster OBJECT ${roster_sources})
 clgauge_internal_code(clgauge_roster)
 
 # With its own C++ library and almost no exports, so that it clashes with nothing in the program.
-add_library(clgauge_preload MODULE preload/child_environment.cpp preload/exec_hooks.cpp preload/preload.cpp
-                                   preload/sanitizer_bypass.cpp preload/tool_link.cpp
-                                   $<TARGET_OBJECTS:clgauge_recorder>)
+clgauge_glob(preload_sources preload/*.cpp preload/experiments/*.cpp)
+add_library(clgauge_preload MODULE ${preload_sources} $<TARGET_OBJECTS:clgauge_recorder>)
 clgauge_internal_code(clgauge_preload)
 clgauge_join_sources(clgauge_preload)
 target_link_libraries(clgauge_preload PRIVATE clgauge_roster Threads::Threads ${CMAKE_DL_LIBS})
@@ -115,7 +114,7 @@ target_link_options(clgauge_preload PRIVATE -static-libstdc++ -static-libgcc LIN
 set_target_properties(clgauge_preload PROPERTIES LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/preload/exports.map)
 
 # It is not linked to the loader, which some boards lack.
-clgauge_glob(tool_sources cli/*.cpp session/run/*.cpp)
+clgauge_glob(tool_sources cli/*.cpp cli/advise/*.cpp session/run/*.cpp)
 list(REMOVE_ITEM tool_sources ${roster_sources})
 add_executable(clgauge_tool ${tool_sources} report/trace/lttng.cpp ${library_objects})
 if(CLGAUGE_WITH_LTTNG)

@@ -59,7 +59,7 @@ elseif(NOT prefix) # these take minutes under a sanitizer, and reach little that
     add_subdirectory(bench)
     add_dependencies(benchmarks stressed)
     list(APPEND end_to_end framework adapters run overhead libraries thread_sanitizer boards power statistics compare
-                           gate lttng checks safety replay totals sites idle facts programs loop html real_programs
+                           gate lttng checks safety replay totals sites idle facts programs loop advise html real_programs
                            examples tune image_suite tree packaging loaders)
 endif()
 foreach(name IN LISTS end_to_end)

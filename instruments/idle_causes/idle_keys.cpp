@@ -55,6 +55,26 @@ MeasurementsMap unmeasured_idle_time(const std::string& reason) {
     return map;
 }
 
+std::map<std::string, double> idle_shares(const IdleTimes& times, std::uint64_t from, std::uint64_t to,
+                                          const Overhead& added) {
+    const auto& notes = times.progress;
+    const auto first = std::find_if(notes.begin(), notes.end(), [&](const auto& note) { return note.first >= from; });
+    const auto last = std::find_if(notes.rbegin(), notes.rend(), [&](const auto& note) { return note.first <= to; });
+    if (first == notes.end() || last == notes.rend() || last->first < first->first + (to - from) / 2 || to <= from) {
+        return {};
+    }
+    CorrectedCauses causes{};
+    std::transform(last->second.begin(), last->second.end(), first->second.begin(), causes.ns.begin(), std::minus<>{});
+    const auto idle = static_cast<double>(causes.sum());
+    const double covered = static_cast<double>(last->first - first->first) / static_cast<double>(to - from);
+    causes.deduct(added.scaled(covered));
+    std::map<std::string, double> shares;
+    for (std::size_t i = 0; i < idle_cause_names.size() && idle > 0; ++i) {
+        shares[idle_cause_names[i]] = static_cast<double>(causes.ns[i]) / idle;
+    }
+    return shares;
+}
+
 MeasurementsMap idle_keys(const IdleTimes& times, const Activity& activity, std::uint64_t wall,
                           const std::variant<Overhead, NoCalibration>& overhead) {
     Sum commands;

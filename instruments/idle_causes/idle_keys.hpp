@@ -12,6 +12,11 @@ namespace clgauge::detail {
 MeasurementsMap idle_keys(const IdleTimes& times, const Activity& activity, std::uint64_t wall,
                           const std::variant<Overhead, NoCalibration>& overhead);
 
+/// Returns each cause's share of the idle time between two steady times, or none if too little is known of that
+/// stretch. Measuring `added` that much to it, which is no cause's.
+std::map<std::string, double> idle_shares(const IdleTimes& times, std::uint64_t from, std::uint64_t to,
+                                          const Overhead& added);
+
 MeasurementsMap unmeasured_idle_time(const std::string& reason);
 
 } // namespace clgauge::detail

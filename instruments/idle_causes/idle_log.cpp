@@ -24,6 +24,21 @@ IdleCause IdleLog::Sweep::cause(bool kernel_is_next) const {
     return waits ? IdleCause::waking : IdleCause::host_code;
 }
 
+void IdleLog::Sweep::note_progress(std::uint64_t time) {
+    constexpr std::size_t most = 1024;
+    if (advances++ % advances_a_note != 0) {
+        return;
+    }
+    if (times.progress.size() == most) {
+        for (std::size_t i = 1; i < most / 2; ++i) {
+            times.progress[i] = times.progress[2 * i];
+        }
+        times.progress.resize(most / 2);
+        advances_a_note *= 2;
+    }
+    times.progress.emplace_back(time, times.causes);
+}
+
 void IdleLog::Sweep::advance(std::uint64_t time, const Window& window, bool kernel_is_next) {
     const std::uint64_t from = std::max(settled, window.from);
     const std::uint64_t to = std::min(time, window.until);
@@ -36,6 +51,7 @@ void IdleLog::Sweep::advance(std::uint64_t time, const Window& window, bool kern
     if (is_in(Span::build) || is_in(Span::wait) || is_in(Span::blocking_transfer_call)) {
         times.in_builds_and_waits += to - from;
     }
+    note_progress(to);
     has_seen_a_run = has_seen_a_run || is_busy;
     times.blind += window.begins_midway && !has_seen_a_run ? to - from : 0;
 }

@@ -16,13 +16,17 @@ inline constexpr std::array idle_cause_names{"building",  "allocating", "transfe
 
 /// All times are in ns, and still hold what measuring cost. `causes` and `busy` add up to the window's length.
 struct IdleTimes {
-    std::array<std::uint64_t, idle_cause_names.size()> causes{};
+    using Causes = std::array<std::uint64_t, idle_cause_names.size()>;
+
+    Causes causes{};
     std::uint64_t busy = 0;
     std::uint64_t in_builds_and_waits = 0; ///< Some thread was in one for this long, whatever the device did.
     std::uint64_t late = 0;                ///< Events that came after their time was settled covered this much of it.
     std::uint64_t blind = 0;               ///< For this long, commands from before the window may have been running.
     std::uint64_t stalled = 0;             ///< Threads waited this long for room in the journal.
     std::uint64_t dropped_events = 0;
+    /// It has the causes so far at up to 1,024 steady times, which lie closer together where more happened.
+    std::vector<std::pair<std::uint64_t, Causes>> progress = {};
 };
 
 class IdleLog : public Sink {
@@ -72,9 +76,12 @@ private:
         std::array<std::int64_t, index_of(Span::wait) + 1> open{};
         bool has_seen_a_run = false;
         IdleTimes times;
+        std::uint64_t advances = 0;
+        std::uint64_t advances_a_note = 1;
 
         bool is_in(Span span) const { return open[index_of(span)] > 0; }
         IdleCause cause(bool kernel_is_next) const;
+        void note_progress(std::uint64_t time);
         void advance(std::uint64_t time, const Window& window, bool kernel_is_next);
         /// Settles the time up to the last of the first `count` edges. All the edges must be sorted.
         void pass(const std::vector<Edge>& edges, std::size_t count, const Window& window);

@@ -80,8 +80,8 @@ std::variant<Overhead, NoCalibration> overhead_of(const Activity& activity) {
     for (const ledger::Call& call : activity.calls) {
         sum.reading += static_cast<double>(call.count) * cost_of_timing_a_call();
     }
-    const double scale = sum.total() > most ? most / sum.total() : 1;
-    return Overhead{sum.enqueuing * scale, sum.waiting * scale, sum.reading * scale, sum.avoidable * scale};
+    sum.reading += static_cast<double>(activity.stack_ns);
+    return sum.scaled(sum.total() > most ? most / sum.total() : 1);
 }
 
 std::variant<double, NoCalibration> lingering_overhead_of(const EventUses& uses) {
@@ -117,7 +117,9 @@ MeasurementsMap overhead_keys(const Activity& activity) {
     Samples ns;
     ns.add(std::round(overhead.total()));
     map.add("time", as_overhead(std::move(ns), true));
-    if (overhead.avoidable > 0.05 * static_cast<double>(activity.wall()) && 2 * overhead.avoidable > overhead.total()) {
+    // `clgauge advise` needs every launch timed.
+    if (activity.progress == nullptr && overhead.avoidable > 0.05 * static_cast<double>(activity.wall()) &&
+        2 * overhead.avoidable > overhead.total()) {
         map.note("timing each launch slowed the program. --sample=64 would save most of that, and make the kernels' "
                  "totals estimates.");
     }

@@ -16,6 +16,9 @@ struct Overhead {
     double avoidable = 0; ///< --sample could save this much of the total.
 
     double total() const { return enqueuing + waiting + reading; }
+    Overhead scaled(double factor) const {
+        return {enqueuing * factor, waiting * factor, reading * factor, avoidable * factor};
+    }
 };
 
 /// It may calibrate the devices, so no instrument should be running.

@@ -67,13 +67,14 @@ std::string calibration_table(const Calibration& found) {
 }
 
 std::string calibration_table(const TransferCosts& found) {
-    const auto& [write, read, wait] = found;
+    const auto& [write, read, wait, timed_wait] = found;
     Grid grid{{{"", Grid::Align::left}, {"to the device"}, {"to the host"}}};
     grid.add({"pageable memory", rate_text(write.pageable_rate, "B"), rate_text(read.pageable_rate, "B")});
     grid.add({"pinned memory", rate_text(write.pinned_rate, "B"), rate_text(read.pinned_rate, "B")});
     grid.add({"a small transfer that blocks", time_text(write.blocking), time_text(read.blocking)});
     grid.add({"a small transfer that does not", time_text(write.queued), time_text(read.queued)});
-    return fmt::format("{}  a wait after a launch: {}\n", indented_lines(grid), amount_text(std::round(wait)));
+    return fmt::format("{}  a wait after a launch: {}, and {} more with our event\n", indented_lines(grid),
+                       amount_text(std::round(wait)), amount_text(std::round(timed_wait)));
 }
 
 std::string calibration_table(const PeakBandwidth& found) {

@@ -1,5 +1,6 @@
 // Defines the main of the `clgauge` tool, which dispatches to its commands.
 #include "cli/ab.hpp"
+#include "cli/advise/advise.hpp"
 #include "cli/compare.hpp"
 #include "cli/devices.hpp"
 #include "cli/rails.hpp"
@@ -20,6 +21,7 @@ namespace {
 constexpr const char* usage = R"(clgauge tells where an OpenCL program's time and energy go.
 
   clgauge run [flags] -- program arguments   Measure a program as it is
+  clgauge advise [flags] -- program ...      Say what to change, at which lines, and what that will save
   clgauge ab [flags] -- old --vs new         Run two builds in turn, and say whether the new one is slower
   clgauge compare OLD NEW                    The same for stored results
   clgauge report FILE                        Turn stored results into another format
@@ -38,8 +40,9 @@ struct Subcommand {
     int (*run)(const Options& options);
 };
 
-constexpr std::array<Subcommand, 8> commands{{
+constexpr std::array<Subcommand, 9> commands{{
     {"run", ProgramKind::run, run_program},
+    {"advise", ProgramKind::advise, advise_on_program},
     {"ab", ProgramKind::ab, run_ab},
     {"compare", ProgramKind::compare, compare_stored},
     {"report", ProgramKind::report, report_stored},

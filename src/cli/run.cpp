@@ -46,9 +46,9 @@ ProgramInstruments instruments_from_outside(const Options& options) {
 
 class Run {
 public:
-    explicit Run(const Options& options)
-        : options_(options), instruments_(instruments_from_outside(options)),
-          wanted_(instruments_.wanted() |
+    Run(const Options& options, RunExtension* extension)
+        : options_(options), extension_(extension), instruments_(instruments_from_outside(options)),
+          wanted_(instruments_.wanted() | (extension != nullptr ? wants::progress | wants::origins : 0) |
                   (options.write.trace.path.empty() && options.settings.frame_kernel.empty() ? 0 : whole_timeline)),
           reporter_(options.write, {own_command_line(), options.settings.seed, {}, Stream::error, false, true}),
           trace_(options.write.trace.path.empty() ? nullptr
@@ -92,6 +92,9 @@ public:
         if (run_.overstayed) {
             return {exit_code::failed};
         }
+        if (interruption_ != 0) {
+            return {0, interruption_};
+        }
         // A script must not take the run for a success while its results are lost.
         return program_->ending()->is_clean() && has_lost_file_ ? ExitStatus{exit_code::bad_usage}
                                                                 : *program_->ending();
@@ -128,6 +131,9 @@ private:
         settings.keeps_sources = sources_.has_value();
         settings.from = run_.from;
         settings.until = run_.until;
+        if (extension_ != nullptr) {
+            extension_->prepare(settings);
+        }
         update_settings(run_.start);
         program_.emplace(launch);
         run_.process = program_->id();
@@ -158,6 +164,9 @@ private:
         launch.before_exec = [this] {
             meeting_point_.roster().program = getpid();
             signals_->restore();
+            if (extension_ != nullptr) {
+                extension_->before_exec();
+            }
         };
         return launch;
     }
@@ -193,20 +202,27 @@ private:
                 return is_over ? calibrate_in_child(device, part) : throw Unavailable{"the program was still running"};
             });
         reporter_.clear();
+        if (extension_ != nullptr) {
+            extension_->before_results(run_, recordings);
+        }
         std::vector<TestResult> results = program_results(run_, recordings, instruments_);
         if (trace_ && is_last) {
             results.front().infos = joined(results.front().infos, trace_->remarks());
             has_lost_file_ = !trace_->finish(is_complete);
         }
+        if (extension_ != nullptr) {
+            interruption_ = extension_->add_to(results, recordings, run_, *signals_);
+        }
         for (const TestResult& result : results) {
             reporter_.add(result);
         }
-        reporter_.finish(is_complete);
+        reporter_.finish(is_complete && interruption_ == 0);
         has_lost_file_ = has_lost_file_ || (is_last && (reporter_.failed_to_write() || !has_sources));
         is_reported_ = is_complete;
     }
 
     const Options& options_;
+    RunExtension* extension_;
     ProgramInstruments instruments_;
     std::uint32_t wanted_;
     Reporter reporter_;
@@ -225,6 +241,7 @@ private:
     std::optional<ChildProcess> program_;
     std::optional<Observer> observer_;
     std::uint64_t next_signal_ = never; ///< The program has run past --timeout from then on.
+    int interruption_ = 0;              ///< The user has ended the extension's work with this signal.
     bool is_reported_ = false;
     bool has_lost_file_ = false;
 };
@@ -232,10 +249,15 @@ private:
 } // namespace
 
 int run_program(const Options& options) {
+    return run_extended(options, nullptr);
+}
+
+int run_extended(const Options& options, RunExtension* extension) {
     if (options.rest.empty()) {
-        throw Error{"there is no program to run. Write: clgauge run [flags] -- program arguments"};
+        throw Error{std::string{"there is no program to run. Write: clgauge "} +
+                    (extension != nullptr ? "advise" : "run") + " [flags] -- program arguments"};
     }
-    const ExitStatus ending = Run{options}.measure();
+    const ExitStatus ending = Run{options, extension}.measure();
     if (ending.signal != 0) {
         exit_by_signal(ending.signal);
     }

@@ -52,6 +52,7 @@ struct CalibrationPart<TransferCosts> {
         visit("blocking_read_ns", part.read.blocking);
         visit("queued_read_ns", part.read.queued);
         visit("wait_ns", part.wait);
+        visit("timed_wait_ns", part.timed_wait);
     }
 };
 

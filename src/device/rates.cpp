@@ -163,16 +163,20 @@ TransferCosts measure_transfers(const DeviceDescription& device) {
                               time(writes, pageable.data(), 4, CL_TRUE, burst),
                               time(writes, pageable.data(), 4, CL_FALSE, burst)};
     };
-    const auto launch = [&] {
-        constexpr std::size_t one = 1;
-        return real_cl.clEnqueueNDRangeKernel(queue, side.kernel(), 1, nullptr, &one, &one, 0, nullptr, nullptr);
+    const auto launch_time = [&](cl_command_queue on, bool waits) {
+        return host_time_of(on, burst, [&] {
+            constexpr std::size_t one = 1;
+            cl_event event = nullptr;
+            const cl_int status = real_cl.clEnqueueNDRangeKernel(on, side.kernel(), 1, nullptr, &one, &one, 0, nullptr,
+                                                                 on == side.queue() ? &event : nullptr);
+            const cl_int waited = waits ? real_cl.clFinish(on) : CL_SUCCESS;
+            return std::min({status, waited, event != nullptr ? real_cl.clReleaseEvent(event) : CL_SUCCESS});
+        });
     };
-    const double alone = host_time_of(queue, burst, launch);
-    const double waited = host_time_of(queue, burst, [&] {
-        const cl_int status = launch();
-        return std::min(status, real_cl.clFinish(queue));
-    });
-    return {costs_of(true), costs_of(false), std::max(waited - alone, 0.0)};
+    const double alone = launch_time(queue, false);
+    const double waited = launch_time(queue, true);
+    const double timed = launch_time(side.queue(), true);
+    return {costs_of(true), costs_of(false), std::max(waited - alone, 0.0), std::max(timed - waited, 0.0)};
 }
 
 PeakBandwidth measure_bandwidth(const DeviceDescription& device) {

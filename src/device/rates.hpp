@@ -16,7 +16,8 @@ struct DirectionCosts {
 struct TransferCosts {
     DirectionCosts write;
     DirectionCosts read;
-    double wait = 0; ///< A clFinish after each empty launch adds this many ns to it.
+    double wait = 0;       ///< A clFinish after each empty launch adds this many ns to it.
+    double timed_wait = 0; ///< Timing that launch with an event adds this many more.
 };
 
 struct PeakBandwidth {

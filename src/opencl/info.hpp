@@ -49,6 +49,16 @@ std::vector<Handle> handle_list(Query query, Subject... subject) {
     return query(subject..., count, handles.data(), nullptr) == CL_SUCCESS ? handles : std::vector<Handle>{};
 }
 
+/// Returns an empty list if the query fails.
+inline std::vector<cl_device_id> program_devices(cl_program program) {
+    std::vector<cl_device_id> devices(
+        info<cl_uint>(real_cl.clGetProgramInfo, program, CL_PROGRAM_NUM_DEVICES).value_or(0));
+    const bool is_known =
+        !devices.empty() && real_cl.clGetProgramInfo(program, CL_PROGRAM_DEVICES, devices.size() * sizeof(cl_device_id),
+                                                     devices.data(), nullptr) == CL_SUCCESS;
+    return is_known ? devices : std::vector<cl_device_id>{};
+}
+
 inline cl_command_queue_properties flags_of(cl_command_queue queue) {
     return info<cl_command_queue_properties>(real_cl.clGetCommandQueueInfo, queue, CL_QUEUE_PROPERTIES).value_or(0);
 }

@@ -1,5 +1,6 @@
 // Reads the events of a queue's finished commands.
 #include "opencl/lane.hpp"
+#include "opencl/numbered_call.hpp"
 #include "opencl/symbol_table.hpp"
 #include "record/journal.hpp"
 
@@ -162,7 +163,10 @@ void Lane::read_finished(Effort effort) {
 
 void Lane::collect(Effort effort) {
     if (const Turn turn{collector_, effort == Effort::quick ? Turn::IfTaken::give_up : Turn::IfTaken::wait}) {
+        const bool counts_own_time = (wanted_seen_.load(std::memory_order_relaxed) & wants::origins) != 0;
+        const std::uint64_t start = counts_own_time ? steady_ns() : 0;
         read_finished(effort);
+        call_notes.own_ns += counts_own_time ? steady_ns() - start : 0;
     }
 }
 

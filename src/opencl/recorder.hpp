@@ -96,6 +96,7 @@ public:
     HostTimer host;
     MemoryTracker memory;
     std::atomic<std::int64_t> open_user_events{0};
+    ledger::Progress* progress = nullptr; ///< Only `clgauge advise` has one made.
 
 private:
     static Recorder& create();

@@ -28,6 +28,21 @@ bool goes_behind_hook(Address definition) {
     return library->role() != Library::Role::wrapper; // Another thread may have looked the function up meanwhile.
 }
 
+Address way_to_definition(Function function) {
+    const DlerrorGuard guard;
+    const char* const name = function_names[index_of(function)];
+    const Address definition = definition_behind_hook(function);
+    const StackedCopy* const copy = definition != nullptr ? next_copy() : nullptr;
+    if (copy == nullptr) {
+        return definition;
+    }
+    if (depends_on_loader(function)) {
+        return copy->stand_in_for(name, definition);
+    }
+    const Address next = next_symbol(name);
+    return Library::holding(next) == Library::holding(copy) ? next : definition;
+}
+
 } // namespace
 
 Address definition_behind_hook(Function function) {
@@ -60,18 +75,8 @@ Address loaded_opencl_library() {
 }
 
 Address find_entry_point(Function function) {
-    const DlerrorGuard guard;
-    const char* const name = function_names[index_of(function)];
-    const Address definition = definition_behind_hook(function);
-    const StackedCopy* const copy = definition != nullptr ? next_copy() : nullptr;
-    if (copy == nullptr) {
-        return definition;
-    }
-    if (depends_on_loader(function)) {
-        return copy->stand_in_for(name, definition);
-    }
-    const Address next = next_symbol(name);
-    return Library::holding(next) == Library::holding(copy) ? next : definition;
+    const Address found = way_to_definition(function);
+    return found != nullptr && divert_entry_point != nullptr ? divert_entry_point(function, found) : found;
 }
 
 } // namespace clgauge::detail

@@ -49,6 +49,8 @@ Address loaded_opencl_library();
 Address definition_behind_hook(Function function);
 /// Returns that definition, or the way to it through the next copy of clgauge.
 Address find_entry_point(Function function);
+/// If it is set, it is given each entry point that is found, and returns what the hooks are to call instead.
+inline Address (*divert_entry_point)(Function function, Address found) = nullptr;
 
 template <Function Name, typename Pointer>
 class EntryPoint;
@@ -56,13 +58,12 @@ class EntryPoint;
 template <Function Name, typename Result, typename... Arguments>
 class EntryPoint<Name, Result (*)(Arguments...)> {
 public:
+    using Pointer = Result (*)(Arguments...);
     static constexpr Function name = Name;
 
     Result operator()(Arguments... arguments) const { return target_.load(std::memory_order_acquire)(arguments...); }
 
 private:
-    using Pointer = Result (*)(Arguments...);
-
     static Result unseen_call(Arguments... arguments) {
         const UnseenBySanitizer unseen;
         return unseen_target_.load()(arguments...);

@@ -10,7 +10,8 @@ namespace flag_table { // This keeps the short names away from the files that ar
 
 constexpr auto cases = static_cast<unsigned>(ProgramKind::cases);
 constexpr auto tests = static_cast<unsigned>(ProgramKind::tests);
-constexpr auto run = static_cast<unsigned>(ProgramKind::run);
+constexpr auto advise = static_cast<unsigned>(ProgramKind::advise);
+constexpr auto run = static_cast<unsigned>(ProgramKind::run) | advise; // `advise` takes all the flags of `run`.
 constexpr auto devices = static_cast<unsigned>(ProgramKind::devices);
 constexpr auto rails = static_cast<unsigned>(ProgramKind::rails);
 constexpr auto ab = static_cast<unsigned>(ProgramKind::ab);
@@ -136,6 +137,8 @@ std::vector<Flag> all_flags() {
          [](Options& o, Text) { o.stop_on_error = true; }},
         {"Measure", "--in-process", nullptr, "Start no worker process, for debuggers", cases | tests,
          [](Options& o, Text) { o.in_process = true; }},
+        {"Measure", "--runs", "N", "Run the program at most this often (default 9); with 1, savings are only estimated", advise,
+         [](Options& o, Text v) { o.runs = parse_count(v, 1, 1000); }},
         {"Measure", "--skip", "TIME", "Begin to measure this long after the start", run | ab | tune,
          [](Options& o, Text v) { o.skip = parse_duration(v); }},
         {"Measure", "--duration", "TIME", "Measure this long and report; the program goes on", run | ab | tune,

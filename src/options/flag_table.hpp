@@ -17,7 +17,8 @@ enum class ProgramKind : unsigned {
     tune = 128,
     compare = 256,
     report = 512,
-    merge = 1024
+    merge = 1024,
+    advise = 2048
 };
 
 /// Returns whether other arguments belong to a test framework, or to the program that holds a `Session`.
@@ -31,7 +32,8 @@ constexpr bool takes_files(ProgramKind kind) {
 
 /// Returns whether files or a command follow the flags.
 constexpr bool takes_operands(ProgramKind kind) {
-    return takes_files(kind) || kind == ProgramKind::run || kind == ProgramKind::ab || kind == ProgramKind::tune;
+    return takes_files(kind) || kind == ProgramKind::run || kind == ProgramKind::advise || kind == ProgramKind::ab ||
+           kind == ProgramKind::tune;
 }
 
 struct Flag {

@@ -156,6 +156,13 @@ std::pair<const char*, const char*> description_of(ProgramKind program_kind) {
         return {
             "Measures a program as it is: clgauge run [flags] -- program arguments",
             "clgauge run -- python3 script.py\nclgauge run --skip=5 --duration=30 --json-file=run.json -- ./service"};
+    case ProgramKind::advise:
+        return {
+            "Says what to change in a program, at which lines, and what that will save: clgauge advise [flags] -- "
+            "program arguments\n"
+            "It runs the program several times, so the program must be safe to run again. Only the first run's output "
+            "is shown.",
+            "clgauge advise -- python3 camera.py\nclgauge advise --runs=1 --html-file=advice.html -- ./app input.mp4"};
     case ProgramKind::rails:
         return {"Lists the power rails.", "clgauge rails --rail-file=meter:mW:/run/meter"};
     case ProgramKind::devices:
@@ -226,7 +233,8 @@ std::string unknown_flag(ProgramKind program_kind, const std::string& argument) 
 
 Options read_flags(ProgramKind program_kind, const Arguments& arguments) {
     Options options;
-    if (program_kind == ProgramKind::run || program_kind == ProgramKind::session) {
+    if (program_kind == ProgramKind::run || program_kind == ProgramKind::advise ||
+        program_kind == ProgramKind::session) {
         options.instruments = {"opencl_timer", "opencl_calls", "region_timer", "wall_clock"};
     }
     const std::vector<Flag> flags = flags_of(program_kind);

@@ -52,6 +52,7 @@ struct Options {
     Nanoseconds skip{};
     std::optional<Nanoseconds> duration;
     std::optional<Nanoseconds> report_every;
+    std::optional<std::size_t> runs;
 
     double threshold = 0.05;
     std::optional<Pattern> gate;

@@ -3,12 +3,16 @@
 
 #include "os/descriptor.hpp"
 
+#include <array>
 #include <csignal>
 #include <functional>
 #include <optional>
 #include <thread>
 
 namespace clgauge::detail {
+
+/// These are the signals by which a user ends a program.
+inline constexpr std::array requests_to_end{SIGINT, SIGTERM, SIGHUP, SIGQUIT};
 
 /// Catches the signals while it lives, except those that the process was started to ignore. Only one may exist.
 class SignalCatcher {

@@ -2,6 +2,7 @@
 #include "opencl/recorder.hpp"
 #include "os/program_name.hpp"
 #include "os/this_process.hpp"
+#include "preload/experiments/experiment.hpp"
 #include "preload/tool_link.hpp"
 
 #include <cerrno>
@@ -96,6 +97,11 @@ Recorder* connected_recorder() {
 
     auto* const recorder = new Recorder{roster->settings, true};
     recorder->memory.open(header.memory);
+    if (roster->settings.experiment != Experiment::none && (header.progress = ledger->make<ledger::Progress>())) {
+        recorder->progress = &ledger->at(header.progress);
+        recorder->progress->stride = std::max<std::uint64_t>(roster->settings.progress_stride, 1);
+        begin_experiment(roster->settings.experiment);
+    }
     recorder->switch_to(ledger, tool.process_start());
     tool.send_ledger(file);
     return recorder;

@@ -115,7 +115,8 @@ struct Activity {
     std::map<std::string, Sum> by_region; ///< A region's sum leaves out the commands of its inner regions.
     std::vector<LoggedLaunch> launches;
     std::uint64_t launch_count = 0;
-    std::shared_ptr<const History> history; ///< It is null unless `wants::trail` was set.
+    std::shared_ptr<const History> history;   ///< It is null unless `wants::trail` was set.
+    std::shared_ptr<const Progress> progress; ///< It is null outside `clgauge advise`.
     std::map<DeviceDescription, Busy> busy;
     EventUses events;
     std::map<std::uint64_t, std::uint64_t> program_of_binary;
@@ -126,6 +127,7 @@ struct Activity {
     ledger::Rejections rejections;
     ledger::UnknownCommands unknown_commands;
     std::uint64_t lost = 0;
+    std::uint64_t stack_ns = 0; ///< This is the cost of taking a stack for every call, where that was done.
     std::uint32_t blind_spots = 0;
     std::set<std::string> unseen_work; ///< It has a sentence for each cause of commands that no total holds.
     std::uint64_t next_sequence = 0;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "record/functions.hpp"
+#include "record/stack_table.hpp"
 
 #include <algorithm>
 #include <tuple>
@@ -72,12 +73,36 @@ namespace wants {
 constexpr std::uint32_t commands = 1;
 constexpr std::uint32_t calls = 2;
 constexpr std::uint32_t memory = 4;
-constexpr std::uint32_t regions = 8;   ///< Regions, and the commands of frames, go into the journal.
-constexpr std::uint32_t timeline = 16; ///< Every command and every timed call goes into the journal.
-constexpr std::uint32_t stacks = 32;   ///< A linked recorder takes stacks only for this. A preloaded one always does.
-constexpr std::uint32_t trail = 64;    ///< Each queue keeps the order of its commands, in which a loop is found.
-constexpr std::uint32_t tick = 128;    ///< `clgauge run` counts from this bit up. Each change makes queues collect.
+constexpr std::uint32_t regions = 8;    ///< Regions, and the commands of frames, go into the journal.
+constexpr std::uint32_t timeline = 16;  ///< Every command and every timed call goes into the journal.
+constexpr std::uint32_t stacks = 32;    ///< A linked recorder takes stacks only for this. A preloaded one always does.
+constexpr std::uint32_t trail = 64;     ///< Each queue keeps the order of its commands, in which a loop is found.
+constexpr std::uint32_t progress = 128; ///< Commands and timed calls are numbered, and the ledger has a `Progress`.
+constexpr std::uint32_t origins = 256;  ///< Each of them takes its stack along into the journal.
+constexpr std::uint32_t tick = 512;     ///< `clgauge run` counts from this bit up. Each change makes queues collect.
 } // namespace wants
+
+/// These bits say more of one call. They are recorded only with `wants::origins`.
+namespace call_mark {
+constexpr std::uint8_t follows_stamp_query = 1; ///< The program has read an event's times since its last call.
+constexpr std::uint8_t shares_host_memory = 2;  ///< The object was made with CL_MEM_USE_HOST_PTR.
+constexpr std::uint8_t copies_host_memory = 4;  ///< The object was made with CL_MEM_COPY_HOST_PTR.
+constexpr std::uint8_t is_contiguous = 8;       ///< The transfer is of one range of a buffer.
+constexpr std::uint8_t was_inspected = 16;      ///< The upload was hashed, and so may have one of the next two.
+constexpr std::uint8_t is_held_already = 32;    ///< The device had these very bytes in that place.
+constexpr std::uint8_t was_read_back = 64;      ///< The bytes had come from the device.
+constexpr std::uint8_t is_of_source = 128;      ///< The program that was built was made from source code.
+} // namespace call_mark
+
+/// Says which of a process's calls one was, and where it came from.
+struct CallOrigin {
+    std::uint32_t number = 0; ///< The first call has 1. It is 0 without `wants::progress`.
+    StackId stack = StackId::none;
+    std::uint16_t own_time = 0; ///< clgauge took so many `own_time_unit`s of the thread since its last call.
+    std::uint8_t marks = 0;
+
+    static constexpr std::uint64_t own_time_unit = 128; ///< It is in ns.
+};
 
 namespace limits {
 constexpr std::uint32_t logged_launches = 256; ///< This many launches of an iteration keep all their stamps.

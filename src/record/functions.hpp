@@ -8,17 +8,17 @@
 
 // clang-format off
 #define CLGAUGE_HOOKED_FUNCTIONS(X) \
-    X(clGetPlatformIDs) X(clGetDeviceIDs) X(clCreateContext) X(clCreateContextFromType) X(clReleaseContext) \
-    X(clGetExtensionFunctionAddress) X(clGetExtensionFunctionAddressForPlatform) \
+    X(clGetPlatformIDs) X(clGetDeviceIDs) X(clCreateContext) X(clCreateContextFromType) X(clRetainContext) \
+    X(clReleaseContext) X(clGetExtensionFunctionAddress) X(clGetExtensionFunctionAddressForPlatform) \
     X(clCreateCommandQueue) X(clCreateCommandQueueWithProperties) X(clRetainCommandQueue) X(clReleaseCommandQueue) \
     X(clGetCommandQueueInfo) X(clSetCommandQueueProperty) X(clFlush) X(clFinish) \
     X(clWaitForEvents) X(clGetEventInfo) X(clGetEventProfilingInfo) X(clCreateUserEvent) X(clSetUserEventStatus) \
     X(clCreateProgramWithSource) X(clCreateProgramWithBinary) X(clCreateProgramWithIL) \
     X(clCreateProgramWithBuiltInKernels) X(clBuildProgram) X(clCompileProgram) X(clLinkProgram) X(clGetProgramInfo) \
-    X(clReleaseProgram) X(clCreateKernel) X(clCreateKernelsInProgram) X(clCloneKernel) \
-    X(clCreateBuffer) X(clCreateBufferWithProperties) X(clCreateSubBuffer) X(clCreateImage) \
+    X(clGetProgramBuildInfo) X(clReleaseProgram) X(clCreateKernel) X(clCreateKernelsInProgram) X(clCloneKernel) \
+    X(clGetKernelInfo) X(clCreateBuffer) X(clCreateBufferWithProperties) X(clCreateSubBuffer) X(clCreateImage) \
     X(clCreateImageWithProperties) X(clCreateImage2D) X(clCreateImage3D) X(clRetainMemObject) X(clReleaseMemObject) \
-    X(clCreatePipe) X(clSVMAlloc) X(clSVMFree) X(clEnqueueSVMFree) \
+    X(clSetMemObjectDestructorCallback) X(clCreatePipe) X(clSVMAlloc) X(clSVMFree) X(clEnqueueSVMFree) \
     X(clEnqueueNDRangeKernel) X(clEnqueueTask) X(clEnqueueNativeKernel) \
     X(clEnqueueReadBuffer) X(clEnqueueReadBufferRect) X(clEnqueueReadImage) \
     X(clEnqueueWriteBuffer) X(clEnqueueWriteBufferRect) X(clEnqueueWriteImage) \
@@ -30,8 +30,8 @@
     X(clEnqueueAcquireEGLObjectsKHR) X(clEnqueueReleaseEGLObjectsKHR)
 
 #define CLGAUGE_CALLED_FUNCTIONS(X) \
-    X(clGetPlatformInfo) X(clGetDeviceInfo) X(clGetKernelInfo) X(clGetProgramBuildInfo) X(clGetMemObjectInfo) \
-    X(clGetImageInfo) X(clRetainEvent) X(clReleaseEvent) X(clEnqueueMarker) X(clEnqueueMarkerWithWaitList) \
+    X(clGetPlatformInfo) X(clGetDeviceInfo) X(clGetMemObjectInfo) X(clGetImageInfo) X(clRetainProgram) \
+    X(clRetainEvent) X(clReleaseEvent) X(clEnqueueMarker) X(clEnqueueMarkerWithWaitList) \
     X(clSetKernelArg) X(clReleaseKernel) X(clGetKernelWorkGroupInfo)
 
 // A program gets these by address, so they have no symbols.

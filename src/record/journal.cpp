@@ -257,20 +257,20 @@ JournalEntry* Journal::enqueued(const TallyKey& key, bool is_input, const Origin
         write(own, {Kind::enqueued, 0, 0, own.thread, event.frame});
     }
     event.flags |= origin.blocks ? journal::flag::blocks : std::uint8_t{0};
-    event.flags |= origin.bytes ? journal::flag::has_operands : std::uint8_t{0};
+    event.flags |= origin.operands.empty() ? std::uint8_t{0} : journal::flag::has_operands;
     if (own.spare_entries.empty()) {
-        return new JournalEntry{this, event, origin.bytes.value_or(0)};
+        return new JournalEntry{this, event, origin.operands};
     }
     JournalEntry* const entry = own.spare_entries.back().release();
     own.spare_entries.pop_back();
-    *entry = {this, event, origin.bytes.value_or(0)};
+    *entry = {this, event, origin.operands};
     return entry;
 }
 
 void Journal::finished(JournalEntry* entry, const journal::Stamps& stamps) {
     std::unique_ptr<JournalEntry> owned{entry};
     Writer& own = entry->journal->writer();
-    entry->journal->write(own, entry->event, &stamps, {entry->bytes});
+    entry->journal->write(own, entry->event, &stamps, entry->operands);
     if (own.spare_entries.size() < 4096) {
         own.spare_entries.push_back(std::move(owned));
     }

@@ -16,7 +16,7 @@ class Journal;
 struct JournalEntry {
     Journal* journal;
     journal::Event event;
-    std::uint64_t bytes;
+    journal::Operands operands;
 };
 
 class Journal {
@@ -48,7 +48,7 @@ public:
         std::uint64_t host_before;
         std::uint64_t host_after;
         bool blocks = false;
-        std::optional<std::uint64_t> bytes = {};
+        journal::Operands operands = {};
     };
 
     /// Notes a command that the driver has accepted. An input is one that brings data to the device.

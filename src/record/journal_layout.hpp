@@ -52,12 +52,14 @@ struct Stamps {
 /// Says what a call or a command worked on. A launch needs none, and so takes a slot less.
 struct Operands {
     static constexpr std::uint64_t none = UINT64_MAX;
+    static constexpr std::uint32_t no_queue = UINT32_MAX;
 
     std::uint64_t bytes = none;
-    std::uint64_t object = none; ///< This is a handle, or the address of shared memory.
-    std::uint64_t queue = none;
+    std::uint64_t object = none; ///< It is as in `CallEvent`. For a command, it is `CommandEvent::source`.
+    std::uint32_t queue = no_queue;
+    CallOrigin origin = {};
 
-    bool empty() const { return (bytes & object & queue) == none; }
+    bool empty() const { return (bytes & object) == none && queue == no_queue && origin.number == 0; }
 };
 
 union Slot {
@@ -65,6 +67,7 @@ union Slot {
     Stamps stamps;
     Operands operands;
 };
+static_assert(sizeof(Slot) == sizeof(Event));
 constexpr std::size_t most_slots_an_event = 3;
 
 struct alignas(8) Text {
@@ -99,7 +102,7 @@ using Ring = std::array<Slot, ring_size>;
 /// A new block is all zeros, and is never constructed, so that it costs memory only where it is used. Where address
 /// space is short, it ends before its last rings.
 struct Block {
-    static constexpr std::uint64_t current = 0x636c67'0102 + (sizeof(Label) << 40U);
+    static constexpr std::uint64_t current = 0x636c67'0103 + (sizeof(Label) << 40U);
 
     std::uint64_t layout;
     std::atomic<std::uint32_t> rings_used;

@@ -29,9 +29,10 @@ CallEvent decoded_call(const journal::Event& event, const journal::Operands& ope
             event.thread,
             event.from,
             std::max(event.from, event.to),
-            known_operand(operands.queue),
+            operands.queue != journal::Operands::no_queue ? std::optional<std::uint64_t>{operands.queue} : std::nullopt,
             known_operand(operands.object),
-            known_operand(operands.bytes)};
+            known_operand(operands.bytes),
+            operands.origin};
 }
 
 void send(const CommandEvent& event, const JournalReader::Sinks& sinks) {
@@ -86,6 +87,8 @@ void JournalReader::take_command(const journal::Event& event, const journal::Sta
         &about.shown, event.thread, is_input ? std::nullopt : known(event.frame), !is_input, event.from, event.to, {}};
     command.blocks = (event.flags & journal::flag::blocks) != 0;
     command.bytes = known_operand(operands.bytes);
+    command.origin = operands.origin;
+    command.source = static_cast<StackId>(known_operand(operands.object).value_or(0));
     if (stamps.start != 0 && stamps.start <= stamps.end && event.name != 0) {
         const bool is_of_batch = (event.flags & journal::flag::leads_batch) != 0;
         Execution& run =

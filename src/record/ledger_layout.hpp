@@ -5,6 +5,7 @@
 
 #include "record/command.hpp"
 #include "record/handle_hash.hpp"
+#include "record/progress.hpp"
 #include "record/resource_fields.hpp"
 #include "record/stack_table.hpp"
 #include "record/trail_layout.hpp"
@@ -246,6 +247,7 @@ struct Header {
     std::uint64_t layout = current;
     std::uint64_t process_start = 0; ///< It is in steady ns.
     Text process_name;
+    Ref<Progress> progress;
     std::atomic<std::uint32_t> last_tally{0};
     std::atomic<std::uint32_t> last_program{0};
     std::atomic<std::uint32_t> blind_spots{0};
@@ -270,6 +272,11 @@ struct RecordingSettings {
     std::array<char, 256> frame_kernel{}; ///< The text ends in a 0.
 
     bool keeps_sources = false; ///< The ledger is to hold each program's code and build log.
+
+    Experiment experiment = Experiment::none;
+    bool has_one_queue = false; ///< In an earlier run, each process used one in-order queue and no other.
+    std::uint64_t progress_stride = 1;
+    std::uint64_t inspection_limit = 0; ///< A process may spend so many ns on hashing and reading back.
 };
 
 } // namespace clgauge::detail::ledger

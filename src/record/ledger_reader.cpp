@@ -1,7 +1,7 @@
 // Checks every offset in a ledger, merges the tallies of all queues, and estimates what sampling skipped.
 #include "record/ledger_reader.hpp"
 
-#include "record/site_finder.hpp"
+#include "record/ledger_view.hpp"
 #include "record/timeline.hpp"
 
 #include <cmath>
@@ -16,88 +16,7 @@ namespace {
 using ledger::Ref;
 using ledger::Tally;
 
-class Block {
-public:
-    explicit Block(const Mapping& mapping) : mapping_(mapping) { require(header().layout == ledger::Header::current); }
-
-    static void require(bool condition) {
-        if (!condition) {
-            throw Error{"the record of its OpenCL calls is damaged; the program may have written over it"};
-        }
-    }
-
-    template <typename T>
-    const T& at(Ref<T> ref, std::size_t count = 1) const {
-        require(ref.offset % alignof(T) == 0 && ref.offset + sizeof(T) * count <= mapping_.size());
-        return *reinterpret_cast<const T*>(mapping_.data() + ref.offset);
-    }
-
-    const ledger::Header& header() const { return at(Ref<ledger::Header>{}); }
-    std::string text(ledger::Text text) const { return {&at(text.first, text.size), text.size}; }
-
-    DeviceDescription device(Ref<ledger::Device> ref) const {
-        const ledger::Device& device = at(ref);
-        return {text(device.name),    text(device.type),   text(device.vendor),
-                text(device.version), text(device.driver), text(device.platform),
-                device.ordinal,       text(device.pci),    text(device.uuid)};
-    }
-
-    Variant variant(const Tally& tally) const {
-        require(index_of(tally.kind) < command_kind_names.size() && tally.shape.dimensions <= Shape::merged);
-        Variant variant{tally.kind, text(tally.region),  command_kind_names[index_of(tally.kind)], {},
-                        0,          device(tally.device)};
-        if (tally.kernel) {
-            const ledger::Kernel& kernel = at(tally.kernel);
-            variant.name = text(kernel.name);
-            variant.options = text(kernel.options);
-            variant.program = kernel.program;
-            variant.resources = unpacked(kernel.resources);
-        }
-        return variant;
-    }
-
-    std::optional<Site> site(StackId id) const {
-        if (id == StackId::none) {
-            return std::nullopt;
-        }
-        const auto [known, is_new] = sites_.try_emplace(id);
-        if (is_new) {
-            const ledger::StoredStack stored = at(Ref<ledger::StoredStack>{static_cast<std::uint32_t>(id)});
-            require(stored.frame_count <= Stack::most_frames);
-            const ledger::StoredFrame* const frames = &at(stored.frames, stored.frame_count);
-            std::vector<ModuleFile> modules(stored.frame_count);
-            Stack stack{{}, {short_text(stored.file), short_text(stored.function), stored.line}};
-            for (std::size_t i = 0; i < modules.size(); ++i) {
-                const ledger::StoredModule& module = at(frames[i].module);
-                modules[i] = {short_text(module.path), short_text(module.identity)};
-                stack.frames.push_back({&modules[i], frames[i].address});
-            }
-            known->second = site_in(stack);
-        }
-        return known->second;
-    }
-
-    SiteCounts sites(const Tally& tally) const {
-        SiteCounts counts;
-        for (Ref<ledger::StackCount> ref = tally.last_stack; ref;) {
-            const ledger::StackCount count = at(ref);
-            require(count.earlier.offset < ref.offset);
-            ref = count.earlier;
-            if (const std::optional<Site> found = site(count.stack)) {
-                counts.add(*found, {count.seen, count.weight});
-            }
-        }
-        return counts;
-    }
-
-private:
-    std::string short_text(ledger::Text stored) const { return text({stored.first, std::min(stored.size, 4096U)}); }
-
-    mutable std::map<StackId, std::optional<Site>> sites_;
-    const Mapping& mapping_;
-};
-
-Samples read_histogram(const Block& block, const Tally& tally) {
+Samples read_histogram(const LedgerView& block, const Tally& tally) {
     Samples samples;
     if (tally.count == 0) {
         return samples;
@@ -152,7 +71,7 @@ struct GroupTallies {
     SiteCounts sites;
 
     /// Returns the tally's own sum.
-    Sum add(const Block& block, const Tally& tally) {
+    Sum add(const LedgerView& block, const Tally& tally) {
         Samples histogram = read_histogram(block, tally);
         Samples drawn = histogram;
         const std::size_t kept_before = kept.size();
@@ -262,12 +181,12 @@ struct DeviceTallies {
     }
 };
 
-void read_commands(const Block& block, const ThreadTags& others, Activity& activity) {
+void read_commands(const LedgerView& block, const ThreadTags& others, Activity& activity) {
     std::map<std::pair<Variant, Shape>, GroupTallies> groups;
     std::map<DeviceDescription, DeviceTallies> devices;
     for (Ref<Tally> ref{block.header().last_tally.load(std::memory_order_acquire)}; ref;) {
         const Tally& tally = block.at(ref);
-        Block::require(tally.earlier.offset < ref.offset);
+        LedgerView::require(tally.earlier.offset < ref.offset);
         ref = tally.earlier;
         if (tally.calls == 0) {
             continue;
@@ -307,7 +226,7 @@ void read_commands(const Block& block, const ThreadTags& others, Activity& activ
     }
 }
 
-void read_launches(const Block& block, const ThreadTags& others, Activity& activity) {
+void read_launches(const LedgerView& block, const ThreadTags& others, Activity& activity) {
     std::uint32_t left_out = 0;
     for (std::uint32_t number = 0; number < limits::logged_launches; ++number) {
         const Ref<ledger::Launch> ref = block.header().launches[number];
@@ -315,7 +234,7 @@ void read_launches(const Block& block, const ThreadTags& others, Activity& activ
             continue;
         }
         const ledger::Launch launch = block.at(ref);
-        Block::require(index_of(launch.fault) < fault_count);
+        LedgerView::require(index_of(launch.fault) < fault_count);
         if (!launch.tally || others.has(block.at(launch.tally).thread)) {
             ++left_out;
         } else {
@@ -325,11 +244,11 @@ void read_launches(const Block& block, const ThreadTags& others, Activity& activ
     }
 }
 
-void read_programs(const Block& block, ProgramBuilds& builds) {
+void read_programs(const LedgerView& block, ProgramBuilds& builds) {
     std::map<std::uint32_t, std::shared_ptr<const std::string>> codes; // Many programs may have one source.
     for (Ref<ledger::Program> ref{block.header().last_program.load(std::memory_order_acquire)}; ref;) {
         const ledger::Program record = block.at(ref);
-        Block::require(record.earlier.offset < ref.offset && record.origin <= ProgramOrigin::unknown);
+        LedgerView::require(record.earlier.offset < ref.offset && record.origin <= ProgramOrigin::unknown);
         ref = record.earlier;
         ProgramFacts& facts =
             record.is_rest ? builds.rest.emplace() : builds.programs[{record.hash, block.text(record.options)}];
@@ -375,24 +294,41 @@ void add_launch_time(const ledger::LaunchTime& time, Activity& activity) {
     }
 }
 
+std::shared_ptr<const Progress> read_progress(const ledger::Progress& stored) {
+    Progress progress{stored.calls,  stored.commands,     stored.end_of_work, stored.stack_ns,
+                      stored.served, stored.first_served, stored.stride,      {}};
+    LedgerView::require(progress.stride != 0);
+    for (const std::uint64_t time : stored.times) {
+        if (time == 0 || time > progress.end_of_work) {
+            break;
+        }
+        progress.times.push_back(time);
+    }
+    return std::make_shared<const Progress>(std::move(progress));
+}
+
 } // namespace
 
 LedgerOwner read_owner(const Mapping& block) {
-    const Block checked{block};
+    const LedgerView checked{block};
     return {checked.text(checked.header().process_name), checked.header().process_start};
 }
 
 Activity read_ledger(const Mapping& block, std::uint64_t until, const ThreadTags& others) {
-    const Block checked{block};
+    const LedgerView checked{block};
     const ledger::Header& header = checked.header();
     Activity activity;
     read_commands(checked, others, activity);
     read_launches(checked, others, activity);
     read_programs(checked, activity.builds);
     activity.history = others.empty() ? read_history(block) : nullptr;
+    if (header.progress) {
+        activity.progress = read_progress(checked.at(header.progress));
+        activity.stack_ns = activity.progress->stack_ns;
+    }
     activity.shares_process = !others.empty();
     const ledger::HostTime host = header.host;
-    Block::require(index_of(host.phase) < phase_count && index_of(header.rejections.function) < function_count);
+    LedgerView::require(index_of(host.phase) < phase_count && index_of(header.rejections.function) < function_count);
     activity.calls = host.calls;
     activity.phases = host.phases;
     activity.phases[index_of(host.phase)] += until - std::min(until, host.since);

@@ -54,6 +54,8 @@ struct CommandEvent {
     std::optional<Execution> batch = {}; ///< It is set in the first of commands that have a time only together.
     bool blocks = false;                 ///< The call returned only once the command had ended.
     std::optional<std::uint64_t> bytes = {};
+    CallOrigin origin = {};
+    StackId source = StackId::none; ///< With `call_mark::was_read_back`, the read came from this stack.
 };
 
 /// Stands for a timed call that enqueued no command. Such calls are recorded only with a timeline.
@@ -63,9 +65,12 @@ struct CallEvent {
     std::uint32_t thread;
     std::uint64_t from;
     std::uint64_t to;
-    std::optional<std::uint64_t> queue = {};  ///< This is the queue that was flushed or finished.
-    std::optional<std::uint64_t> object = {}; ///< This is the handle or address that was allocated or released.
-    std::optional<std::uint64_t> bytes = {};  ///< This is its size. The call that frees shared memory has none.
+    std::optional<std::uint64_t> queue = {}; ///< This is the queue that was flushed or finished.
+    /// This is the handle or address that was allocated or released. For a build that worked, a new context or a new
+    /// queue, it is a hash of what was asked for.
+    std::optional<std::uint64_t> object = {};
+    std::optional<std::uint64_t> bytes = {}; ///< This is its size. The call that frees shared memory has none.
+    CallOrigin origin = {};
 };
 
 /// Events come when they end, and those of different threads come in no particular order.

@@ -125,6 +125,10 @@ Json model_json(const TestResult& test) {
     }
     add_table(json, "times", model.times);
     add_table(json, "loop", model.loop);
+    for (const AdviceCard& card : model.advice) {
+        json["advice"].push_back(
+            {{"headline", card.headline}, {"rule", card.rule}, {"message", card.message}, {"sites", card.sites}});
+    }
     set_known(json, "verdict", model.verdict);
     add_table(json, "frames", model.frames);
     add_table(json, "power", model.power);

@@ -1,5 +1,4 @@
 // The table of a program's loop: when it began, and where the time of one repeat goes.
-#include "diagnose/loop.hpp"
 #include "report/table_model.hpp"
 #include "results/text.hpp"
 
@@ -50,10 +49,11 @@ Table loop_table(const TestResult& test, const TableStyle& style) {
     const auto add = [&](const std::string& label, Subject subject, std::uint64_t calls,
                          std::uint64_t ns) -> Grid::Row& {
         const double share = static_cast<double>(ns) / static_cast<double>(std::max<std::uint64_t>(loop.period_ns, 1));
-        Grid::Row& row = table.grid.add({printable(label), calls != 0 ? count_text(calls) : "",
-                                         (loop.times_estimated ? "~" : "") + time_text(static_cast<double>(ns)),
-                                         percent_text(share), share >= 1.05 ? "these ran side by side" : ""},
-                                        Tone::plain, subject == Subject::kernel ? 1 : 0);
+        Grid::Row& row =
+            table.grid.add({printable(label), calls != 0 ? count_text(calls) : "",
+                            (loop.times_estimated ? "~" : "") + time_text(static_cast<double>(ns)), percent_text(share),
+                            share >= 1.05 ? "these ran side by side" : ""},
+                           Tone::plain, subject == Subject::kernel || subject == Subject::device_idle ? 1 : 0);
         row.subject = subject;
         row.share = share;
         return row;
@@ -85,17 +85,25 @@ Table loop_table(const TestResult& test, const TableStyle& style) {
     if (loop.transfers_ns && loop.transfers != 0) {
         add("transfers", Subject::all_transfers, loop.transfers, *loop.transfers_ns);
     }
-    if (loop.busy_ns) {
-        add("device idle", Subject::other, 0, loop.period_ns - std::min(loop.period_ns, *loop.busy_ns));
+    if (!loop.busy_ns) {
+        return table;
+    }
+    std::uint64_t idle = loop.period_ns - std::min(loop.period_ns, *loop.busy_ns);
+    add("device idle", Subject::other, 0, idle);
+    std::multimap<std::uint64_t, std::string, std::greater<>> causes;
+    for (const auto& [cause, ns] : loop.idle_ns) {
+        causes.emplace(ns, cause);
+        idle -= std::min(idle, ns);
+    }
+    for (const auto& [ns, cause] : causes) {
+        if (style.everything || 200 * ns >= loop.period_ns) {
+            add(cause, Subject::device_idle, 0, ns);
+        }
+    }
+    if (!causes.empty() && 200 * idle >= loop.period_ns) {
+        add("clgauge's timing", Subject::device_idle, 0, idle).tone = Tone::faint;
     }
     return table;
-}
-
-std::string loop_verdict(const TestResult& test) {
-    return test.loop && is_mostly_idle(*test.loop)
-               ? fmt::format("The device was idle for {}{} of the loop.", test.loop->times_estimated ? "about " : "",
-                             percent_text(idle_share(*test.loop).value_or(0)))
-               : "";
 }
 
 } // namespace clgauge::detail

@@ -2,6 +2,7 @@
 
 #include "results/text.hpp"
 
+#include <fmt/format.h>
 #include <sstream>
 #include <utility>
 
@@ -70,6 +71,37 @@ std::string drawn(const Message& message, bool colour) {
     return text;
 }
 
+/// Breaks the text between words.
+std::string paragraph(const std::string& text, const std::string& indent, std::size_t width) {
+    std::istringstream words{text};
+    std::string lines;
+    std::string line;
+    for (std::string word; words >> word;) {
+        if (!line.empty() && width_of(indent) + width_of(line) + 1 + width_of(word) > width) {
+            lines += indent + std::exchange(line, {}) + "\n";
+        }
+        line += (line.empty() ? "" : " ") + word;
+    }
+    return lines + indent + line + "\n";
+}
+
+std::string drawn(const std::vector<AdviceCard>& cards, bool colour) {
+    constexpr std::size_t width = 90;
+    const std::string indent(5, ' ');
+    std::string text;
+    std::size_t rank = 0;
+    for (const AdviceCard& card : cards) {
+        const std::size_t used = indent.size() + width_of(card.headline) + width_of(card.rule);
+        text += fmt::format("\n{:>3}  {}{:{}}{}\n", ++rank, painted(card.headline, Tone::strong, colour), "",
+                            std::max(width, used + 2) - used, painted(card.rule, Tone::faint, colour));
+        text += paragraph(card.message, indent, width);
+        for (const std::string& site : card.sites) {
+            text += fmt::format("{}  {}\n", indent, site);
+        }
+    }
+    return text;
+}
+
 } // namespace
 
 std::string table_of(const TestResult& test, const TableStyle& style) {
@@ -80,6 +112,7 @@ std::string table_of(const TestResult& test, const TableStyle& style) {
     for (const Message& message : model.messages) {
         text += drawn(message, colour);
     }
+    text += drawn(model.advice, colour);
     text += model.verdict.empty() ? "" : "  " + painted(model.verdict, Tone::strong, colour) + "\n";
     text += (test.search && test.iterations != 0 ? "\n" : "") + drawn(model.search, colour);
     return text + (test.standings.empty() ? "" : "\n") + drawn(model.standings, colour) + "\n";

@@ -91,7 +91,8 @@ TableModel table_model(const TestResult& test, const TableStyle& style) {
             style.for_page && test.search ? trials_table(*test.search, style) : Table{},
             standings_table(test),
             messages_of(test, style),
-            loop_verdict(test)};
+            advice_cards(test, style),
+            verdict_on(test)};
 }
 
 bool shows_numbers(const TestResult& test) {

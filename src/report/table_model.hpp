@@ -51,6 +51,13 @@ struct Table {
     std::vector<Curve> curves = {};
 };
 
+struct AdviceCard {
+    std::string headline; ///< It states the saving.
+    std::string rule;
+    std::string message;
+    std::vector<std::string> sites = {};
+};
+
 /// A table is empty if the test has nothing for it.
 struct TableModel {
     std::string facts; ///< This says how the test was sampled, such as "40 iterations · within 1%".
@@ -62,7 +69,8 @@ struct TableModel {
     Table trials;
     Table standings;
     std::vector<Message> messages;
-    std::string verdict; ///< This is the last line. It is empty unless the device was idle for most of the loop.
+    std::vector<AdviceCard> advice;
+    std::string verdict; ///< This is the last line. It points to `clgauge advise`, or says that this found nothing.
 };
 
 TableModel table_model(const TestResult& test, const TableStyle& style);
@@ -71,7 +79,8 @@ TableModel table_model(const TestResult& test, const TableStyle& style);
 Table time_table(const TestResult& test, const TableStyle& style);
 /// Its summary stands above its grid.
 Table loop_table(const TestResult& test, const TableStyle& style);
-std::string loop_verdict(const TestResult& test);
+std::vector<AdviceCard> advice_cards(const TestResult& test, const TableStyle& style);
+std::string verdict_on(const TestResult& test);
 Table frame_table(const TestResult& test, const TableStyle& style);
 Table power_table(const TestResult& test);
 

@@ -314,7 +314,8 @@ private:
     }
 
     void add_host_time() {
-        if (all(Subject::phase).empty()) {
+        // Under advice, the causes of idle time say the same more briefly.
+        if (all(Subject::phase).empty() || (test_.advice && !style_.everything && !style_.for_page)) {
             return;
         }
         // Shares are of the phases' sum, since with several processes that is more than the wall time.

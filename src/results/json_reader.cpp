@@ -165,10 +165,24 @@ Loop stored_loop(const StoredJson& json) {
         loop.kernels.push_back(
             {kernel.at("name").get<std::string>(), count_of(kernel.at("calls")), kernel.at("ns").get<std::uint64_t>()});
     }
+    loop.idle_ns = json.value("idle_ns", loop.idle_ns);
     loop.start_skipped = json.value("start_skipped", false);
     loop.repeats_estimated = json.value("repeats_estimated", false);
     loop.times_estimated = json.value("times_estimated", false);
     return loop;
+}
+
+std::vector<Advice> stored_advice(const StoredJson& list) {
+    std::vector<Advice> all;
+    for (const StoredJson& json : list) {
+        all.push_back({json.at("rule").get<std::string>(), json.at("message").get<std::string>(),
+                       count_of(json.at("count")), sites_of(json)});
+        if (const auto ns = known<std::uint64_t>(json, "saves_ns")) {
+            all.back().saving = {*ns, known<std::uint64_t>(json, "margin"),
+                                 known<std::uint64_t>(json, "saves_a_repeat_ns"), json.value("share", 0.0)};
+        }
+    }
+    return all;
 }
 
 TestResult test_of(const std::string& name, Parameters parameters, const StoredJson& json) {
@@ -195,6 +209,9 @@ TestResult test_of(const std::string& name, Parameters parameters, const StoredJ
     }
     if (const StoredJson& loop = member(json, "loop"); !loop.empty()) {
         test.loop = stored_loop(loop);
+    }
+    if (json.contains("advice")) {
+        test.advice = stored_advice(json["advice"]);
     }
     test.devices = devices_of(json);
     for (const auto& unit : member(json, "shown_in").items()) {

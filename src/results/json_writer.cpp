@@ -133,6 +133,9 @@ Json loop_json(const Loop& loop) {
     set_known(json, "kernels_ns", loop.kernels_ns);
     set_known(json, "transfers_ns", loop.transfers_ns);
     set_known(json, "busy_ns", loop.busy_ns);
+    for (const auto& [cause, ns] : loop.idle_ns) {
+        json["idle_ns"][cause] = ns;
+    }
     for (const LoopKernel& kernel : loop.kernels) {
         json["kernels"].push_back({{"name", kernel.name}, {"calls", kernel.calls}, {"ns", kernel.ns}});
     }
@@ -144,6 +147,24 @@ Json loop_json(const Loop& loop) {
         }
     }
     return json;
+}
+
+Json advice_json(const std::vector<Advice>& all) {
+    Json list = Json::array();
+    for (const Advice& advice : all) {
+        Json json{
+            {"rule", advice.rule}, {"message", advice.message}, {"count", advice.count}, {"sites", Json::array()}};
+        set_sites(json, advice.sites);
+        if (const std::optional<Advice::Saving>& saving = advice.saving) {
+            json["saves_ns"] = saving->ns;
+            json["basis"] = saving->margin_ns ? "measured" : "estimated";
+            set_known(json, "margin", saving->margin_ns);
+            set_known(json, "saves_a_repeat_ns", saving->repeat_ns);
+            json["share"] = saving->share;
+        }
+        list.push_back(std::move(json));
+    }
+    return list;
 }
 
 Json test_json(const TestResult& test) {
@@ -201,6 +222,9 @@ Json test_json(const TestResult& test) {
     }
     if (test.loop) {
         json["loop"] = loop_json(*test.loop);
+    }
+    if (test.advice) {
+        json["advice"] = advice_json(*test.advice);
     }
     add_tuning(json, test);
     Json measurements = object_with_room(test.measurements.size());

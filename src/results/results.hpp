@@ -4,6 +4,7 @@
 #include "os/host.hpp"
 #include "record/device_description.hpp"
 #include "record/kernel_hash.hpp"
+#include "results/advice.hpp"
 #include "results/search_record.hpp"
 #include "stats/stop_reason.hpp"
 
@@ -110,9 +111,10 @@ struct Loop {
     std::uint64_t transfers = 0;
     std::optional<std::uint64_t> kernels_ns;
     std::optional<std::uint64_t> transfers_ns;
-    std::optional<std::uint64_t> busy_ns; ///< It is empty with several devices, or if sampling hid the overlap.
-    std::vector<LoopKernel> kernels;      ///< The slowest comes first.
-    bool times_estimated = false;         ///< This applies to the times of the commands, and not to the period.
+    std::optional<std::uint64_t> busy_ns;         ///< It is empty with several devices, or if sampling hid the overlap.
+    std::vector<LoopKernel> kernels;              ///< The slowest comes first.
+    bool times_estimated = false;                 ///< This applies to the times of the commands, and not to the period.
+    std::map<std::string, std::uint64_t> idle_ns; ///< It has the idle time by cause, if `idle_causes` was on.
 };
 
 inline constexpr const char* sum_of_processes_name = "[all processes]";
@@ -151,6 +153,8 @@ struct TestResult {
     bool wraps_measures = false;                ///< It holds all the samples that `clgauge::measure` chose to take.
     std::optional<MeasuredProgram> program;
     std::optional<Loop> loop;
+    std::optional<std::vector<Advice>>
+        advice;                 ///< The greatest saving comes first. Only `clgauge advise` looks for any.
     std::uint64_t rejected = 0; ///< The driver refused so many of a whole program's commands, which did no work.
 
     std::string host; ///< Merged results name it if it differs from the context's.

@@ -1,6 +1,7 @@
 #include "session/program_instruments.hpp"
 
 #include "diagnose/loop.hpp"
+#include "instruments/idle_causes/idle_keys.hpp"
 #include "measure/instrument_set.hpp"
 
 namespace clgauge::detail {
@@ -21,13 +22,28 @@ std::optional<Loop> loop_in(const Recording& recording, const Activity& activity
         (activity.blind_spots & ledger::blind_spot::hides_commands) != 0) {
         return std::nullopt;
     }
-    const std::uint64_t origin =
-        activity.history->process_start != 0 ? activity.history->process_start : recording.start;
-    std::optional<Loop> loop = find_loop(*activity.history, std::min(origin, recording.start));
+    std::optional<Loop> loop = find_loop(*activity.history, recording.origin());
     if (loop) {
-        loop->start_skipped = origin < recording.start;
+        loop->start_skipped = recording.origin() < recording.start;
     }
     return loop;
+}
+
+void explain_idle_time(Loop& loop, const Recording& recording) {
+    const std::variant<Overhead, NoCalibration> overhead = overhead_of(*recording.activity);
+    if (!loop.busy_ns || !recording.idle || loop.times_estimated || !std::holds_alternative<Overhead>(overhead)) {
+        return;
+    }
+    double commands = 0;
+    for (const auto& [device, sum] : recording.activity->sums_by_device()) {
+        commands += static_cast<double>(sum.calls);
+    }
+    const auto in_loop = static_cast<double>(loop.repeats * (loop.launches + loop.transfers));
+    for (const auto& [cause, share] :
+         idle_shares(*recording.idle, recording.origin() + loop.start_ns, recording.origin() + loop.end_ns,
+                     std::get<Overhead>(overhead).scaled(in_loop / std::max(commands, in_loop)))) {
+        loop.idle_ns[cause] = static_cast<std::uint64_t>(share * static_cast<double>(loop.period_ns - *loop.busy_ns));
+    }
 }
 
 } // namespace
@@ -89,6 +105,10 @@ TestResult ProgramInstruments::replay(const Recording& recording) const {
         result.kernel_hash = activity->kernel_hash();
         result.devices = busy_devices(*activity);
         result.loop = loop_in(recording, *activity);
+        if (const Measurement* const cause = result.total_of(Subject::device_idle);
+            result.loop && cause != nullptr && !cause->details().partial) {
+            explain_idle_time(*result.loop, recording);
+        }
         result.rejected = activity->rejections.count;
         // Commands are also timed for frames, power and a trace, none of which states that cost.
         if (!activity->events.empty() && result.total_of(Subject::overhead) == nullptr &&

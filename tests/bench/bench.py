@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Callable
 
+import advice_bench
 import build_bench
 import growth_bench
 import image_bench
@@ -290,9 +291,14 @@ def image(bench: Bench) -> None:
     image_bench.image(bench.build, bench.scratch, bench.rows)
 
 
+def advice(bench: Bench) -> None:
+    chosen = [rule for row in bench.rows for rule in row.removeprefix("--filter=").split(",")]
+    advice_bench.advice(bench.build, bench.scratch, min(bench.rounds, 9), chosen)
+
+
 def main() -> None:
     anywhere = (launches, memory, cases, growth, compile_time, fetch_content, sensors, regions, tracing, page, short_bodies, gate, winner)
-    on_device = (device, undisturbed, overhead, accuracy, energy, repeats, alignment, image, search)
+    on_device = (device, undisturbed, overhead, accuracy, energy, repeats, alignment, image, search, advice)
     parts = {part.__name__: part for part in anywhere + on_device}
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument(
@@ -303,7 +309,7 @@ def main() -> None:
     parser.add_argument("--cliloader", help="the path of the peer's program")
     parser.add_argument("--threads", type=int, nargs="+", default=[1, 2] + [16] * ((os.cpu_count() or 1) >= 16))
     parser.add_argument("--spaces", nargs="+", default=[], help="recorded spaces, for search")
-    parser.add_argument("--rows", help="a filter for the rows of image")
+    parser.add_argument("--rows", help="a filter for the rows of image, or a list of those of advice")
     parser.add_argument("--against", help="a git revision, which fetch_content builds too")
     arguments = parser.parse_args()
     if unknown := set(arguments.parts) - set(parts):

@@ -29,9 +29,21 @@ struct Request {
     const WaitList* opens_behind = nullptr; ///< If set, the start is taken from a marker behind these events.
 };
 
+inline journal::Operands operands_of(const Request& request, std::optional<std::uint64_t> bytes,
+                                     const NumberedCall& numbered) {
+    const bool is_contiguous =
+        request.function == Function::clEnqueueWriteBuffer || request.function == Function::clEnqueueReadBuffer;
+    journal::Operands operands{bytes.value_or(journal::Operands::none)};
+    operands.origin = numbered.take_origin(is_contiguous ? call_mark::is_contiguous : 0);
+    if ((operands.origin.marks & call_mark::was_read_back) != 0) {
+        operands.object = static_cast<std::uint64_t>(call_notes.source);
+    }
+    return operands;
+}
+
 template <typename Call, typename Bytes>
 cl_int enqueue_recorded(Recorder& recorder, std::uint32_t wanted, Lane& lane, const Request& request, Command& command,
-                        Call call, Bytes bytes) {
+                        const NumberedCall& numbered, Call call, Bytes bytes) {
     const bool is_launch = command.kind == CommandKind::kernel;
     const bool counts = (wanted & wants::commands) != 0;
     Enqueued enqueued;
@@ -84,7 +96,9 @@ cl_int enqueue_recorded(Recorder& recorder, std::uint32_t wanted, Lane& lane, co
                 lane.key_of(command), command.is_input,
                 {lane.number(), lane.is_in_order(), link != nullptr ? &recorder.regions.path_of(*link) : nullptr,
                  frame_of(link), recorder.settings.frame_kernel.data(), enqueued.host_before, enqueued.host_after,
-                 request.blocking, (wanted & wants::timeline) != 0 ? enqueued.bytes : std::nullopt});
+                 request.blocking,
+                 (wanted & wants::timeline) != 0 ? operands_of(request, enqueued.bytes, numbered)
+                                                 : journal::Operands{}});
         }
         lane.record(command, enqueued, wanted);
         if (is_launch && recorder.settings.sample.load(std::memory_order_relaxed) <= 1) {
@@ -111,13 +125,14 @@ cl_int enqueue_innermost(const Request& request, Command command, Call call, Byt
     Recorder& recorder = Recorder::instance();
     const std::uint32_t wanted = recorder.wanted();
     Lane* const lane = recorder.queues.find_or_adopt(request.queue);
+    const NumberedCall numbered{recorder, wanted, NumberedCall::Role::command};
     cl_int status = CL_SUCCESS;
     if ((wanted & (wants::commands | wants::calls)) == 0 || lane == nullptr) {
         status = call(request.event);
     } else if (enclosing.is(request.queue, request.event)) {
         return call(request.event);
     } else {
-        status = enqueue_recorded(recorder, wanted, *lane, request, command, call, bytes);
+        status = enqueue_recorded(recorder, wanted, *lane, request, command, numbered, call, bytes);
     }
     if (status != CL_SUCCESS) {
         recorder.rejected(request.function, status, command.kernel);

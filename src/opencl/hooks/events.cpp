@@ -69,6 +69,7 @@ cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t ro
     if (event != nullptr && queues.hides_profiling() && queues.disguise_of(queue_of(event)).hides_flag) {
         return CL_PROFILING_INFO_NOT_AVAILABLE;
     }
+    call_notes.marks |= call_mark::follows_stamp_query;
     return real_cl.clGetEventProfilingInfo(event, name, room, value, size_out);
 }
 

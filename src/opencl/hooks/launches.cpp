@@ -56,7 +56,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
     Recorder* const recorder = Recorder::if_created();
     Lane* const lane = recorder != nullptr ? recorder->queues.cached(queue) : nullptr;
     const std::uint32_t wanted = lane != nullptr ? recorder->wanted() : 0;
-    if (lane != nullptr && (wanted & (wants::commands | wants::calls)) == 0) {
+    if (lane != nullptr && (wanted & (wants::commands | wants::calls | wants::progress)) == 0) {
         const cl_int status =
             real_cl.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waits, wait_list, event);
         if (status != CL_SUCCESS) {

@@ -34,6 +34,22 @@ private:
 /// Returns the definition that the code at `caller` meant when it called the hook, or null if there is none.
 Address definition_meant_by(const void* caller, Function function);
 
+/// These hash the arguments of clCreateContextFromType and of clCreateContext, which the driver has accepted.
+template <typename... Rest>
+std::uint64_t context_identity(const cl_context_properties* properties, cl_device_type type, Rest...) {
+    std::uint64_t hash = type;
+    for (; properties != nullptr && properties[0] != 0; properties += 2) {
+        hash = hash_combine(hash, static_cast<std::uint64_t>(properties[1]));
+    }
+    return hash;
+}
+template <typename... Rest>
+std::uint64_t context_identity(const cl_context_properties* properties, cl_uint count, const cl_device_id* devices,
+                               Rest...) {
+    return hash_combine(context_identity(properties, cl_device_type{count}),
+                        reinterpret_cast<std::uintptr_t>(devices[0]));
+}
+
 template <Function Name>
 struct PlatformFunction {
     template <typename Result, typename... Arguments>
@@ -47,6 +63,13 @@ struct PlatformFunction {
             const Address address = target(arguments...);
             return stand_in_for_extension(std::get<const char*>(std::tuple{arguments...}), address,
                                           call.has_reached_timed_library());
+        } else if constexpr (std::is_same_v<Result, cl_context>) {
+            TimedCall timed_call{Name, Phase::other_calls};
+            cl_context context = target(arguments...);
+            if (context != nullptr && timed_call.is_on_timeline()) {
+                timed_call.made(context_identity(arguments...));
+            }
+            return context;
         } else {
             const TimedCall timed_call{Name, Phase::other_calls};
             return target(arguments...);

@@ -29,6 +29,11 @@ cl_context clCreateContextFromType(const cl_context_properties* properties, cl_d
                    error);
 }
 
+// Only the pool and the cache of `clgauge advise` need to hear of this.
+cl_int clRetainContext(cl_context context) {
+    return real_cl.clRetainContext(context);
+}
+
 cl_int clReleaseContext(cl_context context) {
     Recorder::instance().queues.collect_released(); // The events that we hold would keep the context alive.
     return timed(real_cl.clReleaseContext, context);

@@ -60,12 +60,19 @@ void note_program(cl_program program, ProgramOrigin origin, ledger::Interval cre
     build_recorder().keep_code(catalog().program_created(program, origin, creation, code), code);
 }
 
+/// Returns a hash that two builds share if they have the same code, options and devices.
+std::uint64_t build_identity(const KnownProgram& known, const std::vector<cl_device_id>& devices) {
+    std::uint64_t hash = program_id(known.key);
+    for (cl_device_id device : devices) {
+        hash = hash_combine(hash, reinterpret_cast<std::uintptr_t>(device));
+    }
+    return hash;
+}
+
 /// Returns the logs of all the program's devices, one after another.
 std::optional<std::string> build_log_of(cl_program program) {
-    const cl_uint count = info<cl_uint>(real_cl.clGetProgramInfo, program, CL_PROGRAM_NUM_DEVICES).value_or(0);
-    std::vector<cl_device_id> devices(count);
-    if (count == 0 || real_cl.clGetProgramInfo(program, CL_PROGRAM_DEVICES, count * sizeof(cl_device_id),
-                                               devices.data(), nullptr) != CL_SUCCESS) {
+    const std::vector<cl_device_id> devices = program_devices(program);
+    if (devices.empty()) {
         return std::nullopt;
     }
     std::string log;
@@ -154,8 +161,18 @@ cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* dev
     const std::string before = catalog().program_built(program, options);
     const KnownProgram known = build_begins(program);
     ledger::Interval time{};
-    const cl_int status =
-        timed_building(time, real_cl.clBuildProgram, program, count, devices, options, callback, data);
+    cl_int status = CL_SUCCESS;
+    {
+        TimedCall call{Function::clBuildProgram, Phase::building};
+        time.start = steady_ns();
+        status = real_cl.clBuildProgram(program, count, devices, options, callback, data);
+        time.end = steady_ns();
+        if (status == CL_SUCCESS && callback == nullptr && Recorder::instance().wants(wants::origins)) {
+            call_notes.marks |= known.origin == ProgramOrigin::source ? call_mark::is_of_source : std::uint8_t{0};
+            call.made(
+                build_identity(known, count != 0 ? std::vector(devices, devices + count) : program_devices(program)));
+        }
+    }
     build_ends(known, program, time, status, callback);
     if (status != CL_SUCCESS) {
         catalog().program_built(program, before.c_str());
@@ -206,6 +223,16 @@ cl_int clGetProgramInfo(cl_program program, cl_program_info name, size_t room, v
         build_recorder().note(catalog().take_known(program), {time});
     }
     return status;
+}
+
+// Only the cache of `clgauge advise` needs to hear of these two.
+cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info name, size_t room, void* value, size_t* size_out) {
+    return real_cl.clGetKernelInfo(kernel, name, room, value, size_out);
+}
+
+cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_program_build_info name, size_t room,
+                             void* value, size_t* size_out) {
+    return real_cl.clGetProgramBuildInfo(program, device, name, room, value, size_out);
 }
 
 cl_int clReleaseProgram(cl_program program) {

@@ -17,8 +17,8 @@ thread_local bool is_creating_queue = false; ///< A vendor's library may build o
 
 /// `create(add_profiling, error)` makes the queue.
 template <typename Create>
-cl_command_queue create_queue(Function function, cl_command_queue_properties asked, PropertyList list, cl_int* error,
-                              Create create) {
+cl_command_queue create_queue(Function function, cl_device_id device, cl_command_queue_properties asked,
+                              PropertyList list, cl_int* error, Create create) {
     if (is_creating_queue || (asked & CL_QUEUE_ON_DEVICE) != 0) {
         return create(false, error);
     }
@@ -27,7 +27,8 @@ cl_command_queue create_queue(Function function, cl_command_queue_properties ask
     cl_command_queue queue = nullptr;
     QueueRegistry::Disguise disguise;
     {
-        const TimedCall call{function, Phase::other_calls};
+        TimedCall call{function, Phase::other_calls};
+        call.made(hash_combine(reinterpret_cast<std::uintptr_t>(device), asked));
         is_creating_queue = true;
         if (adds_flag && (queue = create(true, error)) != nullptr) {
             disguise = {true, std::move(list)};
@@ -71,7 +72,7 @@ cl_int answer_query(const PropertyList& list, size_t room, void* value, size_t* 
 
 cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device, cl_command_queue_properties properties,
                                       cl_int* error) {
-    return create_queue(Function::clCreateCommandQueue, properties, {}, error, [&](bool profile, cl_int* code) {
+    return create_queue(Function::clCreateCommandQueue, device, properties, {}, error, [&](bool profile, cl_int* code) {
         return real_cl.clCreateCommandQueue(context, device,
                                             profile ? properties | CL_QUEUE_PROFILING_ENABLE : properties, code);
     });
@@ -98,7 +99,7 @@ cl_command_queue clgauge::detail::create_queue_with_properties(CreateQueue creat
     profiled[1] |= flags;
     profiled.push_back(0);
     cl_command_queue queue = create_queue(
-        Function::clCreateCommandQueueWithProperties, flags, asked, error, [&](bool profile, cl_int* code) {
+        Function::clCreateCommandQueueWithProperties, device, flags, asked, error, [&](bool profile, cl_int* code) {
             return create(context, device, profile ? profiled.data() : properties, code);
         });
     if (queue != nullptr && (flags & CL_QUEUE_ON_DEVICE) != 0) {

@@ -1,7 +1,7 @@
 // Measures the host time of one OpenCL call, and puts the call on the timeline if one is recorded.
 #pragma once
 
-#include "opencl/recorder.hpp"
+#include "opencl/numbered_call.hpp"
 #include "opencl/symbol_table.hpp"
 
 namespace clgauge::detail {
@@ -11,6 +11,8 @@ public:
     /// With no function, the time counts for the phase alone.
     TimedCall(std::optional<Function> function, Phase phase)
         : recorder_(Recorder::instance()), function_(function), phase_(phase),
+          numbered_(recorder_, recorder_.wanted(),
+                    phase == Phase::other_calls ? NumberedCall::Role::chore : NumberedCall::Role::wait_or_build),
           wanted_(recorder_.wanted() & (wants::calls | wants::timeline)), entered_(wanted_ != 0 ? steady_ns() : 0) {
         if ((wanted_ & wants::calls) != 0) {
             recorder_.host.enter(phase_, entered_);
@@ -27,6 +29,7 @@ public:
         }
         // The call may reach over either edge of the measured window.
         if (((wanted_ | recorder_.wanted()) & wants::timeline) != 0) {
+            operands_.origin = numbered_.take_origin();
             recorder_.call_returned(function_, phase_, entered_, left, operands_);
         }
     }
@@ -36,7 +39,12 @@ public:
 
     bool is_on_timeline() const { return (wanted_ & wants::timeline) != 0; }
 
-    void works_on(const Lane* lane) { operands_.queue = lane != nullptr ? lane->number() : journal::Operands::none; }
+    void works_on(const Lane* lane) {
+        operands_.queue = lane != nullptr ? static_cast<std::uint32_t>(lane->number()) : journal::Operands::no_queue;
+    }
+
+    /// Says what was made, by a hash that is equal where the same thing is made again.
+    void made(std::uint64_t identity) { operands_.object = identity; }
 
     /// `object` is null if the allocation has failed.
     void works_on(const void* object, std::optional<std::size_t> bytes) {
@@ -50,6 +58,7 @@ private:
     Recorder& recorder_;
     std::optional<Function> function_;
     Phase phase_;
+    NumberedCall numbered_;
     std::uint32_t wanted_;
     std::uint64_t entered_;
     journal::Operands operands_;

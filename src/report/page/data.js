@@ -12,6 +12,7 @@
  * @property {Record<string, Figure | undefined>} [figures] They are by title. A case that shows no numbers has none.
  * @property {Table} [times]
  * @property {Table} [loop]
+ * @property {{headline: string, rule: string, message: string, sites: string[]}[]} [advice]
  * @property {string} [verdict]
  * @property {Table} [frames]
  * @property {Table} [power]

@@ -5,7 +5,7 @@ const SUBJECT_COLOURS = new Map(Object.entries({
     wall_time: ["wall"], device_busy: ["wall"], all_kernels: ["kernel"], all_transfers: ["transfer"],
     kernel: ["kernel", "kernel-1", "kernel-2", "kernel-3", "kernel-4", "kernel-5"], transfer: ["transfer"],
     phase: ["host", "host-2", "host-1", "host-3", "host-4", "idle"], call: ["host"], region: ["host"],
-    region_device: ["kernel"], stage_host: ["host"], stage_device: ["kernel"],
+    region_device: ["kernel"], device_idle: ["host"], stage_host: ["host"], stage_device: ["kernel"],
 }));
 const RAIL_COLOURS = ["power", "kernel", "transfer", "host", "host-2", "kernel-3", "wall", "kernel-2", "host-3"];
 
@@ -64,9 +64,18 @@ function timeSection({times}) {
 }
 
 /** @param {Test} test */
-function loopSection({loop, verdict}) {
+function adviceSection({advice = [], verdict}) {
+    const cards = advice.map(({headline, rule, message, sites}) => element("li", {},
+        element("b", {}, headline), element("span", {class: "tag faint"}, rule), element("p", {}, message),
+        ...sites.map(site => element("code", {}, site))));
+    return section("advice", "Advice", cards.length > 0 && element("ol", {}, ...cards),
+        verdict !== undefined && element("p", {}, verdict));
+}
+
+/** @param {Test} test */
+function loopSection({loop}) {
     return loop && section("loop", "The loop", ...(loop.summary ?? []).map(([text]) => element("p", {}, text)),
-        ...drawTable(loop), verdict !== undefined && element("p", {}, element("b", {}, verdict)));
+        ...drawTable(loop));
 }
 
 /**

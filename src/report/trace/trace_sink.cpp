@@ -2,6 +2,7 @@
 
 #include "instruments/opencl_timer/command_keys.hpp"
 #include "results/json.hpp"
+#include "results/sites.hpp"
 
 #include <fmt/format.h>
 
@@ -20,8 +21,8 @@ std::uint64_t next_id() {
 
 } // namespace
 
-TraceSink::TraceSink(TraceFile& file, int process, const std::string& name)
-    : file_(file), process_(fmt::format(R"(,"pid":{},"tid":)", process)) {
+TraceSink::TraceSink(TraceFile& file, int process, const std::string& name, SiteFinder find_site)
+    : file_(file), process_(fmt::format(R"(,"pid":{},"tid":)", process)), find_site_(std::move(find_site)) {
     file_.add(fmt::format(",\n"
                           R"({{"ph":"M","pid":{},"name":"process_name","args":{{"name":{}}}}})",
                           process, json_string(name)),
@@ -85,6 +86,19 @@ void TraceSink::region(const RegionEvent& event) {
     send();
 }
 
+void TraceSink::put_call_end(const std::string& arguments, StackId stack) {
+    if (stack == StackId::none && arguments.empty()) {
+        text_.put("}");
+        return;
+    }
+    const auto [site, is_new] = sites_.try_emplace(stack);
+    if (const std::optional<Site> found = is_new && find_site_ ? find_site_(stack) : std::nullopt) {
+        site->second = R"(,"site":)" + json_string(site_text(*found));
+    }
+    const std::string members = arguments + site->second;
+    text_.put(R"(,"args":{)", members.substr(members.empty() ? 0 : 1), "}}");
+}
+
 const TraceSink::FixedText& TraceSink::fixed_text_of(const CommandLabel& label) {
     labels_.resize(std::max(labels_.size(), label.index + 1));
     FixedText& fixed = labels_[label.index];
@@ -131,7 +145,7 @@ void TraceSink::command(const CommandEvent& event) {
     text_.put(fixed.call, process_, event.thread, R"(,"ts":)", file_.timestamp(event.from), R"(,"dur":)",
               Microseconds{event.to - event.from});
     if (!event.execution) {
-        text_.put(R"(,"args":{"unmeasured":true}})");
+        put_call_end(R"(,"unmeasured":true)", event.origin.stack);
         if (const std::optional<Execution>& batch = event.batch) {
             const std::uint64_t track = track_for(*event.label, *batch);
             text_.put(",\n"
@@ -142,7 +156,7 @@ void TraceSink::command(const CommandEvent& event) {
         send();
         return;
     }
-    text_.put(event.blocks ? R"(,"args":{"blocking":true}})" : "}");
+    put_call_end(event.blocks ? R"(,"blocking":true)" : "", event.origin.stack);
     const Execution& run = *event.execution;
     const std::uint64_t track = track_for(*event.label, run);
     text_.put(fixed.run, process_, track, R"(,"ts":)", file_.timestamp(run.start), R"(,"dur":)",
@@ -180,16 +194,12 @@ void TraceSink::call(const CallEvent& event) {
               R"({"ph":"X","cat":")",
               category, R"(","name":")", function_names[index_of(*event.function)], R"(")", process_, event.thread,
               R"(,"ts":)", file_.timestamp(event.from), R"(,"dur":)", Microseconds{event.to - event.from});
-    if (event.queue) {
-        text_.put(R"(,"args":{"queue":)", *event.queue, "}");
-    } else if (event.object) {
-        text_.put(fmt::format(R"(,"args":{{"object":"{:#x}")", *event.object));
-        if (event.bytes) {
-            text_.put(R"(,"bytes":)", *event.bytes);
-        }
-        text_.put("}");
+    std::string arguments = event.queue ? fmt::format(R"(,"queue":{})", *event.queue) : "";
+    if (event.object && is_about_memory(*event.function)) {
+        arguments = fmt::format(R"(,"object":"{:#x}")", *event.object) +
+                    (event.bytes ? fmt::format(R"(,"bytes":{})", *event.bytes) : "");
     }
-    text_.put("}");
+    put_call_end(arguments, event.origin.stack);
     send();
 }
 

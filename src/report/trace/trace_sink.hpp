@@ -5,13 +5,17 @@
 #include "report/trace/trace_file.hpp"
 
 #include <deque>
+#include <functional>
 #include <unordered_map>
 
 namespace clgauge::detail {
 
 class TraceSink : public Sink {
 public:
-    TraceSink(TraceFile& file, int process, const std::string& name);
+    using SiteFinder = std::function<std::optional<Site>(StackId)>;
+
+    /// `find_site` is needed only if the events have stacks.
+    TraceSink(TraceFile& file, int process, const std::string& name, SiteFinder find_site = {});
 
     void region(const RegionEvent& event) override;
     void command(const CommandEvent& event) override;
@@ -42,6 +46,8 @@ private:
     void put_track_name(std::uint64_t thread, const std::string& name);
     void send(std::optional<std::uint64_t> clock_error = {});
 
+    /// Ends a call's slice. `arguments` are members of a JSON object, each after a comma.
+    void put_call_end(const std::string& arguments, StackId stack);
     const FixedText& fixed_text_of(const CommandLabel& label);
     std::uint64_t track_for(const CommandLabel& label, const Execution& run);
     void extend_frame(std::optional<std::uint64_t> frame, Extent extent);
@@ -50,6 +56,8 @@ private:
 
     TraceFile& file_;
     std::string process_; ///< This is the text `,"pid":N,"tid":`.
+    SiteFinder find_site_;
+    std::unordered_map<StackId, std::string> sites_; ///< Each is empty, or a comma and a member.
     EventText text_;
     std::vector<std::string> regions_;
     std::vector<FixedText> labels_;

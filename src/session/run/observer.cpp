@@ -29,9 +29,10 @@ void Observer::handle(int sender, ProcessWatcher::NewJournal& journal) {
         reinterpret_cast<journal::Block*>(journal.block.data())->layout == journal::Block::current) {
         const IdleLog::Window window{std::max(process->recording.start, recording_settings_.from),
                                      recording_settings_.until, began_before_window(process->recording)};
-        process->events =
-            std::make_unique<ProcessEvents>(std::move(journal.block), process->recording, settings_, trace_,
-                                            explains_idle_time_ ? std::optional{window} : std::nullopt);
+        process->events = std::make_unique<ProcessEvents>(
+            std::move(journal.block), process->recording, settings_, trace_,
+            explains_idle_time_ ? std::optional{window} : std::nullopt,
+            recording_settings_.experiment != Experiment::none ? &process->block : nullptr);
     } else {
         process->recording.regions.unmeasured("[regions]",
                                               "there was no room to read them. Raise 'ulimit -v' or '-n'.");

@@ -4,11 +4,20 @@
 namespace clgauge::detail {
 
 ProcessEvents::ProcessEvents(Mapping journal, const Recording& process, const Settings& settings, TraceFile* trace,
-                             const std::optional<IdleLog::Window>& idle_window)
+                             const std::optional<IdleLog::Window>& idle_window, const Mapping* ledger)
     : journal_(std::move(journal)), reader_(*reinterpret_cast<journal::Block*>(journal_.data())), frames_(settings),
-      tracepoints_(process.process), sinks_{&regions_, &frames_, &tracepoints_} {
+      ledger_(ledger), tracepoints_(process.process), sinks_{&regions_, &frames_, &tracepoints_} {
     if (trace != nullptr) {
-        sinks_.push_back(&trace_.emplace(*trace, process.process, process.name));
+        sinks_.push_back(&trace_.emplace(*trace, process.process, process.name, [ledger](StackId stack) {
+            try {
+                return ledger != nullptr ? LedgerView{*ledger}.site(stack) : std::nullopt;
+            } catch (const Error&) {
+                return std::optional<Site>{}; // The result will say that the ledger is damaged.
+            }
+        }));
+    }
+    if (ledger != nullptr) {
+        sinks_.push_back(&steps_);
     }
     if (idle_window) {
         sinks_.push_back(&idle_.emplace());
@@ -44,6 +53,9 @@ void ProcessEvents::describe(Recording& recording, bool is_cut) {
     recording.take_keys_from(regions_, frames_);
     if (idle_) {
         recording.idle = idle_->times_until(recording.end);
+    }
+    if (ledger_ != nullptr) {
+        recording.steps = std::make_shared<const Steps>(steps_.steps(LedgerView{*ledger_}));
     }
 }
 

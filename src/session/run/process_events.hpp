@@ -8,14 +8,16 @@
 #include "record/journal_reader.hpp"
 #include "report/trace/lttng.hpp"
 #include "report/trace/trace_sink.hpp"
+#include "session/run/step_log.hpp"
 
 namespace clgauge::detail {
 
 class ProcessEvents {
 public:
     /// `trace` may be null. The causes of idle time are worked out only if there is an `idle_window`.
+    /// Single calls are kept only if there is a `ledger`, which has their stacks and must outlive this object.
     ProcessEvents(Mapping journal, const Recording& process, const Settings& settings, TraceFile* trace,
-                  const std::optional<IdleLog::Window>& idle_window);
+                  const std::optional<IdleLog::Window>& idle_window, const Mapping* ledger);
     ProcessEvents(const ProcessEvents&) = delete;
     ProcessEvents& operator=(const ProcessEvents&) = delete;
 
@@ -24,7 +26,7 @@ public:
     /// Call this once the process has ended, or when the trace is about to end.
     void finish();
 
-    /// Fills in the recording's regions, frames and idle time, as they are now.
+    /// Fills in the recording's regions, frames, idle time and steps, as they are now. Throws `Error`.
     void describe(Recording& recording, bool is_cut);
 
 private:
@@ -35,6 +37,8 @@ private:
     RegionLog regions_;
     FrameLog frames_;
     std::optional<IdleLog> idle_;
+    const Mapping* ledger_;
+    StepLog steps_;
     lttng::Tracepoints tracepoints_;
     std::optional<TraceSink> trace_;
     JournalReader::Sinks sinks_;

@@ -84,7 +84,7 @@ std::string seconds(std::uint64_t ns) {
 
 } // namespace
 
-std::vector<TestResult> program_results(const ProgramRun& run, std::vector<Recording> recordings,
+std::vector<TestResult> program_results(const ProgramRun& run, std::vector<Recording>& recordings,
                                         const ProgramInstruments& instruments) {
     if (run.now <= run.from) {
         TestResult result{run.name, {}, Status::skipped};
@@ -92,6 +92,7 @@ std::vector<TestResult> program_results(const ProgramRun& run, std::vector<Recor
         result.measurements.note(fmt::format("nothing was measured: the program ended after {}, before --skip was over",
                                              seconds(run.now - run.start)));
         add_ending(result, run);
+        recordings = {whole_program(run, run.name)};
         return {result};
     }
     const auto is_outside = [&](const Recording& recording) {

@@ -22,7 +22,8 @@ struct ProgramRun {
 };
 
 /// Returns a test for each process that used OpenCL, led by the sum of several, or one for the program if none did.
-std::vector<TestResult> program_results(const ProgramRun& run, std::vector<Recording> recordings,
+/// It leaves in `recordings` that of each test.
+std::vector<TestResult> program_results(const ProgramRun& run, std::vector<Recording>& recordings,
                                         const ProgramInstruments& instruments);
 
 } // namespace clgauge::detail

@@ -103,6 +103,8 @@ void SignalRelay::collect(std::vector<SentSignal>& caught) {
             Orphans::reap(program_);
         } else {
             is_asked_to_pause_ = is_stop_signal(sent->number) || (is_asked_to_pause_ && sent->number != SIGCONT);
+            was_told_to_end_ =
+                was_told_to_end_ || std::count(requests_to_end.begin(), requests_to_end.end(), sent->number) != 0;
             caught.push_back(*sent);
         }
     }

@@ -25,6 +25,8 @@ public:
     void start(int program);
     /// The signals stay blocked, so that none cuts the report short.
     void stop();
+    /// Returns whether a signal such as Ctrl-C's has come, whatever the program made of it.
+    bool was_told_to_end() const { return was_told_to_end_; }
 
 private:
     void serve(SignalWitness& witness);
@@ -39,6 +41,7 @@ private:
     Wakeup wakeup_;
     std::atomic<int> program_{0};
     std::atomic<bool> is_stopping_{false};
+    std::atomic<bool> was_told_to_end_{false};
     bool is_asked_to_pause_ = false;
     std::thread thread_;
 };

@@ -94,6 +94,9 @@ constexpr std::uint8_t was_read_back = 64;      ///< The bytes had come from the
 constexpr std::uint8_t is_of_source = 128;      ///< The program that was built was made from source code.
 } // namespace call_mark
 
+/// These bits of a build's identity stand for its context, and the others for its code, options and devices.
+constexpr std::uint64_t context_bits_of_build = 0xffffULL << 48;
+
 /// Says which of a process's calls one was, and where it came from.
 struct CallOrigin {
     std::uint32_t number = 0; ///< The first call has 1. It is 0 without `wants::progress`.

@@ -47,6 +47,7 @@ struct Step {
     std::uint64_t object = 0; ///< It is as in `CallEvent`, or 0.
 
     bool is_command() const { return kind <= StepKind::migrate; }
+    bool is_upload() const { return kind == StepKind::write || has(call_mark::copies_host_memory); }
     bool has(std::uint8_t mark) const { return (origin.marks & mark) != 0; }
 };
 
@@ -67,6 +68,7 @@ struct Steps {
         std::optional<Site> site;
         std::uint64_t fingerprint = 0;
         bool is_in_opencv = false; ///< The call is OpenCV's, so the user cannot change how it is made.
+        bool is_in_pyopencl = false;
     };
 
     /// The calls up to number `whole_until` are all here. Of the later ones there are stretches of `stretch` calls, in

@@ -14,10 +14,10 @@ std::string saving_headline(const std::optional<Advice::Saving>& saving) {
         return "the gain cannot be told";
     }
     const auto whole = static_cast<double>(saving->ns);
+    const auto part = static_cast<double>(saving->repeat_ns.value_or(saving->ns));
     const std::string amount =
-        saving->repeat_ns ? fmt::format("{} a repeat ({})", amount_text(static_cast<double>(*saving->repeat_ns)),
-                                        percent_text(saving->share))
-                          : fmt::format("{} ({} of the run)", amount_text(whole), percent_text(saving->share));
+        fmt::format("{} of {} {} ({})", amount_text(part), saving->repeat_ns ? "a repeat's" : "the run's",
+                    amount_text(saving->share > 0 ? part / saving->share : part), percent_text(saving->share));
     return saving->margin_ns ? fmt::format("saves {}, measured to ±{}", amount,
                                            percent_text(static_cast<double>(*saving->margin_ns) / std::max(whole, 1.0)))
                              : fmt::format("saves about {}, estimated", amount);

@@ -38,9 +38,13 @@ void explain_idle_time(Loop& loop, const Recording& recording) {
     for (const auto& [device, sum] : recording.activity->sums_by_device()) {
         commands += static_cast<double>(sum.calls);
     }
-    const auto in_loop = static_cast<double>(loop.repeats * (loop.launches + loop.transfers));
+    // The first repeats may still build programs and fill caches, as no later one does.
+    const std::uint64_t length = loop.end_ns - loop.start_ns;
+    const std::uint64_t warm_up = std::min(length / 3, loop.period_ns * (4 + loop.repeats / 50));
+    const double in_loop = static_cast<double>(loop.repeats * (loop.launches + loop.transfers)) *
+                           static_cast<double>(length - warm_up) / std::max(static_cast<double>(length), 1.0);
     for (const auto& [cause, share] :
-         idle_shares(*recording.idle, recording.origin() + loop.start_ns, recording.origin() + loop.end_ns,
+         idle_shares(*recording.idle, recording.origin() + loop.start_ns + warm_up, recording.origin() + loop.end_ns,
                      std::get<Overhead>(overhead).scaled(in_loop / std::max(commands, in_loop)))) {
         loop.idle_ns[cause] = static_cast<std::uint64_t>(share * static_cast<double>(loop.period_ns - *loop.busy_ns));
     }

@@ -168,6 +168,38 @@ TEST_CASE("a wait is needed for data, for stamps, for another queue, and where m
     CHECK(!finds_wait([](PlayedProgram& p, int) { p.launch(10 * ns), p.finish(), p.work(10 * ns); }));
 }
 
+TEST_CASE("a wait stays whatever happens on other queues and threads") {
+    constexpr std::uint64_t ns = 20 * microsecond;
+    const auto needless = [](const auto& repeat) {
+        const std::vector<Advice> all = advice_from(played(repeat).runs()).advice;
+        const auto found =
+            std::find_if(all.begin(), all.end(), [](auto& each) { return each.rule == "needless_wait"; });
+        return found != all.end() ? found->count : 0;
+    };
+    SECTION("a blocking read ends no other queue's read") {
+        CHECK(needless([](PlayedProgram& p, int) {
+                  p.launch(ns, 1, 1).kind = StepKind::read, p.transfer(StepKind::read, 4);
+                  p.launch(ns, 1, 1), p.finish(1), p.launch(ns, 1, 1), p.finish(1);
+              }) == 0);
+    }
+    SECTION("a producer and a consumer hold each other back") {
+        CHECK(needless([](PlayedProgram& p, int) { p.finish(0), p.launch(ns), p.finish(1), p.launch(ns, 1, 1); }) == 0);
+    }
+    SECTION("of a queue's two waits, the one before another queue's command stays") {
+        CHECK(needless([](PlayedProgram& p, int) {
+                  p.launch(ns), p.finish(), p.launch(ns), p.finish(), p.launch(ns, 1, 1), p.finish(1);
+              }) == 100);
+    }
+    SECTION("threads that take turns get the reason") {
+        const PlayedProgram program = played([](PlayedProgram& p, int i) {
+            const auto thread = static_cast<std::uint32_t>(i / 5 % 2);
+            p.launch(ns, 1, thread).thread = thread, p.finish(thread).thread = thread;
+        });
+        CHECK(rules_in(program.runs()).empty());
+        CHECK(advice_from(program.runs()).infos.at(0).find("threads enqueue side by side") != std::string::npos);
+    }
+}
+
 TEST_CASE("time that the host saves behind a busy device is no saving") {
     const auto churn = [](std::uint64_t kernel_ns) {
         return played([=](PlayedProgram& p, int) {

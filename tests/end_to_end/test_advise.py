@@ -62,6 +62,10 @@ def test_a_twins_waste_comes_first_at_its_line_and_is_gone_once_mended(rule, rep
         ("image", {"repeated_upload": UPLOADS - 1}),
         ("every_other", {"repeated_upload": UPLOADS // 2}),
         ("back", {"round_trip": UPLOADS}),
+        ("moved", {"round_trip": UPLOADS}),
+        ("same_content", {"repeated_upload": UPLOADS - 1}),
+        ("moved_changed", {}),
+        ("content_changes", {}),
         ("host_changes", {}),
         ("device_changes", {}),
         ("back_changed", {}),
@@ -86,8 +90,8 @@ def test_the_pool_uses_a_buffer_again_only_where_that_is_safe(program, reused):
 
 
 def test_a_buffer_from_the_pool_has_the_content_that_it_was_made_with():
-    test, done = advise(WASTEFUL, "content", flags=["--runs=6"])
-    assert done.stderr.count("with a pool of buffers") == 2 and len(runs()) == 6
+    test, done = advise(WASTEFUL, "content", flags=["--runs=7"])
+    assert done.stderr.count("with a pool of buffers") == 2 and len(runs()) == 7
     assert "could safely serve" not in notes(test)
 
 
@@ -111,6 +115,11 @@ def test_contexts_that_are_made_again_are_one_advice_with_their_builds():
     test, done = advise(WASTEFUL, "contexts", flags=["--runs=1"])
     (advice,) = [each for each in test["advice"] if each["rule"] == "repeated_build"]
     assert advice["count"] == 8 and "its programs, which are now built again" in advice["message"]
+
+
+def test_a_build_in_another_context_is_no_repeat():
+    test, _ = advise(WASTEFUL, "each_context", flags=["--runs=1"])
+    assert "repeated_build" not in rules(test)
 
 
 def test_one_run_estimates_and_its_outputs_all_hold_the_advice():

@@ -205,6 +205,22 @@ void contexts() {
     }
 }
 
+void one_build_in_each_context() {
+    std::vector<Device> devices(repeats);
+    std::generate(devices.begin(), devices.end(), open_device);
+    for (const Device& each : devices) {
+        device = each;
+        launch(build("kernel void change(global int* data) { data[0] = 1; }"), new_buffer(1));
+        check(clFinish(device.queue));
+    }
+}
+
+/// This is what passing a `cl::Buffer` by value does.
+void copy_handle(cl_mem buffer) {
+    check(clRetainMemObject(buffer));
+    check(clReleaseMemObject(buffer));
+}
+
 /// Calls `step` with the host's bytes and their buffer, and then has a kernel change another buffer.
 void uploads(const std::function<void(std::vector<int>&, cl_mem)>& step) {
     std::vector<int> values(4 * small, 7);
@@ -226,6 +242,26 @@ void uploads_of_an_image() {
         ++values[1010];                                               // It lies between two rows.
         check(clEnqueueWriteImage(device.queue, image, CL_TRUE, origin, region, 4096, 0, values.data(), 0, nullptr,
                                   nullptr));
+    });
+}
+
+/// Reads a buffer, frees it, and writes the bytes into the next.
+void moves(bool changes_after_read) {
+    uploads([=](std::vector<int>& values, cl_mem) {
+        static cl_mem buffer = new_buffer(values.size(), values.data());
+        add_one(buffer), read(buffer, values);
+        changes_after_read ? add_one(buffer) : void();
+        check(clReleaseMemObject(buffer));
+        write(buffer = new_buffer(values.size()), values);
+    });
+}
+
+void buffers_of_the_same_bytes(bool is_changed) {
+    uploads([=](std::vector<int>& values, cl_mem) {
+        cl_mem buffer = new_buffer(values.size(), values.data());
+        is_changed ? add_one(buffer) : void();
+        first_of(buffer);
+        check(clReleaseMemObject(buffer));
     });
 }
 
@@ -252,7 +288,12 @@ int main(int, char** argv) {
         {"header", builds_with_a_changing_header},
         {"options", builds_with_other_options},
         {"contexts", contexts},
-        {"same", [] { uploads([](Values& values, cl_mem buffer) { write(buffer, values); }); }},
+        {"each_context", one_build_in_each_context},
+        {"same", [] { uploads([](Values& values, cl_mem buffer) { write(buffer, values), copy_handle(buffer); }); }},
+        {"moved", [] { moves(false); }},
+        {"moved_changed", [] { moves(true); }},
+        {"same_content", [] { buffers_of_the_same_bytes(false); }},
+        {"content_changes", [] { buffers_of_the_same_bytes(true); }},
         {"image", uploads_of_an_image},
         {"host_changes",
          [] { uploads([](Values& values, cl_mem buffer) { ++values.back(), write(buffer, values); }); }},
@@ -275,8 +316,9 @@ int main(int, char** argv) {
          }},
         {"restored",
          [] {
-             uploads(
-                 [](Values& values, cl_mem buffer) { read(buffer, values), add_one(buffer), write(buffer, values); });
+             uploads([](Values& values, cl_mem buffer) {
+                 read(buffer, values), add_one(buffer), copy_handle(buffer), write(buffer, values);
+             });
          }},
         {"many_waits", many_waits}};
     device = open_device();

@@ -59,7 +59,7 @@ public:
         std::set<Experiment> wanted;
         RunAndLoop uploads;
         for (const Move& move : model_) {
-            uploads.add(move, move.is(StepKind::write) ? move.call + move.excess + move.run : 0);
+            uploads.add(move, move.step->is_upload() ? move.call + move.excess + move.run : 0);
         }
         if (runs_.costs && reaches(uploads, least_share / 4)) { // A round trip also costs its read.
             wanted.insert(Experiment::inspection);
@@ -93,6 +93,10 @@ public:
             take(std::move(*best), std::nullopt);
         }
         AdviceReport report{{}, infos_};
+        if (runs_.costs && has_threads_side_by_side(model_)) {
+            report.infos.emplace_back("waits are not judged, since threads enqueue side by side, and one may be "
+                                      "waiting in order to hand its results to another");
+        }
         for (const auto& [rank, advice] : ranked_) {
             report.advice.push_back(advice);
         }
@@ -192,7 +196,7 @@ private:
         // The estimate stands only if the runs were too noisy to refute it.
         const bool is_refuted =
             gain->ns + gain->margin < mended.saving.run || !reaches(spread(gain->ns + gain->margin), least_share);
-        infos_.push_back(fmt::format("{} changed the time by {}{} ± {}, which is {}", what, gain->ns > 0 ? "-" : "+",
+        infos_.push_back(fmt::format("{} {} {} ± {}, which is {}", what, gain->ns > 0 ? "saved" : "cost",
                                      amount_text(std::abs(gain->ns)), amount_text(gain->margin),
                                      is_refuted ? "no gain worth a change" : "too noisy to tell; raise --runs"));
         return is_refuted;
@@ -217,17 +221,19 @@ private:
     }
 
     void take(Mended mended, std::optional<double> margin) {
-        const RunAndLoop& saving = mended.saving;
+        // Noise can make a measured gain greater than all that there is to gain.
+        const double excess = whole_.loop > 0 ? std::max(mended.saving.loop - whole_.loop, 0.0) : 0;
+        const RunAndLoop saving{std::min(mended.saving.run - excess, whole_.run), mended.saving.loop - excess};
         Advice advice{mended.rule->name, mended.waste.message, rounded_amount(mended.waste.count.run),
                       sites_of(mended.waste)};
         if (!mended.rule->gives_only_bound) {
             Advice::Saving& stated = advice.saving.emplace(Advice::Saving{});
             stated.ns = rounded_amount(saving.run);
             stated.margin_ns = margin ? std::optional{rounded_amount(*margin)} : std::nullopt;
-            stated.share = std::min(saving.run / std::max(whole_.run, 1.0), 1.0);
+            stated.share = saving.run / std::max(whole_.run, 1.0);
             if (runs_.loop && whole_.loop > 0 && saving.loop > saving.run / 2) {
                 stated.repeat_ns = rounded_amount(saving.loop / runs_.loop->steady_repeats());
-                stated.share = std::min(saving.loop / whole_.loop, 1.0);
+                stated.share = saving.loop / whole_.loop;
             }
             model_ = std::move(mended.model);
             modelled_ = replayed_time(model_);

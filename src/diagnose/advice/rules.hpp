@@ -44,6 +44,9 @@ Waste mend_pageable_transfers(Model& model, const ProcessRuns& runs);
 Waste mend_needless_waits(Model& model, const ProcessRuns& runs);
 Waste mend_short_launches(Model& model, const ProcessRuns& runs);
 
+/// Such a program's waits are left alone, as no call shows what its threads hand to each other.
+bool has_threads_side_by_side(const Model& model);
+
 // These two change the slowest kernel that they apply to. They make it as fast as it could possibly get.
 Waste mend_small_grid(Model& model, const ProcessRuns& runs);
 Waste mend_register_spill(Model& model, const ProcessRuns& runs);

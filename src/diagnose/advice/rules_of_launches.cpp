@@ -13,19 +13,25 @@ namespace clgauge::detail {
 namespace {
 
 /// Returns the waits after which the host may use what a command has brought, or memory that a command was using.
-std::vector<bool> waits_for_data(const Model& model) {
+std::vector<bool> waits_for_data(const Model& model, const Steps& steps) {
+    constexpr int doubtful_waits = 4; // Which event a wait was for is not known, so the next few are left alone.
     std::vector<bool> found(model.size());
-    bool is_pending = false;
+    std::map<std::uint32_t, int> pending; // It has the queues whose transfers may be running.
     for (std::size_t i = 0; i < model.size(); ++i) {
         const Move& move = model[i];
+        const Step& step = *move.step;
         if (move.is(StepKind::wait)) {
-            found[i] = is_pending;
-            // A wait for an event may leave later transfers running.
-            is_pending =
-                is_pending && move.awaits != Move::nothing &&
-                std::any_of(&model[move.awaits] + 1, &move, [](const Move& each) { return each.is_command(); });
+            found[i] = !pending.empty();
+            for (auto each = pending.begin(); each != pending.end();) {
+                const bool has_ended = step.queue == Step::any_queue ? --each->second == 0 : step.queue == each->first;
+                each = has_ended ? pending.erase(each) : std::next(each);
+            }
         } else if (move.is_transfer() || move.is(StepKind::map) || move.is(StepKind::migrate)) {
-            is_pending = !move.step->blocks || (is_pending && move.is(StepKind::write));
+            if (!step.blocks) {
+                pending[step.queue] = doubtful_waits;
+            } else if (step.kind != StepKind::write && steps.is_in_order.at(step.queue)) {
+                pending.erase(step.queue);
+            }
         }
     }
     return found;
@@ -80,16 +86,33 @@ Waste mend_worst_kernel(Model& model, const ProcessRuns& runs, const FindFlaw& f
 
 } // namespace
 
+bool has_threads_side_by_side(const Model& model) {
+    constexpr int most_handovers = 8;
+    int handovers = 0;
+    const Step* previous = nullptr;
+    for (const Move& move : model) {
+        if (const Step& step = *move.step; step.is_command()) {
+            handovers +=
+                previous != nullptr && previous->thread != step.thread && previous->queue != step.queue ? 1 : 0;
+            previous = &step;
+        }
+    }
+    return handovers > most_handovers;
+}
+
 Waste mend_needless_waits(Model& model, const ProcessRuns& runs) {
     constexpr double longest_gap = 100'000; // Longer code may well depend on the wait, in a way that no call shows.
     Waste waste;
-    if (!runs.costs || runs.steps->shares_memory) {
+    if (!runs.costs || runs.steps->shares_memory || has_threads_side_by_side(model)) {
         return waste;
     }
-    const std::vector<bool> brings_data = waits_for_data(model);
-    // The model is read backwards. These describe what follows, up to the next wait that stays.
-    const Step* next_command = nullptr;
-    bool has_other_queue = false;
+    const std::vector<bool> brings_data = waits_for_data(model, *runs.steps);
+    // The model is read backwards. These describe what follows.
+    const Step* next_command = nullptr; // It is null if a wait that stays comes first.
+    std::set<std::uint32_t> guarded;    // Each of these queues is waited for before another one gets a command.
+    for (const auto& [queue, is_in_order] : runs.steps->is_in_order) {
+        guarded.insert(queue);
+    }
     bool reads_stamps = false;
     double gap = 0;
     for (std::size_t i = model.size(); i-- > 0;) {
@@ -101,16 +124,17 @@ Waste mend_needless_waits(Model& model, const ProcessRuns& runs) {
                                        !reads_stamps && gap < longest_gap &&
                                        !(next_command->blocks && next_command->kind != StepKind::write);
             if (only_enqueues && !brings_data[i] && !runs.place_of(step).is_in_opencv && awaited != nullptr &&
-                awaited->end != 0 && !has_other_queue && awaited->queue == next_command->queue &&
+                awaited->end != 0 && guarded.count(awaited->queue) != 0 && awaited->queue == next_command->queue &&
                 runs.steps->is_in_order.at(awaited->queue)) {
                 waste.add(move);
                 move.remove();
             } else {
                 next_command = nullptr;
-                has_other_queue = false;
+                guarded.insert(awaited != nullptr ? awaited->queue : step.queue);
             }
         } else if (move.is_command()) {
-            has_other_queue = has_other_queue || (next_command != nullptr && next_command->queue != step.queue);
+            const bool is_guarded = guarded.count(step.queue) != 0 || (step.blocks && step.kind != StepKind::write);
+            guarded = is_guarded ? std::set{step.queue} : std::set<std::uint32_t>{};
             next_command = &step;
             reads_stamps = false;
             gap = 0;
@@ -133,11 +157,13 @@ Waste mend_short_launches(Model& model, const ProcessRuns& runs) {
     double work = 0;
     const Step* previous = nullptr;
     std::set<std::string_view> fused;
+    std::set<std::uint16_t> launched;
     for (Move& move : model) {
         if (!move.is_command() && !move.is(StepKind::wait)) {
             continue;
         }
         const double own_work = std::max(move.run - costs.empty_run(), 0.0);
+        const bool is_first = move.is(StepKind::launch) && launched.insert(move.step->label).second;
         if (!move.is(StepKind::launch) || move.step->end == 0 || own_work >= costs.launches.launch) {
             previous = nullptr;
             continue;
@@ -150,7 +176,10 @@ Waste mend_short_launches(Model& model, const ProcessRuns& runs) {
             waste.add(move);
             work += move.weight * own_work;
             drop_short_gap(move, costs.launches.launch);
-            move.call = move.excess = move.delay = 0;
+            move.call = 0;
+            if (!is_first) { // What a kernel's first launch costs extra, such as compiling it, stays.
+                move.excess = move.delay = 0;
+            }
             move.run = own_work;
         } else {
             fused.clear();
@@ -159,10 +188,10 @@ Waste mend_short_launches(Model& model, const ProcessRuns& runs) {
         previous = move.step;
     }
     waste.message =
-        fmt::format("{}: each follows another, costs {}, and does only {} of work. Give one launch the work of many, "
-                    "or fuse the kernels.",
+        fmt::format("{}: each follows another, and does only {} of work, which is less than a launch costs. Give one "
+                    "launch the work of many, or fuse the kernels, unless each needs all the results of the last.",
                     waste.how_often(runs, "launch is too short", "launches are too short"),
-                    amount_text(costs.launches.launch), amount_text(std::round(work / std::max(waste.count.run, 1.0))));
+                    amount_text(std::round(work / std::max(waste.count.run, 1.0))));
     return waste;
 }
 

@@ -46,6 +46,37 @@ Waste mend_made_again(Model& model, StepKind create, StepKind release) {
     return waste;
 }
 
+/// Builds are alike if those bits of their identities are.
+Waste mend_builds(Model& model, std::uint64_t bits) {
+    Waste waste;
+    std::set<std::uint64_t> built;
+    Move* creation = nullptr;
+    bool is_of_repeat = false;
+    for (std::size_t i = 0; i < model.size(); ++i) {
+        Move& move = model[i];
+        if (move.is(StepKind::create_context)) {
+            built.clear(); // The new one may have the handle of an old one.
+        } else if (move.is(StepKind::create_program)) {
+            creation = &move;
+            is_of_repeat = false;
+        } else if (move.is(StepKind::build)) {
+            is_of_repeat = move.step->object != 0 && !built.insert(move.step->object & bits).second;
+            if (Move* const created = std::exchange(creation, nullptr); is_of_repeat) {
+                waste.add(move);
+                waste.servable += move.step->has(call_mark::is_of_source) ? move.weight : 0;
+                move.remove();
+                if (created != nullptr) {
+                    created->remove();
+                }
+                spare_first_use(model, i);
+            }
+        } else if (move.is(StepKind::use_program) && is_of_repeat) {
+            move.remove();
+        }
+    }
+    return waste;
+}
+
 } // namespace
 
 Waste mend_buffer_churn(Model& model, const ProcessRuns& runs) {
@@ -80,43 +111,21 @@ Waste mend_buffer_churn(Model& model, const ProcessRuns& runs) {
         }
         sizes.insert(step.bytes);
     }
-    waste.message =
-        fmt::format("{} ({} on average). Make each once and use it again, or keep a pool.",
-                    waste.how_often(runs, "buffer or image is made and freed", "buffers or images are made and freed"),
-                    waste.size_text());
+    waste.message = fmt::format(
+        "{} ({} on average). Make each once and use it again, with a write where it needs new bytes, or keep a pool.",
+        waste.how_often(runs, "buffer or image is made and freed", "buffers or images are made and freed"),
+        waste.size_text());
     if (waste.is_in_opencv(runs)) {
         waste.message += " OpenCV has a pool, which OPENCV_OPENCL_BUFFERPOOL_LIMIT=1024MB switches on.";
+    } else if (std::any_of(waste.stacks.begin(), waste.stacks.end(),
+                           [&](const auto& each) { return runs.steps->places.at(each.first).is_in_pyopencl; })) {
+        waste.message += " pyopencl has one in pyopencl.tools.MemoryPool.";
     }
     return waste;
 }
 
 Waste mend_repeated_builds(Model& model, const ProcessRuns& runs) {
-    Waste waste;
-    std::set<std::uint64_t> built;
-    Move* creation = nullptr;
-    bool is_of_repeat = false;
-    for (std::size_t i = 0; i < model.size(); ++i) {
-        Move& move = model[i];
-        if (move.is(StepKind::create_context)) {
-            built.clear(); // A program is of no use in another context.
-        } else if (move.is(StepKind::create_program)) {
-            creation = &move;
-            is_of_repeat = false;
-        } else if (move.is(StepKind::build)) {
-            is_of_repeat = move.step->object != 0 && !built.insert(move.step->object).second;
-            if (Move* const created = std::exchange(creation, nullptr); is_of_repeat) {
-                waste.add(move);
-                waste.servable += move.step->has(call_mark::is_of_source) ? move.weight : 0;
-                move.remove();
-                if (created != nullptr) {
-                    created->remove();
-                }
-                spare_first_use(model, i);
-            }
-        } else if (move.is(StepKind::use_program) && is_of_repeat) {
-            move.remove();
-        }
-    }
+    Waste waste = mend_builds(model, UINT64_MAX);
     waste.message = waste.how_often(runs, "program is built again", "programs are built again") +
                     ", from the same code and options. Build each once, and keep it and its kernels.";
     return waste;
@@ -131,7 +140,7 @@ Waste mend_repeated_set_up(Model& model, const ProcessRuns& runs) {
         return queues;
     }
     // The builds can go only with the contexts, and a program's release may be what ends its context.
-    const Waste builds = mend_repeated_builds(model, runs);
+    const Waste builds = mend_builds(model, ~context_bits_of_build);
     for (const Waste* const part : {&std::as_const(queues), &builds}) {
         for (const auto& [stack, count] : part->stacks) {
             contexts.stacks[stack] += count;

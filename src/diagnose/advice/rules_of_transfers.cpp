@@ -4,6 +4,7 @@
 #include "stats/rank_tests.hpp"
 
 #include <fmt/format.h>
+#include <set>
 
 namespace clgauge::detail {
 namespace {
@@ -15,9 +16,13 @@ Waste remove_inspected(Model& model, const ProcessRuns& runs, std::uint64_t Tran
         return waste;
     }
     std::map<const TransferTally*, std::uint64_t> owed;
+    std::set<std::uint64_t> spared_buffers;
     for (Move& move : model) {
         const Step& step = *move.step;
-        if (step.kind != StepKind::write && step.kind != StepKind::read) {
+        if (step.kind == StepKind::release && spared_buffers.erase(step.object) != 0) {
+            move.remove();
+        }
+        if (!step.is_upload() && step.kind != StepKind::read) {
             continue;
         }
         const auto& tallies = runs.inspected->transfers;
@@ -29,8 +34,11 @@ Waste remove_inspected(Model& model, const ProcessRuns& runs, std::uint64_t Tran
         sum += std::min(tally->second.*found, tally->second.all);
         if (sum >= tally->second.all && !move.is_removed) {
             sum -= tally->second.all;
-            step.kind == StepKind::write ? waste.add(move) : waste.add_site(move);
+            step.is_upload() ? waste.add(move) : waste.add_site(move);
             move.remove();
+            if (step.kind == StepKind::allocate) {
+                spared_buffers.insert(step.object);
+            }
         }
     }
     return waste;
@@ -40,19 +48,21 @@ Waste remove_inspected(Model& model, const ProcessRuns& runs, std::uint64_t Tran
 
 Waste mend_repeated_uploads(Model& model, const ProcessRuns& runs) {
     Waste waste = remove_inspected(model, runs, &TransferTally::held_already);
-    waste.message = fmt::format("{} ({} on average), with bytes that the device holds there already. Upload them once, "
-                                "or only when they change.",
-                                waste.how_often(runs, "upload is made", "uploads are made"), waste.size_text());
+    waste.message =
+        fmt::format("{} ({} on average): the device has had these very bytes already. Send them once and keep "
+                    "their buffer, or send them only when they change.",
+                    waste.how_often(runs, "upload is needless", "uploads are needless"), waste.size_text());
     return waste;
 }
 
 Waste mend_round_trips(Model& model, const ProcessRuns& runs) {
     Waste waste = remove_inspected(model, runs, &TransferTally::in_round_trips);
-    waste.message = fmt::format("{} ({} on average). Leave the bytes on the device. If the host needs them too, keep "
-                                "the read, which halves the saving.",
-                                waste.how_often(runs, "block is read back and sent again unchanged",
-                                                "blocks are read back and sent again unchanged"),
-                                waste.size_text());
+    waste.message =
+        fmt::format("{} ({} on average). Leave the bytes on the device, in the buffer that has them. "
+                    "It saves less to keep the read for the host, or to copy them with clEnqueueCopyBuffer.",
+                    waste.how_often(runs, "block is read back and sent again unchanged",
+                                    "blocks are read back and sent again unchanged"),
+                    waste.size_text());
     if (waste.is_in_opencv(runs)) {
         waste.message += " Where one call of OpenCV does both, try other arguments or another function.";
     }

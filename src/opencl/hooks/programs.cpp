@@ -60,13 +60,15 @@ void note_program(cl_program program, ProgramOrigin origin, ledger::Interval cre
     build_recorder().keep_code(catalog().program_created(program, origin, creation, code), code);
 }
 
-/// Returns a hash that two builds share if they have the same code, options and devices.
-std::uint64_t build_identity(const KnownProgram& known, const std::vector<cl_device_id>& devices) {
+/// Returns a hash that two builds share if they have the same code, options, devices and context.
+std::uint64_t build_identity(cl_program program, const KnownProgram& known, const std::vector<cl_device_id>& devices) {
     std::uint64_t hash = program_id(known.key);
     for (cl_device_id device : devices) {
         hash = hash_combine(hash, reinterpret_cast<std::uintptr_t>(device));
     }
-    return hash;
+    cl_context context = info<cl_context>(real_cl.clGetProgramInfo, program, CL_PROGRAM_CONTEXT).value_or(nullptr);
+    const std::uint64_t with_context = hash_combine(hash, reinterpret_cast<std::uintptr_t>(context));
+    return (hash & ~context_bits_of_build) | (with_context & context_bits_of_build);
 }
 
 /// Returns the logs of all the program's devices, one after another.
@@ -169,8 +171,8 @@ cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* dev
         time.end = steady_ns();
         if (status == CL_SUCCESS && callback == nullptr && Recorder::instance().wants(wants::origins)) {
             call_notes.marks |= known.origin == ProgramOrigin::source ? call_mark::is_of_source : std::uint8_t{0};
-            call.made(
-                build_identity(known, count != 0 ? std::vector(devices, devices + count) : program_devices(program)));
+            call.made(build_identity(program, known,
+                                     count != 0 ? std::vector(devices, devices + count) : program_devices(program)));
         }
     }
     build_ends(known, program, time, status, callback);

@@ -11,6 +11,24 @@
 namespace clgauge::detail {
 namespace {
 
+cl_context context_of_queue(cl_command_queue queue) {
+    return info<cl_context>(real_cl.clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT).value_or(nullptr);
+}
+
+/// Hashes what the device holds once all the queues of its context have finished.
+std::optional<std::uint64_t> settled_hash(cl_context context, const DeviceRange& range, std::size_t bytes) {
+    std::vector<cl_command_queue> queues;
+    Recorder::instance().queues.for_each_lane([&](Lane& lane) {
+        if (lane.queue() != nullptr && context_of_queue(lane.queue()) == context) {
+            real_cl.clRetainCommandQueue(queues.emplace_back(lane.queue()));
+        }
+    });
+    std::for_each(queues.begin(), queues.end(), [](cl_command_queue queue) { real_cl.clFinish(queue); });
+    const auto hash = queues.empty() ? std::nullopt : range.hash(queues.front(), bytes, 0, nullptr);
+    std::for_each(queues.begin(), queues.end(), [](cl_command_queue queue) { real_cl.clReleaseCommandQueue(queue); });
+    return hash;
+}
+
 struct InspectedTransfer {
     cl_command_queue queue;
     bool blocks;
@@ -19,9 +37,7 @@ struct InspectedTransfer {
     cl_uint waits;
     const cl_event* wait_list;
 
-    cl_context context() const {
-        return info<cl_context>(real_cl.clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT).value_or(nullptr);
-    }
+    cl_context context() const { return context_of_queue(queue); }
     bool finds(std::uint64_t hash, const DeviceRange& range) const {
         return range.hash(queue, host.bytes(), waits, wait_list) == hash;
     }
@@ -48,7 +64,7 @@ public:
         }
         const Stopwatch stopwatch{*this};
         const std::uint64_t hash = read.host.hash();
-        const Download download{read.device, read.host.data, read.context(), call_notes.stack, true};
+        const Download download{read.device, read.host.data, read.host.bytes(), read.context(), call_notes.stack};
         const std::lock_guard guard{mutex_};
         make_room();
         downloads_[hash] = download;
@@ -73,16 +89,50 @@ public:
         return status;
     }
 
-    /// Any release may be the last, after which the handle may come to mean another object.
-    void releasing(cl_mem object) {
+    /// Marks a buffer that begins with the bytes of one which was freed without ever having changed.
+    void created(cl_mem buffer, cl_context context, const HostRange& content) {
+        const Stopwatch stopwatch{*this};
+        const Content held{context, content.hash(), content.bytes()};
         const std::lock_guard guard{mutex_};
-        const auto first = places_.lower_bound({object});
-        const auto last =
-            std::find_if(first, places_.end(), [&](const auto& each) { return each.first.object != object; });
-        if (first != last) {
-            places_.erase(first, last);
-            for (auto& [hash, download] : downloads_) {
-                download.is_there = download.is_there && download.range.object != object;
+        make_room();
+        first_contents_[buffer] = held;
+        call_notes.marks |= call_mark::was_inspected;
+        call_notes.marks |= freed_contents_.erase(held) != 0 ? call_mark::is_held_already : std::uint8_t{0};
+    }
+
+    void retained(cl_mem object) {
+        const std::lock_guard guard{mutex_};
+        ++further_references_[object];
+    }
+
+    /// After the last release the handle may come to mean another object, so its bytes are checked before that.
+    void releasing(cl_mem object) {
+        std::unique_lock guard{mutex_};
+        if (const auto found = further_references_.find(object); found != further_references_.end()) {
+            if (--found->second == 0) {
+                further_references_.erase(found);
+            }
+            return;
+        }
+        const auto first_content = first_contents_.extract(object);
+        auto downloads = take_downloads_of(object);
+        guard.unlock();
+        if (!may_inspect()) {
+            return;
+        }
+        const Stopwatch stopwatch{*this};
+        for (auto& [hash, download] : downloads) {
+            if (settled_hash(download.context, download.range, download.bytes) == hash) {
+                download.is_there = false;
+                const std::lock_guard again{mutex_};
+                downloads_[hash] = download;
+            }
+        }
+        if (first_content) {
+            const auto [context, hash, bytes] = first_content.mapped();
+            if (settled_hash(context, {object, DeviceRange::Form::buffer, {}, {bytes}}, bytes) == hash) {
+                const std::lock_guard again{mutex_};
+                freed_contents_.insert(first_content.mapped());
             }
         }
     }
@@ -91,10 +141,26 @@ private:
     struct Download {
         DeviceRange range;
         const void* data;
+        std::size_t bytes;
         cl_context context;
         StackId stack;
-        bool is_there; ///< Its object has not been released.
+        bool is_there = true; ///< If not, its object held these bytes when it was freed.
     };
+    using Content = std::tuple<cl_context, std::uint64_t, std::size_t>; ///< The numbers are its hash and its size.
+
+    std::map<std::uint64_t, Download> take_downloads_of(cl_mem object) {
+        std::map<std::uint64_t, Download> taken;
+        const auto first = places_.lower_bound({object});
+        const auto last =
+            std::find_if(first, places_.end(), [&](const auto& each) { return each.first.object != object; });
+        for (auto each = downloads_.begin(); first != last && each != downloads_.end();) {
+            if (const auto current = each++; current->second.is_there && current->second.range.object == object) {
+                taken.insert(downloads_.extract(current));
+            }
+        }
+        places_.erase(first, last);
+        return taken;
+    }
 
     /// Counts the time that it lives against the limit.
     struct Stopwatch {
@@ -116,6 +182,9 @@ private:
             uploads_.clear();
             downloads_.clear();
         }
+        if (freed_contents_.size() > 1 << 16) {
+            freed_contents_.clear();
+        }
     }
 
     /// Marks the call, and returns the hash of its bytes.
@@ -134,7 +203,8 @@ private:
         cl_mem source = is_returned && read.mapped().is_there ? read.mapped().range.object : nullptr;
         const bool holds_source = source != nullptr && real_cl.clRetainMemObject(source) == CL_SUCCESS;
         guard.unlock();
-        const bool is_unchanged = is_returned && (!holds_source || write.finds(hash, read.mapped().range));
+        const bool is_unchanged =
+            is_returned && (source == nullptr || (holds_source && write.finds(hash, read.mapped().range)));
         if (holds_source) {
             real_cl.clReleaseMemObject(source);
         }
@@ -152,6 +222,9 @@ private:
     std::map<DeviceRange, std::optional<std::uint64_t>> places_; ///< Each has the hash of its last upload.
     std::set<std::uint64_t> uploads_;
     std::map<std::uint64_t, Download> downloads_; ///< The key is the hash of what was read.
+    std::map<cl_mem, Content> first_contents_;
+    std::set<Content> freed_contents_;
+    std::map<cl_mem, std::uint64_t> further_references_; ///< It counts the program's, apart from the first.
     std::atomic<std::uint64_t> spent_ns_{0};
     std::atomic<bool> has_unsettled_read_{false};
 };
@@ -234,6 +307,22 @@ cl_int inspect_image(cl_command_queue queue, cl_mem image, cl_bool blocks, const
                             queue, image, blocks, origin, size, row, slice, data, waits, wait_list, event);
 }
 
+cl_mem create_inspected(cl_context context, cl_mem_flags flags, size_t size, void* data, cl_int* error) {
+    cl_mem buffer = undiverted(real_cl.clCreateBuffer)(context, flags, size, data, error);
+    if (buffer != nullptr && (flags & CL_MEM_COPY_HOST_PTR) != 0 && inspector().may_inspect()) {
+        inspector().created(buffer, context, {data, {size, 1, 1}});
+    }
+    return buffer;
+}
+
+cl_int retain_inspected(cl_mem object) {
+    const cl_int status = undiverted(real_cl.clRetainMemObject)(object);
+    if (status == CL_SUCCESS && !is_inspecting) {
+        inspector().retained(object);
+    }
+    return status;
+}
+
 cl_int release_inspected(cl_mem object) {
     if (!is_inspecting) {
         inspector().releasing(object);
@@ -251,6 +340,8 @@ Diversions inspection_diversions() {
             {cl.clEnqueueReadBufferRect, inspect_rectangle<decltype(cl.clEnqueueReadBufferRect)>},
             {cl.clEnqueueWriteImage, inspect_image<decltype(cl.clEnqueueWriteImage)>},
             {cl.clEnqueueReadImage, inspect_image<decltype(cl.clEnqueueReadImage)>},
+            {cl.clCreateBuffer, create_inspected},
+            {cl.clRetainMemObject, retain_inspected},
             {cl.clReleaseMemObject, release_inspected}};
 }
 

@@ -75,20 +75,19 @@ void StepLog::add(const Step& step) {
     }
 }
 
-void StepLog::count_transfer(const CommandEvent& event) {
+void StepLog::count_transfer(const Step& step, StackId source) {
     constexpr std::size_t most_tallies = 1 << 16;
-    const std::pair key{event.origin.stack, event.bytes.value_or(0)};
+    const std::pair key{step.origin.stack, step.bytes};
     if (transfers_.size() >= most_tallies && transfers_.count(key) == 0) {
         return;
     }
-    const auto has = [&](std::uint8_t mark) { return (event.origin.marks & mark) != 0; };
     TransferTally& tally = transfers_[key];
     ++tally.all;
-    tally.uninspected += event.label->kind == CommandKind::write && !has(call_mark::was_inspected) ? 1U : 0U;
-    tally.held_already += has(call_mark::is_held_already) ? 1U : 0U;
-    if (has(call_mark::was_read_back)) {
+    tally.uninspected += step.kind == StepKind::write && !step.has(call_mark::was_inspected) ? 1U : 0U;
+    tally.held_already += step.has(call_mark::is_held_already) ? 1U : 0U;
+    if (step.has(call_mark::was_read_back)) {
         ++tally.in_round_trips;
-        ++transfers_[{event.source, key.second}].in_round_trips;
+        ++transfers_[{source, key.second}].in_round_trips;
     }
 }
 
@@ -109,7 +108,7 @@ void StepLog::command(const CommandEvent& event) {
     if (step.kind == StepKind::launch && steps_.launches.count(step.label) == 0) {
         steps_.launches[step.label] = {label.name, label.shape};
     } else if (step.kind == StepKind::write || step.kind == StepKind::read) {
-        count_transfer(event);
+        count_transfer(step, event.source);
     }
     bool& is_in_order = steps_.is_in_order.try_emplace(label.queue, true).first->second;
     is_in_order = is_in_order && label.in_order;
@@ -127,6 +126,9 @@ void StepLog::call(const CallEvent& event) {
               event.to};
     step.bytes = event.bytes.value_or(0);
     step.object = event.object.value_or(0);
+    if (step.is_upload()) {
+        count_transfer(step, StackId::none);
+    }
     steps_.shares_memory = steps_.shares_memory || step.has(call_mark::shares_host_memory) ||
                            (event.function && allocates_shared_memory(*event.function));
     add(step);
@@ -139,7 +141,8 @@ Steps StepLog::steps(const LedgerView& ledger) const {
     const auto place_of = [&](StackId stack) -> const Steps::Place& {
         const auto [place, is_new] = steps.places.try_emplace(stack);
         return is_new ? place->second = {ledger.site(stack), ledger.fingerprint(stack),
-                                         ledger.passes_through(stack, {"libopencv_core", "cv2."})}
+                                         ledger.passes_through(stack, {"libopencv_core", "cv2."}),
+                                         ledger.passes_through(stack, {"_cl."})}
                       : place->second;
     };
     const std::uint32_t whole_until = whole_stretches_ * Steps::stretch - 1;

@@ -22,7 +22,7 @@ public:
 private:
     bool keeps(std::uint32_t number) const;
     void add(const Step& step);
-    void count_transfer(const CommandEvent& event);
+    void count_transfer(const Step& step, StackId source);
 
     std::uint32_t whole_stretches_;
     std::uint32_t spacing_ = 1; ///< One in so many of the later stretches is kept.

@@ -8,7 +8,8 @@ macro(clgauge_glob variable)
 endmacro()
 
 clgauge_glob(hook_sources opencl/hooks/*.cpp)
-clgauge_glob(analysis_sources compare/*.cpp report/comparison/*.cpp report/rail_listing.cpp results/merge.cpp
+clgauge_glob(analysis_sources compare/*.cpp report/comparison/*.cpp report/rail_listing.cpp report/stored_results.cpp
+                                 results/merge.cpp
                                  tune/replay/*.cpp diagnose/advice/*.cpp)
 
 # The hooks and the recorder: all that is loaded into a measured program. It needs only the C++ library.
@@ -20,7 +21,8 @@ add_library(clgauge_recorder OBJECT
     opencl/devices.cpp opencl/host_timer.cpp opencl/included_files.cpp opencl/kernel_catalog.cpp opencl/lane.cpp
     opencl/lane_book.cpp opencl/lane_collect.cpp opencl/library_catalog.cpp opencl/profiling_flag.cpp
     opencl/queue_registry.cpp opencl/recorder.cpp opencl/symbol_table.cpp
-    opencl/kernel_resources.cpp opencl/numbered_call.cpp opencl/python_frames.cpp opencl/stacks.cpp ${hook_sources})
+    opencl/kernel_resources.cpp opencl/numbered_call.cpp opencl/python_frames.cpp opencl/stacks.cpp
+    opencl/pushed_regions.cpp opencl/region.cpp ${hook_sources})
 clgauge_internal_code(clgauge_recorder)
 clgauge_join_sources(clgauge_recorder)
 # Optimised in a user's debug build too, since its cost lands in their numbers.
@@ -29,7 +31,7 @@ set_source_files_properties(opencl/hooks/dlsym.cpp os/libraries.cpp PROPERTIES C
     "-O2;-foptimize-sibling-calls;-fno-sanitize=all;-fno-lto")
 
 # What must keep up with a program's regions and commands, and the arithmetic of a search.
-clgauge_glob(fast_sources opencl/region.cpp record/clock_aligner.cpp record/journal_reader.cpp report/trace/trace_*.cpp
+clgauge_glob(fast_sources record/clock_aligner.cpp record/journal_reader.cpp report/trace/trace_*.cpp
              ../instruments/frame_timer/*.cpp ../instruments/region_timer/region_log.cpp tune/search/*.cpp)
 add_library(clgauge_fast OBJECT ${fast_sources})
 target_compile_options(clgauge_fast PRIVATE -O2 -fno-semantic-interposition)
@@ -139,4 +141,8 @@ add_dependencies(clgauge_tool clgauge_preload)
 
 if(NOT CLGAUGE_BUILD_TOOL) # it is then built only for a target that depends on it
     set_target_properties(clgauge_tool clgauge_preload clgauge_roster PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
+
+if(SKBUILD OR (CLGAUGE_BUILD_TESTS AND NOT CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize="))
+    include(../cmake/python.cmake)
 endif()

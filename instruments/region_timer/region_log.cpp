@@ -94,6 +94,11 @@ MeasurementsMap RegionLog::keys() const {
         if (host.totals.count == 0) {
             continue;
         }
+        if (host.path == stray_pop) {
+            map.note(fmt::format("clgauge_pop was called {} with no push open in its thread, which was ignored",
+                                 host.calls == 1 ? "once" : fmt::format("{} times", host.calls)));
+            continue;
+        }
         const bool may_be_open = is_running_ && (host.may_be_open_anywhere || !host.threads.empty());
         if (may_be_open) {
             map.note("a partial region may have been open when measuring ended, and its total lacks that call");

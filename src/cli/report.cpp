@@ -5,6 +5,7 @@
 #include "os/strings.hpp"
 #include "report/comparison/comparison_reporter.hpp"
 #include "report/gbench.hpp"
+#include "report/stored_results.hpp"
 #include "report/trial_export.hpp"
 #include "results/json_reading.hpp"
 #include "results/merge.hpp"
@@ -13,23 +14,6 @@ namespace clgauge::detail {
 namespace {
 
 namespace fs = std::filesystem;
-
-int write_results(const Results& results, const WriteOptions& write) {
-    if (write.asks_for(Format::markdown)) {
-        throw Error{"Markdown is for comparisons. Make one with 'clgauge compare', or ask for --pretty-file."};
-    }
-    Reporter::Setup setup;
-    setup.stored = results.context;
-    setup.parameters = parameter_names(results.tests);
-    setup.tunables = tunable_names(results.tests);
-    setup.writes_whole = true;
-    Reporter reporter{write, setup};
-    for (const TestResult& test : results.tests) {
-        reporter.add(test);
-    }
-    reporter.finish(results.complete);
-    return reporter.outcome();
-}
 
 /// With a file to write, the console stays quiet unless it is asked for.
 WriteOptions with_default_log(const Options& options, Format otherwise) {

@@ -2,6 +2,7 @@
 #include "opencl/errors.hpp"
 
 #include "opencl/api.hpp"
+#include "os/libraries.hpp"
 
 #include <clgauge/error.hpp>
 
@@ -141,8 +142,10 @@ std::string describe(Fault fault) {
     case Fault::profiling_refused:
         return "the device refused a profiling queue";
     case Fault::queue_too_old:
-        return "the queue was made before clgauge could switch profiling on; make it later, or with "
-               "CL_QUEUE_PROFILING_ENABLE";
+        return was_opened_late() ? "the queue was made before clgauge was imported; import clgauge first, or make the "
+                                   "queue with CL_QUEUE_PROFILING_ENABLE"
+                                 : "the queue was made before clgauge could switch profiling on; make it later, or "
+                                   "with CL_QUEUE_PROFILING_ENABLE";
     case Fault::no_event:
         return "the driver gave no event";
     case Fault::too_many_in_flight:

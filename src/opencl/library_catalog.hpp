@@ -4,6 +4,8 @@
 
 #include "os/loaded_objects.hpp"
 
+#include <clgauge/clgauge.h>
+
 #include <atomic>
 
 namespace clgauge::detail {
@@ -41,6 +43,8 @@ public:
     void put_behind_hook(Address definition);
     bool is_behind_hook(Address definition) const;
     bool is_behind_any_hook() const { return behind_hooks_ != nullptr; }
+    /// Returns whether it may use OpenCL, as opposed to being a part of what the hooks call.
+    bool is_client() const { return !is_complete() && role() != Role::driver && !is_behind_any_hook(); }
 
     /// Returns its own definition, not that of a library which it depends on.
     Address find(const char* name) const;
@@ -81,10 +85,11 @@ struct LibraryCatalog {
 /// Returns the catalog of the last copy of clgauge, so that all copies agree.
 LibraryCatalog& library_catalog();
 
-/// A copy of clgauge offers this table to the copy in front of it, by answering a dlsym for `name`.
+/// A copy of clgauge offers this table to the copy in front of it and to the C header, by answering a dlsym for `name`.
 struct StackedCopy {
-    static constexpr const char* name = "clGaugeStackedCopy1";
+    static constexpr const char* name = CLGAUGE_DETAIL_TABLE_NAME;
 
+    clgauge_detail_table regions;
     LibraryCatalog& (*catalog)();
     Address (*next_definition)(const char* name);
     Address (*stand_in_for)(const char* name, Address definition);

@@ -5,14 +5,18 @@
 #include "opencl/errors.hpp"
 #include "opencl/hooks/timed_call.hpp"
 #include "opencl/windows.hpp"
+#include "record/region_tap.hpp"
 
 #include <clgauge/queues.hpp>
 
 namespace clgauge::detail {
 
-std::atomic<std::uint32_t> region_listeners{0};
-
 namespace {
+
+// This priority makes it run before the program's own static initialisers.
+[[gnu::constructor(101)]] void announce_own_regions() {
+    announce_regions();
+}
 
 thread_local bool makes_process_windows = false;
 thread_local bool leaves_driver_alone = false;

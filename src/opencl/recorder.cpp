@@ -125,6 +125,9 @@ void Recorder::note_blind_spot(std::uint32_t spot) {
 }
 
 bool Recorder::hooks_are_live() {
+    if (was_opened_late()) {
+        return true; // Its symbols do not count, and an import that it cannot take is a blind spot.
+    }
     const auto arrives = [](Address flush) {
         probe_under_way = true;
         if (flush != nullptr) {

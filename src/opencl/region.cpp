@@ -11,6 +11,7 @@ namespace clgauge {
 namespace detail {
 
 std::atomic<RegionTap> region_tap{nullptr};
+std::atomic<std::uint32_t> region_listeners{0};
 
 struct OpenRegionState {
     std::string path;
@@ -22,9 +23,9 @@ struct OpenRegionState {
 
 namespace {
 
-constexpr std::uint32_t timed = region_flag::own_listener | region_flag::outer_listener;
+constexpr std::uint32_t timing_listeners = region_flag::own_listener | region_flag::outer_listener;
 
-const OuterTable* outer = nullptr;
+const OuterTable* outer_table = nullptr;
 [[gnu::tls_model("initial-exec")]] thread_local const RegionLink* innermost_region = nullptr;
 
 /// The plain pointer is for the hooks, which may run after the thread's destructors.
@@ -40,26 +41,15 @@ const RegionLink* commands_region() {
                                                                                    : innermost_region;
 }
 
-// This priority makes it run before the program's own static initialisers.
-[[gnu::constructor(101)]] void announce_regions() {
-    RegionNames::source = commands_region;
-    outer = static_cast<const OuterTable*>(system_dlsym()(RTLD_DEFAULT, "clgauge_outer_v1"));
-    dlerror();
-    if (outer != nullptr) {
-        outer->replace_source(nullptr, commands_region);
-        region_listeners |= region_flag::outer_listener;
-    }
-}
-
 // A plug-in that has its own copy of clgauge may be unloaded.
 [[gnu::destructor(101)]] void withdraw_regions() {
-    if (outer != nullptr) {
-        outer->replace_source(commands_region, nullptr);
+    if (outer_table != nullptr) {
+        outer_table->replace_source(commands_region, nullptr);
     }
 }
 
 [[gnu::always_inline]] inline void tell_listeners(const RegionLink& link) {
-    const std::uint64_t end = (link.flags & timed) != 0 ? steady_ns() : 0;
+    const std::uint64_t end = (link.flags & timing_listeners) != 0 ? steady_ns() : 0;
     if ((link.flags & region_flag::lttng_listener) != 0) {
         region_tap.load()(link, false);
     }
@@ -67,7 +57,7 @@ const RegionLink* commands_region() {
         Recorder::instance().region_ended(link, end);
     }
     if ((link.flags & region_flag::outer_listener) != 0) {
-        outer->region_ended(&link, end);
+        outer_table->region_ended(&link, end);
     }
 }
 
@@ -85,7 +75,7 @@ const RegionLink* commands_region() {
     if ((link.flags & (region_flag::lttng_listener | region_flag::dormant_listener)) != 0) {
         announce_begin(link);
     }
-    link.begin = (link.flags & timed) != 0 ? steady_ns() : 0;
+    link.begin = (link.flags & timing_listeners) != 0 ? steady_ns() : 0;
 }
 
 /// Regions on the heap may end out of order.
@@ -102,8 +92,28 @@ const RegionLink* commands_region() {
 
 } // namespace
 
+void announce_regions() {
+    [[maybe_unused]] static const bool is_announced = [] {
+        const DlerrorGuard guard;
+        RegionNames::source = commands_region;
+        outer_table = static_cast<const OuterTable*>(system_dlsym()(RTLD_DEFAULT, "clgauge_outer_v1"));
+        if (outer_table != nullptr) {
+            outer_table->replace_source(nullptr, commands_region);
+            region_listeners |= region_flag::outer_listener;
+        }
+        return true;
+    }();
+}
+
+void report_instant(const char* name) {
+    RegionLink link{
+        name, static_cast<std::uint32_t>(std::string_view{name}.size()), region_listeners, nullptr, no_frame, {}, 0};
+    start_timing(link);
+    tell_listeners(link);
+}
+
 bool is_under_clgauge_run() {
-    return outer != nullptr;
+    return outer_table != nullptr;
 }
 
 void begin_region(RegionLink& link, const char* name, std::size_t size, std::uint64_t frame) noexcept {

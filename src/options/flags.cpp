@@ -262,7 +262,10 @@ Options read_flags(ProgramKind program_kind, const Arguments& arguments) {
 }
 
 Options parse_flags(ProgramKind program_kind, const Arguments& arguments) {
-    Options options = read_flags(program_kind, arguments);
+    return with_settled_outputs(read_flags(program_kind, arguments), program_kind, arguments);
+}
+
+Options with_settled_outputs(Options options, ProgramKind program_kind, const Arguments& arguments) {
     expand_paths(options);
     options.write.results_dir = environment_variable(results_variable).value_or(options.write.results_dir);
     if (options.help) {

@@ -14,6 +14,9 @@ Options read_flags(ProgramKind program_kind, const std::vector<std::string>& arg
 /// Also settles which files this process writes. Throws `Error`, also if an output would replace an input.
 Options parse_flags(ProgramKind program_kind, const std::vector<std::string>& arguments);
 
+/// Does the second half of `parse_flags`.
+Options with_settled_outputs(Options options, ProgramKind program_kind, const std::vector<std::string>& arguments);
+
 /// Blanks the variables that name our output files, so that a child that links clgauge does not overwrite them.
 std::map<std::string, std::string> without_our_files(std::map<std::string, std::string> environment);
 

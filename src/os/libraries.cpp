@@ -9,6 +9,7 @@ namespace {
 // These are plain pointers used with atomic builtins: std::atomic's inline functions might link to sanitized copies.
 Dlsym found_system = nullptr;
 Dlsym found_next = nullptr;
+Address process_behind_us = nullptr;
 
 #if defined(__aarch64__)
 constexpr const char* first_version = "GLIBC_2.17";
@@ -38,9 +39,17 @@ Dlsym next_dlsym() noexcept {
     return function;
 }
 
+void note_opened_late() {
+    process_behind_us = dlopen(nullptr, RTLD_LAZY);
+}
+
+bool was_opened_late() {
+    return process_behind_us != nullptr;
+}
+
 Address next_symbol(const char* name) {
     // The volatile prevents a tail call, since RTLD_NEXT is resolved from the return address.
-    const volatile Address address = system_dlsym()(RTLD_NEXT, name);
+    const volatile Address address = system_dlsym()(was_opened_late() ? process_behind_us : RTLD_NEXT, name);
     return address;
 }
 

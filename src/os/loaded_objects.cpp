@@ -138,7 +138,7 @@ bool LoadedObject::mentions(std::string_view text) const {
 }
 
 bool LoadedObject::was_loaded_at_start() const {
-    return position < objects_at_start;
+    return position < (was_opened_late() ? 1 : objects_at_start.load()); // A late copy knows only that of the program.
 }
 
 std::pair<std::uintptr_t, std::uintptr_t> LoadedObject::extent() const {
@@ -241,6 +241,29 @@ std::vector<Importer> importers(const std::function<bool(const LoadedObject&)>& 
         }
         return false;
     });
+    return found;
+}
+
+std::vector<Address*> variables_holding(const LoadedObject& object, const std::set<Address>& values) {
+    std::vector<Address*> found;
+    for (const Segment* segment = object.segments; segment != object.segments + object.segment_count && !values.empty();
+         ++segment) {
+        if (segment->p_type != PT_LOAD || (segment->p_flags & PF_W) == 0) {
+            continue;
+        }
+        const std::uintptr_t start = object.bias + segment->p_vaddr;
+        auto* const end = reinterpret_cast<Address*>((start + segment->p_memsz) / sizeof(Address) * sizeof(Address));
+        const std::less<> is_below;
+        const Address least = *values.begin();
+        const Address most = *values.rbegin();
+        for (auto* word = reinterpret_cast<Address*>((start + sizeof(Address) - 1) / sizeof(Address) * sizeof(Address));
+             word < end; ++word) {
+            const Address value = __atomic_load_n(word, __ATOMIC_RELAXED);
+            if (!is_below(value, least) && !is_below(most, value) && values.count(value) != 0) {
+                found.push_back(word);
+            }
+        }
+    }
     return found;
 }
 

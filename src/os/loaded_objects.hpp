@@ -8,6 +8,7 @@
 #include <link.h>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -79,6 +80,9 @@ struct Importer {
 /// Returns the objects that import any wanted function. An object that is not wanted is not read.
 std::vector<Importer> importers(const std::function<bool(const LoadedObject&)>& wants_object,
                                 const std::function<bool(const char*)>& wants_name);
+
+/// Returns the places in the object's writable data that hold one of these addresses.
+std::vector<Address*> variables_holding(const LoadedObject& object, const std::set<Address>& values);
 
 /// Sends the object's calls through this import to `target`. It fails if the slot cannot be made writable.
 bool rebind(const LoadedObject& object, const Import& import, Address target);

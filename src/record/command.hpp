@@ -117,5 +117,6 @@ constexpr std::uint32_t sampled_burst = 4; ///< --sample times this many launche
 } // namespace limits
 
 constexpr const char* other_regions = "[other regions]";
+constexpr const char* stray_pop = "[pop with no push]"; ///< A region of no length has this name.
 
 } // namespace clgauge::detail

@@ -89,8 +89,9 @@ std::string cause_of(const StoredJson::exception& error) {
     return message.substr(message.find("] ") + 2);
 }
 
-Document::Document(std::string file) : path(std::move(file)) {
-    const std::string text = read_file(path, size_limit);
+Document::Document(const std::string& file) : Document(file, read_file(file, size_limit)) {}
+
+Document::Document(std::string name, const std::string& text) : path(std::move(name)) {
     if (text.find_first_not_of(" \t\r\n") == std::string::npos) {
         refuse("it is empty. Repeat the run that should have written it.");
     }

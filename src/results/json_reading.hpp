@@ -53,7 +53,9 @@ std::string cause_of(const StoredJson::exception& error);
 /// A file of clgauge's, whose `format` is one that this version reads. Any secret in it is masked.
 struct Document {
     /// Throws `Error`, naming the file and the cause.
-    explicit Document(std::string file);
+    explicit Document(const std::string& file);
+    /// Takes the text from memory. Errors call it by `name`.
+    Document(std::string name, const std::string& text);
 
     [[noreturn]] void refuse(const std::string& cause) const;
 

@@ -12,6 +12,9 @@ foreach(target accuracy empty_cases energy host_suite tunable_suite short_bodies
     target_link_libraries(${target} PRIVATE clgauge::main ${CMAKE_DL_LIBS})
 endforeach()
 
+add_executable(pushes pushes.c)
+target_include_directories(pushes PRIVATE ${PROJECT_SOURCE_DIR}/include)
+
 add_executable(spin_loop spin_loop.cpp)
 clgauge_own_code(spin_loop)
 target_link_libraries(spin_loop PRIVATE OpenCL::OpenCL)
@@ -29,7 +32,7 @@ if(benchmark_FOUND)
 endif()
 get_directory_property(benchmarks BUILDSYSTEM_TARGETS)
 add_custom_target(benchmarks)
-add_dependencies(benchmarks ${benchmarks} clgauge_tool test_driver_icd)
+add_dependencies(benchmarks ${benchmarks} clgauge_tool clgauge_python test_driver_icd)
 if(CLGAUGE_BUILD_EXAMPLES)
     add_dependencies(benchmarks image_suite)
 endif()

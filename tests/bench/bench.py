@@ -19,6 +19,7 @@ import image_bench
 import overhead_bench
 import page_bench
 import power_bench
+import python_bench
 import statistics_bench
 import winner_bench
 
@@ -223,7 +224,9 @@ def regions(bench: Bench) -> None:
 
     print(f"\n{'A region, ns':<52}{'region':>8}{'2 clock reads':>15}{'more':>8}")
     print(f"  {'nothing listens':<50}{cost([], 'frames', '500000', '10000')[0]:>8.2f}")
-    for kind, burst in (("plain", "10000"), ("frames", "10000"), ("plain", "500000"), ("frames", "500000")):
+    print(f"  {'the C header, with clgauge linked and not listening':<50}{cost([], 'c', '500000', '10000')[0]:>8.2f}")
+    print(f"  {'the C header alone':<50}{numbers_of([bench.program('pushes')], environment)[0]:>8.2f}")
+    for kind, burst in (("plain", "10000"), ("c", "10000"), ("frames", "10000"), ("plain", "500000"), ("frames", "500000")):
         ways: list[tuple[str, Command, Command]] = [("Session", [], session), ("clgauge run", bench.under_run(), [])]
         for way, wrapper, flags in ways:
             region, clocks, _ = cost(wrapper, kind, "500000", burst, *flags)
@@ -236,6 +239,7 @@ def regions(bench: Bench) -> None:
     (test,) = json.loads((bench.scratch / "run.json").read_text())["tests"].values()
     frames = test["measurements"]["Frame/latency"]["count"]
     print(f"  peak memory: {few:.1f} MiB for 100,000 frames, and {many:.1f} MiB for {frames:,}")
+    python_bench.region_costs(bench.build)
 
 
 def tracing(bench: Bench) -> None:
@@ -296,9 +300,13 @@ def advice(bench: Bench) -> None:
     advice_bench.advice(bench.build, bench.scratch, min(bench.rounds, 9), chosen)
 
 
+def python(bench: Bench) -> None:
+    python_bench.agreement(bench.build, bench.scratch, min(bench.rounds, 5))
+
+
 def main() -> None:
     anywhere = (launches, memory, cases, growth, compile_time, fetch_content, sensors, regions, tracing, page, short_bodies, gate, winner)
-    on_device = (device, undisturbed, overhead, accuracy, energy, repeats, alignment, image, search, advice)
+    on_device = (device, undisturbed, overhead, accuracy, energy, repeats, alignment, image, search, advice, python)
     parts = {part.__name__: part for part in anywhere + on_device}
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument(

@@ -1,10 +1,11 @@
 // Prints the ns that a region takes, those of two clock reads, and the peak memory in KiB.
 //
-//     regions plain|frames COUNT BURST [flags of a Session]
+//     regions plain|frames|c COUNT BURST [flags of a Session]
 //
 // It rests between bursts, as a real loop does between regions. With BURST at COUNT, the reader sets the pace.
 #include "peak_memory.hpp"
 
+#include <clgauge/clgauge.h>
 #include <clgauge/keep.hpp>
 #include <clgauge/region.hpp>
 #include <clgauge/session.hpp>
@@ -43,16 +44,23 @@ int main(int argc, char** argv) {
     const std::size_t count = std::stoul(argv[2]);
     const std::size_t burst = std::stoul(argv[3]);
     const double clocks = median_cost(200'000, 10'000, [](std::size_t) { clgauge::keep(Clock::now() - Clock::now()); });
-    const double region = std::string{argv[1]} == "frames"
-                              ? median_cost(count, burst,
-                                            [](std::size_t frame) {
-                                                const clgauge::Region stage{"rectify", frame};
-                                                clgauge::keep(frame);
-                                            })
-                              : median_cost(count, burst, [](std::size_t turn) {
-                                    const clgauge::Region stage{"rectify"};
-                                    clgauge::keep(turn);
-                                });
+    const auto with_frame = [](std::size_t frame) {
+        const clgauge::Region stage{"rectify", frame};
+        clgauge::keep(frame);
+    };
+    const auto plain = [](std::size_t turn) {
+        const clgauge::Region stage{"rectify"};
+        clgauge::keep(turn);
+    };
+    const auto in_c = [](std::size_t turn) {
+        clgauge_push("rectify");
+        clgauge::keep(turn);
+        clgauge_pop();
+    };
+    const std::string kind = argv[1];
+    const double region = kind == "frames" ? median_cost(count, burst, with_frame)
+                          : kind == "c"    ? median_cost(count, burst, in_c)
+                                           : median_cost(count, burst, plain);
     session.reset();
     std::printf("%.3f %.3f %lu\n", region, clocks, peak_kib());
 }

@@ -49,6 +49,15 @@ def pyopencl(env):
         assert [kernels_of(test) for test in tests.values()] == [{"twice": 10}, {"twice": 5}, {"twice": 5}]
 
 
+def python_package(env):
+    env = {**env, **PACKAGE, "OPENCV_OPENCL_DEVICE": ":CPU:"}
+    for caller in ("pyopencl", "opencv", "ctypes"):
+        call(*script("callers.py"), caller, "late", env=env)
+        test = only(load("profile.json")["tests"])
+        assert list(kernels_of(test).values()) == [5] and not test["unmeasured"]
+    Path("profile.json").replace("out.json")
+
+
 def linked_in(env):
     tests = measure(
         BUILD / "bin" / "clgauge_examples",
@@ -65,4 +74,4 @@ def linked_in(env):
         assert timer(test, "[busy]")["sum"] < wall_of_timed_calls
 
 
-CHECKS = [c_program, clpeak, clblast, opencv, pyopencl, linked_in]
+CHECKS = [c_program, clpeak, clblast, opencv, pyopencl, python_package, linked_in]

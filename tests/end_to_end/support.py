@@ -17,6 +17,7 @@ PROGRAMS = BUILD / "tests" / "programs"
 DRIVERS = BUILD / "tests" / "driver"
 ICD = {"OCL_ICD_VENDORS": f"{DRIVERS}/icd/"}
 POCL = {"OCL_ICD_VENDORS": "pocl.icd"}
+PACKAGE = {"PYTHONPATH": f"{BUILD}/python:{ROOT}/tests/end_to_end/scripts"}
 TEN = ("--iterations=10", "--warmup=2", "--warnings=off")
 NO_PLATFORM = {"OCL_ICD_VENDORS": "/nonexistent"}
 

@@ -5,7 +5,7 @@ import re
 from support import *
 
 LAYERS = """os stats record opencl device sensors instruments results diagnose compare report options measure framework
-            session tune main preload cli""".split()
+            session tune main preload python cli""".split()
 
 
 def folder_of(layer):

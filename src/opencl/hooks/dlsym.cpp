@@ -21,3 +21,7 @@ extern "C" [[gnu::visibility("default")]] void* dlsym(void* library, const char*
 clgauge::detail::Dlsym clgauge::detail::exported_dlsym() {
     return reinterpret_cast<Dlsym>(system_dlsym()(RTLD_DEFAULT, "dlsym"));
 }
+
+clgauge::detail::Dlsym clgauge::detail::own_dlsym() {
+    return &::dlsym;
+}

@@ -45,13 +45,9 @@ Address target_for(const LoadedObject& object, const char* name, Address definit
     return target;
 }
 
-/// Returns whether the object uses OpenCL, as opposed to being a part of what the hooks call.
+/// Returns whether the object was opened by the running program, and is no part of what the hooks call.
 bool is_opened_client(const LoadedObject& object) {
-    if (object.was_loaded_at_start()) {
-        return false;
-    }
-    const Library& library = Library::of(object);
-    return !library.is_complete() && library.role() != Library::Role::driver && !library.is_behind_any_hook();
+    return !object.was_loaded_at_start() && Library::of(object).is_client();
 }
 
 /// Another tool behind the hook may pass its calls to the very object that we would send to the hook, which would loop.
@@ -121,6 +117,26 @@ void check_dlsym(const Importer& importer, const Import& import) {
     }
 }
 
+/// Does for a copy that was opened late what the dynamic linker does for one whose symbols come first.
+void capture_import(const LoadedObject& object, const Import& import) {
+    const Library& library = Library::of(object);
+    const char* const name = import.name.c_str();
+    Address target = nullptr;
+    if (library.is_copy_of_clgauge()) {
+        return;
+    }
+    if (import.name == "dlsym") {
+        target = reinterpret_cast<Address>(own_dlsym());
+    } else if (const Address definition = library.is_client() ? definition_for(object, name) : nullptr;
+               definition != nullptr && !object.holds(definition)) {
+        target = target_for(object, name, definition);
+    }
+    if (target != nullptr && target != __atomic_load_n(import.slot, __ATOMIC_RELAXED) &&
+        !rebind(object, import, target)) {
+        note_untimed_commands();
+    }
+}
+
 } // namespace
 
 void rebind_imports() {
@@ -142,7 +158,9 @@ void rebind_imports() {
         std::optional<ObjectHandle> handle;
         if (importer.object.was_loaded_at_start() || handle.emplace(importer.object)) {
             for (const Import& import : importer.imports) {
-                import.name == "dlsym" ? check_dlsym(importer, import) : rebind_import(importer.object, import);
+                was_opened_late()        ? capture_import(importer.object, import)
+                : import.name == "dlsym" ? check_dlsym(importer, import)
+                                         : rebind_import(importer.object, import);
             }
         }
     }

@@ -1,5 +1,5 @@
 // Our symbols capture the imports of OpenCL functions. This gives back those that are meant for another library, and
-// takes those that RTLD_DEEPBIND has kept from us.
+// takes those that RTLD_DEEPBIND has kept from us. A copy that was opened late has to take them all.
 #pragma once
 
 namespace clgauge::detail {

@@ -5,7 +5,9 @@
 #include "opencl/hooks/imports.hpp"
 #include "opencl/hooks/stand_ins.hpp"
 #include "opencl/library_catalog.hpp"
+#include "opencl/pushed_regions.hpp"
 #include "os/strings.hpp"
+#include "record/region_tap.hpp"
 
 #include <dlfcn.h>
 
@@ -16,7 +18,8 @@ namespace {
                                                    &anchors::memory, &anchors::platforms, &anchors::programs,
                                                    &anchors::queues, &anchors::transfers};
 
-StackedCopy this_copy{library_catalog, next_definition, stand_in_for, note_untimed_commands};
+StackedCopy this_copy{
+    {announce_regions, push_region, pop_region}, library_catalog, next_definition, stand_in_for, note_untimed_commands};
 
 /// The system answers a search with RTLD_NEXT, so a caller that lies behind the hooks gets the real function.
 void note_search_for_next(const LoadedObject& caller, const char* name) {

@@ -20,5 +20,6 @@ Redirect redirect(Address library, const char* name, const void* caller);
 
 /// Returns the dlsym that other libraries get. It is defined beside ours, so that a call to it links every hook in.
 Dlsym exported_dlsym();
+Dlsym own_dlsym();
 
 } // namespace clgauge::detail

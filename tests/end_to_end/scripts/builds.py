@@ -1,6 +1,5 @@
 """Runs each argument as Python, with short functions that build programs through the plain OpenCL API."""
 
-import os
 import sys
 import threading
 from ctypes import *

@@ -6,9 +6,10 @@ import statistics
 import subprocess
 import threading
 import time
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Callable, Iterator
+from typing import Any, Callable
 
 Truth = Callable[[float], float]  # the joules spent by that time
 

@@ -67,3 +67,7 @@ if(CLFFT_LIBRARY AND CLFFT_INCLUDE_DIR)
 else()
     message(STATUS "clFFT was not found, so its example is left out")
 endif()
+
+# The walkthrough's reader builds these by hand. The target only tells clang-tidy their flags.
+add_library(walkthrough OBJECT EXCLUDE_FROM_ALL walkthrough/bench.cpp walkthrough/camera.cpp)
+target_link_libraries(walkthrough PRIVATE clgauge::clgauge)

@@ -95,11 +95,17 @@ public:
         if (const auto gap = gaps_.find(key); gap != gaps_.end()) {
             throw Error{"'" + gap->first + "' is unmeasured: " + gap->second.reason};
         }
+        const std::string id{key.substr(0, key.find('/') + 1)}; // It is empty if there is no '/'.
+        bool has_instrument = id.empty();
         std::vector<std::string> keys;
         for (const auto& entry : entries_) {
             keys.push_back(entry.first);
+            has_instrument = has_instrument || detail::lower_case(entry.first).rfind(detail::lower_case(id), 0) == 0;
         }
-        throw Error{"no measurement '" + std::string{key} + "'." + detail::did_you_mean(key, keys)};
+        throw Error{"no measurement '" + std::string{key} + "'." +
+                    (has_instrument
+                         ? detail::did_you_mean(key, keys)
+                         : " No key begins with '" + id + "', so add that instrument, as with --instruments.")};
     }
 
     Entries::const_iterator begin() const { return entries_.begin(); }

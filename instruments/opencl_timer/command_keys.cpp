@@ -90,6 +90,26 @@ void add_total(MeasurementsMap& map, const std::string& key, const Total& total,
     }
 }
 
+/// Splits one kind of transfer by size, if its sizes are far apart.
+void add_sizes(MeasurementsMap& map, Details details, const std::map<Shape, ShapeLog>& sizes) {
+    const std::string key = key_of(details);
+    details.subject = Subject::shape;
+    for (const auto& [size_class, transfers] : sizes) {
+        if (sizes.size() > 1 && size_class.dimensions == 1 && transfers.sum.unbinned == 0) {
+            std::uint64_t bound = size_class.global[0] / 1024;
+            const char* prefix = "KMGTPE";
+            for (; bound >= 1024; bound /= 1024) {
+                ++prefix;
+            }
+            details.shape = fmt::format("up to {} {}iB", bound, *prefix);
+            details.calls = transfers.sum.calls;
+            details.bytes = transfers.sum.bytes;
+            details.partial = transfers.samples.count < transfers.sum.calls;
+            add_samples(map, key + " " + details.shape, transfers.samples, Kind::per_launch, details);
+        }
+    }
+}
+
 MeasurementsMap with_notes(const CommandLog& log) {
     MeasurementsMap map;
     for (const std::string& note : log.notes) {
@@ -159,6 +179,10 @@ MeasurementsMap duration_keys(const CommandLog& log) {
         add_total(map, key_of(details), total, details);
     }
     for (const auto& [variant, shapes] : log.by_shape) {
+        if (variant.kind != CommandKind::kernel) {
+            add_sizes(map, details_of(Subject::transfer, variant.name, variant.region, labels.of(variant)), shapes);
+            continue;
+        }
         for (const auto& [shape, launches] : shapes) {
             Details details =
                 details_of(Subject::shape, variant.name, variant.region, labels.of(variant), shape_text(shape));
@@ -182,6 +206,9 @@ MeasurementsMap duration_keys(const CommandLog& log) {
 
 MeasurementsMap stamp_keys(const CommandLog& log) {
     MeasurementsMap map = with_notes(log);
+    if (log.has_unlogged_launches) {
+        map.note(fmt::format("only the first {} launches have timestamps", limits::logged_launches));
+    }
     const VariantLabels labels{log.launch_order, log.programs.get()};
     for_each_launch(log, labels, [&](const std::string& key, const Details& details, const LaunchLog& launch) {
         constexpr std::array prefixes{"[queued]", "[flushed]", "[start]", "[end]"};

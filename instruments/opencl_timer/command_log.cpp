@@ -162,9 +162,6 @@ void CommandLog::add_busy(const Activity& iteration, bool has_untimed) {
 
 void CommandLog::add_shapes(const Activity& iteration) {
     for (const auto& [key, group] : iteration.groups) {
-        if (key.first.kind != CommandKind::kernel) {
-            continue;
-        }
         std::map<Shape, ShapeLog>& shapes = by_shape[key.first];
         const bool has_room = shapes.size() < limits::shapes || shapes.count(key.second) != 0;
         const Shape shape = has_room ? key.second : Shape{Shape::merged, {}, {}};
@@ -186,9 +183,8 @@ void CommandLog::add_shapes(const Activity& iteration) {
 }
 
 void CommandLog::add_launches(const Activity& iteration) {
-    if (iteration.launch_count > limits::logged_launches && !iteration.several_processes) {
-        note(fmt::format("only the first {} launches have a #n key; totals are whole", limits::logged_launches));
-    }
+    has_unlogged_launches =
+        has_unlogged_launches || (iteration.launch_count > limits::logged_launches && !iteration.several_processes);
     for (const LoggedLaunch& logged : iteration.launches) {
         const ledger::Launch& launch = logged.stamps;
         const auto key = std::tuple{logged.variant, logged.shape, logged.number};

@@ -58,6 +58,7 @@ public:
     std::map<DeviceDescription, ledger::Launch> clocks;
     ledger::UnknownCommands unknown_commands;
     std::uint64_t lost = 0;
+    bool has_unlogged_launches = false;
     std::vector<std::string> notes;
 
 private:

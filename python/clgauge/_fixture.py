@@ -30,7 +30,8 @@ class Gauge:
 
     def end_as(self, status: str, *errors: str) -> None:
         """Each result gets the test's outcome, since even a check that fails after it casts doubt on it."""
-        self.ending = {"status": status, "errors": errors}
+        if self.ending.get("status") != "failed":
+            self.ending = {"status": status, "errors": errors}
 
 
 class Suite:

@@ -37,6 +37,7 @@ def rows_of_test(name: str, test: Mapping[str, Any]) -> Iterator[Row]:
             "instrument": key.partition("/")[0] or None,
             **{fact: measurement.get(fact) for fact in _FACTS},
             **_bounds("median", measurement.get("interval")),
+            **{f"call_{fact}": measurement.get("commands", {}).get(fact) for fact in ("first", "median", "p99", "max")},
             "iterations": test["iterations"],
             "estimated": measurement.get("estimated", False),
             "partial": measurement.get("partial", False),
@@ -44,9 +45,8 @@ def rows_of_test(name: str, test: Mapping[str, Any]) -> Iterator[Row]:
         }
 
 
-def rows_of_file(content: Mapping[str, Any]) -> Iterator[Row]:
-    for name, test in content.get("tests", {}).items():
-        yield from rows_of_test(name, test)
+def other_rows(content: Mapping[str, Any]) -> Iterator[Row]:
+    """Gives those of a comparison, of presets or of a tuning log."""
     for case in content.get("comparison", {}).get("cases", []):
         for key in case["keys"]:
             figures = {name: value for name, value in key.items() if name != "interval"}

@@ -9,6 +9,7 @@ from types import TracebackType
 from typing import Union
 
 from . import _native
+from ._region import refuse_lazy
 from ._results import Document, Result
 
 Flag = Union[None, bool, int, float, str, "os.PathLike[str]", Sequence[str]]
@@ -21,6 +22,8 @@ def flags_from(keywords: Mapping[str, Flag]) -> list[str]:
         flag = "--" + keyword.replace("_", "-")
         if isinstance(value, bool) and keyword == "warnings":
             flags.append(f"{flag}={'on' if value else 'off'}")
+        elif keyword == "deadline" and isinstance(value, (int, float)):
+            raise _native.Error(f"deadline={value} has no unit. Write it as in deadline='33ms'.")
         elif value is True:
             flags.append(flag)
         elif isinstance(value, (list, tuple)):
@@ -49,7 +52,7 @@ class Profile(Result):
         self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None
     ) -> None:
         has_failed = error is not None and not (isinstance(error, SystemExit) and error.code in (None, 0))
-        self._stop(f"it was ended by {error!r:.400}" if has_failed else "")
+        self._stop(f"it was ended by {type(error).__name__}: {error!s:.400}".rstrip(": ") if has_failed else "")
 
     def _stop(self, error: str) -> None:
         try:
@@ -108,5 +111,6 @@ def measured(
     name: str, flags: Sequence[str], set_up: Callable[[], object] | None, body: Callable[[], object], is_listed: bool
 ) -> Result:
     """With ``is_listed``, the result also goes into the files that the CLGAUGE_* variables name."""
+    refuse_lazy(body, "calling it runs none of its body. Measure a function that runs it to its end.")
     document = Document.parse(_native.measure(name, flags, set_up, body, is_listed))
     return Result(document, next(iter(document.tests)))

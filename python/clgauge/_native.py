@@ -34,7 +34,7 @@ def _declared(library: ctypes.CDLL, name: str, result: Any, *arguments: Any) -> 
 
 
 _answer: Callable[[], bytes] = _declared(_WITH_GIL, "answer", c_char_p)
-_start_profile = _declared(_WITHOUT_GIL, "start_profile", c_void_p, c_char_p, _TEXTS)
+_start_profile = _declared(_WITHOUT_GIL, "start_profile", c_bool, c_char_p, _TEXTS, POINTER(c_void_p))
 _stop_profile = _declared(_WITHOUT_GIL, "stop_profile", c_bool, c_void_p, c_char_p)
 _take_profile = _declared(_WITHOUT_GIL, "take_profile", None, c_void_p)
 _measure = _declared(_WITH_GIL, "measure", c_bool, c_char_p, _TEXTS, py_object, py_object, c_bool)
@@ -74,9 +74,15 @@ def version() -> str:
 
 
 def start_profile(name: str, flags: Sequence[str]) -> ProfileHandle:
-    handle = _start_profile(_bytes(name), _texts(flags))
-    _checked(handle)
-    return ProfileHandle(handle)
+    handle = c_void_p()
+    try:
+        _checked(_start_profile(_bytes(name), _texts(flags), ctypes.byref(handle)))
+    except BaseException:
+        if handle:  # Ctrl-C came while it waited for the queues.
+            _stop_profile(handle, b"it was interrupted as it began")
+            _take_profile(handle)
+        raise
+    return ProfileHandle(handle.value or 0)
 
 
 def stop_profile(handle: ProfileHandle, error: str) -> None:

@@ -16,6 +16,12 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 _NO_FRAME = 2**64 - 1
 
 
+def refuse_lazy(function: object, consequence: str) -> None:
+    kinds = (inspect.iscoroutinefunction, inspect.isgeneratorfunction, inspect.isasyncgenfunction)
+    if any(is_kind(function) for is_kind in kinds):
+        raise TypeError(f"this is a generator or an async function, so {consequence}")
+
+
 class region:
     """Names a stretch of work, in a ``with`` or as a decorator.
 
@@ -49,8 +55,9 @@ class region:
             warnings.warn(f"the region {self._name!r} began in another thread, so it stays open", stacklevel=2)
 
     def __call__(self, function: _Function) -> _Function:
-        if inspect.iscoroutinefunction(function) or inspect.isgeneratorfunction(function):
-            raise TypeError("a region around this function would end before its body begins. Use 'with' inside it.")
+        if callable(self._name):
+            raise TypeError("a region needs a name, as in @clgauge.region('name')")
+        refuse_lazy(function, "a region around it would end before its body begins. Use 'with' inside it.")
 
         @functools.wraps(function)
         def inside(*arguments: object, **keywords: object) -> object:

@@ -20,7 +20,10 @@ _FORMATS = {".json": "json", ".csv": "csv", ".html": "html", ".txt": "pretty", "
 
 @dataclass(frozen=True)
 class Measurement:
-    """The samples of one key. Times are in ns, and whatever does not apply to the key is None."""
+    """The samples of one key. Times are in ns, and whatever does not apply to the key is None.
+
+    A sample is an iteration's total. A profile is one iteration, so its `median` is its `sum`; see `commands`.
+    """
 
     unit: str
     count: int
@@ -36,6 +39,8 @@ class Measurement:
     calls: int | None = None
     """Over all samples, as is `bytes`."""
     bytes: int | None = None
+    commands: dict[str, int | float] = field(default_factory=dict)
+    """In a profile, the time of the ``first`` call, and the ``median``, ``p99`` and ``max`` of the later ones."""
     subject: str = "other"
     name: str | None = None
     region: str | None = None
@@ -69,7 +74,7 @@ class Document:
 
 
 def _save(documents: Sequence[Json], path: Path) -> None:
-    name = os.fspath(path)
+    name = os.path.expanduser(path)
     format_name = _FORMATS.get(os.path.splitext(name)[1].lower())
     if format_name is None:
         raise _native.Error(f"cannot tell the format of '{name}'. End its name in {', '.join(_FORMATS)}.")
@@ -165,11 +170,13 @@ class Results(Mapping[str, Result]):
 
         A comparison gives a row for each key that was judged, and presets and tuning logs give one for each entry.
         """
-        return _frames.frame_of(
-            {"file": document.file, **row}
-            for document in self._documents
-            for row in _frames.rows_of_file(document.content)
+        tests = (
+            {"file": result._stored()[0].file, **row}
+            for name, result in self._tests.items()
+            for row in _frames.rows_of_test(name, result.json)
         )
+        others = ({"file": each.file, **row} for each in self._documents for row in _frames.other_rows(each.content))
+        return _frames.frame_of([*tests, *others])
 
     def save(self, path: Path) -> None:
         """Writes all into one file, as ``clgauge merge`` would. The end of its name gives the format."""
@@ -190,5 +197,5 @@ def load(*paths: Path) -> Results:
     """Reads JSON files that any version of clgauge has written, or folders of them."""
     if not paths:
         raise _native.Error("load needs a file or a folder")
-    files = (file for path in paths for file in json.loads(_native.load(os.fspath(path))))
+    files = (file for path in paths for file in json.loads(_native.load(os.path.expanduser(path))))
     return Results([Document.parse(text, file) for file, text in files])

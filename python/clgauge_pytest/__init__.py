@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Generator
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pytest
@@ -18,6 +19,7 @@ _MEASURING = "instruments iterations precision max-time min-iterations warmup wa
 _WRITING = "json-file csv-file pretty-file gbench-file html-file results-dir"
 _SUITE: pytest.StashKey[Suite] = pytest.StashKey()
 _GAUGE: pytest.StashKey[Gauge] = pytest.StashKey()
+_FILES: pytest.StashKey[set[Path]] = pytest.StashKey()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -40,15 +42,23 @@ def _suite_of(config: pytest.Config) -> Suite:
 
 def pytest_collectstart(collector: pytest.Collector) -> None:
     """A module may make its queue as it is imported, which must be after clgauge is."""
-    is_source = isinstance(collector, pytest.Module) and collector.path.is_file()
-    if is_source and re.search(rb"def test\w*\([^)]*\bgauge\b", collector.path.read_bytes()):
-        import clgauge  # noqa: F401
+    if isinstance(collector, pytest.Module):
+        for path in (collector.path, collector.path.with_name("conftest.py")):
+            if path.is_file() and re.search(rb"def \w+\([^)]*\bgauge\b", path.read_bytes()):
+                import clgauge  # noqa: F401
+
+
+def _is_measured(item: pytest.Item) -> bool:
+    return "gauge" in getattr(item, "fixturenames", ())
 
 
 def pytest_collection_finish(session: pytest.Session) -> None:
-    if any("gauge" in getattr(item, "fixturenames", ()) for item in session.items):
+    # After a failed collection, the files of an earlier run must not pass for this one's.
+    names_files = any(session.config.getoption(f"--clgauge-{flag}") for flag in _WRITING.split())
+    if any(map(_is_measured, session.items)) or (session.testsfailed and names_files):
         from clgauge import Error
 
+        session.config.stash[_FILES] = {item.path for item in session.items if _is_measured(item)}
         try:
             if not session.config.option.collectonly:
                 _suite_of(session.config)
@@ -56,25 +66,34 @@ def pytest_collection_finish(session: pytest.Session) -> None:
             raise pytest.UsageError(f"clgauge: {error}") from None
 
 
+def _gauge_of(item: pytest.Item) -> Gauge:
+    """The name has only the folders that tell like files apart, so that the tests of two checkouts can be compared."""
+    if _GAUGE not in item.stash:
+        others = [path.parts for path in item.config.stash.get(_FILES, set()) if path != item.path]
+        parts, depth = item.path.parts, 1
+        while any(other[-depth:] == parts[-depth:] for other in others):
+            depth += 1
+        name = f"{'/'.join(parts[-depth:])}::{item.nodeid.partition('::')[2]}"
+        item.stash[_GAUGE] = _suite_of(item.config).gauge(name)
+    return item.stash[_GAUGE]
+
+
 @pytest.fixture
 def gauge(request: pytest.FixtureRequest) -> Gauge:
     """Measures a callable as ``clgauge.measure`` does, and records the result under the test's name."""
-    # The name has no folder, so that the tests of two checkouts can be compared.
-    file, _, rest = request.node.nodeid.partition("::")
-    request.node.stash[_GAUGE] = made = _suite_of(request.config).gauge(f"{file.rpartition('/')[2]}::{rest}")
-    return made
+    return _gauge_of(request.node)
 
 
 def pytest_runtest_makereport(item: pytest.Item, call: pytest.CallInfo[None]) -> Generator[None, Any, None]:
     report: pytest.TestReport = (yield).get_result()
-    if _GAUGE not in item.stash:
+    if _GAUGE not in item.stash and not _is_measured(item):
         return
     if report.failed:
-        item.stash[_GAUGE].end_as("failed", call.excinfo.exconly() if call.excinfo else report.longreprtext)
+        _gauge_of(item).end_as("failed", call.excinfo.exconly() if call.excinfo else report.longreprtext)
     elif report.skipped:
-        item.stash[_GAUGE].end_as("expected_failure" if hasattr(report, "wasxfail") else "skipped")
+        _gauge_of(item).end_as("expected_failure" if hasattr(report, "wasxfail") else "skipped")
     if report.when == "teardown":
-        _suite_of(item.config).record(item.stash[_GAUGE])
+        _suite_of(item.config).record(_gauge_of(item))
 
 
 pytest.hookimpl(hookwrapper=True, tryfirst=True)(pytest_runtest_makereport)  # As a decorator it would hide the types.

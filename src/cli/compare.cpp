@@ -33,10 +33,13 @@ void require_something_judged(const Comparison& comparison, const Evidence& evid
                                 comparison.unmatched.empty() ? "Check what they hold with 'clgauge report'."
                                                              : lone_case(comparison.unmatched.front()))};
     }
-    throw Error{options.gate ? fmt::format("--gate: '{}' matches no key that both sides measured, such as "
-                                           "'OpenCLTimer/blur'. Check --instruments, and put \\ before a [.",
-                                           options.gate->text())
-                             : "the two sides share no total of time, energy or memory. Pick other keys with --gate."};
+    throw Error{
+        options.gate
+            ? fmt::format(
+                  "--gate: '{}' matches no key that both sides measured, such as "
+                  "'OpenCLTimer/blur'. 'clgauge report --log-level=debug' shows a result's keys. Put \\ before a [.",
+                  options.gate->text())
+            : "the two sides share no total of time, energy or memory. Pick other keys with --gate."};
 }
 
 int compare_stored(const Options& options) {

@@ -30,7 +30,7 @@ const MeasurementsMap& measure_body(TestState& state, std::optional<FunctionRef>
     begin_measuring(state);
     state.rejection = state.trial
                           ? state.measurer.run_trial(state.result, *state.trial, set_up, body, [] { return true; })
-                          : state.measurer.repeat(state.result, set_up, body);
+                          : state.measurer.repeat(state.result, set_up, body, state.allows_rejected);
     return state.result.measurements;
 }
 

@@ -12,7 +12,9 @@ std::optional<InstrumentChoice> find(const std::vector<CatalogEntry>& entries, c
                (entry.name == "wall_clock" && name == "wall_clock_timer" + suffix);
     };
     for (const CatalogEntry& entry : entries) {
-        if (is_called(entry, "")) {
+        // Arm Compute Library's names for these end in a scale, which the table chooses by itself.
+        const bool takes_scale = entry.name == "opencl_memory_usage" || entry.name == "pmu";
+        if (is_called(entry, "") || (takes_scale && (is_called(entry, "_k") || is_called(entry, "_m")))) {
             return InstrumentChoice{entry, {}};
         }
     }

@@ -18,10 +18,26 @@ void wait_with_warning() {
     opencl::wait_for_queues();
 }
 
+void profile_with(Profiler& profiler, std::uint64_t batch, FunctionRef iterations) {
+    profiler.test_start(batch);
+    try {
+        iterations();
+    } catch (...) {
+        profiler.test_stop();
+        throw;
+    }
+    profiler.test_stop();
+}
+
 } // namespace
 
 Measurer::Measurer(const Options& options, std::function<void()> wait)
-    : Measurer(options, choose_instruments(options), std::move(wait)) {}
+    : Measurer(options, choose_instruments(options), std::move(wait)) {
+    if (!options.names_instruments && !options.tune.searches) {
+        default_timer_ = choose_instruments(std::vector<std::string>{"opencl_timer"}).front();
+        start_adding_profiling();
+    }
+}
 
 Measurer::Measurer(const Options& options, const std::vector<InstrumentChoice>& instruments, std::function<void()> wait,
                    std::function<bool()> holds_back_trace)
@@ -72,20 +88,18 @@ void Measurer::forget_earlier_commands() const {
     renew_region_limit();
 }
 
-void Measurer::profile(std::uint64_t batch, FunctionRef iterations) {
-    profiler_.test_start(batch);
-    try {
-        iterations();
-    } catch (...) {
-        profiler_.test_stop();
-        throw;
-    }
-    profiler_.test_stop();
+bool Measurer::wants_default_timer() const {
+    return default_timer_ && !(settings_.warmup == 0U ? devices_with_queues() : used_devices()).empty() &&
+           !hook_problem();
 }
 
-InstrumentSet Measurer::new_instruments() const {
+InstrumentSet Measurer::new_instruments(TestResult& result) const {
     const WholeProcessScope whole_process;
     InstrumentSet instruments{wait_};
+    result.has_default_timer = wants_default_timer();
+    if (result.has_default_timer && default_timer_) {
+        instruments.add(default_timer_->entry.make(settings_), {});
+    }
     for (const InstrumentChoice& choice : working_) {
         instruments.add(choice.entry.make(settings_), choice.unit);
     }
@@ -116,25 +130,35 @@ std::optional<StopReason> Measurer::iterate(SamplingLoop& loop, Profiler& profil
 
 void Measurer::run_loop(TestResult& result, SamplingLoop& loop, bool runs_own_passes) {
     loop.warm_up(result);
-    profile(result.batch, [&] {
+    if (loop.is_rejected()) {
+        return;
+    }
+    std::optional<InstrumentSet> with_timer;
+    InstrumentSet& instruments = wants_default_timer() ? with_timer.emplace(new_instruments(result)) : instruments_;
+    Profiler& profiler = instruments.profiler();
+    profile_with(profiler, result.batch, [&] {
         std::optional<StopReason> reason;
         while (!reason) {
-            reason = iterate(loop, profiler_);
+            reason = iterate(loop, profiler);
         }
         loop.describe(result, *reason);
-        if (runs_own_passes) {
-            loop.run_own_passes(profiler_);
+        if (runs_own_passes && !loop.is_rejected()) {
+            loop.run_own_passes(profiler);
         }
     });
-    read(result, instruments_);
+    read(result, instruments);
     loop.add_overhead(result);
 }
 
-std::optional<Rejection> Measurer::repeat(TestResult& result, std::optional<FunctionRef> set_up, FunctionRef body) {
+std::optional<Rejection> Measurer::repeat(TestResult& result, std::optional<FunctionRef> set_up, FunctionRef body,
+                                          bool allows_rejected) {
     forget_earlier_commands();
     SamplingLoop loop{settings_, wait_, set_up, body};
+    loop.stop_at_rejection(!allows_rejected);
     run_loop(result, loop, true);
-    warn(result, loop.observations());
+    if (!loop.is_rejected()) {
+        warn(result, loop.observations());
+    }
     return take_rejections();
 }
 
@@ -168,7 +192,7 @@ std::optional<Rejection> Measurer::once(TestResult& result, FunctionRef body) {
     if (settings_.cold) {
         CacheFlusher{devices_with_queues()}.flush();
     }
-    profile(1, [&] { profiler_.measure(body); });
+    profile_with(profiler_, 1, [&] { profiler_.measure(body); });
     result.iterations = 1;
     read(result, instruments_);
     warn(result, {IterationTimes{}, body.is_optimised() || !result.devices.empty(), false, {}, {}});

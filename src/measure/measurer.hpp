@@ -25,7 +25,8 @@ public:
     const Settings& settings() const { return settings_; }
 
     // These three fill in the result's measurements, and return what the driver rejected meanwhile.
-    std::optional<Rejection> repeat(TestResult& result, std::optional<FunctionRef> set_up, FunctionRef body);
+    std::optional<Rejection> repeat(TestResult& result, std::optional<FunctionRef> set_up, FunctionRef body,
+                                    bool allows_rejected = false);
     std::optional<Rejection> once(TestResult& result, FunctionRef body);
     /// Measures one point of a search briefly. It stops after the first call unless `may_go_on` returns true.
     std::optional<Rejection> run_trial(TestResult& result, const TrialSettings& trial,
@@ -50,15 +51,16 @@ public:
 
     // These are the steps of `repeat`, for bodies that take turns.
     const std::function<void()>& wait() const { return wait_; }
-    /// Returns a fresh instance of each instrument that works here.
-    InstrumentSet new_instruments() const;
+    /// Returns a fresh instance of each instrument that works here. Call it after the warm-up, which shows whether the
+    /// body uses a device, and so gets `opencl_timer` by default.
+    InstrumentSet new_instruments(TestResult& result) const;
     void forget_earlier_commands() const;
     std::optional<StopReason> iterate(SamplingLoop& loop, Profiler& profiler);
     static void read(TestResult& result, const InstrumentSet& instruments);
     void warn(TestResult& result, const Observations& seen) const;
 
 private:
-    void profile(std::uint64_t batch, FunctionRef iterations);
+    bool wants_default_timer() const;
     void run_loop(TestResult& result, SamplingLoop& loop, bool runs_own_passes);
 
     Settings settings_;
@@ -68,6 +70,7 @@ private:
     InstrumentSet instruments_;
     Profiler& profiler_ = instruments_.profiler();
     std::vector<InstrumentChoice> working_;
+    std::optional<InstrumentChoice> default_timer_;
     std::vector<std::string> skipped_;
     std::unique_ptr<LiveTrace> trace_;
 };

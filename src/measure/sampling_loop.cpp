@@ -40,6 +40,10 @@ SamplingLoop::SamplingLoop(const Settings& settings, const std::function<void()>
                            std::optional<FunctionRef> set_up, FunctionRef body)
     : settings_(settings), wait_(wait), set_up_(set_up), body_(body) {}
 
+bool SamplingLoop::is_rejected() const {
+    return stops_at_rejection_ && has_rejections();
+}
+
 void SamplingLoop::prepare() {
     if (set_up_) {
         (*set_up_)();
@@ -83,6 +87,9 @@ void SamplingLoop::warm_up(TestResult& result) {
         return;
     }
     result.cold_ns = static_cast<std::uint64_t>(*unmeasured_call(nullptr).host);
+    if (is_rejected()) {
+        return;
+    }
     const bool is_on_host = used_devices().empty();
     if (settings_.cold) {
         flusher_.emplace(used_devices());
@@ -186,6 +193,9 @@ std::optional<StopReason> SamplingLoop::iterate(Profiler& profiler, FunctionRef 
     }
     watch_throttling();
     measuring_ += since(start);
+    if (is_rejected()) {
+        return StopReason::iterations;
+    }
     if (batch_.is_empty && !settings_.iterations && paces_.count() >= samples_of_an_empty_body) {
         return StopReason::empty_body;
     }

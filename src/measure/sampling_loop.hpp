@@ -19,6 +19,10 @@ public:
     SamplingLoop(const Settings& settings, const std::function<void()>& wait, std::optional<FunctionRef> set_up,
                  FunctionRef body);
 
+    /// A body whose commands the driver rejects will fail anyway, so it need not be called again.
+    void stop_at_rejection(bool stops) { stops_at_rejection_ = stops; }
+    bool is_rejected() const;
+
     /// Fills in the result's cold call, warm-up and batch. No instrument may be running.
     void warm_up(TestResult& result);
 
@@ -52,6 +56,7 @@ private:
     IterationTimes paces_;
     IterationTimes::Times timed_walls_; ///< These are the wall times of the calls that instruments slowed.
     EventUses events_;                  ///< These events were used in those calls.
+    bool stops_at_rejection_ = false;
     double last_call_ns_ = 0;
     std::minstd_rand random_;
     Nanoseconds warming_{};

@@ -16,9 +16,11 @@ public:
     ImplementationRun(const Implementation& implementation, Measurer& measurer, bool allows_rejected,
                       const CheckProbe& probe, bool is_reference)
         : implementation_(implementation), measurer_(measurer), allows_rejected_(allows_rejected), probe_(probe),
-          is_reference_(is_reference), instruments_(measurer.new_instruments()),
+          is_reference_(is_reference),
           loop_(measurer.settings(), measurer.wait(), set_up_of(implementation), implementation.body),
-          result_(implementation.name) {}
+          result_(implementation.name) {
+        loop_.stop_at_rejection(!allows_rejected);
+    }
 
     bool wants_a_turn() const { return result_.errors.empty() && !stop_; }
 
@@ -29,7 +31,11 @@ public:
         };
         // Without a warm-up, the body's first call comes in its first turn.
         measurer_.settings().warmup == 0U ? attempt(warm_up) : call_body(warm_up);
-        attempt([&] { profiler_.test_start(result_.batch), has_started_ = true; });
+        attempt([&] {
+            instruments_ = measurer_.new_instruments(result_);
+            profiler_.test_start(result_.batch);
+            has_started_ = true;
+        });
     }
 
     void take_turn() {
@@ -116,7 +122,7 @@ private:
     bool allows_rejected_;
     const CheckProbe& probe_;
     bool is_reference_;
-    InstrumentSet instruments_;
+    InstrumentSet instruments_{no_wait}; ///< It is filled after the warm-up.
     Profiler& profiler_ = instruments_.profiler();
     SamplingLoop loop_;
     TestResult result_;

@@ -20,9 +20,26 @@ void add_warning(Warnings& warnings, WarningKind kind, fmt::format_string<Parts.
     warnings.push_back({kind, fmt::format(message, std::forward<Parts>(parts)...)});
 }
 
-void check_samples(Warnings& warnings, const TestResult& result, const IterationTimes& paces,
-                   const Settings& settings) {
-    const Reals& times = paces.leading().in_order;
+/// A warm-up ends early, and what grows does so steadily. A step that comes later has a cause outside the body.
+std::string advice_on_drift(double drift, const TestResult& result, const Observations& seen) {
+    const double early = early_share_of_drift(seen.paces.leading().in_order);
+    if (drift > 0 && !seen.throttled_by.empty()) {
+        return "The GPU was throttled meanwhile.";
+    }
+    if (drift < 0 && early > 0.75) {
+        return fmt::format("They settle later, so give --warmup={}.",
+                           result.warmup.value_or(0) + result.iterations / 2);
+    }
+    if (early > 0.25 && early <= 0.75) {
+        return drift > 0
+                   ? "They grow steadily, so check that the body leaves nothing behind, and that the device stays cool."
+                   : "They fall steadily, so check that each call gets the same input, and that the clocks are fixed.";
+    }
+    return "They change in one step, as when the clocks change or other work starts or ends. Measure again.";
+}
+
+void check_samples(Warnings& warnings, const TestResult& result, const Observations& seen, const Settings& settings) {
+    const Reals& times = seen.paces.leading().in_order;
     const std::optional<double> reach = result.stop->reached;
     const double tolerated = std::max(3 * settings.precision, 0.05);
     const auto of_one_call = [&](double ns) { return amount_text(ns / static_cast<double>(result.batch)); };
@@ -31,8 +48,7 @@ void check_samples(Warnings& warnings, const TestResult& result, const Iteration
     if (drift && std::fabs(*drift) > tolerated) {
         add_warning(warnings, WarningKind::drift, "the times drift: the last third is {} {} than the first. {}",
                     percent_text(std::fabs(*drift)), *drift > 0 ? "slower" : "faster",
-                    *drift > 0 ? "Check that the body leaves nothing behind that grows, and cool with --delay."
-                               : "Raise --warmup.");
+                    advice_on_drift(*drift, result, seen));
     } else if (modes && modes->high > modes->low * (1 + 2 * tolerated)) {
         add_warning(warnings, WarningKind::two_modes,
                     "the times have two modes, {} and {} ({} of them), so the median hides one. Give "
@@ -90,8 +106,8 @@ void check_kernels(Warnings& warnings, const TestResult& result) {
     const Measurement* const all = result.total_of(Subject::all_kernels);
     for (const auto& [key, launches] : result.measurements) {
         // A kernel that hardly counts in the total is no reason to doubt it.
-        if (all != nullptr && launches.details().subject == Subject::shape && 20 * launches.sum() >= all->sum() &&
-            (shortest == nullptr || launches.median() < shortest->median())) {
+        if (all != nullptr && launches.details().subject == Subject::shape && !launches.details().bytes &&
+            20 * launches.sum() >= all->sum() && (shortest == nullptr || launches.median() < shortest->median())) {
             shortest = &launches;
         }
     }
@@ -227,7 +243,7 @@ std::vector<Warning> impossible_times_in(const TestResult& result, const Observa
 std::vector<Warning> warnings_for(const TestResult& result, const Observations& seen, const Settings& settings) {
     Warnings warnings;
     if (result.stop && !seen.is_empty) {
-        check_samples(warnings, result, seen.paces, settings);
+        check_samples(warnings, result, seen, settings);
     }
     check_kernels(warnings, result);
     check_device_against_wall(warnings, result, seen);

@@ -95,9 +95,13 @@ void check(std::int32_t code, const std::string& action) {
 
 std::string describe(const ledger::Rejections& rejections) {
     const std::string_view kernel = rejections.kernel.data();
-    return fmt::format("the driver rejected {}{} with {}{}", function_names[index_of(rejections.function)],
+    return fmt::format("the driver rejected {}{} with {}{}{}", function_names[index_of(rejections.function)],
                        kernel.empty() ? "" : fmt::format(" of '{}'", kernel), error_name(rejections.code),
-                       rejections.count > 1 ? fmt::format(", and {} more after it", rejections.count - 1) : "");
+                       rejections.count > 1 ? fmt::format(", and {} more after it", rejections.count - 1) : "",
+                       rejections.argument.code != 0
+                           ? fmt::format(". clSetKernelArg had failed for its argument {} with {}.",
+                                         rejections.argument.index, error_name(rejections.argument.code))
+                           : "");
 }
 
 std::vector<std::string> describe_blind_spots(std::uint32_t spots) {

@@ -143,6 +143,10 @@ Builds take_builds() {
     return Recorder::instance().kernels.take_builds();
 }
 
+bool has_rejections() {
+    return Recorder::instance().has_rejections();
+}
+
 std::optional<Rejection> take_rejections() {
     const ledger::Rejections rejections = Recorder::instance().take_rejections();
     const bool blames_work_group_size =

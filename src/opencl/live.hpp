@@ -76,6 +76,7 @@ struct Rejection {
 
 /// Returns what the driver has rejected since the last call.
 std::optional<Rejection> take_rejections();
+bool has_rejections();
 Builds take_builds();
 /// Returns the devices that were given a command since the last call.
 std::vector<DeviceDescription> take_used_devices();

@@ -17,10 +17,12 @@ Recorder* inherited = nullptr; ///< The parent's recorder is not used, as its ev
 thread_local Recorder* starting_recorder = nullptr;
 thread_local bool probe_under_way = false;
 
-void add_rejection(ledger::Rejections& rejections, Function function, cl_int code, const std::string& kernel) {
+void add_rejection(ledger::Rejections& rejections, Function function, cl_int code, const std::string& kernel,
+                   ledger::RefusedArgument argument) {
     if (rejections.count == 0) {
         rejections.function = function;
         rejections.code = code;
+        rejections.argument = argument;
         kernel.copy(rejections.kernel.data(), rejections.kernel.size() - 1);
     }
     ++rejections.count;
@@ -90,10 +92,34 @@ void Recorder::rejected(Function function, cl_int code, cl_kernel kernel) {
     const bool has_name = kernel != nullptr && code != CL_INVALID_KERNEL;
     const std::string name = has_name ? kernels.identify(kernel).name : "";
     const std::lock_guard guard{mutex_};
-    add_rejection(rejections_, function, code, name);
+    const auto refused = code == CL_INVALID_KERNEL_ARGS ? refused_arguments_.find(kernel) : refused_arguments_.end();
+    const ledger::RefusedArgument argument =
+        refused != refused_arguments_.end() ? refused->second : ledger::RefusedArgument{};
+    add_rejection(rejections_, function, code, name, argument);
     if (const std::uint64_t now = steady_ns(); ledger_ != nullptr && now >= settings.from && now <= settings.until) {
-        add_rejection(ledger_->header().rejections, function, code, name);
+        add_rejection(ledger_->header().rejections, function, code, name, argument);
     }
+}
+
+void Recorder::argument_refused(cl_kernel kernel, ledger::RefusedArgument argument) {
+    constexpr std::size_t most_kernels = 64;
+    const std::lock_guard guard{mutex_};
+    if (refused_arguments_.size() >= most_kernels) {
+        refused_arguments_.clear();
+    }
+    refused_arguments_[kernel] = argument;
+}
+
+void Recorder::note_opencv() {
+    const std::lock_guard guard{mutex_};
+    if (ledger_ != nullptr) {
+        ledger_->header().has_opencv = 1;
+    }
+}
+
+bool Recorder::has_rejections() {
+    const std::lock_guard guard{mutex_};
+    return rejections_.count != 0;
 }
 
 ledger::Rejections Recorder::take_rejections() {

@@ -64,7 +64,11 @@ public:
     }
 
     void rejected(Function function, cl_int code, cl_kernel kernel);
+    /// This is no rejection, since a program may be probing. It explains a later one of that kernel.
+    void argument_refused(cl_kernel kernel, ledger::RefusedArgument argument);
     ledger::Rejections take_rejections();
+    bool has_rejections();
+    void note_opencv();
 
     /// `queue` need not be a valid handle, since the function's parameters are not known.
     void unknown_command_enqueued(std::string_view function, cl_command_queue queue);
@@ -114,6 +118,7 @@ private:
     std::mutex mutex_;
     Ledger* ledger_ = nullptr;
     ledger::Rejections rejections_;
+    std::map<cl_kernel, ledger::RefusedArgument> refused_arguments_;
 };
 
 /// It is defined once for the linked library, and once for the library that `clgauge run` preloads.

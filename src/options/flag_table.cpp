@@ -6,6 +6,18 @@
 
 namespace clgauge::detail {
 namespace {
+
+/// It also takes the levels of Arm Compute Library's framework.
+LogLevel parse_log_level(std::string_view text) {
+    const std::string word = lower_case(trimmed(text));
+    if (word == "all" || word == "measurements") {
+        return LogLevel::info;
+    }
+    if (word == "none" || word == "config" || word == "tests" || word == "errors") {
+        return LogLevel::error;
+    }
+    return static_cast<LogLevel>(parse_choice(text, {"error", "warning", "info", "debug"}));
+}
 namespace flag_table { // This keeps the short names away from the files that are compiled with this one.
 
 constexpr auto cases = static_cast<unsigned>(ProgramKind::cases);
@@ -166,7 +178,7 @@ std::vector<Flag> all_flags() {
          [](Options& o, Text) { o.tune.searches = true; }},
         {"Tune", "--budget", "N|TIME", "Evaluations (default 100), or a time such as 30s, for each search", cases | tune,
          add_budget},
-        {"Tune", "--objective", "WHAT", "What to improve: kernel (default, if one runs), wall, energy or a key", cases | tune,
+        {"Tune", "--objective", "WHAT", "What to improve: kernel (default, if one runs), wall, energy or a key, as --log-level=debug shows them", cases | tune,
          [](Options& o, Text v) { o.tune.objective = non_empty(v); }},
         {"Tune", "--strategy", "NAME", "model (default), random or exhaustive", cases | tune, [](Options& o, Text v) {
              o.tune.strategy = static_cast<Strategy>(parse_choice(v, {strategy_names.begin(), strategy_names.end()}));
@@ -184,7 +196,7 @@ std::vector<Flag> all_flags() {
 
         {"Judge", "--threshold", "SHARE", "A smaller change is not slower or faster (default 5%)", judging,
          [](Options& o, Text v) { o.threshold = parse_share(v); }},
-        {"Judge", "--gate", "REGEX", "Judge the keys that hold a match, in place of the totals", judging,
+        {"Judge", "--gate", "REGEX", "Judge the keys that hold a match, in place of the totals; 'clgauge report --log-level=debug' shows keys", judging,
          [](Options& o, Text v) { o.gate = Pattern{v}; }},
         {"Judge", "--budget", "TIME", "Start no pair after this (default 25s, or what one verdict takes)", ab,
          [](Options& o, Text v) { o.budget = positive_duration(v); }},
@@ -201,9 +213,9 @@ std::vector<Flag> all_flags() {
          [](Options& o, Text v) { choose_log_format(o, v, {"pretty", "markdown", "json", "none"}); }},
         {"Write", "--log-format", "FORMAT", "pretty, json, csv, gbench, markdown, html or none", report,
          [](Options& o, Text v) { choose_log_format(o, v, {"pretty", "json", "csv", "gbench", "markdown", "html", "none"}); }},
-        {"Write", "--log-level", "LEVEL", "error, warning, info (default) or debug, which shows every row",
+        {"Write", "--log-level", "LEVEL", "error, warning, info (default) or debug, which shows every row with its key",
          with_results | judging, [](Options& o, Text v) {
-             o.write.log_level = static_cast<LogLevel>(parse_choice(v, {"error", "warning", "info", "debug"}));
+             o.write.log_level = parse_log_level(v);
          }},
         {"Write", "--log-file", "FILE", "Send the log there", with_results | judging,
          [](Options& o, Text v) { o.write.log_file = non_empty(v); }},

@@ -3,6 +3,7 @@
 
 #include "os/file_version.hpp"
 #include "os/spin_lock.hpp"
+#include "os/strings.hpp"
 #include "os/this_process.hpp"
 
 #include <algorithm>
@@ -242,6 +243,14 @@ std::vector<Importer> importers(const std::function<bool(const LoadedObject&)>& 
         return false;
     });
     return found;
+}
+
+bool is_opencv_loaded() {
+    const auto is_opencv = [](dl_phdr_info* object, std::size_t, void*) {
+        const std::string_view path = object->dlpi_name;
+        return has_any_start(path.substr(path.rfind('/') + 1), {"libopencv_core", "cv2."}) ? 1 : 0;
+    };
+    return dl_iterate_phdr(is_opencv, nullptr) != 0;
 }
 
 std::vector<Address*> variables_holding(const LoadedObject& object, const std::set<Address>& values) {

@@ -81,6 +81,8 @@ struct Importer {
 std::vector<Importer> importers(const std::function<bool(const LoadedObject&)>& wants_object,
                                 const std::function<bool(const char*)>& wants_name);
 
+bool is_opencv_loaded();
+
 /// Returns the places in the object's writable data that hold one of these addresses.
 std::vector<Address*> variables_holding(const LoadedObject& object, const std::set<Address>& values);
 

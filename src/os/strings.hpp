@@ -60,4 +60,8 @@ std::optional<T> parse_exactly(std::string_view text) {
     return read.ec == std::errc{} && read.ptr == text.data() + text.size() ? std::optional{value} : std::nullopt;
 }
 
+inline bool has_any_start(std::string_view text, std::initializer_list<std::string_view> starts) {
+    return std::any_of(starts.begin(), starts.end(), [&](auto start) { return starts_with(text, start); });
+}
+
 } // namespace clgauge::detail

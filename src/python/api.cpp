@@ -15,6 +15,8 @@
 
 #include <clgauge/region.hpp>
 
+#include <fstream>
+
 using namespace clgauge;
 using namespace clgauge::detail;
 
@@ -49,6 +51,12 @@ bool answering(Work work) {
 std::map<Address, Address>& stand_ins() {
     static auto* const captured = new std::map<Address, Address>{capture_process()};
     return *captured;
+}
+
+bool is_trace(const std::string& path) {
+    std::array<char, 64> start{};
+    std::ifstream{path}.read(start.data(), start.size() - 1);
+    return std::string_view{start.data()}.find("\"traceEvents\"") != std::string_view::npos;
 }
 
 /// Returns the file as this version would write it.
@@ -97,10 +105,9 @@ void clgauge_py_end_region(Region* region) {
     delete region;
 }
 
-PythonProfile* clgauge_py_start_profile(const char* name, Texts flags) {
-    PythonProfile* profile = nullptr;
-    answering([&] { return profile = new PythonProfile{name, listed(flags)}, ""; });
-    return profile;
+/// The profile is not returned, since Ctrl-C could make Python drop it.
+bool clgauge_py_start_profile(const char* name, Texts flags, PythonProfile** started) {
+    return answering([&] { return *started = new PythonProfile{name, listed(flags)}, ""; });
 }
 
 bool clgauge_py_stop_profile(PythonProfile* profile, const char* error) {
@@ -127,7 +134,9 @@ bool clgauge_py_load(const char* place) {
     return answering([&] {
         Json files = Json::array();
         for (const std::string& path : files_at(place, ".json")) {
-            files.push_back(Json::array({path, current_text_of(Document{path})}));
+            if (path == place || !is_trace(path)) {
+                files.push_back(Json::array({path, current_text_of(Document{path})}));
+            }
         }
         return dump(files);
     });

@@ -1,10 +1,15 @@
 #include "python/measuring.hpp"
 
+#include "opencl/errors.hpp"
+#include "os/loaded_objects.hpp"
 #include "os/per_process.hpp"
+#include "os/secrets.hpp"
 #include "results/text.hpp"
 
 #include <clgauge/detail/region_link.hpp>
 #include <clgauge/queues.hpp>
+
+#include <unistd.h>
 
 // These are of CPython's stable ABI. They are declared here, so that building needs no Python.
 extern "C" {
@@ -40,6 +45,22 @@ void write_everywhere(const TestResult& result, ResultFiles& own, bool is_listed
         ResultFiles::of_process().finish(true);
     }
     own.finish(true);
+}
+
+/// An interpreter that is exiting ends a daemon thread by unwinding it, which a profiler's handlers would not survive.
+/// The thread sleeps until the process ends instead.
+template <typename Call>
+void parking_at_exit(Call call) {
+    struct Parker {
+        bool has_returned = false;
+        ~Parker() {
+            while (!has_returned) {
+                pause();
+            }
+        }
+    } parker;
+    call();
+    parker.has_returned = true;
 }
 
 /// Holds the one turn to sample, since the bodies of two threads would be timed together.
@@ -108,8 +129,8 @@ void PythonProfile::stop(const std::string& error) {
     const Measurement* const kernels = result.total_of(Subject::all_kernels);
     if (kernels != nullptr && kernels->details().calls == 0U && result.devices.empty()) {
         result.measurements.note(
-            "this process launched no kernel. 'clgauge run' also measures child processes. OpenCV runs on the CPU "
-            "unless it finds a GPU, or OPENCV_OPENCL_DEVICE=:CPU: is set.");
+            std::string{"this process launched no kernel. 'clgauge run' also measures child processes."} +
+            (is_opencv_loaded() ? std::string{" "} + opencv_hint : ""));
     }
     mask_messages(result);
     document_ = document_of(result, options_);
@@ -121,7 +142,18 @@ void PythonProfile::stop(const std::string& error) {
 
 void Interpreter::hold() {
     if (released_ != nullptr) {
-        PyEval_RestoreThread(std::exchange(released_, nullptr));
+        parking_at_exit([&] { PyEval_RestoreThread(std::exchange(released_, nullptr)); });
+    }
+}
+
+void Interpreter::resume() {
+    if (std::exchange(follows_timed_call_, false)) {
+        return;
+    }
+    hold();
+    if (PyErr_CheckSignals() != 0) { // A callable that is written in C never looks for Ctrl-C.
+        release();
+        throw PythonRaised{};
     }
 }
 
@@ -130,11 +162,9 @@ void Interpreter::release() {
 }
 
 void Interpreter::call(_object* callable) {
-    // A callable that is written in C never looks for Ctrl-C, so that is done here, but not within a batch.
-    if (released_ != nullptr && (hold(), PyErr_CheckSignals() != 0)) {
-        throw PythonRaised{};
-    }
-    _object* const returned = PyObject_CallObject(callable, nullptr);
+    hold();
+    _object* returned = nullptr;
+    parking_at_exit([&] { returned = PyObject_CallObject(callable, nullptr); });
     if (returned == nullptr) {
         release();
         throw PythonRaised{};
@@ -147,10 +177,7 @@ std::string measure_callable(Interpreter& python, const std::string& name, const
     python.release();
     const SamplingTurn turn;
     const InUseFromPython use;
-    Options options = options_of_call(ProgramKind::tests, flags);
-    if (!options.names_instruments) {
-        options.instruments = {"opencl_timer", "wall_clock"};
-    }
+    const Options options = options_of_call(ProgramKind::tests, flags);
     if (is_listed) {
         ResultFiles::of_process();
     }
@@ -161,12 +188,13 @@ std::string measure_callable(Interpreter& python, const std::string& name, const
                               throw Error{"a user event is open, so the queues cannot be waited for. Set it within the "
                                           "call that enqueues behind it."};
                           }
+                          python.resume();
                       }};
     start_adding_profiling();
     ResultFiles files{options};
     const auto prepare = [&] { python.call(set_up); };
-    const auto run = [&] { python.call(body); };
-    TestResult result{name};
+    const auto run = [&] { python.call_timed(body); };
+    TestResult result{masked_text(name)};
     const std::optional<Rejection> rejection =
         measurer.repeat(result, set_up != nullptr ? std::optional{FunctionRef{prepare}} : std::nullopt, run);
     python.release();

@@ -45,13 +45,19 @@ struct PythonThreadState;
 /// Lets go of the GIL whenever it waits, since a driver's callback may need that.
 class Interpreter {
 public:
-    /// Throws `PythonRaised`.
+    // These three throw `PythonRaised`.
     void call(_object* callable);
+    void call_timed(_object* callable) { call(callable), follows_timed_call_ = true; }
+    /// Call it after each wait. Another thread may keep the GIL for milliseconds, so that is taken back before a clock
+    /// starts, and not before one stops.
+    void resume();
+
     void hold();
     void release();
 
 private:
     PythonThreadState* released_ = nullptr;
+    bool follows_timed_call_ = false;
 };
 
 /// Returns the result's document. `set_up` may be null. With `is_listed` it also goes into the files of the process.

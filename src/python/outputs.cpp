@@ -8,6 +8,9 @@
 #include "results/json.hpp"
 #include "results/text.hpp"
 
+#include <atomic>
+#include <filesystem>
+
 namespace clgauge::detail {
 namespace {
 
@@ -20,6 +23,15 @@ WriteOptions quiet_outputs(Options& options) {
     options.write.trace = {}; // The measuring itself writes that.
     avoid_rival_writers(options);
     return outputs_of_session(options);
+}
+
+/// Each call has a trace of its own, so that of the second is `trace.2.json`.
+std::string numbered_trace_path(const std::string& path) {
+    static std::atomic<unsigned> count{0};
+    const unsigned number = ++count;
+    std::filesystem::path numbered{path};
+    return number == 1 ? path
+                       : numbered.replace_extension(std::to_string(number) + numbered.extension().string()).string();
 }
 
 struct ProcessFiles {
@@ -41,6 +53,9 @@ Options options_of_call(ProgramKind kind, const std::vector<std::string>& flags)
         if (write.paths[format] == path) {
             write.paths.erase(format);
         }
+    }
+    if (!write.trace.path.empty() && write.trace.path == of_variables.write.trace.path) {
+        write.trace.path = numbered_trace_path(write.trace.path);
     }
     write.log_file = write.log_file != of_variables.write.log_file ? write.log_file : "";
     options.names_log_format = options.names_log_format &&
@@ -66,7 +81,7 @@ ResultFiles& ResultFiles::of_process() {
 
 void ResultFiles::add(TestResult result) {
     const std::lock_guard guard{mutex_};
-    result.name = names_.take(result.name);
+    result.name = names_.take(masked_text(result.name));
     mask_messages(result);
     reporter_.add(result);
 }

@@ -209,6 +209,7 @@ void Activity::append(const Activity& next) {
     shares_process = shares_process || next.shares_process;
     lost += next.lost;
     blind_spots |= next.blind_spots;
+    has_opencv = has_opencv || next.has_opencv;
     unseen_work.insert(next.unseen_work.begin(), next.unseen_work.end());
 }
 

@@ -129,6 +129,7 @@ struct Activity {
     std::uint64_t lost = 0;
     std::uint64_t stack_ns = 0; ///< This is the cost of taking a stack for every call, where that was done.
     std::uint32_t blind_spots = 0;
+    bool has_opencv = false;
     std::set<std::string> unseen_work; ///< It has a sentence for each cause of commands that no total holds.
     std::uint64_t next_sequence = 0;
     bool several_processes = false;

@@ -68,6 +68,16 @@ struct Shape {
     friend bool operator<(const Shape& a, const Shape& b) { return a.fields() < b.fields(); }
 };
 
+/// Returns the least of 1 KiB, 16 KiB, 256 KiB and so on that holds the bytes. A transfer has this as its one work
+/// size.
+constexpr std::size_t size_class_of(std::uint64_t bytes) {
+    std::size_t bound = 1024;
+    while (bound < bytes && bound < SIZE_MAX / 16) {
+        bound *= 16;
+    }
+    return bound;
+}
+
 /// These bits say what the recorder is asked to record.
 namespace wants {
 constexpr std::uint32_t commands = 1;

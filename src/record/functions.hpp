@@ -19,7 +19,7 @@
     X(clGetKernelInfo) X(clCreateBuffer) X(clCreateBufferWithProperties) X(clCreateSubBuffer) X(clCreateImage) \
     X(clCreateImageWithProperties) X(clCreateImage2D) X(clCreateImage3D) X(clRetainMemObject) X(clReleaseMemObject) \
     X(clSetMemObjectDestructorCallback) X(clCreatePipe) X(clSVMAlloc) X(clSVMFree) X(clEnqueueSVMFree) \
-    X(clEnqueueNDRangeKernel) X(clEnqueueTask) X(clEnqueueNativeKernel) \
+    X(clSetKernelArg) X(clEnqueueNDRangeKernel) X(clEnqueueTask) X(clEnqueueNativeKernel) \
     X(clEnqueueReadBuffer) X(clEnqueueReadBufferRect) X(clEnqueueReadImage) \
     X(clEnqueueWriteBuffer) X(clEnqueueWriteBufferRect) X(clEnqueueWriteImage) \
     X(clEnqueueCopyBuffer) X(clEnqueueCopyBufferRect) X(clEnqueueCopyImage) X(clEnqueueCopyImageToBuffer) \
@@ -32,7 +32,7 @@
 #define CLGAUGE_CALLED_FUNCTIONS(X) \
     X(clGetPlatformInfo) X(clGetDeviceInfo) X(clGetMemObjectInfo) X(clGetImageInfo) X(clRetainProgram) \
     X(clRetainEvent) X(clReleaseEvent) X(clEnqueueMarker) X(clEnqueueMarkerWithWaitList) \
-    X(clSetKernelArg) X(clReleaseKernel) X(clGetKernelWorkGroupInfo)
+    X(clReleaseKernel) X(clGetKernelWorkGroupInfo)
 
 // A program gets these by address, so they have no symbols.
 #define CLGAUGE_EXTENSION_FUNCTIONS(X) \

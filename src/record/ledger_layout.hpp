@@ -216,12 +216,18 @@ struct Memory {
     std::uint64_t unsized = 0;
 };
 
+struct RefusedArgument {
+    std::uint32_t index = 0;
+    std::int32_t code = 0; ///< It is 0 if no argument was refused.
+};
+
 /// Counts the commands that the driver refused, and describes the first.
 struct Rejections {
     std::uint64_t count = 0;
     Function function{};
     std::int32_t code = 0;
     std::array<char, 96> kernel{};
+    RefusedArgument argument;
 };
 
 /// Counts the commands that came through functions which we do not know, and names the first such function.
@@ -253,6 +259,7 @@ struct Header {
     std::atomic<std::uint32_t> blind_spots{0};
     std::atomic<std::uint64_t> lost{0}; ///< The block had no room for this many commands.
     Rejections rejections;
+    std::uint32_t has_opencv = 0;
     UnknownCommands unknown_commands;
     Memory memory;
     alignas(64) std::atomic<std::uint32_t> launch_count{0};

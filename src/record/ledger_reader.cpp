@@ -342,6 +342,7 @@ Activity read_ledger(const Mapping& block, std::uint64_t until, const ThreadTags
     activity.unknown_commands.function.back() = '\0';
     activity.lost = header.lost;
     activity.blind_spots = header.blind_spots;
+    activity.has_opencv = header.has_opencv != 0;
     return activity;
 }
 

@@ -14,10 +14,6 @@ inline bool has_any_part(std::string_view text, std::initializer_list<std::strin
     return std::any_of(parts.begin(), parts.end(), [&](auto part) { return text.find(part) != text.npos; });
 }
 
-inline bool has_any_start(std::string_view text, std::initializer_list<std::string_view> starts) {
-    return std::any_of(starts.begin(), starts.end(), [&](auto start) { return starts_with(text, start); });
-}
-
 /// /usr/src, /usr/local/bin and most of /opt are missing, since users put their own programs there.
 inline bool is_in_system_folder(std::string_view path) {
     return has_any_part(path, {"/site-packages/", "/dist-packages/", "/lib/python3.", "/lib64/python3."}) ||

@@ -1,6 +1,7 @@
 #include "report/csv.hpp"
 
 #include "report/tuning_table.hpp"
+#include "results/json_names.hpp"
 #include "results/text.hpp"
 #include "results/throughput.hpp"
 
@@ -15,6 +16,7 @@ struct FigureCells {
     std::string unit_to_stddev = ",,,,,,,,";
     std::string interval = ",";
     std::string calls_and_rates = ",,,,,";
+    std::string calls_and_subject = ",,";
     std::string note = {};
 };
 
@@ -49,6 +51,8 @@ FigureCells figure_cells(const TestResult& test, const std::string& key, const M
             fmt::format("{},{},{},{},{},{}", exact(details.calls), exact(rates.bytes_per_second),
                         exact(rates.items_per_second), exact(rates.flops_per_second), exact(rates.bandwidth_share),
                         exact(rates.arithmetic_share)),
+            fmt::format("{},{},{}", details.calls ? exact_text(test.per_call(*details.calls)) : "",
+                        subject_names[index_of(details.subject)], csv_text(details.shape)),
             join_present({accuracy, details.partial ? "partial" : "", batches,
                           rates.bandwidth_share > 1.0 ? "over the peak bandwidth, so from a cache" : ""},
                          "; ")};
@@ -135,7 +139,8 @@ std::string csv_header(const std::vector<std::string>& parameters) {
         header += "," + csv_text("param:" + name);
     }
     return header + ",median_low,median_high,stopped,tuned,calls,bytes_per_second,items_per_second,"
-                    "flops_per_second,bandwidth_share,arithmetic_share,note,run:device,run:driver,run:host,run:date,"
+                    "flops_per_second,bandwidth_share,arithmetic_share,calls_per_iteration,subject,shape,note,run:"
+                    "device,run:driver,run:host,run:date,"
                     "run:command,run:seed,run:complete\r\n";
 }
 
@@ -149,10 +154,11 @@ std::vector<std::string> csv_rows(const TestResult& test, const std::vector<std:
         // The columns `instrument` and `measurement` are the two halves of the key.
         const std::size_t slash = key.find('/');
         rows.push_back(fmt::format(
-            "{},{},{},{},{}{},{},{},{},{},{},{},", name, name_of(test.status), csv_text(key.substr(0, slash)),
+            "{},{},{},{},{}{},{},{},{},{},{},{},{},", name, name_of(test.status), csv_text(key.substr(0, slash)),
             csv_text(slash != std::string::npos ? key.substr(slash + 1) : ""), figures.unit_to_stddev, values,
             figures.interval, test.stop ? stop_reason_names[static_cast<std::size_t>(test.stop->reason)] : "",
-            csv_text(point_text(test.tuned)), figures.calls_and_rates, note_cell(test, key, figures), run));
+            csv_text(point_text(test.tuned)), figures.calls_and_rates, figures.calls_and_subject,
+            note_cell(test, key, figures), run));
     };
     for (const auto& [key, measurement] : test.measurements) {
         add_row(key, figure_cells(test, key, measurement));

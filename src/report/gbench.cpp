@@ -36,7 +36,9 @@ std::vector<std::string> gbench_rows(const TestResult& test) {
     if (test.status != Status::passed) {
         return {};
     }
-    const Measurement* const kernels = if_usable(test.total_of(Subject::all_kernels));
+    // A dashboard that has tracked the wall time would take the kernels' time for a speed-up.
+    const Measurement* const timed = test.has_default_timer ? nullptr : test.total_of(Subject::all_kernels);
+    const Measurement* const kernels = if_usable(timed);
     const Measurement* const wall = if_usable(test.total_of(Subject::wall_time));
     const Measurement* const cpu = if_usable(test.total_of(Subject::cpu_time));
     const auto name_of = [&](const Measurement* time) {
@@ -44,8 +46,8 @@ std::vector<std::string> gbench_rows(const TestResult& test) {
     };
     std::vector<std::string> rows;
     // If some kernels were not timed, the wall time does not take their place: a series must keep its meaning.
-    const Measurement* const timed = test.total_of(Subject::all_kernels);
-    const bool lacks_kernels = timed != nullptr ? timed->details().partial : test.lacks(Subject::all_kernels);
+    const bool lacks_kernels =
+        timed != nullptr ? timed->details().partial : !test.has_default_timer && test.lacks(Subject::all_kernels);
     if (const Measurement* const real = kernels != nullptr ? kernels
                                         : wall != nullptr  ? wall
                                                            : cpu;

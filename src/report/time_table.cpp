@@ -148,6 +148,9 @@ private:
             cells.push_back(sites_cell(entry.details->sites));
         }
         cells.push_back(remarks_of(measurement, share >= 1.005 ? reason_for_excess(*entry.details, whole) : remark));
+        if (style_.everything && entry.measurement == test_.measurements.find(*entry.key) && label != *entry.key) {
+            cells.back() = join_present({cells.back(), "'" + printable(*entry.key) + "'"}, ", ");
+        }
         Grid::Row& row = table_.grid.add(std::move(cells), Tone::plain, depth);
         row.subject = entry.details->subject;
         row.share = share;
@@ -247,12 +250,19 @@ private:
                     .fold = is_hiding_ ? Grid::Fold::hidden : Grid::Fold::none;
             }
         }
-        if (style_.everything && command.details->subject == Subject::kernel) {
-            for (const Entry& shape : parts_of(*command.details, all(Subject::shape))) {
-                if (shape.details->variant == command.details->variant) {
-                    add(depth + 1, shape.details->shape, shape);
-                }
+        Entries shapes;
+        for (const Entry& shape : parts_of(*command.details, all(Subject::shape))) {
+            if (shape.details->variant == command.details->variant &&
+                shape.details->bytes.has_value() == (command.details->subject == Subject::transfer)) {
+                shapes.push_back(shape);
             }
+        }
+        std::stable_sort(shapes.begin(), shapes.end(),
+                         [](const Entry& a, const Entry& b) { return a.measurement->sum() > b.measurement->sum(); });
+        if (style_.everything || (shapes.size() > 1 && command.median >= wall_ns_ / 100)) {
+            add_list(depth + 1, shapes, 3, [&](const Entry& shape) {
+                add(depth + 1, shape.details->shape, shape, 0, is_single() ? "" : "the time of one");
+            });
         }
     }
 

@@ -106,6 +106,7 @@ void read_sampling(const StoredJson& json, TestResult& test) {
     test.iterations = count_of(json.value("iterations", StoredJson(0U)));
     test.batch = std::max<std::uint64_t>(count_of(json.value("batch", StoredJson(1U))), 1);
     test.warmup = known<std::uint64_t>(json, "warmup");
+    test.has_default_timer = json.value("default_timer", false);
     test.cold = json.value("cold", false);
     if (const StoredJson& stopped = member(json, "stopped"); !stopped.empty()) {
         test.stop = {enumerator<StopReason>(stop_reason_names, stopped.value("reason", ""), StopReason::iterations),

@@ -98,7 +98,17 @@ Document::Document(std::string name, const std::string& text) : path(std::move(n
     Survey survey{*this, text.size()};
     StoredJson::sax_parse(text, &survey);
     json = StoredJson::parse(text);
+    if (const StoredJson& stated = member(json, "format"); stated.is_number_float() && stated == 1) {
+        json["format"] = 1U; // Some programs write every number with a point.
+    }
     const StoredJson& format = member(json, "format");
+    if (!format.is_null() && (!format.is_number_unsigned() || format == 0) && json.contains("tests")) {
+        refuse(fmt::format("its \"format\" is {:.20}, where clgauge writes the number {}. Put that back.",
+                           format.dump(), newest_format));
+    }
+    if (format.is_null() && json.contains("traceEvents")) {
+        refuse("it is a trace, which Perfetto opens. Name a file of results.");
+    }
     if (!format.is_number_unsigned() || format == 0) {
         refuse(fmt::format("it is {}, not clgauge's. Name a file that clgauge wrote.",
                            json.contains("benchmarks") ? "in Google Benchmark's format" : "another tool's JSON"));

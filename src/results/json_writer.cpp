@@ -189,6 +189,9 @@ Json test_json(const TestResult& test) {
     if (test.batch > 1) {
         json["batch"] = test.batch;
     }
+    if (test.has_default_timer) {
+        json["default_timer"] = true;
+    }
     if (test.cold) {
         json["cold"] = true;
     }

@@ -137,6 +137,7 @@ struct TestResult {
     std::optional<std::uint64_t> warmup;
     std::optional<Stop> stop;
     bool cold = false;
+    bool has_default_timer = false; ///< `opencl_timer` ran although no flag had named it.
     std::vector<Warning> warnings;
     std::vector<std::string> errors;
     std::vector<std::string> infos;

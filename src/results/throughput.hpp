@@ -17,11 +17,13 @@ struct Throughput {
 /// Gives no rates for a measurement that is partial, or is not the time of all that work.
 inline Throughput throughput_of(const TestResult& test, const Measurement& measurement) {
     const Details& details = measurement.details();
-    if (details.partial || measurement.kind() != Measurement::Kind::total) {
+    const bool is_of_one_size = details.subject == Subject::shape && details.bytes;
+    if (details.partial || (measurement.kind() != Measurement::Kind::total && !is_of_one_size)) {
         return {};
     }
     // A map or a migration may move nothing, so its size over its time is no bandwidth.
-    const bool moves_bytes = details.subject == Subject::transfer && details.name != "map" && details.name != "migrate";
+    const bool moves_bytes =
+        (details.subject == Subject::transfer || is_of_one_size) && details.name != "map" && details.name != "migrate";
     if (moves_bytes && details.bytes && measurement.sum() > 0) {
         return {static_cast<double>(*details.bytes * 1e9L / measurement.sum())};
     }

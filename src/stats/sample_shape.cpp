@@ -55,6 +55,11 @@ std::optional<double> drift_of(const Reals& times) {
     return drifts ? std::optional{last / first - 1} : std::nullopt;
 }
 
+double early_share_of_drift(const Reals& times) {
+    const double first = median_of(third_of(times, 0));
+    return (median_of(third_of(times, 1)) - first) / (median_of(third_of(times, 2)) - first);
+}
+
 std::optional<TwoModes> two_modes_of(Reals times) {
     const std::size_t least = std::max<std::size_t>(times.size() / 5, 6);
     if (times.size() < 3 * least) {

@@ -16,6 +16,8 @@ constexpr std::size_t min_to_settle = 12;
 
 /// Returns the relative change from the first third to the last, if it is significant and the middle lies between.
 std::optional<double> drift_of(const Reals& times);
+/// Returns the share of a drift that lies between the first third and the middle one.
+double early_share_of_drift(const Reals& times);
 
 struct TwoModes {
     double low = 0;

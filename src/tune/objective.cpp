@@ -114,7 +114,8 @@ Evaluation Objective::judge(const TestResult& result) {
         try {
             result.measurements.at(key());
         } catch (const Error& error) {
-            throw Error{fmt::format("--objective: {} Is its instrument in --instruments?", error.what())};
+            throw Error{fmt::format("--objective: {} A run with --log-level=debug and no --tune shows the keys.",
+                                    error.what())};
         }
     }
     if (const std::optional<std::string> flaw = flaw_in(result)) {

@@ -65,6 +65,8 @@ def test_regions_nest_and_mark_frames():
                 with clgauge.region("outer", frame=frame):
                     step(), step(), launch()
         p.save("out.json")
+        assert p.measurements["OpenCLTimer/outer/inner/k_2000"].commands["median"] == 2000
+        assert p.to_pandas().set_index("key")["call_median"]["OpenCLTimer/outer/k_1000"] == 1000
     """)
     test = load()["tests"]["mine"]
     assert kernels_of(test) == {"outer/inner/k_2000": 6, "outer/k_1000": 3}
@@ -179,12 +181,44 @@ def test_measure_samples_a_callable_as_a_case():
         ("clgauge.profile().measurements", "once its 'with' has ended"),
         ("clgauge.measure(int, max_time='soon')", "soon"),
         ("clgauge.measure(lambda: clgauge.measure(int))", "one body at a time"),
+        ("clgauge.profile(deadline=33)", "33ms"),
         ("clgauge.load('absent.json')", "absent.json"),
         ("clgauge.measure(int, instruments='wall_clock', iterations=1).save('out.xls')", ".csv"),
     ],
 )
 def test_errors_are_exceptions_with_the_librarys_message(statement, said):
     assert said in alone(f"try: {statement}\nexcept clgauge.Error as error: print(error)")
+
+
+def test_a_body_is_not_charged_for_another_threads_turn_and_a_daemon_may_outlive_the_interpreter():
+    python("""
+        import sys, threading, time
+        sys.setswitchinterval(0.05)
+        def spin():
+            while True: pass
+        threading.Thread(target=spin, daemon=True).start()
+        result = clgauge.measure(int, iterations=5, warmup=0, instruments="wall_clock")
+        assert result.measurements["Wall clock/Wall clock time"].min < 50_000_000
+        sys.setswitchinterval(0.001)
+        threading.Thread(target=lambda: clgauge.measure(lambda: time.sleep(0.001), iterations=10**5), daemon=True).start()
+        time.sleep(0.2)
+    """)
+
+
+@pytest.mark.parametrize("statement", ["clgauge.region(len)(1)", "clgauge.measure(lambda: (yield))", "clgauge.region('a')(lambda: (yield))"])
+def test_what_would_never_run_its_body_is_refused(statement):
+    assert alone(f"try: {statement}\nexcept TypeError: print('refused')") == "refused\n"
+
+
+def test_each_profile_has_its_own_trace_and_a_folder_with_traces_loads():
+    Path("results").mkdir()
+    python("""
+        for name in ("first", "second"):
+            with clgauge.profile(name), clgauge.region(name):
+                launch()
+        assert list(clgauge.load("results")) == ["first", "second"]
+    """, env={"CLGAUGE_JSON_FILE": "results/out.json", "CLGAUGE_TRACE_FILE": "results/trace.json"})
+    assert '"first"' in Path("results/trace.json").read_text() and '"second"' in Path("results/trace.2.json").read_text()
 
 
 def test_each_format_is_what_the_tool_writes_and_names_stay_text():
@@ -247,13 +281,27 @@ def test_the_fixture_records_each_test_with_its_outcome():
         def test_good(gauge, ns): gauge(lambda: launch(ns))
         def test_wrong(gauge): assert not gauge(launch)
         def test_skipped(gauge): pytest.skip()
+        @pytest.fixture
+        def broken(): assert False
+        @pytest.mark.parametrize("url", ["https://me:hunter22@host/x"])
+        def test_unready(broken, gauge, url): pass
     """, "test_it.py")
     done = call(*PYTEST, "--clgauge-json-file=out.json", "--clgauge-iterations=4", env=PACKAGE, code=1)
     tests = {name.removeprefix("test_it.py::test_"): test for name, test in load()["tests"].items()}
-    statuses = {"good[1000]": "passed", "good[2000]": "passed", "wrong": "failed", "skipped": "skipped"}
+    statuses = {"good[1000]": "passed", "good[2000]": "passed", "wrong": "failed", "skipped": "skipped", "unready[https://me:***@host/x]": "failed"}
     assert {name: test["status"] for name, test in tests.items()} == statuses
     assert timer(tests["good[2000]"], "[kernels]")["sum"] == 8000 and "k_2000" in done.stdout
     assert "soon" in call(*PYTEST, "--clgauge-max-time=soon", env=PACKAGE, code=4).stderr
+
+
+def test_like_files_keep_their_folders_and_a_failed_collection_leaves_no_old_result():
+    for folder in ("cpu", "gpu"):
+        saved("def test_a(gauge): gauge(launch, iterations=1)", f"{folder}/test_it.py")
+    command = (*PYTEST, "--import-mode=importlib", "--clgauge-json-file=out.json")
+    call(*command, env=PACKAGE)
+    assert list(load()["tests"]) == ["cpu/test_it.py::test_a", "gpu/test_it.py::test_a"]
+    call(*command, saved("import absent", "test_broken.py"), env=PACKAGE, code=2)
+    assert not load()["tests"] and not load()["complete"]
 
 
 def test_two_suites_go_through_ab():

@@ -42,7 +42,7 @@ inline journal::Operands operands_of(const Request& request, std::optional<std::
 }
 
 template <typename Call, typename Bytes>
-cl_int enqueue_recorded(Recorder& recorder, std::uint32_t wanted, Lane& lane, const Request& request, Command& command,
+cl_int enqueue_recorded(Recorder& recorder, std::uint32_t wanted, Lane& lane, const Request& request, Command command,
                         const NumberedCall& numbered, Call call, Bytes bytes) {
     const bool is_launch = command.kind == CommandKind::kernel;
     const bool counts = (wanted & wants::commands) != 0;
@@ -90,6 +90,11 @@ cl_int enqueue_recorded(Recorder& recorder, std::uint32_t wanted, Lane& lane, co
             enqueued.event = *request.event;
         }
         enqueued.bytes = bytes();
+        const std::size_t size_class = size_class_of(enqueued.bytes.value_or(0));
+        if (!is_launch && enqueued.bytes) {
+            command.dimensions = 1;
+            command.global = &size_class;
+        }
         if (journal != nullptr && enqueued.timed) {
             const RegionLink* const link = RegionNames::innermost();
             enqueued.entry = journal->enqueued(

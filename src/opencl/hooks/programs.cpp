@@ -245,6 +245,15 @@ cl_kernel clCreateKernel(cl_program program, const char* name, cl_int* error) {
     return note_kernel(timed(real_cl.clCreateKernel, program, name, error));
 }
 
+// It is not timed, since reading the clock would cost more than the call does.
+cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void* value) {
+    const cl_int status = real_cl.clSetKernelArg(kernel, index, size, value);
+    if (status != CL_SUCCESS) {
+        Recorder::instance().argument_refused(kernel, {index, status});
+    }
+    return status;
+}
+
 cl_kernel clCloneKernel(cl_kernel original, cl_int* error) {
     return note_kernel(timed(real_cl.clCloneKernel, original, error));
 }

@@ -19,8 +19,8 @@ cl_context context_of_queue(cl_command_queue queue) {
 std::optional<std::uint64_t> settled_hash(cl_context context, const DeviceRange& range, std::size_t bytes) {
     std::vector<cl_command_queue> queues;
     Recorder::instance().queues.for_each_lane([&](Lane& lane) {
-        if (lane.queue() != nullptr && context_of_queue(lane.queue()) == context) {
-            real_cl.clRetainCommandQueue(queues.emplace_back(lane.queue()));
+        if (cl_command_queue queue = lane.retain_queue()) {
+            context_of_queue(queue) == context ? queues.push_back(queue) : void(real_cl.clReleaseCommandQueue(queue));
         }
     });
     std::for_each(queues.begin(), queues.end(), [](cl_command_queue queue) { real_cl.clFinish(queue); });

@@ -112,7 +112,9 @@ const TraceSink::FixedText& TraceSink::fixed_text_of(const CommandLabel& label) 
                              is_kernel ? "kernel" : "transfer", json_string(label.name)),
                  R"(,"args":{)" +
                      (label.region != nullptr ? R"("region":)" + json_string(label.region->path) + "," : "") +
-                     (label.shape.dimensions != 0 ? R"("shape":")" + shape_text(label.shape) + R"(",)" : "") +
+                     (label.kind == CommandKind::kernel && label.shape.dimensions != 0
+                          ? R"("shape":")" + shape_text(label.shape) + R"(",)"
+                          : "") +
                      R"("error_ns":)"};
     }
     return fixed;

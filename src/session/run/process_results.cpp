@@ -1,6 +1,7 @@
 // Cuts recordings to the measured window, sums them, and notes what their totals lack.
 #include "session/run/process_results.hpp"
 
+#include "opencl/errors.hpp"
 #include "results/unique_names.hpp"
 
 #include <fmt/format.h>
@@ -146,8 +147,10 @@ std::vector<TestResult> program_results(const ProgramRun& run, std::vector<Recor
                            leading.activity->unknown_commands.count == 0 && leading.regions.empty());
     if (launched_nothing && unseen_work.empty() && first.status != Status::crashed && !run.overstayed &&
         (instruments.shown() & wants::commands) != 0) {
-        first.measurements.note("no kernel was launched. OpenCV runs on the CPU without a word unless it finds a GPU; "
-                                "OPENCV_OPENCL_DEVICE=:CPU: lets it use a CPU device.");
+        const bool has_opencv = leading.activity != nullptr && leading.activity->has_opencv;
+        first.measurements.note(has_opencv       ? std::string{"no kernel was launched. "} + opencv_hint
+                                : processes == 0 ? "no kernel was launched: the program made no OpenCL call"
+                                                 : "no kernel was launched");
     }
     first.program = {run.name, whole.end - whole.start, processes == 1 && leading.process != run.process};
     if (first.program->is_wrapper) {

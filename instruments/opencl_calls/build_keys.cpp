@@ -1,4 +1,6 @@
 // Splits the time of building by program, and names each program by its kernels.
+// Builds that run side by side each count in full, so the parts may add up to more than `[building]`.
+// A build with a callback counts until the call returns.
 #include "instruments/opencl_calls/build_keys.hpp"
 
 #include "instruments/opencl_timer/variant_labels.hpp"

@@ -1,4 +1,6 @@
 // Finds the definition that each hook passes its calls on to.
+// It goes by symbol and never by version, and another tool that uses RTLD_NEXT is called on the way.
+// Two copies of clgauge in one process stack. Each has its own ledger, so neither counts a command twice.
 #include "opencl/symbol_table.hpp"
 
 #include "opencl/library_catalog.hpp"

@@ -1,3 +1,4 @@
+// Only the words are seen, so what a script opens by itself, or what a shell's wildcard stands for, is not found.
 #include "os/named_files.hpp"
 
 #include "os/shell_words.hpp"

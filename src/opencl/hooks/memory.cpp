@@ -1,4 +1,6 @@
 // Hooks the functions that allocate and release memory.
+// Failed allocations do not count, nor do objects over memory that exists already: sub-buffers, images over buffers,
+// buffers over shared memory, and what is imported or comes from OpenGL.
 #include "opencl/hooks/allocations.hpp"
 #include "opencl/hooks/anchors.hpp"
 

@@ -58,6 +58,8 @@ void add_total(MeasurementsMap& map, const std::string& key, const Total& total,
     details.sites = total.sites.ranked(total.sum.calls);
     details.partial = total.partial;
     details.estimated = total.sum.estimated;
+    // Skipped launches had to fit between the timed ones, so the margin is the sampling error plus all the time in
+    // those gaps that the estimate leaves unexplained.
     // A margin that is mostly the device's idle time, or larger than the total, would be true but tell nothing.
     const double margin = 1.96 * std::sqrt(total.sum.variance) + total.hidden.value_or(0);
     if (total.sum.estimated && !total.sum.unbounded && total.hidden && *total.hidden <= total.sum.ns / 4 &&

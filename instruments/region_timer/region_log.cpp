@@ -1,4 +1,8 @@
 // Sums the events of regions into one sample for each region and iteration.
+//
+// If the program runs on at a report, a total is partial unless each thread that used the region has ended a region
+// since the window closed. That of an `OpenRegion` always is. A call that crosses an edge of the window counts with its
+// part inside, and is left out of the times of single calls.
 #include "instruments/region_timer/region_log.hpp"
 
 #include "opencl/errors.hpp"

@@ -120,7 +120,7 @@ Coverage jetson_coverage(const std::string& label, const std::string& place) {
     if (label == "VIN" || label == "VDD_IN" || label == "POM_5V_IN") {
         return {"", Preference::whole_board};
     }
-    if (label == "VDDQ_VDD2_1V8AO") {
+    if (label == "VDDQ_VDD2_1V8AO") { // On the AGX Orin, this rail is inside VIN_SYS_5V0.
         return {"board/VIN_SYS_5V0/memory/", Preference::inner_part};
     }
     return {"board/" + (label == "VIN_SYS_5V0" ? label : place + label) + "/", Preference::part};

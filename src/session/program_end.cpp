@@ -1,4 +1,6 @@
 // The thread that ends the program only wakes a thread of ours and waits, since it may be inside a signal handler.
+//
+// A signal that SA_RESETHAND has made deadly again is not held up, so it leaves the files incomplete.
 #include "session/program_end.hpp"
 
 #include "opencl/recorder.hpp"

@@ -1,4 +1,9 @@
 // Scans the imports of newly loaded objects, and rebinds those that wrongly lead to the hooks, or past them.
+//
+// An RTLD_DEEPBIND library is timed from the program's first `dlsym` in it, so its constructors' commands are missed.
+// The totals are partial if it was loaded before any other use of OpenCL, gets its functions from `dlsym`, has an
+// OpenCL library of its own, or another tool intercepts the same calls. With RTLD_LAZY, the second and third may go
+// unmarked.
 #include "opencl/hooks/imports.hpp"
 
 #include "opencl/hooks/lookup.hpp"

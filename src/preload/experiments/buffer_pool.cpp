@@ -1,4 +1,8 @@
 // Keeps the buffers and images that the program releases, and hands them out again where it cannot tell.
+//
+// With one in-order queue an object is handed out again at once, and with several only once each queue has been seen to
+// finish. An object that has a sub-buffer, an image over it, a destructor callback, a mapping or the host's memory is
+// never kept.
 #include "os/per_process.hpp"
 #include "preload/experiments/experiment.hpp"
 #include "preload/experiments/queue_progress.hpp"

@@ -84,7 +84,18 @@ struct Site {
     std::optional<std::uint64_t> calls; ///< empty unless each call from here was counted
 };
 
-/// Each point is a time, in seconds from the start, and the value from then on.
+/// Describes one of the slowest frames, and the time of a stage that was furthest over its median in that frame.
+struct SlowFrame {
+    std::uint64_t id = 0;
+    std::uint64_t begin_ns = 0; ///< This counts from the begin of the first frame.
+    std::uint64_t latency_ns = 0;
+    std::string stage;             ///< It is empty if no stage took longer than it usually does.
+    Subject part = Subject::other; ///< This says whether that time is the stage's host, device or waiting time.
+    std::uint64_t stage_ns = 0;
+    std::uint64_t usual_ns = 0; ///< This is the median, or 0 for a stage that most frames do not have.
+};
+
+/// Each point is a time in seconds and the value from then on. Times count from the start, or from the first frame.
 using Series = std::vector<std::pair<double, double>>;
 
 struct Details {
@@ -103,9 +114,10 @@ struct Details {
     KernelResources resources;
     std::vector<Site> sites; ///< where a kernel or transfer was enqueued, the most used first
     Series series;
-    bool estimated = false;      ///< scaled up or modelled
-    bool partial = false;        ///< a total that lacks something
-    bool more_is_better = false; ///< as for a rate; comparisons and searches go by it
+    std::vector<SlowFrame> slowest_frames; ///< The latency of frames has these, with the slowest first.
+    bool estimated = false;                ///< scaled up or modelled
+    bool partial = false;                  ///< a total that lacks something
+    bool more_is_better = false;           ///< as for a rate; comparisons and searches go by it
 };
 
 } // namespace clgauge

@@ -47,6 +47,7 @@ public:
             details_.margin = detail::math::hypot(details_.margin.value_or(0), *more.margin);
         }
         details_.commands.reset();
+        details_.slowest_frames.clear();
         for (Site& site : details_.sites) {
             site.calls.reset();
         }

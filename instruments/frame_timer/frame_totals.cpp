@@ -30,6 +30,21 @@ Measurement described(Measurement measurement, Subject subject, const std::strin
     return measurement;
 }
 
+std::vector<SlowFrame> slowest_frames_in(const FrameTotals& totals, const std::vector<std::string>& names) {
+    std::map<std::pair<std::size_t, Subject>, std::uint64_t> usual_times;
+    const auto usual_time = [&](const SlowestFrames::Part& part) {
+        const auto [known, is_new] = usual_times.try_emplace({part.stage, part.subject});
+        if (is_new) {
+            const FrameTotals::Stage& stage = totals.stages[part.stage];
+            const Durations& other = part.subject == Subject::stage_device ? stage.device : stage.waiting;
+            const Samples samples = (part.subject == Subject::stage_host ? stage.host : other).samples();
+            known->second = 2 * samples.count >= totals.whole ? samples.median().as<std::uint64_t>() : 0;
+        }
+        return known->second;
+    };
+    return totals.slowest.explained(names, totals.worst.front().first, usual_time);
+}
+
 } // namespace
 
 void FrameTotals::add(const Frame& frame, const Nesting& nesting, std::optional<Nanoseconds> deadline) {
@@ -45,6 +60,7 @@ void FrameTotals::add(const Frame& frame, const Nesting& nesting, std::optional<
     missed += deadline && Nanoseconds{end - begin} > *deadline ? 1U : 0U;
     latencies.add(end - begin);
     stages.resize(nesting.size());
+    std::vector<SlowestFrames::Part>* const parts = slowest.admit(frame.id, begin, end - begin);
     for (const Frame::Stage& stage : frame.stages) {
         Stage& totals = stages[stage.index];
         std::uint64_t device = 0;
@@ -58,8 +74,14 @@ void FrameTotals::add(const Frame& frame, const Nesting& nesting, std::optional<
             totals.host.add(stage.host.ns);
         }
         totals.device.add(device);
-        totals.waiting.add(frame.waiting_of(stage));
+        const std::uint64_t waiting = frame.waiting_of(stage);
+        totals.waiting.add(waiting);
         totals.offsets += static_cast<double>(stage.begin() - begin);
+        if (parts != nullptr) {
+            parts->insert(parts->end(), {{stage.index, Subject::stage_host, stage.host.ns},
+                                         {stage.index, Subject::stage_device, device},
+                                         {stage.index, Subject::stage_waiting, waiting}});
+        }
     }
 }
 
@@ -71,6 +93,7 @@ void FrameTotals::add_keys(MeasurementsMap& map, const std::vector<std::string>&
                                               static_cast<double>(ns));
     }
     std::sort(latency.details().series.begin(), latency.details().series.end());
+    latency.details().slowest_frames = slowest_frames_in(*this, names);
     if (deadline) {
         latency.details().deadline = static_cast<std::uint64_t>(deadline->count());
         map.add("[missed]", described({missed, "count", Measurement::Kind::level}, Subject::frames_missed));

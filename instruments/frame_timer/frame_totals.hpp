@@ -3,6 +3,7 @@
 
 #include "instruments/durations.hpp"
 #include "instruments/frame_timer/frame.hpp"
+#include "instruments/frame_timer/slowest_frames.hpp"
 
 #include <clgauge/measurements_map.hpp>
 #include <clgauge/settings.hpp>
@@ -43,6 +44,7 @@ struct FrameTotals {
     Durations latencies;
     std::vector<Stage> stages;
     FrameMarks marks;
+    SlowestFrames slowest;
     std::vector<std::pair<std::uint64_t, std::uint64_t>> worst; ///< Each mark has a begin and the worst latency.
 
     // These give the frame rate, from the steps between the ends of frames within one iteration.

@@ -2,6 +2,7 @@
 #include "diagnose/loop.hpp"
 
 #include "diagnose/repetitions.hpp"
+#include "diagnose/typical_repeat.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -315,7 +316,7 @@ private:
 
 } // namespace
 
-std::optional<Loop> find_loop(const History& history, std::uint64_t origin) {
+std::optional<Loop> find_loop(const History& history, std::uint64_t origin, const Steps* steps) {
     WholeHistory whole;
     std::vector<Repetition> repetitions;
     for (const QueueHistory& queue : history.queues) {
@@ -346,6 +347,7 @@ std::optional<Loop> find_loop(const History& history, std::uint64_t origin) {
         }
     }
     contents.write_into(loop);
+    loop.typical = typical_repeat(history, steady, loop, origin, steps);
     return loop;
 }
 

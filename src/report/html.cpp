@@ -1,5 +1,6 @@
 #include "report/html.hpp"
 
+#include "report/slow_frame_table.hpp"
 #include "report/table_model.hpp"
 #include "results/json.hpp"
 #include "results/json_building.hpp"
@@ -131,6 +132,7 @@ Json model_json(const TestResult& test) {
     }
     set_known(json, "verdict", model.verdict);
     add_table(json, "frames", model.frames);
+    add_table(json, "slowest", slow_frame_table(test));
     add_table(json, "power", model.power);
     add_table(json, "search", model.search);
     add_table(json, "trials", model.trials);

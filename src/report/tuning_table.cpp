@@ -182,10 +182,21 @@ Table search_table(const TestResult& test, const TableStyle& style) {
 
 Table trials_table(const SearchRecord& record, const TableStyle& style) {
     Table table{trial_grid("point", record)};
+    // The finals measure the default again, and differently. A trial is held against the default's own trial.
+    const auto is_default = [&](const Trial& trial) { return record.untuned && trial.point == record.untuned->point; };
+    const auto reference = std::find_if(record.trials.begin(), record.trials.end(), is_default);
     for (const Trial& trial : record.trials) {
         const char* const outcome =
             trial.cut_short ? "cut short" : invalidity_words[static_cast<std::size_t>(trial.invalidity)];
-        table.grid.add(trial_cells(record, trial, join_present({outcome, first_line_of(trial.reason)}, ": "), style));
+        const bool is_best = record.best && trial.point == record.best->point;
+        const bool failed_later = record.untuned && !record.untuned->value && trial.value && is_default(trial);
+        const std::string remark = join_present({is_best ? "best" : "", is_default(trial) ? "default" : "",
+                                                 failed_later ? "failed in the finals" : "",
+                                                 join_present({outcome, first_line_of(trial.reason)}, ": ")},
+                                                ", ");
+        std::vector<std::string> cells = trial_cells(record, trial, remark, style);
+        cells[2] = reference != record.trials.end() ? speed_up_text(reference->cost(), trial.cost()) : "";
+        table.grid.add(std::move(cells), is_best ? Tone::good : is_default(trial) ? Tone::strong : Tone::plain);
     }
     return table;
 }

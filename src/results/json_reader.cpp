@@ -54,6 +54,16 @@ Subject subject_of(const std::string& key, const StoredJson& json) {
                                  : enumerator<Subject>(subject_names, json.value("subject", "other"), Subject::other);
 }
 
+SlowFrame stored_slow_frame(const StoredJson& json) {
+    return {json.at("id").get<std::uint64_t>(),
+            json.at("begin_ns").get<std::uint64_t>(),
+            json.at("latency_ns").get<std::uint64_t>(),
+            json.value("stage", ""),
+            subject_of({}, json),
+            known<std::uint64_t>(json, "stage_ns").value_or(0),
+            known<std::uint64_t>(json, "usual_ns").value_or(0)};
+}
+
 Measurement measurement_of(const std::string& key, const StoredJson& json) {
     Measurement measurement{samples_of(json), json.at("unit").get<std::string>(),
                             enumerator<Measurement::Kind>(kind_names, json.value("kind", "total"))};
@@ -77,6 +87,9 @@ Measurement measurement_of(const std::string& key, const StoredJson& json) {
         details.resources.*field = known<std::uint64_t>(member(json, "resources"), name);
     }
     details.sites = sites_of(json);
+    for (const StoredJson& frame : member(json, "slowest_frames")) {
+        details.slowest_frames.push_back(stored_slow_frame(frame));
+    }
     if (json.contains("window_ns")) {
         details.sensor = {json["window_ns"].get<std::uint64_t>(), json.at("updates").get<std::uint64_t>(),
                           known<double>(json, "busy_share"), known<bool>(json, "in_total")};
@@ -150,6 +163,20 @@ Context context_of(const StoredJson& json) {
     return context;
 }
 
+TypicalRepeat stored_typical_repeat(const StoredJson& json) {
+    TypicalRepeat repeat{json.at("start_ns").get<std::uint64_t>(), json.at("ns").get<std::uint64_t>(),
+                         json.at("shown_ns").get<std::uint64_t>()};
+    for (const auto& [key, events] : {std::pair{"commands", &repeat.commands}, std::pair{"calls", &repeat.calls}}) {
+        for (const StoredJson& event : member(json, key)) {
+            events->push_back({event.at("kind").get<std::string>(), event.value("name", ""),
+                               static_cast<std::uint32_t>(count_of(event.at("lane"))),
+                               event.at("start_ns").get<std::int64_t>(), event.at("ns").get<std::uint64_t>(),
+                               event.value("site", "")});
+        }
+    }
+    return repeat;
+}
+
 Loop stored_loop(const StoredJson& json) {
     Loop loop;
     loop.repeats = count_of(json.at("repeats"));
@@ -169,6 +196,9 @@ Loop stored_loop(const StoredJson& json) {
     loop.start_skipped = json.value("start_skipped", false);
     loop.repeats_estimated = json.value("repeats_estimated", false);
     loop.times_estimated = json.value("times_estimated", false);
+    if (const StoredJson& typical = member(json, "typical"); !typical.empty()) {
+        loop.typical = stored_typical_repeat(typical);
+    }
     return loop;
 }
 

@@ -15,6 +15,17 @@ void add_subject(Json& json, Subject subject) {
     }
 }
 
+Json slow_frame_json(const SlowFrame& frame) {
+    Json json{{"id", frame.id}, {"begin_ns", frame.begin_ns}, {"latency_ns", frame.latency_ns}};
+    if (!frame.stage.empty()) {
+        json["stage"] = frame.stage;
+        add_subject(json, frame.part);
+        json["stage_ns"] = frame.stage_ns;
+        json["usual_ns"] = frame.usual_ns;
+    }
+    return json;
+}
+
 void add_details(Json& json, const Details& details) {
     add_subject(json, details.subject);
     if (details.more_is_better) {
@@ -34,6 +45,9 @@ void add_details(Json& json, const Details& details) {
         }
     }
     set_sites(json, details.sites);
+    for (const SlowFrame& frame : details.slowest_frames) {
+        json["slowest_frames"].push_back(slow_frame_json(frame));
+    }
     if (details.commands) {
         Json& commands = json["commands"] = Json::object();
         if (details.commands->first) {
@@ -127,6 +141,19 @@ Json value_json(const Value& value) {
     return std::visit([](const auto& held) { return Json(held); }, value.variant());
 }
 
+Json typical_repeat_json(const TypicalRepeat& repeat) {
+    Json json{{"start_ns", repeat.start_ns}, {"ns", repeat.ns}, {"shown_ns", repeat.shown_ns}};
+    for (const auto& [key, events] : {std::pair{"commands", &repeat.commands}, std::pair{"calls", &repeat.calls}}) {
+        for (const RepeatEvent& event : *events) {
+            Json entry{{"kind", event.kind}, {"lane", event.lane}, {"start_ns", event.start_ns}, {"ns", event.ns}};
+            set_known(entry, "name", event.name);
+            set_known(entry, "site", event.site);
+            json[key].push_back(std::move(entry));
+        }
+    }
+    return json;
+}
+
 Json loop_json(const Loop& loop) {
     Json json{{"repeats", loop.repeats},     {"start_ns", loop.start_ns}, {"end_ns", loop.end_ns},
               {"period_ns", loop.period_ns}, {"launches", loop.launches}, {"transfers", loop.transfers}};
@@ -145,6 +172,9 @@ Json loop_json(const Loop& loop) {
         if (is_set) {
             json[name] = true;
         }
+    }
+    if (loop.typical) {
+        json["typical"] = typical_repeat_json(*loop.typical);
     }
     return json;
 }

@@ -6,6 +6,7 @@
 #include "record/kernel_hash.hpp"
 #include "results/advice.hpp"
 #include "results/search_record.hpp"
+#include "results/typical_repeat.hpp"
 #include "stats/stop_reason.hpp"
 
 #include <clgauge/measurements_map.hpp>
@@ -115,6 +116,7 @@ struct Loop {
     std::vector<LoopKernel> kernels;              ///< The slowest comes first.
     bool times_estimated = false;                 ///< This applies to the times of the commands, and not to the period.
     std::map<std::string, std::uint64_t> idle_ns; ///< It has the idle time by cause, if `idle_causes` was on.
+    std::optional<TypicalRepeat> typical;         ///< It is empty if no repeat was timed whole.
 };
 
 inline constexpr const char* sum_of_processes_name = "[all processes]";

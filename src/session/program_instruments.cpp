@@ -22,7 +22,7 @@ std::optional<Loop> loop_in(const Recording& recording, const Activity& activity
         (activity.blind_spots & ledger::blind_spot::hides_commands) != 0) {
         return std::nullopt;
     }
-    std::optional<Loop> loop = find_loop(*activity.history, recording.origin());
+    std::optional<Loop> loop = find_loop(*activity.history, recording.origin(), recording.steps.get());
     if (loop) {
         loop->start_skipped = recording.origin() < recording.start;
     }

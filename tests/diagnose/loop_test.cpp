@@ -42,7 +42,9 @@ public:
         return *this;
     }
 
-    std::optional<Loop> found() const { return find_loop(*read_history(ledger_.block()), 0); }
+    std::optional<Loop> found(const Steps* steps = nullptr) const {
+        return find_loop(*read_history(ledger_.block()), 0, steps);
+    }
     Loop loop() const {
         const std::optional<Loop> known = found();
         REQUIRE(known);
@@ -240,5 +242,55 @@ TEST_CASE("random work has no loop") {
             CHECK(!program.found());
             CHECK((length < 300 || !bursts.found()));
         }
+    }
+}
+
+TEST_CASE("the typical repeat is one of median length, with each command where it ran") {
+    MadeUpProgram program;
+    program.run("war", 2);
+    program.now += 9000;
+    const TypicalRepeat repeat = program.run("war", 20).loop().typical.value_or(TypicalRepeat{});
+    CHECK(repeat.ns == 6000);
+    CHECK(repeat.shown_ns == 6000);
+    CHECK(repeat.calls.empty());
+    std::string text;
+    for (const RepeatEvent& command : repeat.commands) {
+        text += command.kind + ":" + command.name + "@" + std::to_string(command.start_ns) + "+" +
+                std::to_string(command.ns) + " ";
+    }
+    CHECK(text == "write:@1000+1000 kernel:a@3000+1000 read:@5000+1000 ");
+}
+
+TEST_CASE("a long repeat keeps only its first commands, and says how far they reach") {
+    const TypicalRepeat repeat =
+        MadeUpProgram{}.run(times("ab", 200) + "r", 10).loop().typical.value_or(TypicalRepeat{});
+    CHECK(repeat.ns == 802'000);
+    CHECK(repeat.commands.size() == 256);
+    CHECK(repeat.shown_ns == 513'000);
+}
+
+TEST_CASE("there is no typical repeat if sampling has timed none whole") {
+    MadeUpProgram program;
+    program.sample = 16;
+    CHECK(!program.run(times("ab", 10) + "r", 200).loop().typical);
+}
+
+TEST_CASE("the typical repeat has the host's calls, unless some were dropped") {
+    MadeUpProgram program;
+    Steps steps;
+    steps.has_gaps = GENERATE(false, true);
+    steps.launches[0].kernel = "a";
+    for (std::uint64_t start = program.now + 30; steps.kept.size() < 20; start += 2000) { // Its clock is 30 ns off.
+        steps.kept.push_back({StepKind::launch, false, 0, {}, 77, 5, start - 400, start - 100, start, start + 1000});
+    }
+    const TypicalRepeat repeat = program.run("a", 20).found(&steps).value_or(Loop{}).typical.value_or(TypicalRepeat{});
+    REQUIRE(repeat.commands.size() == 1);
+    CHECK(repeat.commands[0].start_ns == 1000);
+    REQUIRE(repeat.calls.size() == (steps.has_gaps ? 0U : 1U));
+    for (const RepeatEvent& call : repeat.calls) {
+        CHECK(call.name == "a");
+        CHECK(call.lane == 0);
+        CHECK(call.start_ns == 600);
+        CHECK(call.ns == 300);
     }
 }

@@ -1,6 +1,7 @@
 """The HTML report, in a real Chromium. The documents are written here, so that every figure is known."""
 
 import csv
+import itertools
 import json
 import os
 import re
@@ -72,6 +73,36 @@ class Page:
     def points(self, title):
         return {label: [(point["x"], point["y"]) for point in data] for label, data in self.chart(title).items()}
 
+    def set_width(self, width):
+        metrics = {"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": False}
+        self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
+
+    def painted(self, title):
+        """Returns the level texts that a chart paints, once it has checked that no two of them overlap."""
+        script = """const chart = Chart.getChart(arguments[0]), boxes = [];
+            chart.ctx.fillText = function (text, x, y) {
+                const size = this.measureText(text), {b, e, f} = this.getTransform();
+                if (Math.abs(b) < 0.5) boxes.push([String(text), e + x - size.actualBoundingBoxLeft,
+                    e + x + size.actualBoundingBoxRight, f + y - size.actualBoundingBoxAscent, f + y + size.actualBoundingBoxDescent]);
+            };
+            chart.draw();
+            return boxes"""
+        boxes = self.driver.execute_script(script, self.find(f'canvas[aria-label="{title}"]'))
+        for a, b in itertools.combinations(boxes, 2):
+            assert a[2] < b[1] or b[2] < a[1] or a[4] < b[3] or b[4] < a[3], (a, b)
+        return [box[0] for box in boxes]
+
+    def cut_off(self):
+        """Returns the start of the text of each part that scrolls sideways."""
+        return self.driver.execute_script("""return [...document.querySelectorAll("html, #detail, .scrolls")]
+            .filter(each => each.scrollWidth > each.clientWidth + 1).map(each => each.innerText.slice(0, 60))""")
+
+    def keys(self, *keys):
+        """Presses each key where the focus is, and returns the element that has it then."""
+        for key in keys:
+            self.driver.switch_to.active_element.send_keys(key)
+        return self.driver.switch_to.active_element
+
 
 @pytest.fixture(scope="module")
 def browser():
@@ -90,6 +121,8 @@ def browser():
 @pytest.fixture
 def page(browser):
     yield Page(browser)
+    browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+    browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {})
     assert browser.get_log("browser") == []
 
 
@@ -503,3 +536,190 @@ def test_without_the_chart_library_the_tables_stay_and_the_page_says_why(page):
     page.visit(path)
     assert "libjs-chart.js" in page.text("#notices")
     assert page.texts("canvas") == [] and page.rows("#time")["net/blur"][1] == "4.000 µs"
+
+
+def test_the_slowest_frames_are_listed_with_their_ids_and_stages_and_waiting_is_explained(page):
+    slowest = [{"id": 2**64 - 1, "begin_ns": 10**8, "latency_ns": 9000, "stage": HOSTILE, "subject": "stage_waiting",
+                "stage_ns": 5500, "usual_ns": 500}, {"id": 7, "begin_ns": 0, "latency_ns": 4000}]
+    waits = measured("stage_waiting", [500, 5500, 500], kind="per_launch", name=HOSTILE, order=0)
+    latency = measured("frame_latency", [4000, 9000, 3000], kind="per_launch", deadline=5000, slowest_frames=slowest)
+    page.show({"a": case({"Frame/latency": latency, "Frame/a": waits})})
+    assert page.rows("#slowest") == {
+        "18446744073709551615": ["100.0 ms", "9.000 µs", f"{HOSTILE}, waiting", "5.500 µs", "500 ns", "missed"],
+        "7": ["0 ns", "4.000 µs", "", "", "", ""]}
+    assert "A stage is waiting from" in page.text("#frames") and page.texts("img") == []
+
+
+def test_the_axes_of_frames_and_of_power_say_where_their_time_begins(page):
+    rail = {"name": "gpu", "window_ns": 10**9, "updates": 9, "in_total": True}
+    measurements = {"F": measured("frame_latency", [3, 4], kind="per_launch"), "E": measured("energy", [1], "J", **rail),
+                    "P": measured("power", [30], "W", "level", **rail)}
+    page.show({"a": case(measurements, series={key: {"points": [[0, 3], [1, 4]]} for key in "FP"})})
+    assert "time from the first frame" in page.painted("Frame latency")
+    assert "time from the start of measuring" in page.painted("Power over time")
+
+
+@pytest.mark.parametrize("least", [640, 64])
+def test_the_labels_of_close_parameter_values_keep_apart(page, least):
+    page.show({f"S@w={w}": case(wall=w, parameters={"w": w}) for w in (least, 1280, 1366, 1440, 1920, 2048)})
+    for width in (1024, 1280, 1366, 1440, 1920, 2048):
+        page.set_width(width)
+        page.driver.refresh()
+        assert {str(least), "1,280"} <= set(page.painted("Scaling over w"))
+
+
+def test_parameters_that_move_together_share_one_scaling_chart(page):
+    page.show({f"S@width={w}:height={h}:n={n}": case(wall=w * n, parameters={"width": w, "height": h, "n": n})
+               for n in (1, 2) for w, h in ((640, 480), (1280, 720), (1920, 1080))})
+    assert page.points("Scaling over width, height") == {"wall clock": [(640, 640), (1280, 1280), (1920, 1920)]}
+    assert page.points("Scaling over n") == {"wall clock": [(1, 640), (2, 1280)]}
+    assert len(page.texts("#scaling canvas")) == 2 and "1280, 720" in page.rows("#scaling")
+
+
+def whole_program(**fields):
+    """Returns a program with advice, a loop and wide tables."""
+    site = {"function": "process_one_picture", "file": "src/pipeline/edge_detection_stage.cpp", "line": 1234}
+    commands = {"first": 123_400, "median": 123_400, "p99": 123_400, "max": 123_400}
+    measurements = {
+        WALL: measured("wall_time", [10**9]),
+        "T/all": measured("all_kernels", [123_400_000], calls=100_000),
+        "T/k": measured("kernel", [123_400_000], name="gaussian_blur_5x5_separable_rows", calls=100_000, commands=commands,
+                        sites=[site], estimated=True),
+        "T/write": measured("transfer", [123_400_000], name="write", calls=100_000, commands=commands, bytes=10**10, sites=[site]),
+        "T/busy": measured("device_busy", [246_800_000]),
+        "Idle/host code": measured("device_idle", [753_200_000], name="host code"),
+        "F/latency": measured("frame_latency", [3000, 9000], kind="per_launch"),
+        "P/energy": measured("energy", [0.03], "J", name="[total]", window_ns=10**9, updates=9),
+        "T/transfers": measured("all_transfers", [123_400_000], calls=100_000),
+    }
+    typical = {"start_ns": 5000, "ns": 1000, "shown_ns": 1000,
+               "calls": [{"kind": "wait", "lane": 0, "start_ns": -500, "ns": 600},
+                         {"kind": "kernel", "name": HOSTILE, "lane": 0, "start_ns": 400, "ns": 100, "site": "a.py:3"}],
+               "commands": [{"kind": "kernel", "name": HOSTILE, "lane": 0, "start_ns": 600, "ns": 400}]}
+    loop = {"repeats": 50, "start_ns": 1000, "end_ns": 51_000, "period_ns": 1000, "launches": 1, "transfers": 0,
+            "kernels_ns": 400, "busy_ns": 400, "kernels": [{"name": HOSTILE, "calls": 1, "ns": 400}],
+            "idle_ns": {"host code": 350, "launching": 250}, "typical": typical}
+    advice = [{"rule": "wait", "message": "Wait less.", "count": 50, "sites": [site]}]
+    return case(measurements, **{"iterations": 1, "whole_program": True, "loop": loop, "advice": advice, **fields})
+
+
+@pytest.mark.parametrize("cases", [1, 2])
+def test_no_table_is_cut_off_on_a_laptop(page, cases):
+    path = page.write(results({f"Image/gaussian_blur@size={n}": whole_program(parameters={"size": n}) for n in range(cases)}))
+    for width in (1024, 1200, 1280, 1366):
+        page.set_width(width)
+        page.visit(path)
+        assert "site" in page.texts("#time th") and page.cut_off() == [], width
+
+
+def test_a_whole_program_opens_with_its_loop_its_idle_causes_and_its_advice(page):
+    page.show({"a": whole_program()})
+    assert page.texts("h3")[:2] == ["The loop", "Advice"] and "edge_detection_stage.cpp:1234" in page.text("#advice code")
+    assert page.rows("#loop")["host code"][1:] == ["350 ns", "35%", "in its own code, or in other OpenCL calls"]
+    assert not page.find("#list").is_displayed()
+
+    program = whole_program()
+    del program["loop"]
+    page.show({"a": program})
+    assert page.texts("h3")[:2] == ["Why the device was idle", "Advice"]
+    assert page.rows("#idle")["host code"][:2] == ["753.2 ms", "75%"]
+
+
+def test_a_typical_repeat_is_drawn_to_scale_on_the_host_and_the_device(page):
+    page.show({"a": whole_program()})
+    script = """return [...document.querySelectorAll(".lane")].map(lane => [lane.previousSibling.textContent,
+        [...lane.children].map(bar => [bar.offsetLeft, bar.offsetWidth].map(px => Math.round(100 * px / lane.offsetWidth)))])"""
+    assert dict(page.driver.execute_script(script)) == {"host": [[0, 10], [40, 10]], "device": [[60, 40]]}
+    page.find("#repeat summary").click()
+    eventually(lambda: page.rows("#repeat").get(f"launch {HOSTILE}") == ["host", "400 ns", "100 ns", "a.py:3"])
+    assert page.texts("img") == []
+
+
+def test_the_picture_says_what_it_lacks_and_older_results_have_none(page):
+    program = whole_program()
+    program["loop"]["typical"]["ns"] = 3000
+    del program["loop"]["typical"]["calls"]
+    page.show({"a": program})
+    assert len(page.texts(".lane")) == 1
+    assert "only its first 1.000 µs" in page.text("#repeat") and "calls were not recorded" in page.text("#repeat")
+    del program["loop"]["typical"]
+    page.show({"a": program})
+    assert page.texts("#repeat") == [] and "device idle" in page.rows("#loop")
+
+
+def test_the_typical_repeat_and_the_slowest_frames_are_read_and_written_unchanged():
+    call(TOOL, "report", ROOT / "tests" / "data" / "every_field.json", "--json-file=out.json", code=None)
+    old, new = (each["tests"]["program"] for each in (sample("every_field.json"), json.loads(Path("out.json").read_text())))
+    assert new["loop"] == old["loop"]
+    assert new["measurements"]["Frame/latency"]["slowest_frames"] == old["measurements"]["Frame/latency"]["slowest_frames"]
+
+
+def test_the_thresholds_labels_keep_apart_beside_a_great_change(page):
+    document = sample("comparison_1.json")
+    document["comparison"]["cases"][0]["keys"][1] |= {"ratio": 30, "interval": [29, 31]}
+    page.visit(page.write(document))
+    assert [text for text in page.painted("Change") if text in ("faster", "no change", "slower")] == ["faster", "no change", "slower"]
+
+
+def test_an_inconclusive_case_is_listed_by_its_steadiest_key(page):
+    document = sample("comparison_1.json")
+    wall, kernels = document["comparison"]["cases"][1]["keys"]
+    wall |= {"ratio": 1.4, "interval": [0.5, 3]}
+    kernels |= {"verdict": "inconclusive", "ratio": 1.03, "interval": [0.99, 1.07]}
+    page.visit(page.write(document))
+    assert page.rows("#list")["Gate/beforeinconclusive"] == ["kernels", "700 ns", "700 ns", "+3.0%"]
+
+
+@pytest.mark.parametrize("in_trial, in_finals, default_row, best_speed_up", [
+    (1000, 1610, ["1.000 µs", "1.00×", "default"], "2.00×"),
+    (1000, None, ["1.000 µs", "1.00×", "default, failed in the finals"], "2.00×"),
+    (None, None, ["failed", "default, failed to run"], None)])
+def test_every_point_is_held_against_the_defaults_own_trial_and_marks_it_and_the_best(page, in_trial, in_finals, default_row, best_speed_up):
+    def trial(x, value):
+        return {"parameters": {"x": x}, **({"invalidity": "correct", "value": value} if value else {"invalidity": "runtime"})}
+
+    search = {"objective": "kernel", "unit": "ns", "evaluations": 3, "trials": [trial(1, in_trial), trial(2, 500), trial(3, 700)],
+              "finalists": [trial(2, 800)], "best": trial(2, 800), "default": trial(1, in_finals)}
+    page.show({"a": case(search=search)})
+    assert {"best", "default" if in_finals else "default (failed)"} <= set(page.painted("The search"))
+    page.find("#search summary").click()
+    eventually(lambda: page.rows("#search details"))
+    rows = page.rows("#search details")
+    assert rows["x=1"] == default_row and rows["x=2"] == list(filter(None, ["500 ns", best_speed_up, "best"]))
+
+
+def test_a_link_to_a_case_that_is_not_there_says_so_and_shows_no_other(page):
+    path = page.write(results({"a": case(wall=5)}))
+    page.visit(path, "#case=%3Cimg%3E")
+    assert "no case named '<img>'" in page.text("#detail") and page.texts("h2, img, [aria-current]") == []
+    page.press("a")
+    assert page.text("h2") == "apassed"
+    page.driver.execute_script("location.hash = 'case=gone'")
+    eventually(lambda: "no case named 'gone'" in page.text("#detail"))
+
+
+def test_the_keyboard_gets_through_the_list_and_keeps_its_place_in_a_table(page):
+    page.show({**{f"c{n}": case(wall=5) for n in range(30)}, "last": with_every_table(8)})
+    page.find("#filter").click()
+    assert page.keys(Keys.ARROW_DOWN).text == "c0" and page.text("h2") == "c0passed"
+    assert page.keys(Keys.TAB) == page.find("#detail")
+    page.driver.switch_to.active_element.send_keys(Keys.SHIFT, Keys.TAB)
+    assert page.keys(Keys.END).text == "last" and page.text("h2") == "lastpassed"
+    page.find("#time .summary button").send_keys(Keys.ENTER)
+    assert page.keys() == page.find("#time .unfolded")
+
+
+def test_a_dark_page_prints_light_and_whole_with_what_was_unfolded(page):
+    page.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": [{"name": "prefers-color-scheme", "value": "dark"}]})
+    page.show({"a": whole_program(), "b": case(wall=5)})
+    page.find("#repeat summary").click()
+    eventually(lambda: page.rows("#repeat"))
+    page.driver.execute_script("""addEventListener("beforeprint", () => window.printed = {
+        theme: document.documentElement.dataset.theme, events: document.querySelectorAll("#repeat tbody tr").length,
+        widest: Math.max(...[...document.querySelectorAll("canvas, table")].map(each => each.getBoundingClientRect().right))})""")
+    page.driver.print_page()
+    printed = page.driver.execute_script("return window.printed")
+    assert (printed["theme"], printed["events"]) == ("light", 3) and printed["widest"] <= 720
+    assert page.find("html").get_attribute("data-theme") == "dark"
+    page.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": "print"})
+    assert page.find("#list").is_displayed() and not page.find("#filter").is_displayed()

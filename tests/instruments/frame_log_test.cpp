@@ -107,6 +107,36 @@ TEST_CASE("a frame's stages have host, device and waiting time, in whatever orde
     CHECK(map.at("b").details().order == 2U);
 }
 
+TEST_CASE("the slowest frames are kept, each with the time of a stage that grew the most") {
+    Pipeline pipeline;
+    for (std::uint64_t frame = 0; frame < 100; ++frame) {
+        const std::uint64_t t = 1000 + 10'000 * frame;
+        const std::uint64_t kernel_end = t + (frame == 70 ? 1100 : 100);
+        const std::uint64_t show = kernel_end + (frame == 30 ? 710 : 10);
+        const std::uint64_t end = show + (frame == 50 ? 2400 : 2000);
+        pipeline.host("a", frame, t, kernel_end + 5); // It waits for its inner stage's kernel.
+        pipeline.host("a/inner", frame, t, t + 15);
+        pipeline.device("a/inner", frame, t + 10, t + 20, kernel_end);
+        pipeline.host("show", frame, show, end);
+        if (frame == 90) {
+            pipeline.host("save", frame, end, end + 200);
+        }
+    }
+    const std::vector<SlowFrame> frames = pipeline.log.keys().at("latency").details().slowest_frames;
+    REQUIRE(frames.size() == 10);
+    using Cause = std::tuple<std::uint64_t, std::string, Subject, std::uint64_t, std::uint64_t>;
+    const auto cause = [&](std::size_t i) {
+        return Cause{frames[i].id, frames[i].stage, frames[i].part, frames[i].stage_ns, frames[i].usual_ns};
+    };
+    CHECK(cause(0) == Cause{70, "a/inner", Subject::stage_device, 1080, 80});
+    CHECK(cause(1) == Cause{30, "show", Subject::stage_waiting, 705, 5});
+    CHECK(cause(2) == Cause{50, "show", Subject::stage_host, 2400, 2000});
+    CHECK(cause(3) == Cause{90, "save", Subject::stage_host, 200, 0});
+    CHECK(frames[4].stage.empty());
+    CHECK(frames[0].begin_ns == 700'000);
+    CHECK(frames[0].latency_ns == 3110);
+}
+
 TEST_CASE("alternative and optional stages lose no frame, and frames cut by the window are left out") {
     Pipeline pipeline;
     for (std::uint64_t frame = 0; frame < 100; ++frame) {

@@ -36,6 +36,7 @@ class CaseList {
         this.search = element("input", {type: "search", id: "filter", "aria-label": "Filter",
                                         placeholder: "Filter by case, kernel or device"});
         this.search.addEventListener("input", () => this.refresh());
+        this.search.addEventListener("keydown", event => event.key === "ArrowDown" && this.goTo(this.body.firstElementChild, event));
         this.tally = element("output", {id: "tally"});
         this.heads = [-1, ...this.used].map(column => this.headOf(column, headings[column] ?? "case"));
         this.body = element("tbody");
@@ -49,7 +50,7 @@ class CaseList {
 
     /** @param {Entry} entry */
     lineOf(entry) {
-        const name = element("button", {type: "button"}, ...entry.name.split(/(?<=[@:])/).flatMap(part => [part, element("wbr")]));
+        const name = element("button", {type: "button", tabindex: "-1"}, ...breakable(entry.name));
         const line = element("tr", {}, element("td", {}, name, entry.status !== "passed" && statusTag(entry.status)),
                              ...this.used.map(column => element("td", {}, entry.cells[column].text)));
         line.addEventListener("click", () => this.onChoice(entry));
@@ -93,9 +94,14 @@ class CaseList {
     /** @param {KeyboardEvent} event */
     step(event) {
         const line = /** @type {Element} */ (event.target).closest("tr");
-        const next = event.key === "ArrowDown" ? line?.nextElementSibling
-            : event.key === "ArrowUp" ? line?.previousElementSibling : null;
-        const button = next?.querySelector("button");
+        const targets = new Map([["ArrowDown", line?.nextElementSibling], ["ArrowUp", line?.previousElementSibling],
+                                 ["Home", this.body.firstElementChild], ["End", this.body.lastElementChild]]);
+        this.goTo(targets.get(event.key), event);
+    }
+
+    /** @param {Element | null | undefined} line @param {KeyboardEvent} event */
+    goTo(line, event) {
+        const button = line?.querySelector("button");
         if (button) {
             event.preventDefault();
             button.focus();
@@ -122,9 +128,16 @@ class CaseList {
         fill(this.body, rows.map(row => row.line));
         const all = counted(this.rows.length, "case");
         this.tally.value = rows.length === this.rows.length ? all : `${countText(rows.length)} of ${all}`;
+        this.moveTabStop();
     }
 
-    /** @param {Entry} entry */
+    /** The Tab key stops at one case only, so that it gets past a long list. */
+    moveTabStop() {
+        this.body.querySelectorAll("[tabindex='0']").forEach(button => button.setAttribute("tabindex", "-1"));
+        (this.body.querySelector("[aria-current] button") ?? this.body.querySelector("button"))?.setAttribute("tabindex", "0");
+    }
+
+    /** @param {Entry | undefined} entry */
     mark(entry) {
         for (const row of this.rows) {
             if (row.entry === entry) {
@@ -133,5 +146,6 @@ class CaseList {
                 row.line.removeAttribute("aria-current");
             }
         }
+        this.moveTabStop();
     }
 }

@@ -59,6 +59,7 @@ function scaleOf({unit, title, log, min, max, ticks, whole, text = value => tick
         title: {display: Boolean(title), text: shortened(title ?? "", 60) + (log ? " (log scale)" : "")},
         grid: {color: colourOf("line")},
         ticks: {callback: text, maxTicksLimit: log || ticks ? 12 : 7, maxRotation: 0, autoSkipPadding: 12,
+                autoSkip: !ticks && !log,
                 includeBounds: false, ...whole && {precision: 0}},
         afterBuildTicks: (/** @type {any} */ scale) => {
             if (ticks || log) {
@@ -68,25 +69,63 @@ function scaleOf({unit, title, log, min, max, ticks, whole, text = value => tick
     };
 }
 
+/** Chart.js takes ticks to be evenly spaced. This leaves out each one whose label would touch the one before it. */
+const TICK_THINNER = {
+    id: "thinner",
+    /** @param {any} chart */
+    afterLayout({ctx, scales: {x}}) {
+        const {size, family} = chartLibrary().defaults.font;
+        ctx.save();
+        ctx.font = `${size}px ${family}`;
+        let free = -Infinity;
+        x.ticks = x.ticks.filter((/** @type {{value: number, label: string}} */ {value, label}) => {
+            const [middle, reach] = [x.getPixelForValue(value), ctx.measureText(label).width / 2];
+            const fits = middle - reach >= free;
+            free = fits ? middle + reach + 8 : free;
+            return fits;
+        });
+        ctx.restore();
+    },
+};
+
+/**
+ * Returns where each label begins. Labels move aside as far as they must to keep apart, and to end by `end`.
+ * @param {{middle: number, width: number}[]} labels They are in order from the left. @param {number} end
+ */
+function spreadOut(labels, end) {
+    const gap = 8;
+    const pushed = labels.map(({middle, width}) => middle - width / 2);
+    const pulled = [...pushed];
+    for (let i = 1, j = labels.length - 2; j >= 0; ++i, --j) {
+        pushed[i] = Math.max(pushed[i], pushed[i - 1] + labels[i - 1].width + gap);
+        pulled[j] = Math.min(pulled[j], pulled[j + 1] - labels[j].width - gap);
+    }
+    const starts = pushed.map((start, i) => (start + pulled[i]) / 2);
+    for (let i = labels.length - 1; i >= 0; --i) {
+        starts[i] = Math.min(starts[i], (i + 1 < labels.length ? starts[i + 1] - gap : end) - labels[i].width);
+    }
+    return starts;
+}
+
 /** @param {Rule[]} rules */
 function rulePlugin(rules) {
     /** @param {any} chart */
-    function afterDatasetsDraw({ctx, chartArea, scales}) {
+    function afterDatasetsDraw({ctx, chartArea, scales, width}) {
         ctx.save();
         ctx.strokeStyle = ctx.fillStyle = colourOf("faint");
         ctx.font = `11px ${chartLibrary().defaults.font.family}`;
+        ctx.textAlign = "left";
         ctx.setLineDash([3, 3]);
-        const places = rules.map(rule => scales.x.getPixelForValue(rule.x));
-        rules.forEach((rule, index) => {
-            const x = places[index];
-            const isCrowded = index > 0 && Math.abs(x - places[index - 1]) < 50;
-            const top = chartArea.top - (isCrowded && index % 2 ? 12 : 0);
+        const labels = [...rules].sort((a, b) => a.x - b.x).map(({x, label}) =>
+            ({label, middle: scales.x.getPixelForValue(x), width: ctx.measureText(label).width}));
+        spreadOut(labels, width).forEach((start, index) => {
+            const {label, middle, width: labelWidth} = labels[index];
             ctx.beginPath();
-            ctx.moveTo(x, isCrowded ? chartArea.top : top);
-            ctx.lineTo(x, chartArea.bottom);
+            ctx.moveTo(start + labelWidth / 2, chartArea.top - 10);
+            ctx.lineTo(middle, chartArea.top);
+            ctx.lineTo(middle, chartArea.bottom);
             ctx.stroke();
-            ctx.textAlign = x > chartArea.right - 25 ? "right" : "center";
-            ctx.fillText(rule.label, x, top - 4);
+            ctx.fillText(label, start, chartArea.top - 14);
         });
         ctx.restore();
     }
@@ -107,7 +146,7 @@ function plot(title, height, rules, {type, data, options, tooltip}) {
         Chart.defaults.color = colourOf("faint");
         Chart.defaults.borderColor = colourOf("line");
         Chart.defaults.font.family = getComputedStyle(document.body).fontFamily;
-        return new Chart(canvas, {type, data, plugins: [rulePlugin(rules)], options: {
+        return new Chart(canvas, {type, data, plugins: [TICK_THINNER, rulePlugin(rules)], options: {
             animation: false, maintainAspectRatio: false, layout: {padding: {top: rules.length > 0 ? 26 : 4}},
             plugins: {legend: {display: false}, tooltip: {callbacks: tooltip}}, ...options}});
     });

@@ -21,12 +21,15 @@ function changeText(ratio) {
 }
 
 /**
- * Returns the key that changed most, among those that gave the case its verdict.
+ * Returns the key that changed most, among those that gave the case its verdict. In an inconclusive case the greatest
+ * change is mostly noise, so the key with the narrowest interval stands for it.
  * @param {ComparedCase} compared
  */
 function leadingKey({keys, verdict}) {
     const size = (/** @type {Judgement} */ key) => Math.abs(Math.log(key.ratio ?? 1));
-    return keys.filter(key => key.verdict === verdict).sort((a, b) => size(b) - size(a)).shift();
+    const width = (/** @type {Judgement} */ {interval}) => interval ? interval[1] / interval[0] : Number.MAX_VALUE;
+    return keys.filter(key => key.verdict === verdict)
+        .sort((a, b) => verdict === "inconclusive" ? width(a) - width(b) : size(b) - size(a)).shift();
 }
 
 /** @param {Comparison} comparison @returns {Report} */

@@ -15,6 +15,7 @@
  * @property {{headline: string, rule: string, message: string, sites: string[]}[]} [advice]
  * @property {string} [verdict]
  * @property {Table} [frames]
+ * @property {Table} [slowest] It lists the slowest frames.
  * @property {Table} [power]
  * @property {Table} [search]
  * @property {Table} [trials]
@@ -41,8 +42,12 @@
 /**
  * These are the parts of a stored test that the page draws.
  * @typedef {{measurements: Record<string, Measurement>, series?: Record<string, {points: [number, number][]}>,
- *            search?: {objective: string, unit: string, strategy: string, trials: Trial[]}}} StoredTest
- * @typedef {{invalidity: string, value?: number, more_is_better?: boolean}} Trial
+ *            search?: {objective: string, unit: string, strategy: string, trials: Trial[], best?: Trial, default?: Trial},
+ *            loop?: StoredLoop}} StoredTest
+ * @typedef {{kernels?: {name: string}[], times_estimated?: boolean, typical?: TypicalRepeat}} StoredLoop
+ * @typedef {{start_ns: number, ns: number, shown_ns: number, commands?: RepeatEvent[], calls?: RepeatEvent[]}} TypicalRepeat
+ * @typedef {{kind: string, lane: number, start_ns: number, ns: number, name?: string, site?: string}} RepeatEvent
+ * @typedef {{parameters: object, invalidity: string, value?: number, more_is_better?: boolean}} Trial
  * @typedef {{unit: string, kind: string, subject?: string, count: number, min: number, median: number, mean: number,
  *            p99: number, max: number, interval?: [number, number], raw?: number[], sketch?: [number, number][],
  *            estimated?: boolean, partial?: boolean, deadline?: number}} Measurement

@@ -39,7 +39,7 @@ function table(headings, rows) {
     const lines = rows.map(row => element("tr", {}, ...used.map(column => element("td", {}, row[column]))));
     const head = element("thead", {}, element("tr", {}, ...used.map(column => element("th", {}, headings[column]))));
     return rows.length > 0 &&
-        element("div", {class: "scrolls"}, element("table", {}, head, fill(element("tbody"), lines)));
+        element("div", {class: "scrolls", tabindex: "0"}, element("table", {}, head, fill(element("tbody"), lines)));
 }
 
 /**
@@ -50,19 +50,46 @@ function section(id, title, ...children) {
     return children.some(Boolean) && element("section", {id}, element("h3", {}, title), ...children);
 }
 
+/** @param {string} title */
+function subheading(title) {
+    return element("h4", {}, title);
+}
+
 /**
- * Returns a closed `details` element, whose content is made when it is first opened.
+ * What the reader has opened stays open when a case is drawn again, as it is for another theme or for printing.
+ * @type {Set<string>}
+ */
+const openFolds = new Set();
+
+/**
+ * Returns a `details` element, whose content is made when it is first opened.
  * @param {string} title @param {() => Child} content
  */
 function folded(title, content) {
     const details = element("details", {}, element("summary", {}, title));
-    details.addEventListener("toggle", () => details.append(content() || ""), {once: true});
+    const update = () => {
+        openFolds[details.open ? "add" : "delete"](title);
+        if (details.open && details.childNodes.length === 1) {
+            details.append(content() || "");
+        }
+    };
+    details.addEventListener("toggle", update);
+    details.open = openFolds.has(title);
+    update();
     return details;
 }
 
 /** @param {string} text */
 function caption(text) {
     return text && element("p", {class: "caption"}, text);
+}
+
+/**
+ * Lets a line break between the parts of a path or a name.
+ * @param {string} text
+ */
+function breakable(text) {
+    return text.split(/(?<=[@:/_])(?![\d:])/).flatMap(part => [part, element("wbr")]);
 }
 
 /** @param {string} text A line breaks only after one of its commas. */

@@ -7,7 +7,7 @@ function readReport() {
 }
 
 /**
- * The theme follows the system's until the button is pressed.
+ * The theme follows the system's until the button is pressed. Paper is light, and its charts are drawn for its width.
  * @param {() => void} redraw
  */
 function offerThemes(redraw) {
@@ -15,13 +15,21 @@ function offerThemes(redraw) {
     const button = byId("theme");
     /** @type {boolean | undefined} */
     let chosen;
-    const isDark = () => chosen ?? system.matches;
+    let isPrinting = false;
+    const isDark = () => !isPrinting && (chosen ?? system.matches);
     const apply = () => {
+        document.documentElement.classList.toggle("printing", isPrinting);
         document.documentElement.dataset.theme = isDark() ? "dark" : "light";
         button.textContent = isDark() ? "Light theme" : "Dark theme";
         redraw();
     };
     system.addEventListener("change", apply);
+    for (const type of ["beforeprint", "afterprint"]) {
+        addEventListener(type, () => {
+            isPrinting = type === "beforeprint";
+            apply();
+        });
+    }
     button.addEventListener("click", () => {
         chosen = !isDark();
         apply();
@@ -38,17 +46,21 @@ function addressOf(entry) {
 /** @param {Report} report */
 function showReport(report) {
     const {entries} = report;
+    const addressedName = () => new URLSearchParams(location.hash.slice(1)).get("case");
     const addressed = () => {
-        const name = new URLSearchParams(location.hash.slice(1)).get("case");
-        return entries.find(entry => entry.name === name);
+        const name = addressedName();
+        return name !== null ? entries.find(entry => entry.name === name)
+            : entries.find(entry => toneOf(entry.status) === "bad") ?? entries.find(entry => entry.opensFirst) ?? entries[0];
     };
-    let chosen = addressed() ?? entries.find(entry => toneOf(entry.status) === "bad") ??
-        entries.find(entry => entry.opensFirst) ?? entries[0];
+    let chosen = addressed();
     const redraw = () => {
         // If drawing throws, the last case's numbers must not stay up.
-        fill(byId("detail"), [caption(chosen ? "This case cannot be shown." : "There are no cases.")]);
+        fill(byId("detail"), [chosen ? caption("This case cannot be shown.")
+            : entries.length === 0 ? caption("There are no cases.")
+            : message("Not found", "warning", `This report has no case named '${addressedName()}'. Choose one from the list.`)]);
+        byId("list").hidden = entries.length === 1 && Boolean(chosen);
+        list.mark(chosen);
         if (chosen) {
-            list.mark(chosen);
             fill(byId("detail"), chosen.detail());
         }
         drawCharts();
@@ -60,7 +72,7 @@ function showReport(report) {
     });
     addEventListener("hashchange", () => {
         const entry = addressed();
-        if (entry && entry !== chosen) {
+        if (!entry || entry !== chosen) {
             chosen = entry;
             redraw();
         }

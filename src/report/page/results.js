@@ -5,8 +5,8 @@
  * @returns {((test: Test, tests: Test[]) => Child)[]}
  */
 function caseSections() {
-    return [problemsOf, tilesOf, adviceSection, standingsSection, searchSection, framesSection, timeSection,
-            loopSection, distributionSection, scalingSection, powerSection, measurementsSection, notesSection];
+    return [problemsOf, tilesOf, programOverview, standingsSection, searchSection, framesSection, timeSection,
+            distributionSection, scalingSection, powerSection, measurementsSection, notesSection];
 }
 
 // These are titles of a test's `figures`.
@@ -28,7 +28,7 @@ function resultsReport({run, subjects, cases}) {
         entries: cases.map(test => ({
             name: test.name,
             status: test.status,
-            opensFirst: Boolean(test.advice ?? test.trials ?? test.standings),
+            opensFirst: Boolean(test.advice ?? test.loop ?? test.trials ?? test.standings),
             words: [test.name, test.machine, ...kernelNames(test)].join("\n"),
             cells: LISTED_FIGURES.map(title => {
                 const [value, text = "", , doubts = ""] = test.figures?.[title] ?? [];

@@ -1,4 +1,4 @@
-// How a case's time changes with each of its parameters, while the others stay as they are.
+// How a case's time changes with each of its parameters, while the others stay as they are or move with it.
 
 /** Each label is the title of one of a test's `figures`. */
 const SCALED_TIMES = [{label: "wall clock", colour: "wall"}, {label: "kernels", colour: "kernel"},
@@ -15,26 +15,48 @@ function parametersOf({name, parameters}) {
     return {base: at < 0 ? name : name.slice(0, at), values: new Map(pairs.map(([key, value = ""]) => [key, value]))};
 }
 
+/** @typedef {{test: Test, values: Map<string, string>}} Sibling */
+
 /**
- * Returns the tests that differ from this one in the given parameter alone.
- * @param {Test} test @param {Test[]} tests @param {string} parameter
+ * Returns the tests of the same case that have the same parameters, whatever their values.
+ * @param {Test} test @param {Test[]} tests @returns {Sibling[]}
  */
-function sweepOf(test, tests, parameter) {
+function siblingsOf(test, tests) {
     const own = parametersOf(test);
-    return tests.filter(other => other.name.startsWith(`${own.base}@`)).flatMap(other => {
-        const {base, values} = parametersOf(other);
-        const isAlike = base === own.base && values.size === own.values.size && values.has(parameter) &&
-            [...own.values].every(([name, value]) => name === parameter || values.get(name) === value);
+    return tests.filter(other => other.name.startsWith(`${own.base}@`)).map(other => ({test: other, ...parametersOf(other)}))
+        .filter(({base, values}) => base === own.base && values.size === own.values.size &&
+                                    [...own.values.keys()].every(name => values.has(name)));
+}
+
+/**
+ * Returns the parameter, and then those that move with it: they change, but never while it stays the same.
+ * @param {Sibling[]} siblings @param {string} parameter
+ */
+function movingWith(siblings, parameter) {
+    const distinct = (/** @type {string[]} */ ...names) =>
+        new Set(siblings.map(({values}) => JSON.stringify(names.map(name => values.get(name))))).size;
+    return [parameter, ...[...siblings[0].values.keys()].filter(name =>
+        name !== parameter && distinct(name) > 1 && distinct(parameter, name) === distinct(parameter))];
+}
+
+/**
+ * Returns the tests that differ from this one in the moving parameters alone.
+ * @param {Test} test @param {Sibling[]} siblings @param {string[]} moving
+ */
+function sweepOf(test, siblings, moving) {
+    const held = [...parametersOf(test).values].filter(([name]) => !moving.includes(name));
+    return siblings.flatMap(({test: other, values}) => {
         const isElsewhere = other.times && other.machine !== test.machine;
-        const mayNameDevice = typeof other.parameters[parameter] !== "number";
-        return isAlike && (mayNameDevice || !isElsewhere)
-            ? [{test: other, text: values.get(parameter) ?? "", value: other.parameters[parameter]}] : [];
+        const mayNameDevice = typeof other.parameters[moving[0]] !== "number";
+        return held.every(([name, value]) => values.get(name) === value) && (mayNameDevice || !isElsewhere)
+            ? [{test: other, text: moving.map(name => values.get(name)).join(", "), value: other.parameters[moving[0]]}] : [];
     });
 }
 
-/** @param {Test} test @param {Test[]} tests @param {string} parameter */
-function scalingOver(test, tests, parameter) {
-    const sweep = sweepOf(test, tests, parameter);
+/** @param {Test} test @param {Sibling[]} siblings @param {string[]} moving The first of them is on the axis. */
+function scalingOver(test, siblings, moving) {
+    const sweep = sweepOf(test, siblings, moving);
+    const parameter = moving.join(", ");
     const isNumeric = sweep.every(({value}) => typeof value === "number" && Math.abs(value) <= Number.MAX_SAFE_INTEGER);
     if (isNumeric) {
         sweep.sort((a, b) => Number(a.value) - Number(b.value));
@@ -54,7 +76,8 @@ function scalingOver(test, tests, parameter) {
         Math.min(...values) > 0 && Math.max(...values) / Math.min(...values) >= 8;
     const xs = sweep.map(step => Number(step.value));
     const ys = times.flatMap(time => time.values).flatMap(value => value ?? []);
-    const across = {unit: "count", title: parameter, log: spansWidely(xs), min: xs[0], max: xs.slice(-1)[0], ticks: xs};
+    const across = {unit: "count", title: moving[0] + (moving.length > 1 ? `, and with it ${moving.slice(1).join(", ")}` : ""),
+                    log: spansWidely(xs), min: xs[0], max: xs.slice(-1)[0], ticks: xs};
     const medians = {unit: "ns", title: "median", min: 0};
     const chart = isNumeric
         ? lineChart(title, across, {...medians, log: spansWidely(ys)},
@@ -73,6 +96,9 @@ function scalingOver(test, tests, parameter) {
 
 /** @param {Test} test @param {Test[]} tests */
 function scalingSection(test, tests) {
-    const parameters = test.times || test.frames ? [...parametersOf(test).values.keys()] : [];
-    return section("scaling", "Scaling", ...parameters.map(parameter => scalingOver(test, tests, parameter)));
+    const siblings = test.times || test.frames ? siblingsOf(test, tests) : [];
+    const groups = [...siblings[0]?.values.keys() ?? []].map(parameter => movingWith(siblings, parameter));
+    const isSame = (/** @type {string[]} */ a, /** @type {string[]} */ b) => a.includes(b[0]) && b.includes(a[0]);
+    return section("scaling", "Scaling", ...groups.filter(group => groups.find(other => isSame(group, other)) === group)
+        .map(moving => scalingOver(test, siblings, moving)));
 }

@@ -9,6 +9,9 @@ const SUBJECT_COLOURS = new Map(Object.entries({
 }));
 const RAIL_COLOURS = ["power", "kernel", "transfer", "host", "host-2", "kernel-3", "wall", "kernel-2", "host-3"];
 
+/** The cells under these headings hold words, which may wrap. */
+const WORDY_COLUMNS = ["site", "slowed by", "the host was"];
+
 /** @param {number} subject */
 function subjectColour(subject, shade = 0) {
     return SUBJECT_COLOURS.get(subjectNames[subject])?.[shade] ?? "idle";
@@ -24,6 +27,9 @@ function drawTable({columns = [], rows = [], looks = [], captions = []}) {
             const bar = element("i", {style: `width: ${percent}%; background: var(--${subjectColour(subject)})`});
             return element("span", {}, text, element("span", {class: "meter"}, bar));
         }
+        if (WORDY_COLUMNS.includes(columns[column])) {
+            return text && element("span", {class: "words"}, ...breakable(text));
+        }
         return column === columns.length - 1 ? remarkCell(text) : text;
     })));
     if (drawn) {
@@ -31,7 +37,10 @@ function drawTable({columns = [], rows = [], looks = [], captions = []}) {
         looks.forEach(([row, classes]) => lines[row].setAttribute("class", classes));
         for (const cell of drawn.querySelectorAll(".summary td:first-child")) {
             const button = fill(element("button", {type: "button", title: "Show them"}), [...cell.childNodes]);
-            button.addEventListener("click", () => drawn.classList.add("unfolded"));
+            button.addEventListener("click", () => {
+                drawn.classList.add("unfolded");
+                drawn.focus({preventScroll: true}); // The button goes away, and the keyboard must not lose its place.
+            });
             cell.append(button);
         }
     }
@@ -63,29 +72,14 @@ function timeSection({times}) {
                          (isSingle ? " Median, p99 and max are of single commands after the first." : "")));
 }
 
-/** @param {Test} test */
-function adviceSection({advice = [], verdict}) {
-    const cards = advice.map(({headline, rule, message, sites}) => element("li", {},
-        element("b", {}, headline), element("span", {class: "tag faint"}, rule), element("p", {}, message),
-        ...sites.map(site => element("code", {}, site))));
-    return section("advice", "Advice", cards.length > 0 && element("ol", {}, ...cards),
-        verdict !== undefined && element("p", {}, verdict));
-}
-
-/** @param {Test} test */
-function loopSection({loop}) {
-    return loop && section("loop", "The loop", ...(loop.summary ?? []).map(([text]) => element("p", {}, text)),
-        ...drawTable(loop));
-}
-
 /**
- * Draws series against the seconds from the start.
- * @param {string} title @param {Axis} y @param {Line[]} lines
+ * Draws series against the seconds from `origin`.
+ * @param {string} title @param {string} origin @param {Axis} y @param {Line[]} lines
  */
-function chartOverTime(title, y, lines) {
+function chartOverTime(title, origin, y, lines) {
     const xs = lines.flatMap(line => line.points.map(point => point.x));
     const [min, max] = [Math.min(...xs), Math.max(...xs)];
-    return xs.length > 0 && lineChart(title, {unit: "s", title: "time from the start", ...min < max && {min, max}}, y, lines);
+    return xs.length > 0 && lineChart(title, {unit: "s", title: `time from ${origin}`, ...min < max && {min, max}}, y, lines);
 }
 
 /** @param {StoredTest} stored @param {string} key @returns {Point[]} */
@@ -93,90 +87,12 @@ function seriesOf(stored, key) {
     return (stored.series?.[key]?.points ?? []).map(([x, y]) => ({x, y}));
 }
 
-/** @param {StoredTest} stored @param {[string, string]} curve */
-function latencyChart(stored, [key, label]) {
-    const points = seriesOf(stored, key);
-    const {deadline, count} = stored.measurements[key];
-    /** @type {Line[]} */
-    const lines = [{label, colour: "kernel", style: "area", points}];
-    if (deadline !== undefined && points.length > 0) {
-        const ends = [points[0], points[points.length - 1]].map(({x}) => ({x, y: deadline}));
-        const late = points.filter(point => Number(point.y) > deadline);
-        lines.push({label: "deadline", colour: "warning", style: "limit", points: ends});
-        if (late.length > 0) {
-            lines.unshift({label: "over the deadline", colour: "bad", style: "dots", points: late});
-        }
-    }
-    const chart = chartOverTime("Frame latency", {unit: "ns", title: "latency", min: 0}, lines);
-    return chart && element("div", {}, chart,
-        points.length < count && caption("Each step shows the worst of the frames in its stretch of time."));
-}
-
-/**
- * A stage's bars stand side by side, since its host and device times may overlap.
- * @param {Table} frames
- */
-function stagesChart(frames) {
-    const bars = barsOf(frames);
-    const stages = [...new Set(bars.map(bar => bar.group))];
-    const kinds = [...new Map(bars.map(bar => [bar.label, bar.colour]))].map(([label, colour]) => {
-        const own = stages.map(stage => bars.find(bar => bar.group === stage && bar.label === label));
-        return {label, colour, values: own.map(bar => bar?.ns ?? null), tips: own.map(bar => `${label}: ${bar?.value}`)};
-    });
-    const chart = bars.length > 0 && barChart("Stages", stages, {unit: "ns", title: "median of a frame", min: 0}, kinds);
-    return chart && element("div", {}, chart, legend(kinds));
-}
-
-/** @param {Test} test */
-function framesSection(test) {
-    const {frames} = test;
-    return frames && section("frames", "Frames",
-        element("p", {class: "phrases"}, ...(frames.summary ?? []).map(([text, tone = ""]) => element("b", {class: tone}, text))),
-        ...(frames.curves ?? []).map(curve => whenStored(test, stored => latencyChart(stored, curve))),
-        ...drawTable(frames), stagesChart(frames));
-}
-
 /** @param {Test} test */
 function powerSection(test) {
     const {power} = test;
     return power && section("power", "Power",
-        whenStored(test, stored => chartOverTime("Power over time", {unit: "W", title: "power", min: 0},
+        whenStored(test, stored => chartOverTime("Power over time", "the start of measuring", {unit: "W", title: "power", min: 0},
             (power.curves ?? []).map(([key, label], index) => ({label, points: seriesOf(stored, key),
                 colour: RAIL_COLOURS[index % RAIL_COLOURS.length], style: index === 0 ? "area" : "steps"})))),
         ...drawTable(power), caption("Energy is for one iteration, or for the whole of a program."));
-}
-
-/** @param {Test} test */
-function standingsSection({standings}) {
-    return standings && section("standings", "Implementations", ...drawTable(standings));
-}
-
-/**
- * Each trial takes its tip from its row of the table.
- * @param {NonNullable<StoredTest["search"]>} search @param {Table} model
- */
-function searchChart({trials, unit, objective, strategy}, {rows = []}) {
-    const tried = trials.map((trial, index) => ({...trial, tip: dotted(...rows[index].slice(3))}))
-        .filter(trial => trial.invalidity !== "constraints");
-    const points = tried.flatMap(({value, tip}, index) => value === undefined ? [] : [{x: index + 1, y: value, tip}]);
-    const moreIsBetter = trials.some(trial => trial.more_is_better);
-    let [least, most] = [Infinity, 0];
-    const records = points.map(({x, y}) => {
-        [least, most] = [Math.min(least, y), Math.max(most, y)];
-        return {x, y: moreIsBetter ? most : least};
-    });
-    return points.length > 1 && lineChart("The search",
-        {unit: "count", title: `evaluation (strategy: ${strategy})`, whole: true, min: 1, max: tried.length},
-        {unit: unit || "count", title: objective, log: most / least >= 4},
-        [{label: "best so far", colour: "kernel", style: "steps", points: records},
-         {label: "trials", colour: "wall", style: "dots", points}]);
-}
-
-/** @param {Test} test */
-function searchSection(test) {
-    const {search = {}, trials} = test;
-    return section("search", trials ? "The search" : "Tunables",
-        trials && whenStored(test, stored => stored.search && searchChart(stored.search, trials)),
-        ...drawTable(search),
-        trials && folded(`Every point (${countText(trials.rows?.length ?? 0)})`, () => drawTable(trials)[0]));
 }

@@ -606,7 +606,7 @@ def whole_program(**fields):
 @pytest.mark.parametrize("cases", [1, 2])
 def test_no_table_is_cut_off_on_a_laptop(page, cases):
     path = page.write(results({f"Image/gaussian_blur@size={n}": whole_program(parameters={"size": n}) for n in range(cases)}))
-    for width in (1024, 1200, 1280, 1366):
+    for width in (1024, 1200, 1280, 1440):
         page.set_width(width)
         page.visit(path)
         assert "site" in page.texts("#time th") and page.cut_off() == [], width

@@ -30,14 +30,20 @@ function byId(id) {
     return /** @type {HTMLElement} */ (document.getElementById(id));
 }
 
+/** The cells under these headings hold words, which stand on the left and may wrap. */
+const WORDY_COLUMNS = ["site", "slowed by", "the host was"];
+
 /**
  * A column whose cells are all empty is left out.
  * @param {string[]} headings @param {Child[][]} rows
  */
 function table(headings, rows) {
     const used = headings.map((_, column) => column).filter(column => rows.some(row => row[column]));
-    const lines = rows.map(row => element("tr", {}, ...used.map(column => element("td", {}, row[column]))));
-    const head = element("thead", {}, element("tr", {}, ...used.map(column => element("th", {}, headings[column]))));
+    /** @param {"th" | "td"} tagName @param {Child[]} cells */
+    const lineOf = (tagName, cells) => element("tr", {}, ...used.map(column =>
+        element(tagName, WORDY_COLUMNS.includes(headings[column]) ? {class: "words"} : {}, cells[column])));
+    const lines = rows.map(row => lineOf("td", row));
+    const head = element("thead", {}, lineOf("th", headings));
     return rows.length > 0 &&
         element("div", {class: "scrolls", tabindex: "0"}, element("table", {}, head, fill(element("tbody"), lines)));
 }

@@ -37,7 +37,7 @@ function stagesChart(frames) {
 /** @param {Test} test */
 function slowestFrames({slowest}) {
     return slowest && element("div", {id: "slowest"}, subheading("The slowest frames"), ...drawTable(slowest),
-        caption("Each is put down to the time of a stage that was furthest over its median. Times count from the first frame."));
+        caption("Each names the stage whose time was furthest over its median. Times count from the first frame."));
 }
 
 /** @param {Test} test */
@@ -46,7 +46,7 @@ function framesSection(test) {
     return frames && section("frames", "Frames",
         element("p", {class: "phrases"}, ...(frames.summary ?? []).map(([text, tone = ""]) => element("b", {class: tone}, text))),
         ...(frames.curves ?? []).map(curve => whenStored(test, stored => latencyChart(stored, curve))),
-        slowestFrames(test), subheading("Stages"), ...drawTable(frames), stagesChart(frames),
+        slowestFrames(test), test.slowest && subheading("All frames"), ...drawTable(frames), stagesChart(frames),
         frames.rows?.some(row => row[4] === "waiting") && caption("A stage is waiting from the end of the stages before " +
             "it until it begins, and while its commands are queued behind other work."));
 }

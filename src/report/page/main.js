@@ -38,6 +38,17 @@ function offerThemes(redraw) {
     apply();
 }
 
+/**
+ * Puts the case under the list whenever the window is too narrow for its widest table to stand beside it.
+ * @param {number} columns The list has so many besides its names.
+ */
+function stackWhenNarrow(columns) {
+    const narrow = matchMedia(`(max-width: ${Math.max(1200, 1000 + 85 * columns)}px)`);
+    const apply = () => document.documentElement.classList.toggle("stacked", narrow.matches);
+    narrow.addEventListener("change", apply);
+    apply();
+}
+
 /** @param {Entry} entry */
 function addressOf(entry) {
     return `#${new URLSearchParams({case: entry.name})}`;
@@ -84,6 +95,7 @@ function showReport(report) {
     fill(byId("notices"), [...report.notices, !chartLibrary() && message("No charts", "faint",
         "clgauge was built without Chart.js. Install libjs-chart.js or set CLGAUGE_CHART_JS, and build it again.")]);
     fill(byId("list"), list.parts);
+    stackWhenNarrow(list.used.length);
     offerThemes(redraw);
     document.querySelector("[aria-current]")?.scrollIntoView({block: "nearest"});
 }

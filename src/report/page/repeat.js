@@ -48,7 +48,7 @@ function repeatBar({start_ns: start, ns, text, site, group}, shown) {
     const [left, right] = [start, start + ns].map(time => 100 * Math.min(Math.max(time / shown, 0), 1));
     return element("i", {title: dotted(text, amountText(ns, "ns"), site),
                          style: `left: ${left}%; width: ${right - left}%; background: var(--${group.colour})`},
-                   right - left >= 9 && element("span", {}, text));
+                   right - left >= 7 && element("span", {}, text));
 }
 
 /** @param {number} shown */
@@ -73,14 +73,14 @@ function repeatPicture(loop) {
     const groups = new Map(events.map(({group}) => [`${group.colour} ${group.label}`, group]));
     const listing = () => table(["what", "where", "began at", "took", "site"],
         [...events].sort((a, b) => a.start_ns - b.start_ns).map(event =>
-            [event.text, event.where, amountText(event.start_ns, "ns"), amountText(event.ns, "ns"),
-             event.site && element("span", {class: "words"}, ...breakable(event.site))]));
+            [event.text, event.where, amountText(event.start_ns, "ns"), amountText(event.ns, "ns"), event.site]));
     return element("div", {id: "repeat"},
         element("div", {class: "lanes", role: "img", "aria-label": "One typical repeat"}, ...lanes, element("span"), repeatAxis(shown)),
         legend([...groups.values()]),
-        caption(`This is one measured repeat, which began at ${amountText(start, "ns")} and took ${amountText(ns, "ns")}. ` +
+        caption(`This one repeat began at ${amountText(start, "ns")} and took ${amountText(ns, "ns")}. ` +
+                "The table is of many, so its times can differ. " +
                 (shown < ns ? `It has too many events to keep, so only its first ${amountText(shown, "ns")} are drawn. ` : "") +
-                (calls ? "A gap is the program's own code on the host, and idle time on the device."
+                (calls ? "A gap is host code above, and idle time below."
                     : "A gap is idle time. The host's calls were not recorded for it; 'clgauge advise' records them.")),
         folded(`Every event (${countText(events.length)})`, listing));
 }

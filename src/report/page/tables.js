@@ -9,9 +9,6 @@ const SUBJECT_COLOURS = new Map(Object.entries({
 }));
 const RAIL_COLOURS = ["power", "kernel", "transfer", "host", "host-2", "kernel-3", "wall", "kernel-2", "host-3"];
 
-/** The cells under these headings hold words, which may wrap. */
-const WORDY_COLUMNS = ["site", "slowed by", "the host was"];
-
 /** @param {number} subject */
 function subjectColour(subject, shade = 0) {
     return SUBJECT_COLOURS.get(subjectNames[subject])?.[shade] ?? "idle";
@@ -28,7 +25,7 @@ function drawTable({columns = [], rows = [], looks = [], captions = []}) {
             return element("span", {}, text, element("span", {class: "meter"}, bar));
         }
         if (WORDY_COLUMNS.includes(columns[column])) {
-            return text && element("span", {class: "words"}, ...breakable(text));
+            return text && element("span", {}, ...breakable(text));
         }
         return column === columns.length - 1 ? remarkCell(text) : text;
     })));

@@ -722,4 +722,4 @@ def test_a_dark_page_prints_light_and_whole_with_what_was_unfolded(page):
     assert (printed["theme"], printed["events"]) == ("light", 3) and printed["widest"] <= 720
     assert page.find("html").get_attribute("data-theme") == "dark"
     page.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": "print"})
-    assert page.find("#list").is_displayed() and not page.find("#filter").is_displayed()
+    assert [page.find(part).is_displayed() for part in ("#list", "#context summary", "#filter")] == [True, True, False]

@@ -35,6 +35,7 @@ def test_the_table_the_page_and_a_stored_file_show_the_same_loop():
     assert loop["kernels_ns"] == loop["busy_ns"] == 14000 and loop["period_ns"] > 2e6
     assert loop["kernels"] == [{"name": "real_1000", "calls": 12, "ns": 12000}, {"name": "real_2000", "calls": 1, "ns": 2000}]
     assert 0 < loop["start_ns"] < loop["end_ns"] - 36 * 2e6 and loop["end_ns"] <= wall(test)["sum"]
+    assert sum(command["ns"] for command in loop["typical"]["commands"]) == 14000 and "calls" not in loop["typical"]
     shown = table[table.index("  start-up ") :].strip()
     assert "each with 13 launches\n" in shown and shown.splitlines()[-1].startswith("  The device was idle for ")
     assert shown in call(TOOL, "report", "out.json").stdout

@@ -60,13 +60,13 @@ elseif(NOT prefix) # these take minutes under a sanitizer, and reach little that
     add_dependencies(benchmarks stressed)
     list(APPEND end_to_end framework adapters run overhead libraries thread_sanitizer boards power statistics compare
                            gate lttng checks safety replay totals sites idle facts programs loop advise html real_programs
-                           examples tune image_suite tree c_header python wheel packaging loaders)
+                           examples tune image_suite tree terminal c_header python walkthrough wheel packaging loaders)
 endif()
 foreach(name IN LISTS end_to_end)
     add_test(NAME ${prefix}${name} COMMAND ${PYTEST} -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/end_to_end/test_${name}.py)
     set_tests_properties(${prefix}${name} PROPERTIES TIMEOUT 2400 ENVIRONMENT
         "TEST_BUILD=${PROJECT_BINARY_DIR};PYTHONDONTWRITEBYTECODE=1;${test_environment}")
-    if(name MATCHES "packaging|loaders|wheel")
+    if(name MATCHES "packaging|loaders|wheel|walkthrough")
         set_tests_properties(${prefix}${name} PROPERTIES LABELS full COST 100) # the long ones start first
     elseif(name MATCHES "stress|compare|image_suite")
         set_tests_properties(${prefix}${name} PROPERTIES COST 10)

@@ -2,6 +2,7 @@
 
 #include "device/device_choice.hpp"
 #include "measure/sampling_loop.hpp"
+#include "record/region_tap.hpp"
 #include "report/trace/live_trace.hpp"
 #include "results/text.hpp"
 
@@ -33,7 +34,8 @@ void profile_with(Profiler& profiler, std::uint64_t batch, FunctionRef iteration
 
 Measurer::Measurer(const Options& options, std::function<void()> wait)
     : Measurer(options, choose_instruments(options), std::move(wait)) {
-    if (!options.names_instruments && !options.tune.searches) {
+    // Under `clgauge run` every command is timed already, and the tool counts each further call of the body.
+    if (!options.names_instruments && !options.tune.searches && !is_under_clgauge_run()) {
         default_timer_ = choose_instruments(std::vector<std::string>{"opencl_timer"}).front();
         start_adding_profiling();
     }

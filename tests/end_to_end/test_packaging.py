@@ -1,7 +1,6 @@
 """A user's project, outside the checkout, that gets clgauge in each way. Its cases are the manual's.
 
 A build of the library takes minutes, so each of the two here also stands for a compiler and a set of options.
-docs/installing.md lists them.
 """
 
 import json

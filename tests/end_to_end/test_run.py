@@ -117,10 +117,10 @@ def test_the_parts_of_the_wall_time_add_up():
 
 
 @pytest.mark.parametrize("command", [("sleep", "0.05"), (HABITS, "idle")])
-def test_a_program_that_launched_nothing_gets_its_wall_time_and_a_hint(command):
+def test_a_program_that_launched_nothing_gets_its_wall_time_and_a_note(command):
     test = only(run(*command))
     assert wall(test)["sum"] > (50_000_000 if command[0] == "sleep" else 0)
-    assert "OPENCV_OPENCL_DEVICE" in test["notes"][0]
+    assert "no kernel was launched" in test["notes"][0] and "OpenCV" not in test["notes"][0]
 
 
 def test_every_instrument_works():

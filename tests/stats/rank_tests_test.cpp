@@ -87,6 +87,8 @@ TEST_CASE("drift and two modes are found where they are, and seldom elsewhere") 
         false_alarms += drift_of(plain) || two_modes_of(plain) ? 1 : 0;
     }
     CHECK(false_alarms <= 4);
+    CHECK(early_share_of_drift(drawn(90, [](double i) { return i < 30 ? 200.0 : 100.0; })) == 1);
+    CHECK(early_share_of_drift(drawn(90, [](double i) { return 100 + i; })) == Approx(0.5));
     CHECK(drift_of(drawn(90, [&](double i) { return (100 + i) * noise(); })).value() ==
           Approx(60 / 114.5).margin(0.05));
     const TwoModes modes =

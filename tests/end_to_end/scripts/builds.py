@@ -1,5 +1,6 @@
 """Runs each argument as Python, with short functions that build programs through the plain OpenCL API."""
 
+import os  # noqa: F401 (the arguments use it)
 import sys
 import threading
 from ctypes import *

@@ -55,6 +55,7 @@ def test_each_doubt_about_a_kernel_has_its_warning(case, kind):
     done = call(VERSIONS, f"--case=Shape/{case}", TIMED, "--iterations=60", "--warmup=2", "--json-file=out.json")
     found = kinds(only(load()["tests"]))
     assert kind in found and found <= {kind, "noise", "launch_floor"}
+    assert ("They grow steadily" in done.stderr) == (kind == "drift")
     assert f"warning: Shape/{case}: " in done.stderr and "warning" not in done.stdout
 
 

@@ -17,8 +17,8 @@ _NO_FRAME = 2**64 - 1
 
 
 def refuse_lazy(function: object, consequence: str) -> None:
-    kinds = (inspect.iscoroutinefunction, inspect.isgeneratorfunction, inspect.isasyncgenfunction)
-    if any(is_kind(function) for is_kind in kinds):
+    is_async = inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function)
+    if is_async or inspect.isgeneratorfunction(function):
         raise TypeError(f"this is a generator or an async function, so {consequence}")
 
 

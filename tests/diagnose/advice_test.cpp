@@ -239,6 +239,13 @@ TEST_CASE("savings that overlap count once, and the greater comes first") {
     CHECK(rules_in(runs) == Rules{"repeated_upload", "pageable_transfers"});
     CHECK(all_savings_in(runs) == Approx(wasteful.time() - mended.time()).epsilon(0.01));
     CHECK(rules_in(mended.runs()).empty());
+
+    // Pinning all would save more than dropping 60, but each of those still saves its whole 1,010 µs.
+    inspected.transfers.begin()->second.held_already = 60;
+    runs.inspected = std::make_shared<Steps>(inspected);
+    const Advice first = advice_from(runs).advice.at(0);
+    CHECK(first.rule == "repeated_upload");
+    CHECK(static_cast<double>(first.saving.value().ns) == Approx(60 * 1010 * microsecond).epsilon(0.01));
 }
 
 TEST_CASE("short launches of one kernel become one, and those of several one a round") {

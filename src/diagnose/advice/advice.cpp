@@ -150,13 +150,19 @@ private:
     /// A best case counts for half, and comes after every estimate, which it must not take from.
     std::optional<Mended> best_of(const std::list<const Rule*>& rules) const {
         std::optional<Mended> best;
+        bool can_drop_transfers = false;
         for (const Rule* const rule : rules) {
+            if (rule->mend == mend_pageable_transfers && can_drop_transfers) {
+                continue; // Speeding a needless transfer up would take the saving from the advice to drop it.
+            }
             if (best && rule->gives_only_bound && !best->rule->gives_only_bound) {
                 break;
             }
             Mended mended = apply(*rule);
-            if (reaches(mended.saving, rule->gives_only_bound ? 2 * least_share : least_share) &&
-                (!best || mended.saving.run > best->saving.run)) {
+            const bool is_worth_it = reaches(mended.saving, rule->gives_only_bound ? 2 * least_share : least_share);
+            can_drop_transfers |=
+                is_worth_it && (rule->mend == mend_repeated_uploads || rule->mend == mend_round_trips);
+            if (is_worth_it && (!best || mended.saving.run > best->saving.run)) {
                 best = std::move(mended);
             }
         }

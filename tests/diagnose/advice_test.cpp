@@ -224,7 +224,7 @@ TEST_CASE("savings that overlap count once, and the greater comes first") {
     ProcessRuns runs = wasteful.runs();
     CHECK(experiments_for(runs) == std::set{Experiment::inspection});
     CHECK(rules_in(runs) == Rules{"pageable_transfers"});
-    CHECK(all_savings_in(runs) == Approx(100 * 800 * microsecond));
+    CHECK(all_savings_in(runs) == Approx(80'000 * microsecond));
     PlayedProgram of_opencv = wasteful;
     of_opencv.steps.places.at(wasteful.steps.kept.front().origin.stack).is_in_opencv = true;
     CHECK(rules_in(of_opencv.runs()).empty());
@@ -245,7 +245,7 @@ TEST_CASE("savings that overlap count once, and the greater comes first") {
     runs.inspected = std::make_shared<Steps>(inspected);
     const Advice first = advice_from(runs).advice.at(0);
     CHECK(first.rule == "repeated_upload");
-    CHECK(static_cast<double>(first.saving.value().ns) == Approx(60 * 1010 * microsecond).epsilon(0.01));
+    CHECK(static_cast<double>(first.saving.value().ns) == Approx(60'600 * microsecond).epsilon(0.01));
 }
 
 TEST_CASE("short launches of one kernel become one, and those of several one a round") {

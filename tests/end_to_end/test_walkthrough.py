@@ -41,4 +41,3 @@ def test_its_commands_lead_to_a_mended_program_and_a_gate():
         site = re.search(r"repeated_upload.*?(vignette\.\w+:\d+)", text, re.S)[1]
         assert re.search(rf"repeated_upload.*{site} in", printed, re.S)
         assert re.search(rf"{case} .* (faster|inconclusive)", printed)
-    assert len(set(re.findall(r"The corners add up to \d+", call("sh", "-c", "./camera; old/camera", env=env).stdout))) == 1

@@ -71,6 +71,9 @@ struct PlatformFunction {
             }
             return context;
         } else {
+            if (Name == Function::clGetPlatformIDs && is_opencv_loaded()) {
+                Recorder::instance().note_opencv();
+            }
             const TimedCall timed_call{Name, Phase::other_calls};
             return target(arguments...);
         }

@@ -9,9 +9,6 @@ const Anchor anchors::platforms;
 using ContextCallback = void(CL_CALLBACK*)(const char*, const void*, size_t, void*);
 
 cl_int clGetPlatformIDs(cl_uint room, cl_platform_id* platforms, cl_uint* count) {
-    if (is_opencv_loaded()) {
-        Recorder::instance().note_opencv();
-    }
     return call_as(__builtin_return_address(0), real_cl.clGetPlatformIDs, room, platforms, count);
 }
 

@@ -52,7 +52,7 @@ FigureCells figure_cells(const TestResult& test, const std::string& key, const M
                         exact(rates.items_per_second), exact(rates.flops_per_second), exact(rates.bandwidth_share),
                         exact(rates.arithmetic_share)),
             fmt::format("{},{},{}", details.calls ? exact_text(test.per_call(*details.calls)) : "",
-                        subject_names[index_of(details.subject)], csv_text(details.shape)),
+                        subject_names[static_cast<std::size_t>(details.subject)], csv_text(details.shape)),
             join_present({accuracy, details.partial ? "partial" : "", batches,
                           rates.bandwidth_share > 1.0 ? "over the peak bandwidth, so from a cache" : ""},
                          "; ")};

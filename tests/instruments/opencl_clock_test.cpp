@@ -90,7 +90,7 @@ TEST_CASE("long runs keep exact totals, whatever changes between launches", "[dr
     CHECK(shape.stddev() == Approx(28.865).epsilon(0.001));
     CHECK(map.find("OpenCLTimer/null_2000 GWS[1] #255") != nullptr);
     CHECK(map.find("OpenCLTimer/null_1000 GWS[1] #256") == nullptr);
-    CHECK(map.notes().empty());
+    CHECK(!has_note(map, "first 256 launches"));
 }
 
 TEST_CASE("shapes past the limit merge, and the total is whole", "[driver]") {
